@@ -1,0 +1,75 @@
+"""Which numerals add up: the arithmetic under every capture.
+
+A floor is searched as a *census*: one integer whose bytes count the cards of each value. Suits
+do not multiply the search that way, and taking a group away is one subtraction.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, combinations, product
+
+from .cards import VALUE, Card, Cards
+
+_VALUES = range(1, 11)
+_ONE = {value: 1 << 8 * (value - 1) for value in _VALUES}
+# Each byte's top bit. A subtraction borrows it exactly when that value has too few cards.
+_GUARDS = sum(128 * one for one in _ONE.values())
+
+
+def _sums(total: int, largest: int) -> Iterator[int]:
+    if total == 0:
+        yield 0
+    for value in range(min(total, largest), 0, -1):
+        for rest in _sums(total - value, value):
+            yield _ONE[value] + rest
+
+
+_GROUPS = {total: tuple(_sums(total, total)) for total in _VALUES}
+
+
+def _census(cards: Iterable[Card]) -> int:
+    return sum(_ONE[VALUE[card]] for card in cards)
+
+
+def _groups_within(census: int, groups: Iterable[int]) -> list[int]:
+    guarded = census | _GUARDS
+    return [group for group in groups if (guarded - group) & _GUARDS == _GUARDS]
+
+
+@lru_cache(maxsize=4096)
+def _remainders(census: int, total: int) -> tuple[int, ...]:
+    """Every census left by taking groups of this total until none remains."""
+    remainders = []
+    seen = {census}
+    pending = [(census, list(_GROUPS[total]))]
+    while pending:
+        current, candidates = pending.pop()
+        groups = _groups_within(current, candidates)
+        if not groups:
+            remainders.append(current)
+        for group in groups:
+            if current - group not in seen:
+                seen.add(current - group)
+                pending.append((current - group, groups))
+    return tuple(remainders)
+
+
+def full_captures(floor: Cards, total: int) -> Iterator[Cards]:
+    """Each set of floor cards that falls into groups of this total and leaves no further group."""
+    by_value: dict[int, list[Card]] = {}
+    for card in floor:
+        if VALUE.get(card, 11) <= total:
+            by_value.setdefault(VALUE[card], []).append(card)
+    census = _census(chain.from_iterable(by_value.values()))
+    for remainder in _remainders(census, total):
+        if taken := census - remainder:
+            ways = [combinations(cards, taken // _ONE[value] % 256) for value, cards in by_value.items()]
+            for picks in product(*ways):
+                yield tuple(chain.from_iterable(picks))
+
+
+def falls_into_groups(cards: Cards, total: int) -> bool:
+    """Whether these are all numerals that split into groups of this total with none over."""
+    if not all(card in VALUE for card in cards) or sum(VALUE[card] for card in cards) % total:
+        return False
+    return 0 in _remainders(_census(cards), total)

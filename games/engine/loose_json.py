@@ -1,0 +1,59 @@
+"""JSON as people save and type it: any Unicode encoding, stray marks, Arabic-Indic digits."""
+
+import json
+import re
+from typing import Any
+
+from .errors import N_, RecordError
+from .text import excerpt, tidy
+
+LARGEST_RECORD = 1024 * 1024
+
+_STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)', re.DOTALL)
+_WORD_PROCESSOR_QUOTES = str.maketrans("“”", '""')
+
+
+def load(source: bytes | str) -> Any:
+    if len(source) > LARGEST_RECORD or len(_encoded(source)) > LARGEST_RECORD:
+        raise RecordError(N_("the record is larger than 1 MB; a whole match takes a few kilobytes"))
+    text = _decoded(source) if isinstance(source, bytes) else source
+    if '"' not in text:
+        text = text.translate(_WORD_PROCESSOR_QUOTES)
+    # Strings stay as they are, since names are among them.
+    pieces = _STRING.split(text)
+    pieces[::2] = [tidy(piece).replace("،", ",") for piece in pieces[::2]]
+    text = "".join(pieces)
+    if not text.strip():
+        raise RecordError(N_("the record is empty"))
+    try:
+        return json.loads(text, object_pairs_hook=_object, strict=False)
+    except json.JSONDecodeError as error:
+        raise RecordError(
+            N_("the record is not valid JSON at line %(line)s, column %(column)s"),
+            line=error.lineno,
+            column=error.colno,
+        ) from None
+    except RecordError:
+        raise
+    except (RecursionError, ValueError):
+        raise RecordError(N_("the record has a number too long or lists nested too deep")) from None
+
+
+def _encoded(source: bytes | str) -> bytes:
+    return source if isinstance(source, bytes) else source.encode(errors="replace")
+
+
+def _decoded(source: bytes) -> str:
+    try:
+        return source.decode(json.detect_encoding(source))
+    except UnicodeDecodeError:
+        raise RecordError(N_("the record is not UTF-8 or UTF-16 text; save it again as UTF-8")) from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for written, value in pairs:
+        key = tidy(written).strip().lower()
+        if fields.setdefault(key, value) is not value and fields[key] != value:
+            raise RecordError(N_("“%(key)s” is given twice, with different values"), key=excerpt(key))
+    return fields

@@ -1,0 +1,59 @@
+"""A match record, and how it is written. `record_reader` reads one and `replay` checks it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from .cards import Cards
+from .moves import Move
+from .places import Leaver
+from .rules import Rules
+from .shuffle import Shuffle
+
+FORMAT = "basra-record/1"
+
+
+class RecordedRound(NamedTuple):
+    deck: Cards
+    moves: tuple[Move, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    rules: Rules
+    rounds: tuple[RecordedRound, ...]
+    players: tuple[str, ...] | None = None
+    shuffle: Shuffle | None = None
+    left: tuple[Leaver, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        rules = self.rules
+        document: dict[str, Any] = {
+            "format": FORMAT,
+            "rules": {
+                "preset": rules.preset.name,
+                "players": rules.players,
+                "teams": rules.teams,
+                "jokers": rules.jokers,
+                "target": rules.target,
+            },
+        }
+        if self.players is not None:
+            document["players"] = list(self.players)
+        if self.shuffle is not None:
+            document["shuffle"] = {
+                "commitment": self.shuffle.commitment,
+                "secret": self.shuffle.secret.hex(),
+                "seeds": list(self.shuffle.seeds),
+            }
+        document["rounds"] = [
+            {"deck": " ".join(deck)}
+            | ({"moves": list(map(str, moves))} if rules.preset.is_basra else {"flips": len(moves)})
+            for deck, moves in self.rounds
+        ]
+        if self.left:
+            document["left"] = [leaver._asdict() for leaver in self.left]
+        return document
+
+    def as_json(self, indent: int | None = None) -> str:
+        return json.dumps(self.as_dict(), ensure_ascii=False, indent=indent)

@@ -1,0 +1,201 @@
+"""From a saved or typed record to a `Record`. Whether its moves are legal is for `replay` to say."""
+
+import re
+from typing import Any
+
+from . import loose_json
+from .cards import Cards, first_repeat, parse_cards
+from .errors import N_, BasraError, RecordError
+from .moves import FLIP, Move, parse_move
+from .places import REASONS_TO_LEAVE, Leaver
+from .presets import DEFAULT_PRESET
+from .record import FORMAT, Record, RecordedRound
+from .rules import Rules
+from .shuffle import SEED, Shuffle
+from .text import excerpt, tidy
+
+# Far beyond any real match, and low enough that every record is answered at once.
+MOST_ROUNDS = 100
+MOST_MOVES_IN_A_ROUND = 60
+MOST_FLIPS = 10_000
+LONGEST_DECK = 2_000
+LONGEST_NAME = 60
+
+_HEX_64 = re.compile(r"[0-9a-f]{64}")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def in_round(number: int, cause: BasraError) -> RecordError:
+    return RecordError(N_("round %(round)s: %(cause)s"), round=number, cause=cause)
+
+
+def in_move(round_number: int, number: int, cause: BasraError) -> RecordError:
+    return RecordError(
+        N_("round %(round)s, move %(move)s: %(cause)s"), round=round_number, move=number, cause=cause
+    )
+
+
+def read_record(source: bytes | str) -> Record:
+    document = loose_json.load(source)
+    if not isinstance(document, dict):
+        raise RecordError(N_("a record is one JSON object, with its rules and its rounds"))
+    written_format = _word(_field(document, "format", FORMAT), "format")
+    if written_format != FORMAT:
+        raise RecordError(
+            N_("the format is “%(found)s”; this version reads %(known)s"),
+            found=excerpt(written_format),
+            known=FORMAT,
+        )
+    rules = _rules(_object(_field(document, "rules", {}), "rules"))
+    rounds = _list(_field(document, "rounds", []), "rounds")
+    if not 0 < len(rounds) <= MOST_ROUNDS:
+        raise RecordError(N_("a record needs from 1 to %(most)s rounds"), most=MOST_ROUNDS)
+    if len(rounds) > 1 and not rules.preset.is_basra:
+        raise in_round(2, RecordError(N_("Daq Arba' is one round, with no teams and no target")))
+    return Record(
+        rules,
+        tuple(_round(rules, number, fields) for number, fields in enumerate(rounds, 1)),
+        _players(rules, document.get("players")),
+        _shuffle(rules, document.get("shuffle")),
+        _leavers(rules, _list(_field(document, "left", []), "left")),
+    )
+
+
+def _field(fields: dict[str, Any], key: str, default: object) -> Any:
+    return default if fields.get(key) is None else fields[key]
+
+
+def _object(value: object, key: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise RecordError(N_("“%(key)s” must be an object, in curly brackets"), key=key)
+    return value
+
+
+def _list(value: object, key: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise RecordError(N_("“%(key)s” must be a list, in square brackets"), key=key)
+    return value
+
+
+def _text(value: object, key: str) -> str:
+    if not isinstance(value, str):
+        raise RecordError(N_("“%(key)s” must be text, in quotes"), key=key)
+    return value
+
+
+def _word(value: object, key: str) -> str:
+    return tidy(_text(value, key)).strip().lower()
+
+
+def _scalar(value: object) -> str:
+    return tidy(str(value)).strip().lower() if isinstance(value, str | int | float) else ""
+
+
+def _number(value: object, key: str) -> int:
+    if not (digits := _WHOLE_NUMBER.fullmatch(_scalar(value))):
+        raise RecordError(N_("“%(key)s” must be a whole number, 0 or more"), key=key)
+    return int(digits[1])
+
+
+def _rules(fields: dict[str, Any]) -> Rules:
+    teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
+    if teams is None:
+        raise RecordError(N_("“teams” must be true or false"))
+    numbers = {
+        key: _number(fields[key], key)
+        for key in ("players", "jokers", "target")
+        if fields.get(key) is not None
+    }
+    return Rules.of(_word(_field(fields, "preset", DEFAULT_PRESET.name), "preset"), teams=teams, **numbers)
+
+
+def _one_for_each_seat(rules: Rules, value: object, key: str) -> list[Any]:
+    entries = _list(value, key)
+    if len(entries) != rules.players:
+        raise RecordError(
+            N_("“%(key)s” needs one entry for each of the %(players)s seats in the rules"),
+            key=key,
+            players=rules.players,
+        )
+    return entries
+
+
+def _players(rules: Rules, value: object) -> tuple[str, ...] | None:
+    if value is None:
+        return None
+    names = (_text(name, "players") for name in _one_for_each_seat(rules, value, "players"))
+    return tuple(
+        " ".join("".join(c for c in name if c.isprintable()).split())[:LONGEST_NAME] for name in names
+    )
+
+
+def _shuffle(rules: Rules, value: object) -> Shuffle | None:
+    if value is None:
+        return None
+    fields = _object(value, "shuffle")
+    digests = {key: _word(fields.get(key), key) for key in ("commitment", "secret")}
+    for key, digest in digests.items():
+        if not _HEX_64.fullmatch(digest):
+            raise RecordError(N_("the shuffle's “%(key)s” must be 64 hex digits"), key=key)
+    seeds = tuple(_word(seed, "seeds") for seed in _one_for_each_seat(rules, fields.get("seeds"), "seeds"))
+    if not all(seed == "" or SEED.fullmatch(seed) for seed in seeds):
+        raise RecordError(N_("each of the shuffle's seeds must be 32 hex digits, or empty"))
+    shuffle = Shuffle(bytes.fromhex(digests["secret"]), seeds)
+    if shuffle.commitment != digests["commitment"]:
+        raise RecordError(N_("the shuffle's secret does not match its commitment"))
+    return shuffle
+
+
+def _leavers(rules: Rules, entries: list[Any]) -> tuple[Leaver, ...]:
+    leavers: dict[int, Leaver] = {}
+    for entry in entries:
+        fields = _object(entry, "left")
+        seat, why = _number(fields.get("seat"), "seat"), _word(fields.get("why"), "why")
+        if seat >= rules.players or seat in leavers:
+            raise RecordError(N_("“left” must name seats of this table, counted from 0, once each"))
+        if why not in REASONS_TO_LEAVE:
+            raise RecordError(N_("a leaver's “why” must be resigned or timeout"))
+        leavers[seat] = Leaver(seat, _number(fields.get("ply"), "ply"), why)
+    return tuple(leavers.values())
+
+
+def _round(rules: Rules, number: int, value: object) -> RecordedRound:
+    try:
+        fields = _object(value, "rounds")
+        deck = _deck(rules, fields.get("deck"))
+        if "flips" in fields and rules.preset.is_basra:
+            raise RecordError(N_("flip is a move of Daq Arba' only"))
+        if "flips" in fields:
+            return RecordedRound(deck, (FLIP,) * min(_number(fields["flips"], "flips"), MOST_FLIPS))
+        written = _list(_field(fields, "moves", []), "moves")
+    except BasraError as error:
+        raise in_round(number, error) from None
+    # Any real round ends before these limits, so replaying what is kept still finds the first move too many.
+    limit = MOST_MOVES_IN_A_ROUND if rules.preset.is_basra else MOST_FLIPS
+    return RecordedRound(
+        deck, tuple(_move(number, index, text) for index, text in enumerate(written[:limit], 1))
+    )
+
+
+def _move(round_number: int, number: int, value: object) -> Move:
+    try:
+        return parse_move(_text(value, "moves"))
+    except BasraError as error:
+        raise in_move(round_number, number, error) from None
+
+
+def _deck(rules: Rules, value: object) -> Cards:
+    if isinstance(value, list):
+        value = " ".join(_text(card, "deck") for card in value)
+    text = " ".join(_text(value, "deck").split())
+    if len(text) > LONGEST_DECK:
+        raise RecordError(N_("the deck has far too many cards"))
+    deck, fresh = parse_cards(text), rules.fresh_deck()
+    if repeat := first_repeat(deck):
+        raise RecordError(N_("the deck has %(card)s twice"), card=repeat)
+    if stranger := next((card for card in deck if card not in fresh), None):
+        raise RecordError(N_("the deck has %(card)s, which these rules do not use"), card=stranger)
+    if missing := [card for card in fresh if card not in deck]:
+        raise RecordError(N_("the deck is missing %(cards)s"), cards=excerpt(" ".join(missing)))
+    return deck
