@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test check bench crash-trial
+
+# make run ARGS="--host 0.0.0.0 --port 8080"
+run: $(VENV)/run.installed
+	@exec $(BIN)/basra serve $(ARGS)
+
+test: $(VENV)/dev.installed
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+check: $(VENV)/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/djlint templates
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/basra makemigrations --check --dry-run --settings tests.settings --pythonpath .
+	$(BIN)/basra translations
+
+bench: $(VENV)/dev.installed
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+crash-trial: $(VENV)/dev.installed
+	$(BIN)/python -m tests.crash $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Basra needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	@touch $@

@@ -1,0 +1,46 @@
+"""The stated limits on counts and rates. `BASRA_RATE_LIMITS=off` lifts them all."""
+
+import time
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.cache import cache
+
+
+class Rate(NamedTuple):
+    name: str
+    most: int
+    seconds: int
+
+
+NEW_TABLES = Rate("new-tables", 60, 600)
+PHRASES = Rate("phrases", 4, 20)
+UPLOADS = Rate("uploads", 30, 600)
+EXPORTS = Rate("exports", 10, 3600)
+ANALYSES = Rate("analyses", 20, 3600)
+# Hints and "try again" grades, each of which costs a search.
+SEARCHES = Rate("searches", 30, 60)
+
+OPEN_TABLES = 10
+SOCKETS_PER_USER = 20
+MESSAGE_BYTES = 4096
+# A socket may send this many messages at once, and then this many a second.
+MESSAGE_BURST, MESSAGES_A_SECOND = 200, 40
+
+
+def allow(rate: Rate, who: object) -> bool:
+    """Count one use, and say whether it is within the rate. Processes share the counts through the cache."""
+    if not settings.RATE_LIMITS:
+        return True
+    key = f"rate:{rate.name}:{who}:{int(time.time()) // rate.seconds}"
+    if cache.add(key, 1, rate.seconds):
+        return True
+    try:
+        return cache.incr(key) <= rate.most
+    except ValueError:
+        # The count expired between the two calls.
+        return True
+
+
+def reached(count: int, most: int) -> bool:
+    return settings.RATE_LIMITS and count >= most

@@ -1,0 +1,107 @@
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from babel.messages import Catalog, Message, extract, pofile
+from babel.messages.catalog import PYTHON_FORMAT
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from django.utils.translation.template import templatize
+
+from basra_site import catalogues
+from basra_site.command import PlainCommand
+
+SOURCE_FOLDERS = ("accounts", "basra_site", "games", "templates")
+KEYWORDS = extract.DEFAULT_KEYWORDS | {
+    "gettext_lazy": None,
+    "gettext_noop": None,
+    "ngettext_lazy": (1, 2),
+    "pgettext_lazy": ((1, "c"), 2),
+    "npgettext_lazy": ((1, "c"), 2, 3),
+}
+ARABIC_PLURAL_FORMS = 6
+# These overrule a library's own Arabic, so our source never mentions them.
+LIBRARY_CATALOGUE = "libraries.po"
+
+Key = tuple[str | None, str]
+
+
+class Command(PlainCommand):
+    help = "List the strings with no Arabic and the Arabic with no string; fail if there are any."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--add",
+            nargs="+",
+            metavar=("AREA", "PATH"),
+            help="append empty entries to AREA's catalogue for the missing strings under each PATH",
+        )
+
+    def handle(self, *args: Any, add: list[str] | None, **options: Any) -> None:
+        known = {source: _read(source) for source in catalogues.sources()}
+        translated = {_key(message) for catalogue in known.values() for message in catalogue if message.id}
+        if add:
+            area = catalogues.SOURCE_DIR / f"{add[0]}.po"
+            catalogue = known.get(area, Catalog(locale=catalogues.LANGUAGE, fuzzy=False))
+            for _, message in _used(add[1:] or SOURCE_FOLDERS):
+                if _key(message) not in translated:
+                    catalogue[message.id] = message
+            with area.open("wb") as file:
+                pofile.write_po(file, catalogue, width=0, omit_header=True, no_location=True)
+            return
+
+        used = {_key(message): path for path, message in _used(SOURCE_FOLDERS)}
+        problems = [f"{path}: missing: {key[1]!r}" for key, path in used.items() if key not in translated]
+        for source, catalogue in known.items():
+            for message in filter(lambda message: message.id, catalogue):
+                if _key(message) not in used and source.name != LIBRARY_CATALOGUE:
+                    problems.append(f"{source.name}: unused: {message.id!r}")
+                elif fault := _fault(message):
+                    problems.append(f"{source.name}: {fault}: {message.id!r}")
+        for problem in problems:
+            self.stdout.write(problem)
+        if problems:
+            raise CommandError(f"{len(problems)} translation problems")
+        self.stdout.write(f"All {len(used)} strings are translated.")
+
+
+def _read(source: Path) -> Catalog:
+    with source.open("rb") as file:
+        return pofile.read_po(file, locale=catalogues.LANGUAGE)
+
+
+def _forms(text: Any) -> list[str]:
+    return list(text) if isinstance(text, list | tuple) else [text]
+
+
+def _key(message: Message) -> Key:
+    return message.context, _forms(message.id)[0]
+
+
+def _fault(message: Message) -> str:
+    forms = _forms(message.string)
+    if not all(forms) or message.fuzzy or (message.pluralizable and len(forms) != ARABIC_PLURAL_FORMS):
+        return "untranslated"
+    wanted = _placeholders(_forms(message.id))
+    return "" if _placeholders(forms) == wanted else "other placeholders than the English"
+
+
+def _placeholders(forms: list[str]) -> set[str]:
+    return {found[1] for form in forms for found in PYTHON_FORMAT.finditer(form) if found[1]}
+
+
+def _used(folders: list[str] | tuple[str, ...]) -> Iterator[tuple[Path, Message]]:
+    root: Path = settings.ASSETS_DIR
+    for folder in folders:
+        start = root / folder
+        for path in sorted(start.rglob("*")) if start.is_dir() else [start]:
+            if path.suffix not in (".py", ".html", ".txt", ".webmanifest"):
+                continue
+            source = path.read_text(encoding="utf-8")
+            if path.suffix != ".py":
+                # What templatize leaves between the calls is indented at random, which Python's tokenizer rejects.
+                source = "\n".join(line.strip() for line in templatize(source).splitlines())
+            for _, text, _, context in extract.extract("python", io.BytesIO(source.encode()), KEYWORDS):
+                blank = ("",) * ARABIC_PLURAL_FORMS if isinstance(text, tuple) else ""
+                yield path.relative_to(root), Message(text, blank, context=context)

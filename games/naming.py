@@ -1,0 +1,119 @@
+"""What players call the engine's codes, in the active language."""
+
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
+
+from games.engine.cards import JOKER, RANK, Card, Cards
+from games.engine.errors import BasraError
+from games.engine.rules import Rules
+from games.engine.scoring import Item
+
+PRESET_NAMES = {
+    "classic": pgettext_lazy("preset", "Classic"),
+    "count": pgettext_lazy("preset", "Count"),
+    "tally": pgettext_lazy("preset", "Tally"),
+    "halves": pgettext_lazy("preset", "Halves"),
+    "egyptian": pgettext_lazy("preset", "Egyptian"),
+    "yemeni": pgettext_lazy("preset", "Yemeni"),
+    "jordanian": pgettext_lazy("preset", "Jordanian"),
+    "lebanese": pgettext_lazy("preset", "Lebanese"),
+    "palestinian": pgettext_lazy("preset", "Palestinian"),
+    "daq-arba": pgettext_lazy("preset", "Daq Arba'"),
+}
+
+PRESET_SUMMARIES = {
+    "classic": gettext_lazy("A basra scores 10, a jack on a lone jack 20, and most cards 30."),
+    "count": gettext_lazy("Every card you take scores 1, and a basra adds 9."),
+    "tally": gettext_lazy("Every capture scores 10, or 20 with a jack, however many cards it takes."),
+    "halves": gettext_lazy("Every card scores 5, or 10 when a jack takes it."),
+    "egyptian": gettext_lazy(
+        "The 7♦, the komi, sweeps like a jack. A tie for most cards carries the 30 over."
+    ),
+    "yemeni": gettext_lazy(
+        "Like Egyptian, with more ways for the komi to make a basra, and 20 for jack on jack."
+    ),
+    "jordanian": gettext_lazy("Like Egyptian, but a basra scores twice the card that made it."),
+    "lebanese": gettext_lazy("Six cards in hand. A basra takes just one card, or two with one just laid."),
+    "palestinian": gettext_lazy("No queens or kings. A basra scores twice its card, and most cards 3."),
+    "daq-arba": gettext_lazy("Pure luck: flip onto one pile, and an ace makes the next player pay four."),
+}
+
+LEVEL_NAMES = {
+    "easy": pgettext_lazy("bot level", "Easy"),
+    "medium": pgettext_lazy("bot level", "Medium"),
+    "hard": pgettext_lazy("bot level", "Hard"),
+    "expert": pgettext_lazy("bot level", "Expert"),
+}
+
+POOL_NAMES = {
+    "duel": pgettext_lazy("pool", "Duel"),
+    "partners": pgettext_lazy("pool", "Partners"),
+    "table": pgettext_lazy("pool", "Table"),
+}
+
+ITEM_NAMES = {
+    Item.BASRAS: gettext_lazy("Basras"),
+    Item.ACES: gettext_lazy("Aces"),
+    Item.JACKS: gettext_lazy("Jacks"),
+    Item.TWO: gettext_lazy("The scoring two"),
+    Item.TEN: gettext_lazy("The ten of diamonds"),
+    Item.MOST_CARDS: gettext_lazy("Most cards"),
+    Item.CARDS: gettext_lazy("Cards"),
+    Item.CAPTURES: gettext_lazy("Captures"),
+    Item.JACK_CAPTURES: gettext_lazy("Captures with a jack"),
+    Item.JOKER_CAPTURES: gettext_lazy("Captures with a joker"),
+    Item.JACK_CARDS: gettext_lazy("Cards taken with a jack"),
+    Item.JOKER_CARDS: gettext_lazy("Cards taken with a joker"),
+}
+
+_RANK_NAMES = {
+    "A": pgettext_lazy("rank", "ace"),
+    "J": pgettext_lazy("rank", "jack"),
+    "Q": pgettext_lazy("rank", "queen"),
+    "K": pgettext_lazy("rank", "king"),
+}
+_SUIT_NAMES = {
+    "S": pgettext_lazy("suit", "spades"),
+    "H": pgettext_lazy("suit", "hearts"),
+    "D": pgettext_lazy("suit", "diamonds"),
+    "C": pgettext_lazy("suit", "clubs"),
+}
+
+
+def card_name(card: Card) -> str:
+    rank = RANK[card]
+    if rank == JOKER:
+        return gettext("joker")
+    return gettext("%(rank)s of %(suit)s") % {
+        "rank": _RANK_NAMES.get(rank, rank),
+        "suit": _SUIT_NAMES[card[-1]],
+    }
+
+
+def card_names(cards: Cards) -> str:
+    return gettext(", ").join(map(card_name, cards))
+
+
+def bot_name(level: str) -> str:
+    return gettext("%(level)s bot") % {"level": LEVEL_NAMES[level]}
+
+
+def rules_labels(rules: Rules) -> list[str]:
+    """The preset, then the options that go with it, each in a few words."""
+    labels = [str(PRESET_NAMES[rules.preset.name])]
+    if rules.teams:
+        labels.append(gettext("Two teams"))
+    else:
+        labels.append(ngettext("%(n)s player", "%(n)s players", rules.players) % {"n": rules.players})
+    if rules.preset.is_basra:
+        labels.append(
+            gettext("To %(target)s") % {"target": rules.target} if rules.target else gettext("One round")
+        )
+    if rules.jokers:
+        labels.append(ngettext("%(n)s joker", "%(n)s jokers", rules.jokers) % {"n": rules.jokers})
+    return labels
+
+
+def error_text(error: BasraError) -> str:
+    """The refusal as a sentence. Codes are isolated so that they read left to right inside Arabic."""
+    text = error.describe(gettext, lambda value: f"\u2066{value}\u2069")
+    return text[0].upper() + text[1:] + ("" if text.endswith((".", "…\u2069")) else ".")

@@ -1,0 +1,89 @@
+"""Cards, icons and the names of things, for any template."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+
+from games import naming
+from games.engine.cards import JOKER, RANK, Card
+from games.engine.rules import Rules
+
+register = template.Library()
+
+
+@cache
+def _face(card: Card, language: str) -> SafeString:
+    return format_html(
+        '<svg class="face suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}#c{}"/></svg>',
+        JOKER if RANK[card] == JOKER else card[-1],
+        naming.card_name(card),
+        static("cards/faces.svg"),
+        card,
+    )
+
+
+@register.filter
+def face(card: Card) -> SafeString:
+    """A card's picture, named for screen readers. It is as wide as the CSS variable --card."""
+    return _face(card, get_language())
+
+
+@register.filter
+def faces(cards: Iterable[Card] | str) -> SafeString:
+    """Several pictures, from a list of cards or a string such as "3H 4S"."""
+    language = get_language()
+    return mark_safe(
+        "".join(_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards))
+    )
+
+
+@register.simple_tag
+@cache
+def card_back() -> SafeString:
+    return format_html(
+        '<svg class="face back" viewBox="0 0 100 140" aria-hidden="true"><use href="{}#back"/></svg>',
+        static("cards/faces.svg"),
+    )
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon icon-{0}" aria-hidden="true"><use href="{1}#{0}"/></svg>',
+        name,
+        static("icons/ui.svg"),
+    )
+
+
+@register.filter
+def preset_name(preset: str) -> str:
+    return str(naming.PRESET_NAMES[preset])
+
+
+@register.filter
+def preset_summary(preset: str) -> str:
+    return str(naming.PRESET_SUMMARIES[preset])
+
+
+@register.filter
+def pool_name(pool: str) -> str:
+    return str(naming.POOL_NAMES[pool])
+
+
+@register.filter
+def rules_labels(rules: Rules) -> list[str]:
+    return naming.rules_labels(rules)
+
+
+@register.filter
+def signed(change: float) -> SafeString:
+    """A rating change such as +12 or −7, which reads the same way round in Arabic."""
+    whole = round(change)
+    sign, mood = ("+", "gain") if whole > 0 else ("−", "loss") if whole < 0 else ("±", "even")
+    return format_html('<bdi dir="ltr" class="{}">{}{}</bdi>', mood, sign, abs(whole))

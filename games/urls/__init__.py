@@ -1,0 +1,3 @@
+from . import players, records, tables
+
+urlpatterns = [*tables.urlpatterns, *players.urlpatterns, *records.urlpatterns]
