@@ -30,9 +30,7 @@ def number(name: str, default: float, lowest: float, highest: float) -> float:
     except ValueError:
         value = float("nan")
     if not lowest <= value <= highest:
-        raise ImproperlyConfigured(
-            f"{name} is {text(name)!r}; set it to a number from {lowest} to {highest}."
-        )
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to a number from {lowest} to {highest}.")
     return value
 
 

@@ -25,12 +25,8 @@ PRESET_SUMMARIES = {
     "count": gettext_lazy("Every card you take scores 1, and a basra adds 9."),
     "tally": gettext_lazy("Every capture scores 10, or 20 with a jack, however many cards it takes."),
     "halves": gettext_lazy("Every card scores 5, or 10 when a jack takes it."),
-    "egyptian": gettext_lazy(
-        "The 7♦, the komi, sweeps like a jack. A tie for most cards carries the 30 over."
-    ),
-    "yemeni": gettext_lazy(
-        "Like Egyptian, with more ways for the komi to make a basra, and 20 for jack on jack."
-    ),
+    "egyptian": gettext_lazy("The 7♦, the komi, sweeps like a jack. A tie for most cards carries the 30 over."),
+    "yemeni": gettext_lazy("Like Egyptian, with more ways for the komi to make a basra, and 20 for jack on jack."),
     "jordanian": gettext_lazy("Like Egyptian, but a basra scores twice the card that made it."),
     "lebanese": gettext_lazy("Six cards in hand. A basra takes just one card, or two with one just laid."),
     "palestinian": gettext_lazy("No queens or kings. A basra scores twice its card, and most cards 3."),
@@ -105,9 +101,7 @@ def rules_labels(rules: Rules) -> list[str]:
     else:
         labels.append(ngettext("%(n)s player", "%(n)s players", rules.players) % {"n": rules.players})
     if rules.preset.is_basra:
-        labels.append(
-            gettext("To %(target)s") % {"target": rules.target} if rules.target else gettext("One round")
-        )
+        labels.append(gettext("To %(target)s") % {"target": rules.target} if rules.target else gettext("One round"))
     if rules.jokers:
         labels.append(ngettext("%(n)s joker", "%(n)s jokers", rules.jokers) % {"n": rules.jokers})
     return labels

@@ -28,8 +28,7 @@ def choices(preset: Preset, floor: Cards, card: Card, *, just_laid: bool = True)
     """The card's choices, the fullest first. `just_laid` says that the previous move laid a floor card."""
     captures = sorted(map(in_order, _captures(preset, floor, card)), key=_fullest_first)
     return [
-        Choice(takes, _basra(preset, floor, card, just_laid) if len(takes) == len(floor) else 0)
-        for takes in captures
+        Choice(takes, _basra(preset, floor, card, just_laid) if len(takes) == len(floor) else 0) for takes in captures
     ] or [STAYS]
 
 
@@ -114,6 +113,4 @@ def _why_not(preset: Preset, floor: Cards, move: Move, available: list[Choice]) 
         template = N_("taking %(takes)s leaves a group that %(card)s must take too: %(choices)s")
     else:
         template = N_("the capture %(takes)s does not add up to %(card)s; it can be played as %(choices)s")
-    return IllegalMoveError(
-        template, card=move.card, takes=" ".join(move.takes), choices=_listed(move.card, available)
-    )
+    return IllegalMoveError(template, card=move.card, takes=" ".join(move.takes), choices=_listed(move.card, available))

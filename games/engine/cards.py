@@ -44,9 +44,7 @@ def words(text: str) -> list[str]:
 def card_from_word(word: str) -> Card:
     card = "10" + word[1:] if word.startswith("T") else word
     if card not in RANK:
-        raise MalformedError(
-            N_("“%(text)s” is not a card; cards look like AS, 10D or X1"), text=excerpt(word)
-        )
+        raise MalformedError(N_("“%(text)s” is not a card; cards look like AS, 10D or X1"), text=excerpt(word))
     return card
 
 

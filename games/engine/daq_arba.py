@@ -87,10 +87,7 @@ class DaqArba:
         return FLIP if self.last else None
 
     def standings(self) -> list[Standing]:
-        return [
-            (self.out.index(seat) if seat in self.out else len(self.out),)
-            for seat in range(self.rules.players)
-        ]
+        return [(self.out.index(seat) if seat in self.out else len(self.out),) for seat in range(self.rules.players)]
 
     def deal(self, deck: Cards) -> "DaqArba":
         raise AssertionError("Daq Arba' has one round")
@@ -127,9 +124,7 @@ class DaqArba:
             burnt |= set(pile[-2:] if effect is Effect.ACES_BURNT else pile[-1:])
 
         stacks = (*self.stacks[:seat], stack, *self.stacks[seat + 1 :])
-        still_in = [
-            other % players for other in range(seat + 1, seat + 1 + players) if stacks[other % players]
-        ]
+        still_in = [other % players for other in range(seat + 1, seat + 1 + players) if stacks[other % players]]
         turn: int | None
         if len(still_in) == 1:
             turn, owed = None, 0

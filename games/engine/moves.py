@@ -46,6 +46,4 @@ def parse_move(text: str) -> Move:
 
 
 def _malformed(text: str) -> MalformedError:
-    return MalformedError(
-        N_("“%(text)s” is not a move; moves look like KC or 9H x 4S 5D"), text=excerpt(text)
-    )
+    return MalformedError(N_("“%(text)s” is not a move; moves look like KC or 9H x 4S 5D"), text=excerpt(text))

@@ -23,8 +23,5 @@ def leaving_ends_match(rules: Rules) -> bool:
 
 def places(rules: Rules, standings: Sequence[Standing], left: Collection[int] = ()) -> tuple[int, ...]:
     """Each side's place: one more than the sides ahead of it. Seats that left with no partner share last."""
-    keys = [
-        (0,) if side in left and not rules.teams else (1, *standing)
-        for side, standing in enumerate(standings)
-    ]
+    keys = [(0,) if side in left and not rules.teams else (1, *standing) for side, standing in enumerate(standings)]
     return tuple(1 + sum(other > key for other in keys) for key in keys)

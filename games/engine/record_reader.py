@@ -31,9 +31,7 @@ def in_round(number: int, cause: BasraError) -> RecordError:
 
 
 def in_move(round_number: int, number: int, cause: BasraError) -> RecordError:
-    return RecordError(
-        N_("round %(round)s, move %(move)s: %(cause)s"), round=round_number, move=number, cause=cause
-    )
+    return RecordError(N_("round %(round)s, move %(move)s: %(cause)s"), round=round_number, move=number, cause=cause)
 
 
 def read_record(source: bytes | str) -> Record:
@@ -102,11 +100,7 @@ def _rules(fields: dict[str, Any]) -> Rules:
     teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
     if teams is None:
         raise RecordError(N_("“teams” must be true or false"))
-    numbers = {
-        key: _number(fields[key], key)
-        for key in ("players", "jokers", "target")
-        if fields.get(key) is not None
-    }
+    numbers = {key: _number(fields[key], key) for key in ("players", "jokers", "target") if fields.get(key) is not None}
     return Rules.of(_word(_field(fields, "preset", DEFAULT_PRESET.name), "preset"), teams=teams, **numbers)
 
 
@@ -125,9 +119,7 @@ def _players(rules: Rules, value: object) -> tuple[str, ...] | None:
     if value is None:
         return None
     names = (_text(name, "players") for name in _one_for_each_seat(rules, value, "players"))
-    return tuple(
-        " ".join("".join(c for c in name if c.isprintable()).split())[:LONGEST_NAME] for name in names
-    )
+    return tuple(" ".join("".join(c for c in name if c.isprintable()).split())[:LONGEST_NAME] for name in names)
 
 
 def _shuffle(rules: Rules, value: object) -> Shuffle | None:
@@ -173,9 +165,7 @@ def _round(rules: Rules, number: int, value: object) -> RecordedRound:
         raise in_round(number, error) from None
     # Any real round ends before these limits, so replaying what is kept still finds the first move too many.
     limit = MOST_MOVES_IN_A_ROUND if rules.preset.is_basra else MOST_FLIPS
-    return RecordedRound(
-        deck, tuple(_move(number, index, text) for index, text in enumerate(written[:limit], 1))
-    )
+    return RecordedRound(deck, tuple(_move(number, index, text) for index, text in enumerate(written[:limit], 1)))
 
 
 def _move(round_number: int, number: int, value: object) -> Move:

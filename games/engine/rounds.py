@@ -41,8 +41,7 @@ def just_laid(plays: tuple[Play, ...]) -> bool:
 def _deal_hands(rules: Rules, leader: int, stock: Cards) -> tuple[tuple[Cards, ...], Cards]:
     dealt = rules.players * rules.preset.hand_size
     hands = tuple(
-        in_order(stock[(seat - leader) % rules.players : dealt : rules.players])
-        for seat in range(rules.players)
+        in_order(stock[(seat - leader) % rules.players : dealt : rules.players]) for seat in range(rules.players)
     )
     return hands, stock[dealt:]
 
@@ -93,6 +92,4 @@ class Round:
             deal, first_to_ask = deal + 1, self.leader
         in_turn = ((first_to_ask + step) % rules.players for step in range(rules.players))
         turn = next((candidate for candidate in in_turn if hands[candidate]), None)
-        return Round(
-            rules, self.number, deal, stock, hands, play.floor_after, self.buried, (*self.plays, play), turn
-        )
+        return Round(rules, self.number, deal, stock, hands, play.floor_after, self.buried, (*self.plays, play), turn)

@@ -1,0 +1,23 @@
+from .live import Presence, Process, Seek
+from .match import Author, EndReason, Match, Move, Round, Status, Unrated
+from .rating import Pool, Rating, RatingChange
+from .seat import LeftWhy, Result, Seat
+
+__all__ = [
+    "Author",
+    "EndReason",
+    "LeftWhy",
+    "Match",
+    "Move",
+    "Pool",
+    "Presence",
+    "Process",
+    "Rating",
+    "RatingChange",
+    "Result",
+    "Round",
+    "Seat",
+    "Seek",
+    "Status",
+    "Unrated",
+]

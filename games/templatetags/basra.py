@@ -37,9 +37,7 @@ def face(card: Card) -> SafeString:
 def faces(cards: Iterable[Card] | str) -> SafeString:
     """Several pictures, from a list of cards or a string such as "3H 4S"."""
     language = get_language()
-    return mark_safe(
-        "".join(_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards))
-    )
+    return mark_safe("".join(_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards)))
 
 
 @register.simple_tag

@@ -1,0 +1,42 @@
+"""What the server processes tell each other through the database. None of it outlives them."""
+
+from django.conf import settings
+from django.db import models
+
+from .match import Match
+
+
+class Process(models.Model):
+    """A running server, and when its ticker last stamped it."""
+
+    id = models.UUIDField(primary_key=True)
+    beat_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Presence(models.Model):
+    """A person's sockets on one process: at one table, or with no match, in the lobby."""
+
+    process = models.ForeignKey(Process, models.CASCADE, db_constraint=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+    sockets = models.PositiveSmallIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.sockets} sockets"
+
+
+class Seek(models.Model):
+    """A player looking for a quick match, and the match once one is found."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    preset = models.CharField(max_length=20)
+    rating = models.FloatField()
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.preset

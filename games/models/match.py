@@ -1,0 +1,148 @@
+"""A match, from the moment its table is made, with every deck and move."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.engine.presets import RULES_VERSION
+from games.engine.rules import Rules
+from games.engine.shuffle import SECRET_BYTES
+
+from .rating import Pool
+
+# Without the letters that look like digits, since links get read aloud and retyped.
+_CODE_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Status(models.TextChoices):
+    WAITING = "waiting"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+class EndReason(models.TextChoices):
+    PLAYED = "played"
+    RESIGNED = "resigned"
+    TIMEOUT = "timeout"
+    # Aborted after the deal, because no person ever moved.
+    UNPLAYED = "unplayed"
+    # Aborted before the deal.
+    EXPIRED = "expired"
+    CANCELLED = "cancelled"
+
+
+class Unrated(models.TextChoices):
+    """Why a table that asked to be rated is not."""
+
+    LUCK = "luck"
+    NO_CLOCK = "no_clock"
+    BOTS = "bots"
+    BARRED = "barred"
+    PAIR_LIMIT = "pair_limit"
+
+
+class Author(models.TextChoices):
+    PERSON = "person"
+    TIMEOUT = "timeout"
+    BOT = "bot"
+    # An owed card in Daq Arba', which pays itself.
+    OWED = "owed"
+
+
+def new_code() -> str:
+    return "".join(secrets.choice(_CODE_ALPHABET) for _ in range(16))
+
+
+def new_secret() -> str:
+    return secrets.token_hex(SECRET_BYTES)
+
+
+class Match(models.Model):
+    code = models.CharField(max_length=16, unique=True, default=new_code)
+    rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
+    preset = models.CharField(max_length=20)
+    players = models.PositiveSmallIntegerField()
+    teams = models.BooleanField()
+    jokers = models.PositiveSmallIntegerField()
+    target = models.PositiveSmallIntegerField()
+    pace = models.PositiveSmallIntegerField(help_text="Seconds a turn; 0 for no clock.")
+    listed = models.BooleanField()
+    wants_rated = models.BooleanField()
+    rated = models.BooleanField(default=False)
+    unrated_because = models.CharField(max_length=12, choices=Unrated, blank=True)
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch")
+    secret = models.CharField(max_length=2 * SECRET_BYTES, default=new_secret)
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    end_reason = models.CharField(max_length=10, choices=EndReason, blank=True)
+    ply = models.PositiveIntegerField(default=0)
+    # Rises with every change to the match or its seats, so a copy held in memory can be checked in one read.
+    version = models.PositiveIntegerField(default=0)
+    # When the ticker must next act, and whether that is a person's turn clock running out.
+    due_at = models.DateTimeField(null=True)
+    on_clock = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    # While waiting: when the table closes, and since when it has been full with every page connected.
+    expires_at = models.DateTimeField(null=True)
+    ready_at = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = [
+            models.Index(fields=["due_at"], name="match_due", condition=models.Q(due_at__isnull=False)),
+            models.Index(fields=["status", "-id"], name="match_by_status"),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.code])
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.preset, self.players, self.teams, self.jokers, self.target)
+
+    @property
+    def pool(self) -> Pool:
+        return Pool.of(self.rules)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABORTED)
+
+
+class Round(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    deck = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "number"], name="one_deck_a_round")]
+
+    def __str__(self) -> str:
+        return f"round {self.number + 1}"
+
+
+class Move(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="moves", db_index=False)
+    # How many moves came before this one.
+    ply = models.PositiveIntegerField()
+    seat = models.PositiveSmallIntegerField()
+    text = models.CharField(max_length=200)
+    author = models.CharField(max_length=8, choices=Author)
+    made_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "ply"], name="one_move_a_ply")]
+
+    def __str__(self) -> str:
+        return self.text

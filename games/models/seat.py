@@ -1,0 +1,61 @@
+from django.conf import settings
+from django.db import models
+
+from games import naming
+
+from .match import Match
+
+
+class LeftWhy(models.TextChoices):
+    RESIGNED = "resigned"
+    TIMEOUT = "timeout"
+
+
+class Result(models.TextChoices):
+    WIN = "win"
+    # A shared first place.
+    DRAW = "draw"
+    LOSS = "loss"
+    ABORTED = "aborted"
+
+
+class Seat(models.Model):
+    """A taken seat: a person's, or a bot's. A free seat has no row, nor has a table that was never dealt."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
+    index = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats", db_index=False)
+    bot = models.CharField(max_length=10, blank=True)
+    seed = models.CharField(max_length=32, blank=True)
+    # Held for a player of the last match who has not yet accepted the rematch.
+    invited = models.BooleanField(default=False)
+    # Matches this player won in the run of rematches before this one.
+    series_wins = models.PositiveIntegerField(default=0)
+
+    away_since = models.DateTimeField(null=True)
+    timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
+    left_why = models.CharField(max_length=10, choices=LeftWhy, blank=True)
+    left_ply = models.PositiveIntegerField(null=True)
+    left_at = models.DateTimeField(null=True)
+
+    # Written when the match ends. The figures are the side's; Daq Arba' has only a place.
+    ended_at = models.DateTimeField(null=True)
+    result = models.CharField(max_length=8, choices=Result, blank=True)
+    place = models.PositiveSmallIntegerField(null=True)
+    points = models.PositiveIntegerField(null=True)
+    basras = models.PositiveIntegerField(null=True)
+    rounds = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["match", "index"], name="one_sitter_a_seat"),
+            models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_person"),
+        ]
+        indexes = [models.Index(fields=["user", "-ended_at"], name="seat_history")]
+
+    def __str__(self) -> str:
+        return f"seat {self.index}"
+
+    @property
+    def display_name(self) -> str:
+        return self.user.display_name if self.user else naming.bot_name(self.bot)

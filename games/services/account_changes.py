@@ -1,0 +1,47 @@
+"""What a change to an account means for its ratings, tables and sockets."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.contrib.auth.signals import user_logged_out
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import User
+from games.models import Rating, Seat, Seek, Status
+
+from .changes import SessionsChanged, announce
+from .leaving import resign
+from .ratings import is_hidden
+from .refusals import RefusedError
+from .seating import stand_up
+
+_WATCHED = {"password", "is_active", "barred_from_rated", "deleted_at"}
+
+
+@receiver(post_save, sender=User)
+def account_saved(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if created or (update_fields and not update_fields & _WATCHED):
+        return
+    announce(SessionsChanged(instance.pk))
+    if not instance.is_active:
+        _leave_tables(instance)
+    Rating.objects.filter(user=instance).update(hidden=is_hidden(instance))
+
+
+@receiver(user_logged_out)
+def signed_out(user: User | None, **_: Any) -> None:
+    if user:
+        announce(SessionsChanged(user.pk))
+
+
+def _leave_tables(user: User) -> None:
+    """A deactivated player's matches wait for the clock, as the operator may relent; a deleted one resigns."""
+    Seek.objects.filter(user=user).delete()
+    for match_id, status in Seat.objects.filter(user=user, ended_at=None).values_list("match", "match__status"):
+        # The table may have been dealt or have ended since it was read.
+        with suppress(RefusedError):
+            if status == Status.WAITING:
+                stand_up(match_id, user.pk)
+            elif user.deleted_at:
+                resign(match_id, user.pk)

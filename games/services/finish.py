@@ -1,0 +1,55 @@
+"""Ending a match. Places and ratings are written in the transaction of the move or the leaving that ends it."""
+
+from datetime import datetime
+
+from games.engine.basra import Basra
+from games.engine.places import places
+from games.models import EndReason, Result, Seat, Status
+
+from .changes import publish
+from .ratings import rate
+from .table import Table
+
+_ABORTING = (EndReason.UNPLAYED, EndReason.EXPIRED, EndReason.CANCELLED)
+
+
+def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
+    """End a locked match, however it came to its end."""
+    assert not table.setting.has_ended
+    seats = Seat.objects.filter(match_id=table.id)
+    aborted = reason in _ABORTING
+    if table.game is None:
+        seats.delete()
+    elif aborted:
+        seats.update(ended_at=now, result=Result.ABORTED)
+    else:
+        _place(table, list(seats.select_related("user").order_by("index")), now)
+    return publish(
+        table,
+        lobby=True,
+        status=Status.ABORTED if aborted else Status.FINISHED,
+        end_reason=reason,
+        rated=table.setting.rated and not aborted,
+        ply=table.ply,
+        ended_at=now,
+        due_at=None,
+        on_clock=False,
+    )
+
+
+def _place(table: Table, seats: list[Seat], now: datetime) -> None:
+    game, rules = table.game, table.setting.rules
+    assert game is not None
+    placed = places(rules, game.standings(), {seat.index for seat in seats if seat.left_why})
+    for seat in seats:
+        side = rules.side_of(seat.index)
+        seat.ended_at, seat.place = now, placed[side]
+        if seat.left_why or seat.place > 1:
+            seat.result = Result.LOSS
+        else:
+            seat.result = Result.WIN if placed.count(1) == 1 else Result.DRAW
+        if isinstance(game, Basra):
+            seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
+        seat.save(update_fields=["ended_at", "place", "result", "points", "basras", "rounds"])
+    if table.setting.rated:
+        rate(table.id, rules, seats, placed, now)

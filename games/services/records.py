@@ -1,0 +1,35 @@
+"""The record of an ended match."""
+
+from games.engine.moves import parse_move
+from games.engine.places import Leaver
+from games.engine.record import Record, RecordedRound
+from games.engine.rounds import OPENING_FLOOR
+from games.engine.shuffle import Shuffle
+from games.models import Match, Seat
+
+
+def record_of(match: Match) -> Record:
+    """Everything about a match that was dealt, its secret included: never for one that is still being played."""
+    assert match.has_ended and match.started_at is not None
+    rules, seats = match.rules, sorted(match.seats.all(), key=lambda seat: seat.index)
+    decks = [tuple(dealt.deck.split()) for dealt in sorted(match.rounds.all(), key=lambda dealt: dealt.number)]
+    moves = [parse_move(text) for text in match.moves.order_by("ply").values_list("text", flat=True)]
+    # A round of Basra has one move for each card that does not start on the floor; Daq Arba' has one round.
+    length = len(decks[0]) - OPENING_FLOOR if rules.preset.is_basra else len(moves)
+    return Record(
+        rules,
+        tuple(
+            RecordedRound(deck, tuple(moves[number * length : (number + 1) * length]))
+            for number, deck in enumerate(decks)
+        ),
+        tuple(map(_name, seats)),
+        Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
+        tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why) for seat in seats if seat.left_why),
+    )
+
+
+def _name(seat: Seat) -> str:
+    """The same in every language, since a record is a file."""
+    if seat.user is None:
+        return f"{seat.bot} (bot)"
+    return "(deleted)" if seat.user.deleted_at else seat.user.username

@@ -1,0 +1,54 @@
+"""Playing again with the same people."""
+
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import N_
+from games.models import Match, Result, Seat, Status
+
+from .changes import publish
+from .loading import load, locked
+from .refusals import NotAllowedError, RefusedError
+from .seating import Options, check_may_open, join, new_match
+from .table import Table
+from .waiting import settle
+
+
+def rematch(match_id: int, user: User) -> Table:
+    """Offer a rematch, or accept the one on offer; either way, give the new table."""
+    with locked(match_id) as ended:
+        if ended.setting.sitter_for(user.pk) is None:
+            raise NotAllowedError(N_("only the players of a match can ask for a rematch"))
+        if not ended.setting.has_ended:
+            raise RefusedError(N_("the match has not ended yet"))
+        offered = Match.objects.filter(rematch_of=match_id).first()
+        if offered and offered.status in (Status.WAITING, Status.PLAYING):
+            return join(offered.id, user)
+        if offered:
+            offered.rematch_of = None
+            offered.save(update_fields=["rematch_of"])
+        table = _offer(Match.objects.get(pk=match_id), user)
+        publish(ended)
+        return table
+
+
+def _offer(previous: Match, host: User) -> Table:
+    check_may_open(host)
+    now = timezone.now()
+    options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed)
+    match = new_match(options, now, host=host, rematch_of=previous)
+    # Everyone moves one seat on, so the lead changes and partners still face each other.
+    Seat.objects.bulk_create(
+        Seat(
+            match=match,
+            index=(seat.index + 1) % match.players,
+            user=seat.user,
+            bot=seat.bot,
+            invited=seat.user not in (None, host),
+            away_since=now if seat.user else None,
+            series_wins=seat.series_wins + (seat.result == Result.WIN),
+        )
+        for seat in previous.seats.select_related("user")
+        if seat.user is None or seat.user.is_active
+    )
+    return settle(load(match.id), now)

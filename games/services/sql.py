@@ -1,0 +1,67 @@
+"""The statements that run on every move and every tick.
+
+They are written by hand because the ORM takes several times longer to build each one than the database takes
+to run it. They are the same on SQLite and PostgreSQL, but for the row lock.
+"""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+
+from games.models import Match
+
+
+def _run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall() if statement.startswith("SELECT") else []
+
+
+def _moment(value: datetime | None) -> Any:
+    return connection.ops.adapt_datetimefield_value(value)
+
+
+def lock_match(match_id: int) -> int:
+    """Lock the match and give its version. On SQLite the transaction already holds the only write lock."""
+    row_lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
+    rows = _run("SELECT version FROM games_match WHERE id = %s" + row_lock, match_id)
+    if not rows:
+        raise Match.DoesNotExist
+    return int(rows[0][0])
+
+
+def append_move(match_id: int, ply: int, seat: int, text: str, author: str, now: datetime) -> None:
+    _run(
+        "INSERT INTO games_move (match_id, ply, seat, text, author, made_at) VALUES (%s, %s, %s, %s, %s, %s)",
+        *(match_id, ply, seat, text, str(author), _moment(now)),
+    )
+
+
+def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None, on_clock: bool) -> None:
+    _run(
+        "UPDATE games_match SET ply = %s, version = %s, due_at = %s, on_clock = %s WHERE id = %s",
+        *(ply, version, _moment(due_at), on_clock, match_id),
+    )
+
+
+def due_matches(now: datetime, most: int) -> list[tuple[int, int]]:
+    """The id and version of the matches that are due, the longest overdue first."""
+    rows = _run("SELECT id, version FROM games_match WHERE due_at <= %s ORDER BY due_at LIMIT %s", _moment(now), most)
+    return [(match_id, version) for match_id, version in rows]
+
+
+def versions(match_ids: list[int]) -> dict[int, int]:
+    marks = ", ".join(["%s"] * len(match_ids))
+    return dict(_run(f"SELECT id, version FROM games_match WHERE id IN ({marks})", *match_ids))
+
+
+def session_stands(session_key: str, user_id: int, password_hash: str, now: datetime) -> bool:
+    """Whether the session still exists, and its account is active with the password it signed in with."""
+    return bool(
+        _run(
+            "SELECT 1 FROM django_session s, accounts_user u WHERE s.session_key = %s AND s.expire_date > %s"
+            " AND u.id = %s AND u.password = %s AND u.is_active",
+            *(session_key, _moment(now), user_id, password_hash),
+        )
+    )

@@ -1,0 +1,16 @@
+import pytest
+from django.core.cache import cache
+from django.utils import translation
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.fixtures"]
+
+
+@pytest.fixture(autouse=True)
+def _forget_rates_and_language():
+    cache.clear()
+    yield
+    translation.deactivate_all()
