@@ -1,3 +1,3 @@
-from . import players, records, tables
+from . import players, records, rules, tables
 
-urlpatterns = [*tables.urlpatterns, *players.urlpatterns, *records.urlpatterns]
+urlpatterns = [*tables.urlpatterns, *players.urlpatterns, *records.urlpatterns, *rules.urlpatterns]

@@ -3,7 +3,6 @@ from django.views.generic import TemplateView
 
 page = TemplateView.as_view(template_name="base.html")
 urlpatterns = [
-    path("rules/", page, name="rules"),
     path("m/<slug:code>/review/", page, name="review"),
     path("m/<slug:code>/record.json", page, name="record"),
     path("records/", page, name="upload_record"),
