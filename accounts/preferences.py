@@ -1,8 +1,61 @@
+"""A player's preferences: on the account, or in cookies for a visitor."""
+
 from typing import Any
 
-from django.http import HttpRequest
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import SimpleLazyObject
+
+from .models import Theme, User
+
+_SWITCH = {"on": True, "off": False}
+# For each preference, what a request may say and the value that it means.
+CHOICES: dict[str, dict[str, Any]] = {
+    "theme": {theme: theme for theme in Theme.values},
+    "sound": _SWITCH,
+    "four_colour": _SWITCH,
+    "confirm_moves": _SWITCH,
+    "auto_flip": _SWITCH,
+    "phrases": _SWITCH,
+}
+DEFAULTS = {name: User._meta.get_field(name).get_default() for name in CHOICES}  # type: ignore[union-attr]
+
+
+def of_visitor(request: HttpRequest) -> dict[str, Any]:
+    return {
+        name: choices.get(request.COOKIES.get(_cookie(name), ""), DEFAULTS[name])
+        for name, choices in CHOICES.items()
+    }
+
+
+def current(request: HttpRequest) -> dict[str, Any]:
+    # An error page may be drawn before the middleware has set request.user.
+    user = getattr(request, "user", None)
+    if user and user.is_authenticated:
+        return {name: getattr(user, name) for name in CHOICES}
+    return of_visitor(request)
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    switches = {"four_colour": False, "confirm_moves": True, "auto_flip": False, "phrases": True}
-    return {"preferences": {"theme": "auto", "sound": True, **switches}}
+    return {"preferences": SimpleLazyObject(lambda: current(request))}
+
+
+def keep(request: HttpRequest, response: HttpResponse, name: str, choice: str) -> None:
+    if request.user.is_authenticated:
+        User.objects.filter(pk=request.user.pk).update(**{name: CHOICES[name][choice]})
+    remember(response, _cookie(name), choice)
+
+
+def remember(response: HttpResponse, cookie: str, value: str) -> None:
+    """A signed-in player gets the cookie too, so that signing out does not change how the site looks."""
+    response.set_cookie(
+        cookie,
+        value,
+        max_age=settings.LANGUAGE_COOKIE_AGE,
+        secure=settings.SESSION_COOKIE_SECURE,
+        samesite="Lax",
+    )
+
+
+def _cookie(name: str) -> str:
+    return f"basra_{name}"

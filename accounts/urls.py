@@ -1,10 +1,26 @@
-from django.urls import include, path
-from django.views.generic import TemplateView
-from django.views.i18n import set_language
+"""allauth's routes are named one by one, so that none appears without a page of ours."""
+
+from allauth.account import views as allauth
+from django.urls import path, re_path
+
+from .views import entrance, own_account, passwords
 
 urlpatterns = [
-    path("language/", set_language, name="set_language"),
-    path("settings/", TemplateView.as_view(template_name="base.html"), name="account_settings"),
-    path("preference/", TemplateView.as_view(template_name="base.html"), name="set_preference"),
-    path("", include("allauth.account.urls")),
+    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
+    path("login/", entrance.LoginView.as_view(), name="account_login"),
+    path("logout/", allauth.logout, name="account_logout"),
+    path("inactive/", allauth.account_inactive, name="account_inactive"),
+    path("password/change/", passwords.ChangeView.as_view(), name="account_change_password"),
+    path("password/reset/", passwords.ResetRequestView.as_view(), name="account_reset_password"),
+    path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>[0-9A-Za-z-]+)/$",
+        passwords.NewPasswordView.as_view(),
+        name="account_reset_password_from_key",
+    ),
+    path("settings/", own_account.account_settings, name="account_settings"),
+    path("email/", own_account.change_email, name="account_email"),
+    path("delete/", own_account.delete, name="account_delete"),
+    path("language/", own_account.set_language, name="set_language"),
+    path("preference/", own_account.set_preference, name="set_preference"),
 ]
