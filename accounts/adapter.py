@@ -14,7 +14,7 @@ from .redirects import stays_on_site
 from .reset import reset_link
 
 
-class AccountAdapter(DefaultAccountAdapter):
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "account_inactive": _("The site's operator has deactivated this account."),
         "enter_current_password": _("That is not your password."),
@@ -59,4 +59,4 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         link = reset_link(self.request, user)
-        self.send_mail("account/email/password_reset_key", email, {"name": user.username, "link": link})
+        self.send_mail("account/email/password_reset_key", user.email, {"name": user.username, "link": link})

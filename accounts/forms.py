@@ -38,7 +38,7 @@ def _word_new_password(form: forms.Form) -> None:
     _word(form.fields["password2"], _("New password again"))
 
 
-class SignupForm(allauth.SignupForm):
+class SignupForm(allauth.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"] = name_field(
@@ -61,7 +61,7 @@ class SignupForm(allauth.SignupForm):
         )
 
 
-class LoginForm(allauth.LoginForm):
+class LoginForm(allauth.LoginForm):  # type: ignore[misc]
     def __init__(self, data: Any = None, **kwargs: Any) -> None:
         if data and "login" not in data:
             # Scripts may call the name `username`, as sign-up does.
@@ -71,18 +71,18 @@ class LoginForm(allauth.LoginForm):
         _word(self.fields["password"], PASSWORD)
 
 
-class ChangePasswordForm(allauth.ChangePasswordForm):
+class ChangePasswordForm(allauth.ChangePasswordForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _word(self.fields["oldpassword"], _("Current password"))
         _word_new_password(self)
 
 
-class ResetRequestForm(allauth.ResetPasswordForm):
+class ResetRequestForm(allauth.ResetPasswordForm):  # type: ignore[misc]
     email = EmailField(label=EMAIL)
 
 
-class NewPasswordForm(allauth.ResetPasswordKeyForm):
+class NewPasswordForm(allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _word_new_password(self)

@@ -23,8 +23,7 @@ DEFAULTS = {name: User._meta.get_field(name).get_default() for name in CHOICES} 
 
 def of_visitor(request: HttpRequest) -> dict[str, Any]:
     return {
-        name: choices.get(request.COOKIES.get(_cookie(name), ""), DEFAULTS[name])
-        for name, choices in CHOICES.items()
+        name: choices.get(request.COOKIES.get(_cookie(name), ""), DEFAULTS[name]) for name, choices in CHOICES.items()
     }
 
 

@@ -21,9 +21,7 @@ from accounts.redirects import stays_on_site
 @never_cache
 @login_required
 def account_settings(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "accounts/settings.html", {"themes": Theme.choices, "languages": settings.LANGUAGES}
-    )
+    return render(request, "accounts/settings.html", {"themes": Theme.choices, "languages": settings.LANGUAGES})
 
 
 @require_POST
@@ -31,9 +29,7 @@ def set_preference(request: HttpRequest) -> HttpResponse:
     """A script gets 204. A plain form sends `next`, and is led back there."""
     name, choice = request.POST.get("name", ""), request.POST.get("value", "")
     if choice not in preferences.CHOICES.get(name, {}):
-        return HttpResponseBadRequest(
-            _("There is no such setting."), content_type="text/plain; charset=utf-8"
-        )
+        return HttpResponseBadRequest(_("There is no such setting."), content_type="text/plain; charset=utf-8")
     response = _back(request) if "next" in request.POST else HttpResponse(status=204)
     preferences.keep(request, response, name, choice)
     return response
@@ -43,9 +39,7 @@ def set_preference(request: HttpRequest) -> HttpResponse:
 def set_language(request: HttpRequest) -> HttpResponse:
     language = request.POST.get("language", "")
     if language not in dict(settings.LANGUAGES):
-        return HttpResponseBadRequest(
-            _("There is no such setting."), content_type="text/plain; charset=utf-8"
-        )
+        return HttpResponseBadRequest(_("There is no such setting."), content_type="text/plain; charset=utf-8")
     if request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(language=language)
     response = _back(request)
@@ -60,7 +54,7 @@ def _back(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-@rate_limit(action="reauthenticate")
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def change_email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = forms.EmailForm(user, request.POST or None, initial={"email": user.email})
@@ -74,7 +68,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-@rate_limit(action="reauthenticate")
+@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = forms.ConfirmedForm(user, request.POST or None)

@@ -7,9 +7,7 @@ NEW_PASSWORD = "cardamom at nine"
 
 
 def sign_up(client, name, password=PASSWORD, **fields):
-    return client.post(
-        "/accounts/signup/", {"username": name, "password1": password, "password2": password, **fields}
-    )
+    return client.post("/accounts/signup/", {"username": name, "password1": password, "password2": password, **fields})
 
 
 def sign_in(client, name, password=PASSWORD, **fields):

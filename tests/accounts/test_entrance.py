@@ -62,10 +62,7 @@ def test_an_invitation_survives_the_walk_from_sign_in_to_sign_up_and_a_typo(clie
     address = form.attributes["action"]
     typo = client.post(address, {"username": "Sami", "password1": PASSWORD, "password2": "other"})
     assert "You are invited" in typo.text
-    assert (
-        client.post(address, {"username": "Sami", "password1": PASSWORD, "password2": PASSWORD}).url
-        == "/m/k3Jx9/"
-    )
+    assert client.post(address, {"username": "Sami", "password1": PASSWORD, "password2": PASSWORD}).url == "/m/k3Jx9/"
 
 
 @pytest.mark.parametrize(
@@ -116,9 +113,7 @@ def test_of_two_twins_who_sign_up_at_once_one_is_refused():
     pre_save.connect(wait_for_the_other, sender=User)
     try:
         with ThreadPoolExecutor() as pool:
-            refused, welcomed = sorted(
-                pool.map(join, ["أحمد", "احمد"]), key=lambda answer: answer.status_code
-            )
+            refused, welcomed = sorted(pool.map(join, ["أحمد", "احمد"]), key=lambda answer: answer.status_code)
     finally:
         pre_save.disconnect(wait_for_the_other, sender=User)
     assert "taken" in complaint(refused)

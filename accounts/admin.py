@@ -1,0 +1,129 @@
+"""The operator's view of players."""
+
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.account.admin import EmailAddress
+from django import forms
+from django.contrib import admin, messages
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from . import names
+from .models import User, refuse_twin
+from .reset import reset_link
+
+
+class LimitedLoginForm(AdminAuthenticationForm):
+    """Draws on the same allowance of failed tries as the players' sign-in."""
+
+    def clean(self) -> dict[str, Any]:
+        if not self.errors:
+            self.user_cache = get_adapter(self.request).authenticate(self.request, **self.cleaned_data)
+            if self.user_cache is None:
+                raise self.get_invalid_login_error()
+            self.confirm_login_allowed(self.user_cache)
+        return self.cleaned_data
+
+
+class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+    def clean_username(self) -> str:
+        name: str = User.normalize_username(self.cleaned_data["username"])
+        if name != self.instance.username:
+            refuse_twin(name, owner=self.instance)
+        return name
+
+
+@admin.register(User)
+class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    form = UserForm
+    list_display = ["username", "email", "is_active", "barred_from_rated", "is_staff", "date_joined"]
+    list_filter = ["is_active", "barred_from_rated", "is_staff"]
+    ordering = ["-pk"]
+    search_fields = ["name_key", "email"]
+    search_help_text = _("Part of a name, in any spelling, or of an e-mail address.")
+    actions = ["deactivate", "reactivate", "bar", "unbar"]
+    fieldsets = [
+        (None, {"fields": ["username", "email", "is_active", "barred_from_rated"]}),
+        (None, {"fields": ["date_joined", "last_login", "deleted_at"]}),
+        (_("Running the site"), {"fields": ["is_staff", "is_superuser", "groups"], "classes": ["collapse"]}),
+    ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        fixed = ["date_joined", "last_login", "deleted_at"]
+        if obj == request.user:
+            fixed.append("is_active")
+        if obj == request.user or not request.user.is_superuser:
+            fixed += ["is_staff", "is_superuser", "groups"]
+        return fixed
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[User], search_term: str
+    ) -> tuple[QuerySet[User], bool]:
+        term = search_term.strip()[: names.LONGEST_TYPED]
+        return queryset.filter(Q(name_key__contains=names.fold(term)) | Q(email__icontains=term)), False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """Removing the row would tear the player out of their opponents' matches."""
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        if obj and (obj.deleted_at or (obj.is_staff and not request.user.is_superuser)):
+            return False
+        return super().has_change_permission(request, obj)
+
+    @admin.action(description=_("Deactivate the selected accounts"), permissions=["change"])
+    def deactivate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        if request.user in queryset:
+            self.message_user(request, gettext("You cannot deactivate your own account."), messages.WARNING)
+        self._set(request, queryset.exclude(username=request.user.username), "is_active", False)
+
+    @admin.action(description=_("Reactivate the selected accounts"), permissions=["change"])
+    def reactivate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        self._set(request, queryset, "is_active", True)
+
+    @admin.action(description=_("Bar from rated play"), permissions=["change"])
+    def bar(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        self._set(request, queryset, "barred_from_rated", True)
+
+    @admin.action(description=_("Allow rated play again"), permissions=["change"])
+    def unbar(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        self._set(request, queryset, "barred_from_rated", False)
+
+    def _set(self, request: HttpRequest, queryset: QuerySet[User], field: str, value: bool) -> None:
+        """One save each, never a bulk update, since tables and leaderboards listen to post_save."""
+        users = [user for user in queryset.exclude(**{field: value}) if self.has_change_permission(request, user)]
+        for user in users:
+            setattr(user, field, value)
+            user.save(update_fields=[field])
+            self.log_change(request, user, [{"changed": {"fields": [field]}}])
+        self.message_user(request, gettext("Accounts changed: %(count)s.") % {"count": len(users)})
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.make_reset_link)
+        return [path("<int:pk>/reset-link/", view, name="accounts_user_reset_link"), *super().get_urls()]
+
+    @method_decorator(require_POST)
+    def make_reset_link(self, request: HttpRequest, pk: int) -> HttpResponse:
+        player = get_object_or_404(User, pk=pk, is_active=True)
+        if not self.has_change_permission(request, player):
+            raise PermissionDenied
+        self.log_change(request, player, gettext("Made a password reset link."))
+        page = {"title": gettext("Password reset link"), "player": player, "link": reset_link(request, player)}
+        return render(request, "admin/accounts/user/reset_link.html", self.admin_site.each_context(request) | page)
+
+
+admin.site.login_form = LimitedLoginForm
+# Importing allauth's admin registered its table of addresses, which stays empty: ours are on the user.
+admin.site.unregister(EmailAddress)

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.db import DatabaseError
+
+from accounts.models import User
+from basra_site.command import PlainCommand
+
+
+class Command(PlainCommand):
+    help = "Give an existing account the run of the admin, at /admin/."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", nargs="+", help="the account's name, in any spelling")
+
+    def handle(self, *args: Any, name: list[str], **options: Any) -> None:
+        wanted = " ".join(name)
+        try:
+            user = User.objects.get_by_natural_key(wanted)
+        except User.DoesNotExist:
+            raise CommandError(f"No account is named {wanted!r}. Sign up on the site first.") from None
+        except DatabaseError as error:
+            cause = str(error).partition("\n")[0]
+            raise CommandError(f"The accounts cannot be read ({cause}). Run `basra serve` and sign up.") from None
+        if not user.is_active:
+            raise CommandError(f"The account {user.username} is deactivated or deleted.")
+        user.is_staff = user.is_superuser = True
+        user.save(update_fields=["is_staff", "is_superuser"])
+        self.stdout.write(f"{user.username} is now an operator, and can open /admin/.")
