@@ -20,9 +20,9 @@ RANK = {rank + suit: rank for rank in RANKS for suit in SUITS} | dict.fromkeys(J
 VALUE = {rank + suit: value for value, rank in enumerate(RANKS[:10], 1) for suit in SUITS}
 ORDER = {card: position for position, card in enumerate(RANK)}
 
-_SUIT_SYMBOLS = str.maketrans("♠♤♥♡♦♢♣♧", "SSHHDDCC")
-_SEPARATORS = re.compile(r"[\s,،]+")
-_DETACHED_SUIT = re.compile(r"(?<=[0-9AJQKT]) +(?=[SHDC]\b)")
+# A symbol also ends its card, so that 4♠5♦ is two.
+_SUIT_SYMBOLS = {ord(symbol): f"{suit} " for symbol, suit in zip("♠♤♥♡♦♢♣♧", "SSHHDDCC", strict=True)}
+_DETACHED_SUIT = re.compile(r"(?<=[0-9AJQKT]) ++(?=[SHDC]\b)")
 
 
 def fresh_deck(ranks: Iterable[str] = RANKS, jokers: int = 0) -> Cards:
@@ -37,8 +37,7 @@ def in_order(cards: Iterable[Card]) -> Cards:
 
 def words(text: str) -> list[str]:
     """Split typed cards into upper-case words with lettered suits."""
-    plain = _DETACHED_SUIT.sub("", tidy(text).upper().translate(_SUIT_SYMBOLS))
-    return [word for word in _SEPARATORS.split(plain) if word]
+    return _DETACHED_SUIT.sub("", tidy(text).upper().translate(_SUIT_SYMBOLS)).replace(",", " ").split()
 
 
 def card_from_word(word: str) -> Card:

@@ -21,7 +21,7 @@ def load(source: bytes | str) -> Any:
         text = text.translate(_WORD_PROCESSOR_QUOTES)
     # Strings stay as they are, since names are among them.
     pieces = _STRING.split(text)
-    pieces[::2] = [tidy(piece).replace("،", ",") for piece in pieces[::2]]
+    pieces[::2] = map(tidy, pieces[::2])
     text = "".join(pieces)
     if not text.strip():
         raise RecordError(N_("the record is empty"))

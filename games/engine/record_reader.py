@@ -118,8 +118,12 @@ def _one_for_each_seat(rules: Rules, value: object, key: str) -> list[Any]:
 def _players(rules: Rules, value: object) -> tuple[str, ...] | None:
     if value is None:
         return None
-    names = (_text(name, "players") for name in _one_for_each_seat(rules, value, "players"))
-    return tuple(" ".join("".join(c for c in name if c.isprintable()).split())[:LONGEST_NAME] for name in names)
+    return tuple(_name(_text(name, "players")) for name in _one_for_each_seat(rules, value, "players"))
+
+
+def _name(written: str) -> str:
+    visible = "".join(character for character in written if character.isprintable() or character.isspace())
+    return " ".join(visible.split())[:LONGEST_NAME]
 
 
 def _shuffle(rules: Rules, value: object) -> Shuffle | None:

@@ -5,19 +5,21 @@ from dataclasses import dataclass
 from .cards import Cards, fresh_deck
 from .errors import N_, RulesError
 from .presets import DEFAULT_PRESET, PRESETS, Preset
-from .text import excerpt
+from .text import excerpt, tidy
 
 HIGHEST_TARGET = 10_000
 
 
 def preset_named(name: str) -> Preset:
-    if name not in PRESETS:
+    """The preset of this name, in any case; "Daq Arba'" is `daq-arba`."""
+    key = "-".join(tidy(name).lower().split()).rstrip("'’")
+    if key not in PRESETS:
         raise RulesError(
             N_("there is no preset “%(name)s”; the presets are %(names)s"),
             name=excerpt(name),
             names=", ".join(PRESETS),
         )
-    return PRESETS[name]
+    return PRESETS[key]
 
 
 @dataclass(frozen=True, slots=True)
