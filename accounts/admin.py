@@ -85,7 +85,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.action(description=_("Deactivate the selected accounts"), permissions=["change"])
     def deactivate(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        if request.user in queryset:
+        if queryset.filter(username=request.user.username).exists():
             self.message_user(request, gettext("You cannot deactivate your own account."), messages.WARNING)
         self._set(request, queryset.exclude(username=request.user.username), "is_active", False)
 

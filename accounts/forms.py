@@ -39,6 +39,8 @@ def _word_new_password(form: forms.Form) -> None:
 
 
 class SignupForm(allauth.SignupForm):  # type: ignore[misc]
+    field_order = ["username", "password1", "password2", "email"]
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["username"] = name_field(

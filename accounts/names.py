@@ -20,7 +20,7 @@ _LETTERS = {ord(form): letter for letter, forms in _SAME_LETTER.items() for form
 # Shapes that pass for others in print. The key cannot merge them: I is also i, so Ali would become All.
 _DISGUISES = {"I": "l", "rn": "m", "ا": "l", "ه": "o"}
 
-_BOT_WORDS = ("bot", "robot", "بوت", "روبوت", "البوت", "الروبوت")
+_BOT_WORDS = ("bot", "robot", "بوت", "روبوت", "البوت", "الروبوت", "آلي", "حاسوب", "الحاسوب")
 _BOT_LEVELS = ("easy", "medium", "hard", "expert", "سهل", "متوسط", "صعب", "خبير")
 _DELETED = ("former player", "deleted player", "لاعب سابق", "لاعب محذوف")
 
