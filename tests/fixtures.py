@@ -1,7 +1,8 @@
-"""The people of the tests' stories."""
+"""The people of the tests' stories, and the server they meet on."""
 
 import pytest
 
+from tests.server import Server
 from tests.stories import person
 
 
@@ -23,3 +24,11 @@ def hala(db):
 @pytest.fixture
 def omar(db):
     return person("عبد الله")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real server for all the tests that do not stop it."""
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+    assert "Traceback" not in running.log, running.log

@@ -1,0 +1,73 @@
+"""This process's signed-in sockets, and their presence rows in the database."""
+
+import logging
+from collections import defaultdict
+from typing import Protocol
+from uuid import uuid4
+
+from django.db import Error
+
+from games.services import presence
+from games.services.table import Table
+
+from .database import in_database
+from .viewer import Viewer
+
+logger = logging.getLogger(__name__)
+
+PROCESS_ID = uuid4()
+
+Place = tuple[int, int | None]
+
+
+class Attendee(Protocol):
+    viewer: Viewer
+    match_id: int | None
+
+    async def sign_out(self) -> None: ...
+
+
+class Attendance:
+    def __init__(self) -> None:
+        self._by_user: dict[int, set[Attendee]] = defaultdict(set)
+        # The (user, match) pairs whose row could not be written, to be tried again.
+        self._unsaved: set[Place] = set()
+
+    async def arrive(self, socket: Attendee, known: Table | None = None) -> None:
+        if user_id := socket.viewer.user_id:
+            self._by_user[user_id].add(socket)
+            await self._save((user_id, socket.match_id), known)
+
+    async def depart(self, socket: Attendee, known: Table | None = None) -> None:
+        user_id = socket.viewer.user_id
+        if user_id and socket in self._by_user.get(user_id, ()):
+            self._by_user[user_id].remove(socket)
+            if not self._by_user[user_id]:
+                del self._by_user[user_id]
+            await self._save((user_id, socket.match_id), known)
+
+    async def _save(self, place: Place, known: Table | None = None) -> None:
+        user_id, match_id = place
+        count = sum(socket.match_id == match_id for socket in self._by_user.get(user_id, ()))
+        try:
+            await in_database(presence.set_sockets, PROCESS_ID, user_id, match_id, count, known)
+        except Error:
+            self._unsaved.add(place)
+
+    def forget_saved(self) -> None:
+        """Other processes have dropped our rows, so every one must be written again."""
+        self._unsaved |= {(user_id, socket.match_id) for user_id, own in self._by_user.items() for socket in own}
+
+    async def retry_unsaved(self) -> None:
+        unsaved, self._unsaved = self._unsaved, set()
+        for place in unsaved:
+            await self._save(place)
+
+    async def check_sessions(self, user_id: int) -> None:
+        """Close the sockets of a person's sessions that have ended, so that no more of their hand is sent."""
+        for socket in list(self._by_user.get(user_id, ())):
+            if not await in_database(socket.viewer.is_still_signed_in):
+                await socket.sign_out()
+
+
+attendance = Attendance()

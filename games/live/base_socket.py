@@ -1,0 +1,110 @@
+"""What the lobby's and the tables' sockets have in common."""
+
+import time
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import Error
+
+from basra_site import limits
+from games.engine.errors import N_, BasraError
+from games.services import presence
+from games.services.refusals import TooManyError
+from games.views.frames import notice_frame
+
+from .attendance import attendance
+from .database import in_database
+from .viewer import Viewer, identify, is_from_this_site
+
+# Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
+SIGNED_OUT, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
+
+
+class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    # A process has one subscription to the channel layer, in `bus`; sockets need none of their own.
+    channel_layer_alias = "none"
+
+    viewer = Viewer(settings.LANGUAGE_CODE)
+    match_id: int | None = None
+    is_open = False
+    sent_at = 0.0
+    _allowance = float(limits.MESSAGE_BURST)
+    _heard_at = 0.0
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels' own version hops to a thread on every message, to close connections that we never open.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def connect(self) -> None:
+        try:
+            if not is_from_this_site(self.scope) or not await self.find():
+                await self.close()
+                return
+            self.viewer, sockets = await in_database(self._identify)
+            await self.accept()
+            self.is_open = True
+            if limits.reached(sockets, limits.SOCKETS_PER_USER):
+                await self.turn_away(TooManyError(N_("you have too many pages of this site open; close some")))
+            else:
+                await self.enter()
+        except Error:
+            await self.shut(UNAVAILABLE)
+
+    def _identify(self) -> tuple[Viewer, int]:
+        viewer = identify(self.scope)
+        counted = viewer.user_id and settings.RATE_LIMITS
+        return viewer, presence.open_sockets(viewer.user_id) if viewer.user_id and counted else 0
+
+    async def find(self) -> bool:
+        """Whether the address names anything."""
+        return True
+
+    async def enter(self) -> None:
+        await attendance.arrive(self)
+
+    async def leave(self) -> None:
+        await attendance.depart(self)
+
+    async def hear(self, text: str | None) -> None:
+        """Handle one message; a binary one comes as None."""
+
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            # Here and not in `disconnect`, which a crash or a cancellation would skip.
+            self.is_open = False
+            await self.leave()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not self.is_open:
+            return
+        now = time.monotonic()
+        earned = (now - self._heard_at) * limits.MESSAGES_A_SECOND
+        self._allowance, self._heard_at = min(limits.MESSAGE_BURST, self._allowance + earned) - 1, now
+        if self._allowance < 0 and settings.RATE_LIMITS:
+            await self.turn_away(TooManyError(N_("this page sent too many messages too quickly")))
+        else:
+            await self.hear(text_data)
+
+    def refund_message(self) -> None:
+        self._allowance += 1
+
+    async def push(self, html: str) -> None:
+        if self.is_open:
+            self.sent_at = time.monotonic()
+            await self.base_send({"type": "websocket.send", "text": html})
+
+    async def turn_away(self, reason: BasraError) -> None:
+        await self.push(notice_frame(reason, self.viewer.language))
+        await self.shut(TOO_MANY)
+
+    async def sign_out(self) -> None:
+        await self.push(notice_frame(BasraError(N_("you have been signed out")), self.viewer.language))
+        await self.shut(SIGNED_OUT)
+
+    async def shut(self, code: int) -> None:
+        self.is_open = False
+        await self.close(code)

@@ -1,0 +1,83 @@
+"""`/ws/lobby/`: the lobby's lists, pushed in batches.
+
+However many tables change between two batches, the shared lists are read once and rendered once a language.
+A person's own list is read only when one of their matches changed.
+"""
+
+import time
+from collections import defaultdict
+
+from games.services.changes import LobbyChanged
+from games.views.frames import heartbeat_frame
+from games.views.lobby import own_tables_frame, public_tables_frames
+
+from .base_socket import Socket
+from .database import in_database
+from .rooms import HEARTBEAT_SECONDS
+
+BATCH_SECONDS = 1.0
+# The shared lists are read this often regardless, in case word of a change was lost.
+_REFRESH_SECONDS = 15
+
+
+class LobbySocket(Socket):
+    async def enter(self) -> None:
+        await super().enter()
+        await lobby.add(self)
+
+    async def leave(self) -> None:
+        lobby.remove(self)
+        await super().leave()
+
+
+class Lobby:
+    def __init__(self) -> None:
+        self._sockets: dict[int | None, set[LobbySocket]] = defaultdict(set)
+        self._public: dict[str, str] = {}
+        self._read_at = float("-inf")
+        self._stale_users: set[int] = set()
+
+    async def add(self, socket: LobbySocket) -> None:
+        viewer = socket.viewer
+        if not self._sockets or not self._public:
+            await self._refresh_public()
+        self._sockets[viewer.user_id].add(socket)
+        own = await in_database(own_tables_frame, viewer.user_id, viewer.language) if viewer.user_id else ""
+        await socket.push(self._public[viewer.language] + own)
+
+    def remove(self, socket: LobbySocket) -> None:
+        user_id = socket.viewer.user_id
+        self._sockets[user_id].discard(socket)
+        if not self._sockets[user_id]:
+            del self._sockets[user_id]
+
+    def note(self, change: LobbyChanged) -> None:
+        if change.listed:
+            self._read_at = float("-inf")
+        self._stale_users.update(user_id for user_id in change.user_ids if user_id in self._sockets)
+
+    async def send_batch(self) -> None:
+        if self._sockets and time.monotonic() - self._read_at > _REFRESH_SECONDS:
+            await self._refresh_public()
+        while self._stale_users:
+            user_id = self._stale_users.pop()
+            for socket in list(self._sockets.get(user_id, ())):
+                await socket.push(await in_database(own_tables_frame, user_id, socket.viewer.language))
+        quiet_since = time.monotonic() - HEARTBEAT_SECONDS
+        for socket in self._everyone():
+            if socket.sent_at < quiet_since:
+                await socket.push(heartbeat_frame(0))
+
+    async def _refresh_public(self) -> None:
+        self._read_at = time.monotonic()
+        frames = await in_database(public_tables_frames)
+        if frames != self._public:
+            self._public = frames
+            for socket in self._everyone():
+                await socket.push(frames[socket.viewer.language])
+
+    def _everyone(self) -> list[LobbySocket]:
+        return [socket for sockets in self._sockets.values() for socket in sockets]
+
+
+lobby = Lobby()

@@ -1,0 +1,106 @@
+"""`/ws/m/<id>/`: pushes the viewer's table after every change, and takes their seed, moves and phrases."""
+
+import asyncio
+import logging
+
+from django.db import Error
+
+from basra_site import limits
+from games.engine.errors import N_, BasraError
+from games.models import Match
+from games.services.loading import load
+from games.services.play import play_own_move
+from games.services.refusals import NotAllowedError, RefusedError, TooManyError
+from games.services.table import Table
+from games.services.waiting import add_seed
+from games.views.frames import notice_frame, table_frame
+
+from . import hub
+from .attendance import attendance
+from .base_socket import Socket
+from .database import in_database
+from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
+from .rooms import Room, rooms
+
+logger = logging.getLogger(__name__)
+
+
+class SignedOutError(Exception):
+    pass
+
+
+class TableSocket(Socket):
+    room: Room | None = None
+
+    async def find(self) -> bool:
+        matches = Match.objects.filter(code=self.scope["url_route"]["kwargs"]["code"])
+        self.match_id = await in_database(matches.values_list("id", flat=True).first)
+        return self.match_id is not None
+
+    async def enter(self) -> None:
+        assert self.match_id is not None
+        room = self.room = rooms.enter(self.match_id)
+        await attendance.arrive(self, room.table)
+        await room.advance(await in_database(load, self.match_id, room.table))
+        room.sockets.add(self)
+        await self.show(self.table, {})
+
+    async def leave(self) -> None:
+        if self.room and self.match_id:
+            rooms.leave(self.match_id, self)
+            await attendance.depart(self, self.room.table)
+
+    @property
+    def table(self) -> Table:
+        assert self.room is not None and self.room.table is not None
+        return self.room.table
+
+    async def show(self, table: Table, frames: dict[object, str]) -> None:
+        viewer = self.viewer
+        sitter = table.setting.sitter_for(viewer.user_id)
+        point_of_view = (viewer.language, viewer.user_id is None, sitter and sitter.index)
+        if point_of_view not in frames:
+            frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
+        await self.push(frames[point_of_view])
+
+    async def hear(self, text: str | None) -> None:
+        try:
+            message = read_message(text)
+            if self.viewer.user_id is None:
+                raise NotAllowedError(N_("you are watching this table, not playing at it"))
+            if isinstance(message, PhraseMessage):
+                await self._say(message.phrase)
+            else:
+                await in_database(self._apply, message, self.table)
+        except SignedOutError:
+            await self.sign_out()
+        except BasraError as refusal:
+            await self._refuse(refusal)
+        except Error as error:
+            logger.error("A message to match %s could not be saved: %s", self.match_id, type(error).__name__)
+            await self._refuse(RefusedError(N_("the server could not save that, so nothing changed; try again")))
+
+    def _apply(self, message: MoveMessage | SeedMessage, known: Table) -> None:
+        """On the database's thread. The new table reaches this socket as it reaches every other."""
+        if not self.viewer.is_still_signed_in():
+            raise SignedOutError
+        if isinstance(message, SeedMessage):
+            add_seed(known.id, self.viewer.user_id, message.seed, known)
+        else:
+            play_own_move(known.id, self.viewer.user_id, message.move, message.ply, known)
+            # Legal moves are already paced by the turns.
+            self.refund_message()
+
+    async def _say(self, phrase: str) -> None:
+        sitter = self.table.setting.sitter_for(self.viewer.user_id)
+        if sitter is None:
+            raise NotAllowedError(N_("you are watching this table, not playing at it"))
+        if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
+            raise TooManyError(N_("that is plenty of talk for now; wait a few seconds"))
+        hub.post(hub.Phrase(self.table.id, sitter.index, phrase))
+
+    async def _refuse(self, refusal: BasraError) -> None:
+        """Answer with the current table and the reason, in one frame."""
+        await hub.drained()
+        user_id, language = self.viewer.user_id, self.viewer.language
+        await self.push(table_frame(self.table, user_id, language) + notice_frame(refusal, language))

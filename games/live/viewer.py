@@ -1,0 +1,59 @@
+"""Who is at the other end of a socket."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.http import HttpRequest, parse_cookie
+from django.utils import timezone
+from django.utils.translation import get_language_from_request
+
+from accounts.models import User
+from games.services import sql
+
+Scope = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Viewer:
+    language: str
+    user_id: int | None = None
+    session_key: str = field(default="", repr=False)
+    password_hash: str = field(default="", repr=False)
+
+    def is_still_signed_in(self) -> bool:
+        assert self.user_id is not None
+        return sql.session_stands(self.session_key, self.user_id, self.password_hash, timezone.now())
+
+
+def header(scope: Scope, name: bytes) -> str:
+    return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
+
+
+def is_from_this_site(scope: Scope) -> bool:
+    """Browsers always name the page that opens a socket. Other programs need not, and carry no one's cookies."""
+    origin = header(scope, b"origin").lower()
+    if not origin or origin == settings.PUBLIC_URL.lower():
+        return True
+    try:
+        return urlsplit(origin).netloc == header(scope, b"host").lower()
+    except ValueError:
+        return False
+
+
+def identify(scope: Scope) -> Viewer:
+    """Sign the socket in as a page would be, and keep only what is needed to check that again later."""
+    request = HttpRequest()
+    request.COOKIES = parse_cookie(header(scope, b"cookie"))
+    request.META["HTTP_ACCEPT_LANGUAGE"] = header(scope, b"accept-language")
+    session_key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "")
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(
+        session_key if session_key.isalnum() else None
+    )
+    user, language = get_user(request), get_language_from_request(request)
+    if not isinstance(user, User):
+        return Viewer(language)
+    return Viewer(user.language or language, user.pk, session_key, user.password)

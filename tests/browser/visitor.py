@@ -1,0 +1,46 @@
+"""One person's browser."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.players import PASSWORD, Player, unique
+
+PHONE, SIDEWAYS, DESKTOP = (360, 640), (844, 390), (1280, 800)
+
+
+class Visitor:
+    def __init__(self, browser, site, language, size, **options):
+        self.site, self.language, self.name = site, language, None
+        viewport = {"width": size[0], "height": size[1]}
+        self.context = browser.new_context(
+            base_url=site.url, locale=language, viewport=viewport, has_touch=size != DESKTOP, **options
+        )
+        self.context.set_default_timeout(30_000)
+        self.errors = []
+        self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.context.on("weberror", lambda crash: self.errors.append(str(crash.error)))
+        self.page = self.context.new_page()
+
+    def fill_sign_up(self, name):
+        """Sign up on the form that is open."""
+        self.name = unique(name)
+        self.page.fill("[name=username]", self.name)
+        self.page.fill("[name=password1]", PASSWORD)
+        self.page.fill("[name=password2]", PASSWORD)
+        with self.page.expect_navigation():
+            self.page.press("[name=password2]", "Enter")
+
+    def signed_up(self, name):
+        """Skip the form. `player` then makes plain requests in the same session."""
+        self.name = unique(name)
+        self.player = Player(self.site, self.name, self.language)
+        cookies = self.player.session.cookies
+        self.context.add_cookies([{"name": c.name, "value": c.value, "url": self.site.url} for c in cookies])
+        return self
+
+    def serious_violations(self):
+        violations = Axe().run(self.page).response["violations"]
+        return [
+            (violation["id"], [node["html"][:120] for node in violation["nodes"]])
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        ]

@@ -1,0 +1,91 @@
+"""A real `basra serve` on a free loopback port, for tests and benchmarks."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def wait_until(condition, timeout=30, what=None):
+    """Poll until the condition gives something true, and give that."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited {timeout} s for {what or condition}")
+        time.sleep(0.02)
+    return result
+
+
+class Server:
+    """Extra keywords are environment variables. By default nothing pauses and nothing is rate-limited."""
+
+    def __init__(self, data_dir, port=0, **environment):
+        self.data_dir = Path(data_dir)
+        self.data_dir.mkdir(parents=True, exist_ok=True)
+        self.port = port
+        self.process = None
+        self.log_path = self.data_dir / f"server-{id(self)}.log"
+        self.environment = {
+            **os.environ,
+            "DJANGO_SETTINGS_MODULE": "basra_site.settings",
+            "BASRA_DATA_DIR": str(self.data_dir),
+            "BASRA_TEMPO": "0",
+            "BASRA_RATE_LIMITS": "off",
+            **environment,
+        }
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def start(self):
+        """Start, or start again on the same port and data."""
+        already = len(self.log) if self.log_path.exists() else 0
+        with self.log_path.open("a") as log:
+            command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
+            self.process = subprocess.Popen(command, cwd=ROOT, env=self.environment, stdout=log, stderr=log)
+
+        def address():
+            assert self.process.poll() is None, self.log
+            return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log[already:])
+
+        self.port = int(wait_until(address, 90, "the server's address")[1])
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(20)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+                raise
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def command(self, *arguments, check=True):
+        """Run a `basra` command on this server's data."""
+        command = [sys.executable, "manage.py", *arguments]
+        done = subprocess.run(command, cwd=ROOT, env=self.environment, capture_output=True, text=True, timeout=120)
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def run(self, code):
+        """Run Python against this server's database, with tests.stories in scope, and give what it prints."""
+        return self.command("shell", "--verbosity=0", "-c", f"from tests.stories import *\n{code}").stdout.strip()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
