@@ -1,20 +1,46 @@
 """The bots that a table can seat."""
 
-import random
+from random import Random
 
 from games.engine.game import View
-from games.engine.moves import Move
+from games.engine.moves import FLIP, Move
+from games.engine.observation import Observation
 
-from .greedy import greedy_move
+from . import playouts
+from .expert import expert
+from .position import Position
+from .simple import easy, medium
 
 LEVELS = ("easy", "medium", "hard", "expert")
-# Levels that answer in well under a millisecond, and so need no worker process.
-QUICK_LEVELS = frozenset(LEVELS)
-
-MISS_RATE = 0.2
+# Levels that answer in about a millisecond at worst, and so need no worker process.
+QUICK_LEVELS = frozenset(("easy", "medium"))
 
 
 def choose(level: str, view: View, seed: int = 0, effort: float = 1.0) -> Move:
     """The level's move. It depends only on the arguments; `effort` below 1 shrinks a search's budget."""
-    rng = random.Random(f"{seed}|{view.ply}")
-    return rng.choice(view.legal_moves()) if rng.random() < MISS_RATE else greedy_move(view)
+    if level not in LEVELS:
+        raise ValueError(f"there is no level {level!r}; the levels are {', '.join(LEVELS)}")
+    if not isinstance(view, Observation):
+        return FLIP
+    if view.seat is None or view.seat != view.turn:
+        raise ValueError("it is not this seat's turn")
+
+    position = Position.of(view)
+    moves = position.moves(view)
+    if len(moves) == 1:
+        return next(iter(moves.values()))
+    rng = dice(view, seed)
+    match level:
+        case "easy":
+            return moves[easy(position, rng)]
+        case "medium":
+            return moves[medium(position)]
+        case "hard":
+            return moves[playouts.hard(position, rng, max(1, round(playouts.SAMPLES * effort)))]
+        case _:
+            return moves[expert(view, position, rng, effort)]
+
+
+def dice(view: Observation, seed: int) -> Random:
+    """Random numbers that are the same whenever this seat is in this position with this seed."""
+    return Random(f"{seed}|{view.ply}|{view.hand}|{view.floor}")

@@ -1,0 +1,174 @@
+"""The review of a match of Basra, without the database: each move's grade, and a player's accuracy.
+
+`chances.py` has the chart and the turning points, and `reasons.py` the reasons with their sentences.
+
+    positions = replay(record).positions
+    grades = [
+        grade(before.observe(before.turn), after.last_move) for before, after in pairwise(positions)
+    ]
+    chart = match_chances(positions)
+    turning_points(chart, grades)
+    accuracy(one_players_grades)
+
+Everything here is pure and repeatable, and arguments and results can be pickled. Grading is the slow part,
+at tens of milliseconds a move, so it belongs in a worker process. Daq Arba' has no choices to review.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from math import exp, sqrt
+from statistics import fmean
+from typing import Any
+
+from games.engine.captures import resolve
+from games.engine.errors import N_, IllegalMoveError
+from games.engine.moves import Move, parse_move
+from games.engine.observation import Observation
+from games.engine.rounds import just_laid
+
+from .beliefs import Beliefs
+from .endgame import Endgame
+from .features import points_unit
+from .floors import Option
+from .levels import dice
+from .model import model_for
+from .outlook import forecast_lead
+from .position import Position
+from .reasons import Reason, explain
+from .search import Search
+
+# Raise this when grades would come out differently, so that stored reviews can be made again.
+VERSION = 1
+
+DUEL_SAMPLES, TABLE_SAMPLES = 600, 80
+# A loss counts against a player only by as much as it exceeds this many standard errors.
+NOISE_MARGIN = 2.5
+
+
+class Verdict(StrEnum):
+    FORCED = "forced"
+    BEST = "best"
+    GOOD = "good"
+    INACCURACY = "inaccuracy"
+    MISTAKE = "mistake"
+    BLUNDER = "blunder"
+
+
+# The least sure loss for each, in the points of `classic`. The lowest is above the model's own usual error.
+_FAULTS = ((7.0, Verdict.BLUNDER), (3.0, Verdict.MISTAKE), (1.0, Verdict.INACCURACY))
+_AS_GOOD_AS_BEST = 0.1
+# A move that surely loses this much has an accuracy of 37%.
+_ACCURACY_FALL = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    move: Move
+    verdict: Verdict
+    # Expected points lost against the best move, off the side's lead at the round's end; never negative.
+    loss: float = 0.0
+    # The standard error of `loss` from sampling; 0 where nothing was sampled, as in a duel's last deal.
+    error: float = 0.0
+    # The loss that noise cannot explain, scaled to the points of `classic`. Verdict and accuracy follow it.
+    severity: float = 0.0
+    # The best move and why it is better; both None when the verdict is best or forced.
+    better: Move | None = None
+    reason: Reason | None = None
+
+    @property
+    def is_fault(self) -> bool:
+        return self.verdict in (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain JSON values, from which `from_dict` makes an equal grade."""
+        return {
+            "move": str(self.move),
+            "verdict": self.verdict.value,
+            "loss": self.loss,
+            "error": self.error,
+            "severity": self.severity,
+            "better": self.better and str(self.better),
+            "reason": self.reason and self.reason.as_dict(),
+        }
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Grade":
+        return cls(
+            parse_move(stored["move"]),
+            Verdict(stored["verdict"]),
+            stored["loss"],
+            stored["error"],
+            stored["severity"],
+            stored["better"] and parse_move(stored["better"]),
+            stored["reason"] and Reason.from_dict(stored["reason"]),
+        )
+
+
+def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
+    """Grade a move on what the seat to play knew. What it takes may be left out if there is one choice.
+
+    An illegal move raises the engine's own `BasraError`. The result is the move's entry in `grade_all`,
+    so a move tried afterwards is measured against the same best move as the one played.
+    """
+    _check_turn(view)
+    if move.card not in view.hand:
+        raise IllegalMoveError(N_("%(card)s is not in that hand"), card=move.card)
+    takes, _ = resolve(view.rules.preset, view.floor, move, just_laid=just_laid(view.plays))
+    return _Appraisal(view, seed).grade(Move(move.card, takes))
+
+
+def grade_all(view: Observation, seed: int = 0) -> list[Grade]:
+    """Every legal move's grade, the best first, for about the cost of one. The first is the hint."""
+    _check_turn(view)
+    appraisal = _Appraisal(view, seed)
+    grades = map(appraisal.grade, view.legal_moves())
+    return sorted(grades, key=lambda each: (each.move != appraisal.best_move, each.loss))
+
+
+def accuracy(grades: Iterable[Grade]) -> float | None:
+    """From 0 to 100, over the moves that were a choice; None if none was. Leave a player's timeouts out."""
+    marks = [exp(-each.severity / _ACCURACY_FALL) for each in grades if each.verdict is not Verdict.FORCED]
+    return round(100 * fmean(marks), 1) if marks else None
+
+
+def _check_turn(view: Observation) -> None:
+    if view.seat is None or view.seat != view.turn:
+        raise ValueError("only the seat to play has a move to grade")
+
+
+class _Appraisal:
+    """Every move of one position, valued on the same samples."""
+
+    def __init__(self, view: Observation, seed: int) -> None:
+        self.view, self.position = view, Position.of(view)
+        moves = self.position.moves(view)
+        self.outcomes = self._outcomes(seed) if len(moves) > 1 else {option: [0.0] for option in moves}
+        self.best = max(moves, key=lambda option: fmean(self.outcomes[option]))
+        self.best_move = moves[self.best]
+
+    def _outcomes(self, seed: int) -> dict[Option, list[float]]:
+        view, position = self.view, self.position
+        if position.is_open:
+            endgame = Endgame(position)
+            return {option: [endgame.value(option)] for option in position.options()}
+        model = model_for(view.rules)
+        search = Search(model, position, Beliefs.of(view, position.floors, model.habits), forecast_lead)
+        worlds = search.sample(dice(view, seed), DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES)
+        return {option: search.outcomes(option, worlds) for option in position.options()}
+
+    def grade(self, move: Move) -> Grade:
+        if len(self.outcomes) == 1:
+            return Grade(move, Verdict.FORCED)
+        position = self.position
+        played = position.floors.option(position.floor, *move)
+        gaps = [best - own for best, own in zip(self.outcomes[self.best], self.outcomes[played], strict=True)]
+        loss = max(0.0, fmean(gaps))
+        error = sqrt(fmean([(gap - loss) ** 2 for gap in gaps]) / max(1, len(gaps) - 1))
+        scale = points_unit(self.view.rules.preset) / 10
+        if loss < _AS_GOOD_AS_BEST * scale:
+            return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2))
+        severity = round(max(0.0, loss - NOISE_MARGIN * error) / scale, 2)
+        verdict = next((fault for least, fault in _FAULTS if severity >= least), Verdict.GOOD)
+        reason = explain(self.view, move, self.best_move)
+        return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason)

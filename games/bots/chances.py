@@ -1,0 +1,89 @@
+"""Each side's chance of the match as it went, and the moves on which it turned."""
+
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
+from typing import NamedTuple
+
+from games.engine.basra import Basra
+from games.engine.moves import Move
+from games.engine.observation import Observation
+
+from .analysis import Grade, Verdict
+from .beliefs import Beliefs
+from .endgame import Endgame
+from .model import model_for
+from .outlook import duel_chance, forecast_chance, forecast_lead
+from .position import Position
+
+# One for each side, from 0 to 1, adding up to 1.
+Chances = tuple[float, ...]
+
+SMALLEST_SWING = 0.08
+
+
+class TurningPoint(NamedTuple):
+    # The moves made before it: the move is `grades[ply]`, and it leads from `chart[ply]` to `chart[ply + 1]`.
+    ply: int
+    # The side whose chance rose most on this move, and by how much.
+    side: int
+    swing: float
+    # Whether the move was a mistake or a blunder, rather than a good stroke or the luck of the deal.
+    fault: bool
+
+
+def chances(view: Observation, move: Move | None = None) -> Chances:
+    """As the seat to play can judge them: after this legal move, or after its best one."""
+    position = Position.of(view)
+    options = [position.floors.option(position.floor, *move)] if move else position.options()
+    if position.is_open:
+        ours = max(map(Endgame(position, partial(duel_chance, position)).value, options))
+        return (1 - ours, ours) if position.side else (ours, 1 - ours)
+    model = model_for(view.rules)
+    forecasts = model.forecasts(position, Beliefs.of(view, position.floors, model.habits), options)
+    best = max(forecasts, key=partial(forecast_lead, position))
+    return tuple(forecast_chance(position, best, side) for side in range(view.rules.sides))
+
+
+def match_chances(positions: Sequence[Basra]) -> list[Chances]:
+    """The chart: chances for each of a replay's positions, to three decimals, at about 1 ms a position.
+
+    Each is the mean of the views of the player who has just moved and the player about to, which keeps the
+    line from zigzagging with what each alone knows. A match played to its end closes on its result; one
+    that ended because a player left closes on the chances at that moment.
+    """
+    chart = []
+    for ply, game in enumerate(positions):
+        views = []
+        if game.finished:
+            standings = game.standings()
+            views.append(tuple((each == max(standings)) / standings.count(max(standings)) for each in standings))
+        else:
+            if game.turn is not None:
+                views.append(chances(game.observe(game.turn)))
+            if ply:
+                views.append(chances(positions[ply - 1].observe(positions[ply - 1].turn), game.last_move))
+        chart.append(tuple(round(fmean(side), 3) for side in zip(*views, strict=True)))
+    return chart
+
+
+def turning_points(
+    chart: Sequence[Sequence[float]], grades: Sequence[Grade | None], most: int = 6
+) -> list[TurningPoint]:
+    """In order of play: the worst faults, for up to half of the list, and the largest swings in the chart.
+
+    `grades` has one entry a move, with None for a move that should not be blamed, such as a timeout.
+    """
+    faults = {
+        ply: each.severity
+        for ply, each in enumerate(grades)
+        if each and each.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)
+    }
+    points = []
+    for ply in range(len(chart) - 1):
+        rises = [after - before for before, after in zip(chart[ply], chart[ply + 1], strict=True)]
+        points.append(TurningPoint(ply, rises.index(max(rises)), round(max(rises), 3), ply in faults))
+
+    worst = sorted((each for each in points if each.fault), key=lambda each: -faults[each.ply])[: most // 2]
+    swings = [each for each in points if each.swing >= SMALLEST_SWING and each not in worst]
+    return sorted(worst + sorted(swings, key=lambda each: -each.swing)[: most - len(worst)])

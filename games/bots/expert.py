@@ -1,0 +1,49 @@
+"""The expert: a fitted forecast, a look-ahead among the close moves, and an exact end to a duel's round."""
+
+from functools import partial
+from random import Random
+
+from games.engine.observation import Observation
+
+from .beliefs import Beliefs
+from .endgame import Endgame
+from .features import points_unit
+from .floors import Option
+from .model import Forecast, model_for
+from .outlook import duel_chance, forecast_chance, forecast_lead
+from .position import Position
+from .search import Search
+
+DUEL_SAMPLES, TABLE_SAMPLES = 120, 32
+# Winning the match is worth this much, in the network's units. Points still count, so that a match that is
+# as good as won or lost is played out properly.
+MATCH_WORTH = 15
+# Moves that look this much worse than the best, in the same units, get no samples.
+CLOSE = 0.8
+
+
+def expert(view: Observation, position: Position, rng: Random, effort: float) -> Option:
+    if position.is_open:
+        return Endgame(position, partial(_payoff, position)).best(position.options())
+
+    model = model_for(view.rules)
+    search = Search(model, position, Beliefs.of(view, position.floors, model.habits), _utility)
+    bar = max(search.impressions.values()) - CLOSE * effort
+    close = [option for option, impression in search.impressions.items() if impression >= bar]
+    if len(close) == 1:
+        return close[0]
+    samples = DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES
+    worlds = search.sample(rng, max(1, round(samples * effort)))
+    return max(close, key=lambda option: sum(search.outcomes(option, worlds)))
+
+
+def _utility(position: Position, forecast: Forecast) -> float:
+    lead = forecast_lead(position, forecast) / points_unit(position.rules.preset)
+    return lead + MATCH_WORTH * forecast_chance(position, forecast, position.side)
+
+
+def _payoff(position: Position, ours: int, theirs: int, card_lead: int) -> float:
+    """Ending the match as its winner comes before any number of points, and so does not losing it."""
+    chance = duel_chance(position, ours, theirs, card_lead)
+    ends_match = max(ours, theirs) >= position.rules.target
+    return ours - theirs + (chance - 0.5) * (10_000 if ends_match else 0.5)

@@ -1,0 +1,63 @@
+"""The fitted weights, and the forecast that they make of the rest of a round."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from math import tanh
+from typing import NamedTuple
+
+from games.engine.rules import Rules
+
+from .beliefs import Beliefs, Habits
+from .features import Features, points_unit
+from .floors import Option
+from .network import Network
+from .position import Position
+
+
+class Forecast(NamedTuple):
+    """How the round is expected to end after a move, the move's own points included."""
+
+    # Points still to come apart from most cards: our side's, and the mean of the other sides'.
+    ours: float
+    theirs: float
+    # The chances that most cards goes to us, and to any other side.
+    most_ours: float
+    most_theirs: float
+
+
+class Model(NamedTuple):
+    network: Network
+    habits: Habits
+
+    def forecasts(self, position: Position, beliefs: Beliefs, options: list[Option]) -> list[Forecast]:
+        features = Features(position, beliefs)
+        begun, unit = self.network.begin(features.shared()), points_unit(position.rules.preset)
+        forecasts = []
+        for option in options:
+            lead, mean, most_ours, most_theirs = self.network.outputs(begun, features.after(option))
+            forecasts.append(
+                Forecast(
+                    option.points + unit * (mean + lead / 2),
+                    unit * (mean - lead / 2),
+                    logistic(most_ours),
+                    logistic(most_theirs),
+                )
+            )
+        return forecasts
+
+
+def logistic(log_odds: float) -> float:
+    return (1 + tanh(log_odds / 2)) / 2
+
+
+def model_for(rules: Rules) -> Model:
+    """The default game has weights of its own; one set serves all the others."""
+    is_default = rules.preset.name == "classic" and rules.players == 2 and not rules.jokers
+    return load("duel" if is_default else "general")
+
+
+@cache
+def load(name: str) -> Model:
+    stored = json.loads((files(__package__) / "weights" / f"{name}.json").read_bytes())
+    return Model(Network(stored["layers"]), Habits(stored["appeal"], stored["tells"]))

@@ -1,0 +1,70 @@
+"""The hard level: deal the unseen cards many times, and play each move out greedily."""
+
+from math import sqrt
+from random import Random
+
+from .floors import Floor, Option
+from .model import logistic
+from .position import Hand, Position, without
+
+SAMPLES = 40
+
+
+def hard(position: Position, rng: Random, samples: int = SAMPLES) -> Option:
+    options = position.options()
+    totals = dict.fromkeys(options, 0.0)
+    for _ in range(samples):
+        hands, next_hand = _deal(position, rng)
+        for option in options:
+            totals[option] += play_out(position, option, hands, next_hand)
+    return max(options, key=totals.__getitem__)
+
+
+def _deal(position: Position, rng: Random) -> tuple[list[Hand], Hand]:
+    """Every seat's hand, and the one that the leader is dealt next."""
+    pool = position.unseen_kinds()
+    rng.shuffle(pool)
+    hands = [*position.known]
+    hands[position.seat] = position.hand
+    for seat in position.others:
+        hands[seat] += tuple(pool.pop() for _ in range(position.hand_sizes[seat] - len(hands[seat])))
+    players = position.rules.players
+    return hands, (*pool, *position.buried)[: players * position.rules.preset.hand_size : players]
+
+
+def play_out(position: Position, option: Option, dealt: list[Hand], next_hand: Hand) -> float:
+    """Our side's gain over the others' mean, up to the first move of the next deal."""
+    floors, players, sides = position.floors, position.rules.players, position.rules.sides
+    hands, points, cards = [*dealt], [0] * sides, [*position.cards]
+    seat, taker, to_play = position.seat, position.last_taker, position.cards_to_play
+    redealt = False
+    while True:
+        floor, to_play = floors[option.after], to_play - 1
+        if option.cards:
+            taker = seat % sides
+            points[taker] += option.points
+            cards[taker] += option.cards
+        if redealt or not to_play:
+            break
+        hands[seat] = without(hands[seat], option.kind)
+        seat = (seat + 1) % players
+        if not hands[seat]:
+            redealt, seat = True, position.leader
+            hands[seat] = next_hand
+        option = _richest(floor, hands[seat])
+
+    if not to_play and taker is not None:
+        points[taker] += floors.leftover_points(floor)
+        cards[taker] += floor.size
+    our_points, our_cards = points.pop(position.side), cards.pop(position.side)
+    doubt = 0.75 * sqrt(to_play + floor.size) if to_play else 0.01
+    most = 2 * logistic((our_cards - max(cards)) / doubt) - 1
+    return our_points - sum(points) / len(points) + position.stake * most
+
+
+def _richest(floor: Floor, hand: Hand) -> Option:
+    best = floor[hand[0]][0]
+    for kind in hand:
+        if (option := floor[kind][0]).worth > best.worth:
+            best = option
+    return best

@@ -1,0 +1,163 @@
+"""Why one move is better than another, as a code and values that a page can put into words.
+
+A reason states only facts that the player could have seen. It names the plainest difference between the
+two moves; the size of the loss comes from the search.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from games.engine.captures import choices, sweeps
+from games.engine.cards import JACK, RANK, Card, Cards, in_order
+from games.engine.moves import Move
+from games.engine.observation import Observation
+from games.engine.rounds import Play
+
+from .position import Position
+from .simple import expected_reply
+
+
+class Why(StrEnum):
+    """The codes are stored, so they never change. Each comment is a sentence with the values that it has."""
+
+    # "{card} would have made a basra with {cards}, worth {points}."
+    MISSED_BASRA = "missed_basra"
+    # "This left {cards} with {count} of {rank} unseen": 3 + 4 with three sevens. Any of them makes a basra.
+    LEFT_BASRA = "left_basra"
+    # "This spent {card} on {count} cards; it was worth keeping." A jack, the komi or a joker.
+    WASTED_SWEEPER = "wasted_sweeper"
+    # "This burnt {card} on an empty floor."
+    BURNT_SWEEPER = "burnt_sweeper"
+    # "This laid {card}, worth {points}, where it could be taken."
+    GAVE_AWAY = "gave_away"
+    # "This left {card}, worth {points}, which you could have taken."
+    LEFT_POINTS = "left_points"
+    # "{card} could have taken {cards}."
+    MISSED_CAPTURE = "missed_capture"
+    # "{card} would have taken more: {cards}."
+    SMALLER_CAPTURE = "smaller_capture"
+    # "Taking {cards} could wait: laying {card} first was better."
+    HASTY_CAPTURE = "hasty_capture"
+    # "You held {count} of {rank}: lay {card}, and another may take it back."
+    MISSED_PAIR = "missed_pair"
+    # "This left {cards}, which offers the next player more."
+    RICHER_FLOOR = "richer_floor"
+    # "In the last deal every card is known, and {card} leads to a better finish."
+    BETTER_FINISH = "better_finish"
+    # "{card} does better over the rest of the round."
+    LONG_RUN = "long_run"
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """A code with its values; those that its sentence does not use are empty."""
+
+    code: Why
+    card: Card = ""
+    cards: Cards = ()
+    # "A", "2" to "10", "J", "Q" or "K".
+    rank: str = ""
+    count: int = 0
+    points: int = 0
+
+    def as_dict(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in ("card", "rank", "count", "points")}
+        values["cards"] = list(self.cards)
+        return {"code": self.code.value} | {name: value for name, value in values.items() if value}
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Reason":
+        values: dict[str, Any] = {"code": Why(stored["code"]), "cards": tuple(stored.get("cards", ()))}
+        return cls(**stored | values)
+
+
+def explain(view: Observation, played: Move, better: Move) -> Reason:
+    """The reason that `better` is the better of two legal moves, each with its capture written out."""
+    contrast = _Contrast(view, played, better)
+    return (
+        contrast.basras()
+        or contrast.sweeper()
+        or contrast.point_cards()
+        or contrast.captures()
+        or contrast.lays()
+        or Reason(Why.BETTER_FINISH if contrast.position.is_open else Why.LONG_RUN, better.card)
+    )
+
+
+class _Contrast:
+    def __init__(self, view: Observation, played: Move, better: Move) -> None:
+        self.view, self.played, self.better = view, played, better
+        self.preset = view.rules.preset
+        self.position = position = Position.of(view)
+        self.played_option = position.floors.option(position.floor, *played)
+        self.better_option = position.floors.option(position.floor, *better)
+        following = position.others[0]
+        self.replying = view.hand_sizes[following] or min(view.stock_size, self.preset.hand_size)
+
+    def basras(self) -> Reason | None:
+        if self.better_option.basra > self.played_option.basra:
+            return Reason(Why.MISSED_BASRA, *self.better, points=self.better_option.basra)
+        threats = self._basra_threats(self.played)
+        if threats.total() > self._basra_threats(self.better).total():
+            rank = threats.most_common(1)[0][0]
+            unseen = sum(RANK[card] == rank for card in self.view.unseen())
+            return Reason(Why.LEFT_BASRA, cards=self._left_by(self.played), rank=rank, count=unseen)
+        return None
+
+    def sweeper(self) -> Reason | None:
+        card, takes = self.played
+        if not sweeps(self.preset, card) or sweeps(self.preset, self.better.card) or self.played_option.basra:
+            return None
+        return Reason(Why.WASTED_SWEEPER, card, count=len(takes)) if takes else Reason(Why.BURNT_SWEEPER, card)
+
+    def point_cards(self) -> Reason | None:
+        floors, left = self.position.floors, self._left_by(self.played)
+        worth = {card: floors.points_of[floors.kind_of[card]] for card in left}
+        at_risk = [card for card in left if worth[card] and card not in self._left_by(self.better)]
+        if not at_risk or not self.replying:
+            return None
+        card = max(at_risk, key=worth.__getitem__)
+        # A capture that was passed over says more than one ace.
+        if worth[card] == 1 and self.better.takes:
+            return None
+        replies = (choice for other in self.view.unseen() for choice in choices(self.preset, left, other))
+        if not any(card in reply.takes for reply in replies):
+            return None
+        return Reason(Why.GAVE_AWAY if card == self.played.card else Why.LEFT_POINTS, card, points=worth[card])
+
+    def captures(self) -> Reason | None:
+        played, better = self.played, self.better
+        if len(better.takes) > len(played.takes):
+            return Reason(Why.SMALLER_CAPTURE if played.takes else Why.MISSED_CAPTURE, *better)
+        if played.takes and not better.takes and played.card != better.card:
+            return Reason(Why.HASTY_CAPTURE, better.card, played.takes)
+        return None
+
+    def lays(self) -> Reason | None:
+        held = Counter(RANK[card] for card in self.view.hand if not sweeps(self.preset, card))
+        rank = RANK[self.better.card]
+        if not self.better.takes and held[rank] > 1 and held[RANK[self.played.card]] == 1:
+            return Reason(Why.MISSED_PAIR, self.better.card, rank=rank, count=held[rank])
+        position = self.position
+        offered, otherwise = (
+            expected_reply(position.floors[option.after], position.unseen, self.replying)
+            for option in (self.played_option, self.better_option)
+        )
+        if offered > 1.15 * otherwise:
+            return Reason(Why.RICHER_FLOOR, cards=self._left_by(self.played))
+        return None
+
+    def _left_by(self, move: Move) -> Cards:
+        return in_order(Play(0, move.card, move.takes, 0, self.view.floor, 0).floor_after)
+
+    def _basra_threats(self, move: Move) -> Counter[str]:
+        """The unseen cards that would make a basra in reply, by rank; the komi and jokers are left out."""
+        floor = self._left_by(move)
+        return Counter(
+            RANK[card]
+            for card in (self.view.unseen() if self.replying else ())
+            if (RANK[card] == JACK or not sweeps(self.preset, card))
+            and choices(self.preset, floor, card, just_laid=not move.takes)[0].basra
+        )

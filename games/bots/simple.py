@@ -1,0 +1,56 @@
+"""The two levels that do not search."""
+
+from random import Random
+
+from .floors import SWEEPERS, Floor, Option
+from .position import Position
+
+# How often a beginner overlooks a capture: of an equal card, of a sum, and with a jack, komi or joker.
+MISSES_MATCH, MISSES_SUM, MISSES_SWEEP = 0.1, 0.45, 0.2
+REPLY_WEIGHT = 0.8
+# What a sweeper kept in hand is worth, in cards, for each turn on which it could still be used.
+PATIENCE = 0.5
+
+
+def easy(position: Position, rng: Random) -> Option:
+    """The richest capture that it notices; otherwise any card."""
+    options = position.options()
+    noticed = [option for option in options if option.cards and rng.random() >= _miss_rate(option)]
+    if noticed:
+        return max(noticed, key=lambda option: option.worth)
+    lays = [option for option in options if not option.cards and option.kind not in SWEEPERS]
+    return rng.choice(lays or options)
+
+
+def _miss_rate(option: Option) -> float:
+    if option.kind in SWEEPERS:
+        return MISSES_SWEEP
+    return MISSES_MATCH if option.cards == 2 else MISSES_SUM
+
+
+def medium(position: Position) -> Option:
+    """The best gain, less what the unseen cards say the next player will make of the floor it leaves."""
+    following = position.others[0]
+    replying = position.hand_sizes[following] or min(position.stock_size, position.rules.preset.hand_size)
+    turns_left = len(position.hand) - 1
+    card = position.floors.card_worth + position.floors.points_a_card
+
+    def value(option: Option) -> float:
+        gain = option.worth if option.cards else option.worth / 4
+        if option.kind in SWEEPERS:
+            gain -= PATIENCE * card * turns_left
+        return gain - REPLY_WEIGHT * expected_reply(position.floors[option.after], position.unseen, replying)
+
+    return max(position.options(), key=value)
+
+
+def expected_reply(floor: Floor, unseen: list[int], hand_size: int) -> float:
+    """The mean worth of the richest capture in a hand dealt fairly from the unseen cards."""
+    left, nothing_richer, expected = sum(unseen), 1.0, 0.0
+    for capture in floor.captures:
+        for _ in range(unseen[capture.kind]):
+            held = nothing_richer * min(1, hand_size / left)
+            expected += held * capture.worth
+            nothing_richer -= held
+            left -= 1
+    return expected

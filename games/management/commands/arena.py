@@ -1,0 +1,100 @@
+"""`basra arena`: two bots on mirrored decks."""
+
+import json
+import runpy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from games.bots.arena import Arena, Player, Timed
+from games.bots.levels import LEVELS, choose
+from games.engine.errors import BasraError
+from games.engine.presets import DEFAULT_PRESET
+from games.engine.rules import Rules
+from games.engine.text import excerpt
+
+# The baselines live with the benchmarks, which a checkout has and an installed wheel has not.
+BASELINES_FILE = Path(__file__).parents[3] / "tests" / "benchmarks" / "baselines.py"
+
+
+class Command(BaseCommand):
+    help = "Play two bots on mirrored decks, and report with 95% confidence intervals."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("A", help=f"{', '.join(LEVELS)}; in a checkout also greedy, counter or sampler")
+        parser.add_argument("B", help="the same; with three or four sides, B plays all but one")
+        parser.add_argument("--preset", default=DEFAULT_PRESET.name)
+        parser.add_argument(
+            "--matches", type=int, default=100, help="rounded up to two or more whole mirrors (default 100)"
+        )
+        parser.add_argument("--players", type=int, help="2, 3 or 4 (default 2, or 4 with --teams)")
+        parser.add_argument("--teams", action="store_true")
+        parser.add_argument("--jokers", type=int)
+        parser.add_argument("--target", type=int, help="0 for one round (default: the preset's)")
+        parser.add_argument("--seed", type=int, default=0, help="chooses the decks (default 0)")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["matches"] < 1:
+            raise CommandError("--matches must be at least 1")
+        first, second = options["A"], options["B"]
+        arena = Arena(_rules(options), Timed(_player(first)), Timed(_player(second)), options["seed"])
+        # One mirror has no spread to make an interval from.
+        while arena.matches < options["matches"] or len(arena.mirrors) < 2:
+            arena.play_mirror()
+        self.stdout.write((_as_json if options["json"] else _as_text)(arena, first, second))
+
+
+def _rules(options: dict[str, Any]) -> Rules:
+    players = (4 if options["teams"] else 2) if options["players"] is None else options["players"]
+    try:
+        rules = Rules.of(options["preset"], players, options["teams"], options["jokers"], options["target"])
+    except BasraError as error:
+        raise CommandError(error) from None
+    if not rules.preset.is_basra:
+        raise CommandError("Daq Arba' has no choices, so every bot plays it alike")
+    return rules
+
+
+def _player(name: str) -> Player:
+    players: dict[str, Player] = {level: partial(choose, level) for level in LEVELS}
+    if name not in players and BASELINES_FILE.is_file():
+        players |= runpy.run_path(str(BASELINES_FILE))["BASELINES"]
+    if name not in players:
+        raise CommandError(f"there is no bot “{excerpt(name)}”; the bots are {', '.join(players)}")
+    return players[name]
+
+
+def _as_json(arena: Arena, first: str, second: str) -> str:
+    return json.dumps(
+        {
+            "bots": [first, second],
+            "matches": arena.matches,
+            "rounds": arena.rounds,
+            "win_rate": arena.win_rate()._asdict(),
+            "points_a_round": arena.lead_a_round()._asdict(),
+            "cpu_ms_a_move": [arena.first.milliseconds_a_move, arena.second.milliseconds_a_move],
+        }
+    )
+
+
+def _as_text(arena: Arena, first: str, second: str) -> str:
+    rules, wins, lead = arena.rules, arena.win_rate(), arena.lead_a_round()
+    table = [
+        rules.preset.name,
+        "two teams" if rules.teams else f"{rules.players} players",
+        *[f"{rules.jokers} jokers"] * bool(rules.jokers),
+        f"to {rules.target}" if rules.target else "one round",
+    ]
+    return (
+        f"{first} against {second}: {', '.join(table)}\n"
+        f"Played          {arena.matches} matches on mirrored decks, {arena.rounds} rounds\n"
+        f"Matches won     {wins.mean:.1%}  (95% confidence interval {wins.low:.1%} to {wins.high:.1%})\n"
+        f"Points a round  {lead.mean:+.1f}  (95% confidence interval {lead.low:+.1f} to {lead.high:+.1f}, "
+        f"standard error {lead.error:.2f})\n"
+        f"CPU a move      {first} {arena.first.milliseconds_a_move:.2f} ms, "
+        f"{second} {arena.second.milliseconds_a_move:.2f} ms"
+    )

@@ -1,0 +1,119 @@
+"""The three fixed opponents that the bots are measured against. Never tune them.
+
+They share the bots' capture tables and exact solver, and none of their judgement.
+"""
+
+from math import erf, inf, sqrt
+from random import Random
+
+from games.bots.endgame import Endgame
+from games.bots.floors import SWEEPERS
+from games.bots.position import Position, without
+
+CARD_WORTH = 1.6
+REPLY_WEIGHT = 0.8
+DEALS = 100
+# The spread of the final lead in cards, for each square root of the cards still to be won.
+LEAD_SPREAD = 1.3
+
+
+def gain(option):
+    return option.points + CARD_WORTH * option.cards
+
+
+def greed(floor, option):
+    """Any capture by its gain; below them, laying the card that scores least, and a jack last of all."""
+    if option.cards:
+        return gain(option)
+    return -floor.floors.points_of[option.kind] - 10 * (option.kind in SWEEPERS)
+
+
+def greedy(view, seed=0):
+    """The largest immediate gain."""
+    position = Position.of(view)
+    moves = position.moves(view)
+    return moves[max(moves, key=lambda option: greed(position.floor, option))]
+
+
+def counter(view, seed=0):
+    """The largest immediate gain less 0.8 of the next player's expected best reply; greedy among equals."""
+    position = Position.of(view)
+    moves = position.moves(view)
+    hand_size = position.hand_sizes[position.others[0]] or min(view.stock_size, view.rules.preset.hand_size)
+
+    def expected_reply(floor):
+        gains = [max(map(gain, floor[kind])) for kind in position.unseen_kinds()]
+        expected, none_better = 0.0, 1.0
+        for passed, reply in enumerate(sorted(gains, reverse=True)):
+            chance = none_better * min(1, hand_size / (len(gains) - passed))
+            expected += chance * reply
+            none_better -= chance
+        return expected
+
+    def value(option):
+        net = gain(option) - REPLY_WEIGHT * expected_reply(position.floors[option.after])
+        return round(net, 9), greed(position.floor, option)
+
+    return moves[max(moves, key=value)]
+
+
+def sampler(view, seed=0):
+    """The best mean over 100 deals of the unseen cards, each played out greedily; the last deal is solved."""
+    position = Position.of(view)
+    moves = position.moves(view)
+    if len(moves) == 1:
+        return next(iter(moves.values()))
+    if position.is_open:
+        return moves[max(moves, key=Endgame(position).value)]
+
+    rng, totals = Random(f"sampler|{seed}|{view.ply}"), dict.fromkeys(moves, 0.0)
+    pool, players = position.unseen_kinds(), view.rules.players
+    for _ in range(DEALS):
+        rng.shuffle(pool)
+        hands, dealt = [*position.known], 0
+        hands[view.seat] = position.hand
+        for seat in position.others:
+            hidden = view.hand_sizes[seat] - len(hands[seat])
+            hands[seat] += tuple(pool[dealt : dealt + hidden])
+            dealt += hidden
+        next_hand = (*pool[dealt:], *position.buried)[: players * view.rules.preset.hand_size : players]
+        for option in moves:
+            totals[option] += _play_out(position, option, [*hands], next_hand)
+    return moves[max(moves, key=totals.__getitem__)]
+
+
+def _play_out(position, option, hands, next_hand):
+    """Our gain once the hands are played out and the leader has made one move from the next deal."""
+    rules, floors = position.rules, position.floors
+    players, sides = rules.players, rules.sides
+    points, cards, taker = [0] * sides, [*position.cards], position.last_taker
+    seat, to_play, redealt = position.seat, position.cards_to_play, False
+    while True:
+        floor, to_play = floors[option.after], to_play - 1
+        if option.cards:
+            taker = seat % sides
+            points[taker] += option.points
+            cards[taker] += option.cards
+        if redealt or not to_play:
+            break
+        hands[seat] = without(hands[seat], option.kind)
+        seat = (seat + 1) % players
+        if not hands[seat]:
+            redealt, seat = True, position.leader
+            hands[seat] = next_hand
+        most = -inf
+        for kind in hands[seat]:
+            for candidate in floor[kind]:
+                if (value := greed(floor, candidate)) > most:
+                    option, most = candidate, value
+
+    if not to_play and taker is not None:
+        points[taker] += floors.leftover_points(floor)
+        cards[taker] += floor.size
+    our_points, our_cards = points.pop(position.side), cards.pop(position.side)
+    spread = LEAD_SPREAD * sqrt(to_play + floor.size) if to_play else 0.01
+    most_cards = erf((our_cards - max(cards)) / spread / sqrt(2))
+    return our_points - sum(points) / len(points) + position.stake * most_cards
+
+
+BASELINES = {"greedy": greedy, "counter": counter, "sampler": sampler}

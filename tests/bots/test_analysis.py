@@ -1,0 +1,135 @@
+import json
+from collections import defaultdict
+from itertools import pairwise
+
+import pytest
+
+from games.bots.analysis import Grade, Verdict, accuracy, grade, grade_all
+from games.bots.arena import play_match
+from games.bots.chances import TurningPoint, chances, match_chances, turning_points
+from games.bots.levels import LEVELS
+from games.bots.reasons import Reason, Why, explain
+from games.engine.errors import IllegalMoveError
+from games.engine.moves import Move, parse_move
+from games.engine.rules import Rules
+
+from .tables import EVERY_TABLE, level, name_of, opening, random_match, reshuffled, view_of
+
+DUEL = Rules.of(target=0)
+
+
+def test_passing_over_a_basra_is_a_blunder_and_making_it_is_best():
+    view = view_of(opening("5S KH QH 9C", "AH 2H 3H 4H"))
+    basra = parse_move("5S x AH 2H 3H 4H")
+
+    missed = grade(view, Move("KH"))
+
+    assert (missed.verdict, missed.better) == (Verdict.BLUNDER, basra)
+    assert missed.reason == Reason(Why.MISSED_BASRA, "5S", basra.takes, points=10)
+    assert missed.loss > 10 > 1 > missed.error > 0
+    assert grade(view, Move("5S")) == Grade(basra, Verdict.BEST)
+
+
+@pytest.mark.parametrize(
+    ("hand", "floor", "played", "better", "reason"),
+    [
+        ("KS 7H 9C QC", "3H 4H KH KD", "KS x KH KD", "QC", Reason(Why.LEFT_BASRA, "", ("3H", "4H"), "7", 3)),
+        ("JS 2H 9C QC", "3H 8H KH KD", "JS x 3H 8H KH KD", "QC", Reason(Why.WASTED_SWEEPER, "JS", count=4)),
+        ("10D 2H 6C QC", "9H 8H KH KD", "10D", "QC", Reason(Why.GAVE_AWAY, "10D", points=3)),
+        ("10S 2H 6C QC", "10D 8H KH KD", "QC", "10S x 10D", Reason(Why.LEFT_POINTS, "10D", points=3)),
+        ("9S 2H 6C QC", "9H 8H KH KD", "QC", "9S x 9H", Reason(Why.MISSED_CAPTURE, "9S", ("9H",))),
+        ("9S KS 6C QC", "9H 8H KH KD", "9S x 9H", "KS x KH KD", Reason(Why.SMALLER_CAPTURE, "KS", ("KH", "KD"))),
+        ("9S 2H 6C QC", "9H 8H KH KD", "9S x 9H", "QC", Reason(Why.HASTY_CAPTURE, "QC", ("9H",))),
+        ("QS 2H 6C QC", "9H 8H KH KD", "6C", "QS", Reason(Why.MISSED_PAIR, "QS", rank="Q", count=2)),
+        ("5S 2H 6C QC", "9H 8H KH KD", "6C", "QC", Reason(Why.LONG_RUN, "QC")),
+    ],
+    ids=lambda value: value.code if isinstance(value, Reason) else "",
+)
+def test_a_reason_names_the_plainest_difference(hand, floor, played, better, reason):
+    assert explain(view_of(opening(hand, floor)), parse_move(played), parse_move(better)) == reason
+
+
+@pytest.mark.parametrize("rules", EVERY_TABLE[::7], ids=name_of)
+def test_every_legal_move_is_graded_against_one_best_move_and_survives_json(rules):
+    games = random_match(rules, seed=5)
+    for game in (games[13], games[-5], games[-1]):
+        view = view_of(game)
+        grades = grade_all(view)
+        assert sorted(each.move for each in grades) == sorted(view.legal_moves())
+        assert grades[0].verdict in (Verdict.BEST, Verdict.FORCED)
+        assert grade(view, grades[-1].move) == grades[-1]
+        for each in grades:
+            assert each.better in (None, grades[0].move)
+            assert Grade.from_dict(json.loads(json.dumps(each.as_dict()))) == each
+
+
+def test_reshuffling_the_unseen_cards_changes_no_grade():
+    for game, after in list(pairwise(random_match(DUEL, seed=6)))[:40:5]:
+        other = reshuffled(game, seed=game.ply)
+        assert other.round != game.round
+        assert grade(view_of(other), after.last_move) == grade(view_of(game), after.last_move)
+
+
+def test_other_samples_never_turn_a_best_move_into_a_fault():
+    for game in random_match(DUEL, seed=7)[:40:3]:
+        view = view_of(game)
+        assert not grade(view, grade_all(view, seed=1)[0].move, seed=2).is_fault
+
+
+def test_a_last_card_is_forced_and_counts_for_nothing():
+    last = view_of(random_match(DUEL, seed=1)[-1])
+    (forced,) = grade_all(last)
+    assert forced.verdict is Verdict.FORCED
+    assert accuracy([forced]) is None
+    assert accuracy([forced, Grade(Move("KH"), Verdict.BEST)]) == 100
+
+
+@pytest.mark.parametrize("move", ["5D", "KH x AH", "5S x AH 4H"])
+def test_an_illegal_move_is_refused_in_the_engines_words(move):
+    with pytest.raises(IllegalMoveError):
+        grade(view_of(opening("5S KH QH 9C", "AH 2H 3H 4H")), parse_move(move))
+
+
+def test_accuracy_orders_the_four_levels():
+    grades = defaultdict(list)
+    for seed in range(5):
+        for names in (("easy", "hard"), ("medium", "expert")):
+            names = names[::-1] if seed % 2 else names
+            for before, after in pairwise(play_match(DUEL, [level(name) for name in names], seed)):
+                grades[names[before.turn]].append(grade(view_of(before), after.last_move))
+
+    easy, medium, hard, expert = (accuracy(grades[name]) for name in LEVELS)
+    assert 0 < easy < medium < hard < expert <= 100
+
+
+@pytest.mark.parametrize("rules", [Rules.of(), Rules.of("egyptian", 4, True), Rules.of("tally", 3)], ids=name_of)
+def test_the_chart_starts_open_and_ends_on_the_result(rules):
+    games = list(play_match(rules, [level("medium")] * rules.players, seed=8))
+
+    chart = match_chances(games)
+
+    assert len(chart) == len(games)
+    assert all(sum(point) == pytest.approx(1, abs=0.002) and min(point) >= 0 for point in chart)
+    assert max(chart[0]) < 0.8
+    winner = games[-1].points.index(max(games[-1].points))
+    assert chart[-1][winner] == 1
+    assert chart[-3][winner] > 0.5
+
+
+def test_a_basra_raises_its_makers_chances():
+    view = view_of(opening("5S KH QH 9C", "AH 2H 3H 4H"))
+    assert chances(view) == chances(view, parse_move("5S x AH 2H 3H 4H"))
+    assert chances(view)[0] > chances(view, Move("KH"))[0] + 0.05
+
+
+def test_turning_points_are_the_worst_faults_and_the_largest_swings():
+    chart = [(first, 1 - first) for first in (0.5, 0.51, 0.49, 0.2, 0.3, 0.31)]
+    good, blunder = Grade(Move("KH"), Verdict.GOOD), Grade(Move("KH"), Verdict.BLUNDER, severity=9)
+    grades = [good, blunder, good, None, good]
+
+    assert turning_points(chart, grades) == [
+        TurningPoint(1, side=1, swing=0.02, fault=True),
+        TurningPoint(2, side=1, swing=0.29, fault=False),
+        TurningPoint(3, side=0, swing=0.1, fault=False),
+    ]
+    assert [point.ply for point in turning_points(chart, grades, most=2)] == [1, 2]
