@@ -32,6 +32,19 @@ class Rating(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["user", "pool"], name="one_rating_a_pool")]
+        # One for each board, in its order and holding every column that it filters on.
+        indexes = [
+            models.Index(
+                fields=["pool", "provisional", "-value", "id", "last_played_at", "hidden"],
+                condition=models.Q(hidden=False),
+                name="board_all_time",
+            ),
+            models.Index(
+                fields=["pool", "month", "-month_gain", "id", "hidden"],
+                condition=models.Q(hidden=False),
+                name="board_this_month",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.value:.0f}{'?' if self.provisional else ''}"

@@ -1,10 +1,11 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from games.views.players import export, leaderboard, profile, search
+
 urlpatterns = [
-    path("u/<str:username>/", page, name="profile"),
-    path("leaderboard/", page, name="leaderboard"),
-    path("players/", page, name="players"),
-    path("export/", page, name="export_matches"),
+    path("u/<str:username>/", profile.profile, name="profile"),
+    path("u/<str:username>/opponents/", profile.opponents, name="opponents"),
+    path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("players/", search.search, name="players"),
+    path("export/", export.export_matches, name="export_matches"),
 ]

@@ -1,0 +1,84 @@
+"""All of a player's matches as a zip of records, sent while it is being written."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from asgiref.sync import sync_to_async
+from django.contrib.auth.decorators import login_required
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
+
+from basra_site import limits
+from games.models import Match, Seat
+from games.services.records import record_of
+from games.views.refusals import refuse
+
+MATCHES_A_CHUNK = 50
+
+
+@require_GET
+@never_cache
+@login_required
+def export_matches(request: HttpRequest) -> HttpResponseBase:
+    name = request.user.get_username()
+    back = reverse("profile", args=[name])
+    seats = Seat.objects.filter(user=request.user.pk, ended_at__isnull=False)
+    match_ids = list(seats.order_by("ended_at").values_list("match", flat=True))
+    if not match_ids:
+        return refuse(request, _("There is nothing to download yet. Finish a match first."), 404, back)
+    if not limits.allow(limits.EXPORTS, request.user.pk):
+        return refuse(request, _("You have downloaded your matches many times. Try again in an hour."), 429, back)
+    chunks = _zipped(match_ids)
+    headers = {
+        "Content-Type": "application/zip",
+        "Content-Disposition": content_disposition_header(as_attachment=True, filename=f"basra-{name}.zip"),
+        # Keeps the gzip middleware off what is compressed already.
+        "Content-Encoding": "identity",
+    }
+    return StreamingHttpResponse(_one_by_one(chunks) if isinstance(request, ASGIRequest) else chunks, headers=headers)
+
+
+class _Outbox:
+    """A file that cannot seek, so the zip never goes back over what has been sent."""
+
+    def __init__(self) -> None:
+        self._unsent = bytearray()
+
+    def write(self, data: bytes, /) -> int:
+        self._unsent += data
+        return len(data)
+
+    def flush(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+    def take(self) -> bytes:
+        unsent, self._unsent = self._unsent, bytearray()
+        return bytes(unsent)
+
+
+def _zipped(match_ids: Sequence[int]) -> Iterator[bytes]:
+    outbox = _Outbox()
+    with ZipFile(outbox, "w") as archive:
+        for start in range(0, len(match_ids), MATCHES_A_CHUNK):
+            matches = Match.objects.filter(pk__in=match_ids[start : start + MATCHES_A_CHUNK]).order_by("ended_at")
+            for match in matches.prefetch_related("seats__user", "rounds"):
+                assert match.ended_at is not None
+                name = f"{match.ended_at:%Y-%m-%d-%H%M}-{match.code}.json"
+                entry = ZipInfo(name, match.ended_at.timetuple()[:6])
+                archive.writestr(entry, record_of(match).as_json(indent=2), ZIP_DEFLATED)
+            yield outbox.take()
+    yield outbox.take()
+
+
+async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
+    """Under ASGI, Django would read a plain iterator to its end before sending any of it."""
+    while chunk := await sync_to_async(lambda: next(chunks, b""))():
+        yield chunk

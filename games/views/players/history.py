@@ -1,0 +1,122 @@
+"""A player's matches, as one viewer may see them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from accounts.models import User
+from accounts.names import LONGEST_TYPED
+from games import naming
+from games.models import Match, RatingChange, Result, Seat, Status
+
+from .paging import Page, read_page
+from .people import Name, opponent_named
+
+PAGE_SIZE = 20
+
+
+class Filters(NamedTuple):
+    result: str = ""
+    preset: str = ""
+    opponent: str = ""
+
+    @classmethod
+    def read(cls, query: Mapping[str, Any]) -> "Filters":
+        """A result or preset that does not exist filters nothing."""
+        result, preset = query.get("result", ""), query.get("preset", "")
+        return cls(
+            result if result in Result.values else "",
+            preset if preset in naming.PRESET_NAMES else "",
+            query.get("opponent", "")[:LONGEST_TYPED].replace("\0", "").strip(),
+        )
+
+
+class Side(NamedTuple):
+    names: list[Name]
+    points: int | None
+    place: int | None
+    someone_left: bool
+    is_own: bool
+
+
+class Row(NamedTuple):
+    seat: Seat
+    # The player's own first, then the others by place.
+    sides: list[Side]
+    change: float | None
+
+
+def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
+    seats = Seat.objects.filter(user=player)
+    if viewer_id == player.pk:
+        return seats
+    if viewer_id is None:
+        return seats.filter(match__listed=True)
+    return seats.filter(Q(match__listed=True) | Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id)))
+
+
+def watchable_match(player: User, viewer_id: int | None) -> Match | None:
+    live = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False)
+    seat = next(iter(live.select_related("match").only("match__code", "match__status")[:1]), None)
+    return seat.match if seat and seat.match.status == Status.PLAYING else None
+
+
+def history_page(player: User, viewer_id: int | None, filters: Filters, number: int) -> Page[Any]:
+    seats = _filtered(_visible_seats(player, viewer_id).filter(ended_at__isnull=False), filters)
+    newest = seats.select_related("match").defer("match__secret").order_by("-ended_at", "-match_id")
+    page: Page[Any] = read_page(
+        number,
+        PAGE_SIZE,
+        between=lambda start, stop: list(newest[start:stop]),
+        count=seats.count,
+        final=lambda rows: list(newest.reverse()[:rows])[::-1],
+    )
+    return replace(page, rows=_rows(page.rows))
+
+
+def _filtered(seats: QuerySet[Seat], filters: Filters) -> QuerySet[Seat]:
+    if filters.result:
+        seats = seats.filter(result=filters.result)
+    if filters.preset:
+        seats = seats.filter(match__preset=filters.preset)
+    if not filters.opponent:
+        return seats
+    who = opponent_named(filters.opponent)
+    if who is None:
+        return seats.none()
+    theirs = Seat.objects.filter(Q(bot=who) if isinstance(who, str) else Q(user=who), match=OuterRef("match"))
+    others = theirs.exclude(index=OuterRef("index"))
+    # Partners sit two apart.
+    across = others.alias(team=F("index") % 2).exclude(team=OuterRef("index") % 2)
+    return seats.filter(Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True))
+
+
+def _rows(own_seats: Sequence[Seat]) -> list[Row]:
+    match_ids = [seat.match_id for seat in own_seats]
+    tables: dict[int, list[Seat]] = defaultdict(list)
+    shown = ("match_id", "index", "bot", "points", "place", "left_why", "user__username", "user__deleted_at")
+    for seat in Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown):
+        tables[seat.match_id].append(seat)
+    stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")
+    changes = {(match_id, user_id): after - before for match_id, user_id, before, after in stored}
+    return [Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id))) for own in own_seats]
+
+
+def _sides(own: Seat, table: list[Seat]) -> list[Side]:
+    rules = own.match.rules
+    by_side: dict[int, list[Seat]] = defaultdict(list)
+    for seat in sorted(table, key=lambda seat: (seat.index != own.index, seat.place or 0, seat.index)):
+        by_side[rules.side_of(seat.index)].append(seat)
+    return [
+        Side(
+            [Name.of(seat.user, seat.bot) for seat in seats],
+            seats[0].points,
+            seats[0].place,
+            someone_left=any(seat.left_why for seat in seats),
+            is_own=side == rules.side_of(own.index),
+        )
+        for side, seats in by_side.items()
+    ]

@@ -1,0 +1,38 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from games.models import Pool, Rating
+
+from .boards import PAGE_SIZE, AllTime, ThisMonth
+from .paging import page_holding, page_number
+
+CLIMBERS = 5
+
+
+@require_safe
+def leaderboard(request: HttpRequest) -> HttpResponse:
+    asked, now = request.GET.get("pool", ""), timezone.now()
+    pool = asked if asked in Pool.values else Pool.DUEL.value
+    monthly = request.GET.get("period") == "month"
+    board = ThisMonth(pool, now) if monthly else AllTime(pool, now)
+
+    own = Rating.objects.filter(user=request.user, pool=pool).first() if request.user.is_authenticated else None
+    standing = board.standing(own) if own else None
+    wanted = request.GET.get("page", "")
+    if wanted == "me" and standing and standing.is_listed:
+        number = page_holding(board.position(standing), PAGE_SIZE)
+    else:
+        number = page_number(wanted)
+
+    context = {
+        "pools": Pool.values,
+        "pool": pool,
+        "monthly": monthly,
+        "now": now,
+        "page": board.page(number),
+        "standing": standing,
+        "climbers": [] if monthly else ThisMonth(pool, now).between(0, CLIMBERS),
+    }
+    return render(request, "players/leaderboard.html", context)

@@ -1,0 +1,94 @@
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from basra_site.middleware import wants_fragment
+from games import naming
+from games.models import Pool, Rating
+
+from .boards import PAGE_SIZE, AllTime, Standing
+from .career import Career, Opponent, Tally, career_of
+from .chart import Chart, charts_of
+from .history import Filters, history_page, watchable_match
+from .paging import page_holding, page_number, read_page
+from .people import player_named, with_names
+
+RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
+
+
+class RatingCard(NamedTuple):
+    rating: Rating
+    shown: int
+    standing: Standing
+    chart: Chart | None
+
+    @property
+    def board_page(self) -> int:
+        return page_holding(self.standing.rank or 1, PAGE_SIZE)
+
+
+@require_safe
+def profile(request: HttpRequest, username: str) -> HttpResponse:
+    player, viewer_id = _player_or_404(username), request.user.pk
+    filters = Filters.read(request.GET)
+    context: dict[str, Any] = {
+        "player": player,
+        "is_own": viewer_id == player.pk,
+        "filters": filters,
+        "is_filtered": any(filters),
+        "page": history_page(player, viewer_id, filters, page_number(request.GET.get("page", ""))),
+    }
+    if wants_fragment(request):
+        return render(request, "players/history.html", context)
+
+    career = career_of(player)
+    rivals = _rivals(career, context["is_own"])
+    against_viewer = career.against.get(viewer_id or 0)
+    context |= {
+        "presets": list(naming.PRESET_NAMES),
+        "cards": _rating_cards(player),
+        "career": career,
+        "rivals": with_names(rivals[:RIVALS_ON_PROFILE]),
+        "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
+        "viewers_tally": against_viewer and against_viewer.mirrored,
+        "live": watchable_match(player, viewer_id),
+    }
+    return render(request, "players/profile.html", context)
+
+
+@require_safe
+def opponents(request: HttpRequest, username: str) -> HttpResponse:
+    player = _player_or_404(username)
+    is_own = request.user.pk == player.pk
+    rivals = _rivals(career_of(player), is_own)
+    page = read_page(
+        page_number(request.GET.get("page", "")),
+        RIVALS_A_PAGE,
+        between=lambda start, stop: rivals[start:stop],
+        count=lambda: len(rivals),
+    )
+    context = {"player": player, "is_own": is_own, "page": page, "rivals": with_names(page.rows)}
+    return render(request, "players/opponents.html", context)
+
+
+def _player_or_404(username: str) -> User:
+    if player := player_named(username):
+        return player
+    raise Http404
+
+
+def _rivals(career: Career, is_own: bool) -> list[tuple[Opponent, Tally]]:
+    return career.rivals if is_own else career.rivals_in_public
+
+
+def _rating_cards(player: User) -> list[RatingCard]:
+    ratings = sorted(player.ratings.all(), key=lambda rating: Pool.values.index(rating.pool))
+    charts, now = charts_of(ratings), timezone.now()
+    return [
+        RatingCard(rating, round(rating.value), AllTime(rating.pool, now).standing(rating), charts.get(rating.pool))
+        for rating in ratings
+    ]

@@ -1,0 +1,18 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.names import LONGEST_TYPED
+from basra_site.middleware import wants_fragment
+
+from .people import players_like
+
+MOST_FOUND = 30
+
+
+@require_safe
+def search(request: HttpRequest) -> HttpResponse:
+    text = request.GET.get("q", "")[:LONGEST_TYPED].replace("\0", "").strip()
+    found = players_like(text, MOST_FOUND + 1)
+    context = {"text": text, "found": found[:MOST_FOUND], "has_more": len(found) > MOST_FOUND}
+    return render(request, "players/found.html" if wants_fragment(request) else "players/search.html", context)
