@@ -77,8 +77,15 @@ def test_the_figures_add_up(mona, sami):
     placed(mona, "easy")
 
     assert figures(profile(mona)) == {
-        **{"wins": "4", "draws": "1", "losses": "2", "won": "57%", "finished": "85%"},
-        **{"streak": "1", "best-streak": "3", "all-basras": "15", "basras": "1.15"},
+        "wins": "4",
+        "draws": "1",
+        "losses": "2",
+        "won": "57%",
+        "finished": "85%",
+        "streak": "1",
+        "best-streak": "3",
+        "all-basras": "15",
+        "basras": "1.15",
     }
 
 

@@ -78,7 +78,7 @@ class Career:
 
 
 def _most_played_first(against: dict[Opponent, Tally]) -> list[tuple[Opponent, Tally]]:
-    return sorted(reversed(against.items()), key=lambda pair: -pair[1].played)
+    return sorted(against.items(), key=lambda pair: -pair[1].played)
 
 
 _kept: OrderedDict[tuple[int, datetime], Career] = OrderedDict()
