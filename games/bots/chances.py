@@ -19,7 +19,7 @@ from .position import Position
 # One for each side, from 0 to 1, adding up to 1.
 Chances = tuple[float, ...]
 
-SMALLEST_SWING = 0.08
+SMALLEST_SWING = 0.05
 
 
 class TurningPoint(NamedTuple):

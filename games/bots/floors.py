@@ -12,6 +12,7 @@ from operator import attrgetter
 from games.engine.captures import choices
 from games.engine.cards import JOKER, KOMI, RANK, RANKS, Card, Cards
 from games.engine.presets import Preset, Scoring
+from games.engine.rules import Rules
 from games.engine.scoring import GOOD_TEN, capture_lines, card_line
 
 JACK_KIND, JOKER_KIND, TWO_KIND, TEN_KIND, KOMI_KIND = 10, 13, 14, 15, 16
@@ -121,11 +122,11 @@ class Floors(dict[int, Floor]):
 
     held = 0
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, preset: Preset, jokers: bool) -> None:
         self.preset = preset
         self.kind_of = {card: _kind(preset, card) for card in RANK}
         self.cards_of = [[card for card in RANK if self.kind_of[card] == kind] for kind in KINDS]
-        self.kinds = [kind for kind in KINDS if self.cards_of[kind] and (preset.house or kind != JOKER_KIND)]
+        self.kinds = [kind for kind in KINDS if self.cards_of[kind] and (jokers or kind != JOKER_KIND)]
         self.points_of = [_card_points(preset, cards[0]) if cards else 0 for cards in self.cards_of]
         self.points_a_card = {Scoring.COUNT: 1, Scoring.HALVES: 5}.get(preset.scoring, 0)
         # A card is worth its share of most cards; where there is none, the fuller capture breaks a tie.
@@ -163,9 +164,14 @@ class Floors(dict[int, Floor]):
 _IN_USE: list[Floors] = []
 
 
+def floors_of(rules: Rules) -> Floors:
+    # A joker's many captures are the dearest to list, so decks without one have their own floors.
+    return _floors_of(rules.preset, rules.jokers > 0)
+
+
 @cache
-def floors_of(preset: Preset) -> Floors:
-    _IN_USE.append(Floors(preset))
+def _floors_of(preset: Preset, jokers: bool) -> Floors:
+    _IN_USE.append(Floors(preset, jokers))
     return _IN_USE[-1]
 
 

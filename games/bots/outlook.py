@@ -8,17 +8,17 @@ from games.engine.rules import Rules
 from .model import Forecast, logistic
 from .position import Position
 
-# From self-play: the points that all sides score in a round, and the spread of a lead apart from most cards.
+# Roughly, between bots: the points of all sides in a round, and the spread of a lead apart from most cards.
 ROUND_SHAPE = {
-    "classic": (70, 17),
-    "count": (76, 22),
-    "tally": (230, 45),
-    "halves": (360, 90),
-    "egyptian": (70, 17),
-    "yemeni": (70, 17),
-    "jordanian": (75, 22),
-    "lebanese": (40, 15),
-    "palestinian": (45, 20),
+    "classic": (54, 13),
+    "count": (61, 16),
+    "tally": (225, 45),
+    "halves": (355, 80),
+    "egyptian": (57, 15),
+    "yemeni": (56, 15),
+    "jordanian": (59, 18),
+    "lebanese": (23, 11),
+    "palestinian": (32, 17),
 }
 # A logistic curve this much steeper than its spread is close to a normal one.
 _STEEPNESS = 1.7

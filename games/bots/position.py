@@ -37,7 +37,7 @@ class Position:
     @classmethod
     def of(cls, view: Observation) -> "Position":
         assert view.seat is not None
-        rules, floors = view.rules, floors_of(view.rules.preset)
+        rules, floors = view.rules, floors_of(view.rules)
         kind_of = floors.kind_of
         unseen = [0] * len(KINDS)
         for card in view.unseen():

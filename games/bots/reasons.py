@@ -15,6 +15,8 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.rounds import Play
 
+from .beliefs import Beliefs
+from .model import model_for
 from .position import Position
 from .simple import expected_reply
 
@@ -42,6 +44,10 @@ class Why(StrEnum):
     HASTY_CAPTURE = "hasty_capture"
     # "You held {count} of {rank}: lay {card}, and another may take it back."
     MISSED_PAIR = "missed_pair"
+    # "Laying {card} would have set up a capture of {cards} with another of your cards."
+    MISSED_SET_UP = "missed_set_up"
+    # "With {count} of {rank} unseen, this card was easily taken; {card} was safer to lay."
+    RISKY_LAY = "risky_lay"
     # "This left {cards}, which offers the next player more."
     RICHER_FLOOR = "richer_floor"
     # "In the last deal every card is known, and {card} leads to a better finish."
@@ -82,6 +88,7 @@ def explain(view: Observation, played: Move, better: Move) -> Reason:
         or contrast.point_cards()
         or contrast.captures()
         or contrast.lays()
+        or contrast.floors()
         or Reason(Why.BETTER_FINISH if contrast.position.is_open else Why.LONG_RUN, better.card)
     )
 
@@ -100,10 +107,9 @@ class _Contrast:
         if self.better_option.basra > self.played_option.basra:
             return Reason(Why.MISSED_BASRA, *self.better, points=self.better_option.basra)
         threats = self._basra_threats(self.played)
-        if threats.total() > self._basra_threats(self.better).total():
-            rank = threats.most_common(1)[0][0]
-            unseen = sum(RANK[card] == rank for card in self.view.unseen())
-            return Reason(Why.LEFT_BASRA, cards=self._left_by(self.played), rank=rank, count=unseen)
+        if self._danger(threats) > 1.2 * self._danger(self._basra_threats(self.better)):
+            rank = Counter(RANK[card] for card in threats).most_common(1)[0][0]
+            return Reason(Why.LEFT_BASRA, cards=self._left_by(self.played), rank=rank, count=self._unseen(rank))
         return None
 
     def sweeper(self) -> Reason | None:
@@ -136,10 +142,19 @@ class _Contrast:
         return None
 
     def lays(self) -> Reason | None:
+        played, better = self.played.card, self.better.card
+        if self.played.takes or self.better.takes or sweeps(self.preset, better):
+            return None
         held = Counter(RANK[card] for card in self.view.hand if not sweeps(self.preset, card))
-        rank = RANK[self.better.card]
-        if not self.better.takes and held[rank] > 1 and held[RANK[self.played.card]] == 1:
-            return Reason(Why.MISSED_PAIR, self.better.card, rank=rank, count=held[rank])
+        if held[RANK[better]] > 1 >= held[RANK[played]]:
+            return Reason(Why.MISSED_PAIR, better, rank=RANK[better], count=held[RANK[better]])
+        if (set_up := self._set_up_by(self.better)) and not self._set_up_by(self.played):
+            return Reason(Why.MISSED_SET_UP, better, set_up)
+        if self.replying and (unseen := self._unseen(RANK[played])) > self._unseen(RANK[better]):
+            return Reason(Why.RISKY_LAY, better, rank=RANK[played], count=unseen)
+        return None
+
+    def floors(self) -> Reason | None:
         position = self.position
         offered, otherwise = (
             expected_reply(position.floors[option.after], position.unseen, self.replying)
@@ -152,12 +167,29 @@ class _Contrast:
     def _left_by(self, move: Move) -> Cards:
         return in_order(Play(0, move.card, move.takes, 0, self.view.floor, 0).floor_after)
 
-    def _basra_threats(self, move: Move) -> Counter[str]:
-        """The unseen cards that would make a basra in reply, by rank; the komi and jokers are left out."""
+    def _unseen(self, rank: str) -> int:
+        return sum(RANK[card] == rank for card in self.view.unseen())
+
+    def _set_up_by(self, lay: Move) -> Cards:
+        """The fullest capture that another plain card of ours could make with the card just laid."""
+        floor = self._left_by(lay)
+        others = [card for card in self.view.hand if card != lay.card and not sweeps(self.preset, card)]
+        captures = [choice.takes for card in others for choice in choices(self.preset, floor, card)]
+        return max((takes for takes in captures if lay.card in takes), key=len, default=())
+
+    def _danger(self, cards: list[Card]) -> float:
+        """In proportion to the chance that the next player holds one of these."""
+        position = self.position
+        beliefs = Beliefs.of(self.view, position.floors, model_for(self.view.rules).habits)
+        shares, _ = beliefs.next_hand(position, position.others[0])
+        return sum(shares[kind] for kind in sorted({position.floors.kind_of[card] for card in cards}))
+
+    def _basra_threats(self, move: Move) -> list[Card]:
+        """The unseen cards that would make a basra in reply; the komi and jokers are left out."""
         floor = self._left_by(move)
-        return Counter(
-            RANK[card]
+        return [
+            card
             for card in (self.view.unseen() if self.replying else ())
             if (RANK[card] == JACK or not sweeps(self.preset, card))
             and choices(self.preset, floor, card, just_laid=not move.takes)[0].basra
-        )
+        ]

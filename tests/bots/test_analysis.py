@@ -1,6 +1,6 @@
 import json
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import pytest
 
@@ -41,6 +41,7 @@ def test_passing_over_a_basra_is_a_blunder_and_making_it_is_best():
         ("9S KS 6C QC", "9H 8H KH KD", "9S x 9H", "KS x KH KD", Reason(Why.SMALLER_CAPTURE, "KS", ("KH", "KD"))),
         ("9S 2H 6C QC", "9H 8H KH KD", "9S x 9H", "QC", Reason(Why.HASTY_CAPTURE, "QC", ("9H",))),
         ("QS 2H 6C QC", "9H 8H KH KD", "6C", "QS", Reason(Why.MISSED_PAIR, "QS", rank="Q", count=2)),
+        ("10S 2H 6C QC", "9H 8H KH KD", "6C", "2H", Reason(Why.MISSED_SET_UP, "2H", ("2H", "8H"))),
         ("5S 2H 6C QC", "9H 8H KH KD", "6C", "QC", Reason(Why.LONG_RUN, "QC")),
     ],
     ids=lambda value: value.code if isinstance(value, Reason) else "",
@@ -133,3 +134,18 @@ def test_turning_points_are_the_worst_faults_and_the_largest_swings():
         TurningPoint(3, side=0, swing=0.1, fault=False),
     ]
     assert [point.ply for point in turning_points(chart, grades, most=2)] == [1, 2]
+
+
+def test_the_reasons_in_real_play_state_true_facts():
+    met = set()
+    for game in random_match(Rules.of(), seed=9):
+        view = view_of(game)
+        for played, better in permutations(view.legal_moves()[:3], 2):
+            reason = explain(view, played, better)
+            met.add(reason.code)
+            assert not set(view.unseen()) & {reason.card, *reason.cards}
+            if reason.code in (Why.LEFT_BASRA, Why.RISKY_LAY):
+                assert reason.count == sum(card[:-1] == reason.rank for card in view.unseen()) > 0
+            if reason.code in (Why.LEFT_BASRA, Why.RICHER_FLOOR):
+                assert set(reason.cards) == set(game.play(played).last.floor_after)
+    assert met >= {Why.LEFT_BASRA, Why.RISKY_LAY, Why.RICHER_FLOOR, Why.BETTER_FINISH}

@@ -66,10 +66,10 @@ def test_emptying_the_cache_of_floors_changes_no_move(monkeypatch):
     with_a_full_cache = [choose(level, view) for view in views for level in ("hard", "expert")]
 
     monkeypatch.setattr(floors, "MOST_FLOORS", 20)
-    floors.floors_of(views[0].rules.preset).clear()
+    floors.floors_of(views[0].rules).clear()
 
     assert [choose(level, view) for view in views for level in ("hard", "expert")] == with_a_full_cache
-    assert len(floors.floors_of(views[0].rules.preset)) <= 20
+    assert len(floors.floors_of(views[0].rules)) <= 20
 
 
 def test_the_packed_network_agrees_with_plain_arithmetic():
