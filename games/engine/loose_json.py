@@ -1,4 +1,4 @@
-"""JSON as people save and type it: any Unicode encoding, stray marks, Arabic-Indic digits."""
+"""JSON as people save and type it: any Unicode encoding, stray marks and commas, Arabic-Indic digits."""
 
 import json
 import re
@@ -10,6 +10,9 @@ from .text import excerpt, tidy
 LARGEST_RECORD = 1024 * 1024
 
 _STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)', re.DOTALL)
+_TRAILING_COMMA = re.compile(r",(?=\s*+[\]}])")
+# What a chat app puts around pasted code.
+_CODE_FENCE = re.compile(r"\A\ufeff?\s*+```[a-z]*+|```\s*+\Z")
 _WORD_PROCESSOR_QUOTES = str.maketrans("“”", '""')
 
 
@@ -20,8 +23,9 @@ def load(source: bytes | str) -> Any:
     if '"' not in text:
         text = text.translate(_WORD_PROCESSOR_QUOTES)
     # Strings stay as they are, since names are among them.
-    pieces = _STRING.split(text)
-    pieces[::2] = map(tidy, pieces[::2])
+    pieces = _STRING.split(_CODE_FENCE.sub("", text))
+    between = {piece: _TRAILING_COMMA.sub(" ", tidy(piece)) for piece in set(pieces[::2])}
+    pieces[::2] = map(between.__getitem__, pieces[::2])
     text = "".join(pieces)
     if not text.strip():
         raise RecordError(N_("the record is empty"))

@@ -46,7 +46,7 @@ def read_record(source: bytes | str) -> Record:
             known=FORMAT,
         )
     rules = _rules(_object(_field(document, "rules", {}), "rules"))
-    rounds = _list(_field(document, "rounds", []), "rounds")
+    rounds = _list(_required(document, "rounds"), "rounds")
     if not 0 < len(rounds) <= MOST_ROUNDS:
         raise RecordError(N_("a record needs from 1 to %(most)s rounds"), most=MOST_ROUNDS)
     if len(rounds) > 1 and not rules.preset.is_basra:
@@ -62,6 +62,12 @@ def read_record(source: bytes | str) -> Record:
 
 def _field(fields: dict[str, Any], key: str, default: object) -> Any:
     return default if fields.get(key) is None else fields[key]
+
+
+def _required(fields: dict[str, Any], key: str) -> Any:
+    if fields.get(key) is None:
+        raise RecordError(N_("“%(key)s” is missing"), key=key)
+    return fields[key]
 
 
 def _object(value: object, key: str) -> dict[str, Any]:
@@ -130,11 +136,11 @@ def _shuffle(rules: Rules, value: object) -> Shuffle | None:
     if value is None:
         return None
     fields = _object(value, "shuffle")
-    digests = {key: _word(fields.get(key), key) for key in ("commitment", "secret")}
+    digests = {key: _word(_required(fields, key), key) for key in ("commitment", "secret")}
     for key, digest in digests.items():
         if not _HEX_64.fullmatch(digest):
             raise RecordError(N_("the shuffle's “%(key)s” must be 64 hex digits"), key=key)
-    seeds = tuple(_word(seed, "seeds") for seed in _one_for_each_seat(rules, fields.get("seeds"), "seeds"))
+    seeds = tuple(_word(seed, "seeds") for seed in _one_for_each_seat(rules, _required(fields, "seeds"), "seeds"))
     if not all(seed == "" or SEED.fullmatch(seed) for seed in seeds):
         raise RecordError(N_("each of the shuffle's seeds must be 32 hex digits, or empty"))
     shuffle = Shuffle(bytes.fromhex(digests["secret"]), seeds)
@@ -147,19 +153,19 @@ def _leavers(rules: Rules, entries: list[Any]) -> tuple[Leaver, ...]:
     leavers: dict[int, Leaver] = {}
     for entry in entries:
         fields = _object(entry, "left")
-        seat, why = _number(fields.get("seat"), "seat"), _word(fields.get("why"), "why")
+        seat, why = _number(_required(fields, "seat"), "seat"), _word(_required(fields, "why"), "why")
         if seat >= rules.players or seat in leavers:
             raise RecordError(N_("“left” must name seats of this table, counted from 0, once each"))
         if why not in REASONS_TO_LEAVE:
             raise RecordError(N_("a leaver's “why” must be resigned or timeout"))
-        leavers[seat] = Leaver(seat, _number(fields.get("ply"), "ply"), why)
+        leavers[seat] = Leaver(seat, _number(_required(fields, "ply"), "ply"), why)
     return tuple(leavers.values())
 
 
 def _round(rules: Rules, number: int, value: object) -> RecordedRound:
     try:
         fields = _object(value, "rounds")
-        deck = _deck(rules, fields.get("deck"))
+        deck = _deck(rules, _required(fields, "deck"))
         if "flips" in fields and rules.preset.is_basra:
             raise RecordError(N_("flip is a move of Daq Arba' only"))
         if "flips" in fields:

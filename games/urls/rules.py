@@ -1,4 +1,5 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-urlpatterns = [path("rules/", TemplateView.as_view(template_name="base.html"), name="rules")]
+from games.views.rules import rules
+
+urlpatterns = [path("rules/", rules, name="rules")]
