@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.expressions import Combinable
 
 from games import elo
 from games.models import Rating
@@ -15,6 +16,11 @@ PAGE_SIZE = 50
 ACTIVE_DAYS = 90
 # A smaller gain would be shown as nothing.
 LEAST_GAIN = 0.5
+
+# `provisional=False` would be written `NOT provisional`, by which SQLite cannot seek in an index.
+_SETTLED, _PROVISIONAL = Q(provisional__in=[False]), Q(provisional__in=[True])
+
+State = Literal["ranked", "provisional", "idle", "hidden", "no_gain"]
 
 
 class Entry(NamedTuple):
@@ -27,13 +33,13 @@ class Entry(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return shown_rating(self.value, self.provisional)
+        return f"{round(self.value)}{'?' if self.provisional else ''}"
 
 
 class Standing(NamedTuple):
     rating: Rating
-    state: Literal["ranked", "provisional", "idle", "hidden", "no_gain"]
-    rank: int | None = None
+    state: State
+    rank: int | None
 
     @property
     def is_listed(self) -> bool:
@@ -44,38 +50,37 @@ class Standing(NamedTuple):
         return elo.PROVISIONAL_MATCHES - self.rating.matches
 
 
-def shown_rating(value: float, provisional: bool) -> str:
-    return f"{round(value)}{'?' if provisional else ''}"
-
-
 class Board(ABC):
+    """One kind of board, of which every pool has its own."""
+
+    # The column that players are ranked by, and the order of the whole list.
+    figure: str
     order: tuple[str, ...]
 
-    def __init__(self, pool: str, now: datetime) -> None:
-        self.pool, self.now = pool, now
-        self.visible = Rating.objects.filter(pool=pool, hidden=False)
+    def __init__(self, now: datetime) -> None:
+        self.now = now
 
     @abstractmethod
-    def listed(self) -> QuerySet[Rating]: ...
+    def _ranked(self) -> Q: ...
 
     @abstractmethod
-    def standing(self, rating: Rating) -> Standing: ...
+    def _why_unranked(self, rating: Rating) -> State: ...
 
-    def position(self, standing: Standing) -> int:
-        """How far down the list a listed player is."""
-        return standing.rank or 1
+    def _listed(self) -> Q:
+        return self._ranked()
 
-    def count(self) -> int:
-        return self.listed().count()
+    def page(self, pool: str, number: int) -> Page[Entry]:
+        listed = _visible(pool).filter(self._listed()).order_by(*self.order)
+        return read_page(
+            number,
+            PAGE_SIZE,
+            between=lambda start, stop: self._entries(listed[start:stop]),
+            count=listed.count,
+            final=lambda rows: self._entries(listed.reverse()[:rows]),
+        )
 
-    def page(self, number: int) -> Page[Entry]:
-        return read_page(number, PAGE_SIZE, between=self.between, count=self.count, final=self._final)
-
-    def between(self, start: int, stop: int) -> list[Entry]:
-        return self._entries(self.listed().order_by(*self.order)[start:stop])
-
-    def _final(self, rows: int) -> list[Entry]:
-        return self._entries(self.listed().order_by(*self.order).reverse()[:rows])
+    def top(self, pool: str, rows: int) -> list[Entry]:
+        return self._entries(_visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
 
     def _entries(self, chosen: QuerySet[Rating]) -> list[Entry]:
         # The rows before the page are skipped in the index alone; only those shown are joined to their players.
@@ -83,66 +88,74 @@ class Board(ABC):
         fields = ("user", "user__username", "value", "provisional", "matches", "month_gain")
         return [Entry(*row) for row in rows.values_list(*fields)]
 
+    def standings(self, ratings: QuerySet[Rating]) -> list[Standing]:
+        """Where each of a few ratings stands, in one query."""
+        rank = Case(When(self._ranked(), hidden=False, then=self._place_among(self._ranked())))
+        return [
+            Standing(
+                rating,
+                "ranked" if rating.rank else "hidden" if rating.hidden else self._why_unranked(rating),
+                rating.rank,
+            )
+            for rating in ratings.annotate(rank=rank)
+        ]
+
+    def position(self, standing: Standing) -> int:
+        """How far down the list a listed player is."""
+        return standing.rank or 1
+
+    def _place_among(self, who: Q) -> Combinable:
+        """Of two equal figures, the older rating is ahead. Each count is one unbroken stretch of an index."""
+        others, own = _visible(OuterRef("pool")).filter(who), OuterRef(self.figure)
+        higher = others.filter(**{f"{self.figure}__gt": own})
+        equal_and_older = others.filter(**{self.figure: own}, id__lt=OuterRef("id"))
+        return _count(higher) + _count(equal_and_older) + 1
+
 
 class AllTime(Board):
     """Ranked players by rating, then provisional ones."""
 
+    figure = "value"
     order = ("provisional", "-value", "id")
 
-    @property
-    def active_since(self) -> datetime:
-        return self.now - timedelta(days=ACTIVE_DAYS)
+    def _active(self) -> Q:
+        return Q(last_played_at__gte=self.now - timedelta(days=ACTIVE_DAYS))
 
-    def listed(self) -> QuerySet[Rating]:
-        return self.visible.filter(Q(provisional=True) | Q(last_played_at__gte=self.active_since))
+    def _ranked(self) -> Q:
+        return _SETTLED & self._active()
 
-    # `provisional=False` would be written `NOT provisional`, by which SQLite cannot seek in an index.
-    def _ranked(self) -> QuerySet[Rating]:
-        return self.visible.filter(provisional__in=[False], last_played_at__gte=self.active_since)
+    def _listed(self) -> Q:
+        return self._active() | Q(provisional=True)
 
-    def _provisional(self) -> QuerySet[Rating]:
-        return self.visible.filter(provisional__in=[True])
-
-    def count(self) -> int:
-        return self._ranked().count() + self._provisional().count()
-
-    def standing(self, rating: Rating) -> Standing:
-        if rating.hidden:
-            return Standing(rating, "hidden")
-        if rating.provisional:
-            return Standing(rating, "provisional")
-        if rating.last_played_at < self.active_since:
-            return Standing(rating, "idle")
-        return Standing(rating, "ranked", _place_among(self._ranked(), "value", rating))
+    def _why_unranked(self, rating: Rating) -> State:
+        return "provisional" if rating.provisional else "idle"
 
     def position(self, standing: Standing) -> int:
-        return standing.rank or self._ranked().count() + _place_among(self._provisional(), "value", standing.rating)
+        if standing.rank:
+            return standing.rank
+        below_the_ranked = _count(_visible(standing.rating.pool).filter(self._ranked())) + self._place_among(
+            _PROVISIONAL
+        )
+        return int(Rating.objects.values_list(below_the_ranked, flat=True).get(pk=standing.rating.pk))
 
 
 class ThisMonth(Board):
     """Everyone who has gained since the first of the month, provisional or not."""
 
+    figure = "month_gain"
     order = ("-month_gain", "id")
 
-    def _played(self) -> QuerySet[Rating]:
-        return self.visible.filter(month=self.now.date().replace(day=1))
+    def _ranked(self) -> Q:
+        return Q(month=self.now.date().replace(day=1), month_gain__gt=LEAST_GAIN)
 
-    def listed(self) -> QuerySet[Rating]:
-        return self._played().filter(month_gain__gt=LEAST_GAIN)
-
-    def standing(self, rating: Rating) -> Standing:
-        if rating.hidden:
-            return Standing(rating, "hidden")
-        if rating.month != self.now.date().replace(day=1):
-            return Standing(rating, "idle")
-        if rating.month_gain <= LEAST_GAIN:
-            return Standing(rating, "no_gain")
-        return Standing(rating, "ranked", _place_among(self._played(), "month_gain", rating))
+    def _why_unranked(self, rating: Rating) -> State:
+        return "no_gain" if rating.month == self.now.date().replace(day=1) else "idle"
 
 
-def _place_among(ratings: QuerySet[Rating], field: str, own: Rating) -> int:
-    """Of two equal figures, the older rating is ahead. Each count is one unbroken stretch of an index."""
-    figure = getattr(own, field)
-    higher = ratings.filter(**{f"{field}__gt": figure})
-    equal_and_older = ratings.filter(**{field: figure}, id__lt=own.id)
-    return higher.count() + equal_and_older.count() + 1
+def _visible(pool: str | OuterRef) -> QuerySet[Rating]:
+    return Rating.objects.filter(pool=pool, hidden=False)
+
+
+def _count(ratings: QuerySet[Rating]) -> Subquery:
+    # Django's own Count would group the rows.
+    return Subquery(ratings.values(total=Func(template="COUNT(*)", output_field=IntegerField())))

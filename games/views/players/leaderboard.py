@@ -16,10 +16,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     asked, now = request.GET.get("pool", ""), timezone.now()
     pool = asked if asked in Pool.values else Pool.DUEL.value
     monthly = request.GET.get("period") == "month"
-    board = ThisMonth(pool, now) if monthly else AllTime(pool, now)
+    board = ThisMonth(now) if monthly else AllTime(now)
 
-    own = Rating.objects.filter(user=request.user, pool=pool).first() if request.user.is_authenticated else None
-    standing = board.standing(own) if own else None
+    own = board.standings(Rating.objects.filter(user=request.user.pk, pool=pool)) if request.user.pk else []
+    standing = own[0] if own else None
     wanted = request.GET.get("page", "")
     if wanted == "me" and standing and standing.is_listed:
         number = page_holding(board.position(standing), PAGE_SIZE)
@@ -31,8 +31,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "pool": pool,
         "monthly": monthly,
         "now": now,
-        "page": board.page(number),
+        "page": board.page(pool, number),
         "standing": standing,
-        "climbers": [] if monthly else ThisMonth(pool, now).between(0, CLIMBERS),
+        "climbers": [] if monthly else ThisMonth(now).top(pool, CLIMBERS),
     }
     return render(request, "players/leaderboard.html", context)

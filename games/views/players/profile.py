@@ -21,10 +21,16 @@ RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 
 
 class RatingCard(NamedTuple):
-    rating: Rating
-    shown: int
     standing: Standing
     chart: Chart | None
+
+    @property
+    def rating(self) -> Rating:
+        return self.standing.rating
+
+    @property
+    def shown(self) -> int:
+        return round(self.rating.value)
 
     @property
     def board_page(self) -> int:
@@ -86,9 +92,7 @@ def _rivals(career: Career, is_own: bool) -> list[tuple[Opponent, Tally]]:
 
 
 def _rating_cards(player: User) -> list[RatingCard]:
-    ratings = sorted(player.ratings.all(), key=lambda rating: Pool.values.index(rating.pool))
-    charts, now = charts_of(ratings), timezone.now()
-    return [
-        RatingCard(rating, round(rating.value), AllTime(rating.pool, now).standing(rating), charts.get(rating.pool))
-        for rating in ratings
-    ]
+    standings = AllTime(timezone.now()).standings(player.ratings.all())
+    standings.sort(key=lambda standing: Pool.values.index(standing.rating.pool))
+    charts = charts_of([standing.rating for standing in standings])
+    return [RatingCard(standing, charts.get(standing.rating.pool)) for standing in standings]

@@ -1,0 +1,157 @@
+"""Fills an empty SQLite database with a site of any size, by copying the rows of one real match in bulk."""
+
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from accounts.models import User
+from games.models import Match, Rating
+from tests.stories import finished, person
+
+MATCHES_A_PLAYER = 10
+# One player, the regular, is in one match of this many, so that their history grows with the site.
+REGULARS_SHARE = 100
+# Only one match of this many has its moves, or they would be 48 rows for every match.
+WITH_MOVES = 100
+PLAYERS_A_LIVE_TABLE, PLAYERS_AN_OPEN_TABLE = 100, 500
+DAYS = 80
+
+
+class Landmarks(NamedTuple):
+    regular: User
+    typical: User
+    lowest_ranked: User
+    reviewed: Match
+
+
+def populate(players):
+    regular = person("regular")
+    model = finished(regular, person("second"), rated=True)
+    matches, live = players * MATCHES_A_PLAYER, players // PLAYERS_A_LIVE_TABLE
+    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
+        cursor.execute("PRAGMA synchronous = OFF")
+        cursor.execute("PRAGMA cache_size = -500000")
+        with transaction.atomic():
+            _plan(cursor, players, matches, live, players // PLAYERS_AN_OPEN_TABLE)
+            _people(cursor, players)
+            _matches(cursor)
+            _ratings(cursor)
+    ranked = Rating.objects.filter(provisional=False, last_played_at__gt=Match.objects.get(pk=2).ended_at)
+    return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model)
+
+
+def _copy(cursor, table, source, where="t.id = 1", **changed):
+    """Insert row `t` of the table once for each row of `source`, with some columns changed."""
+    columns = [column.name for column in connection.introspection.get_table_description(cursor, table)]
+    columns = [column for column in columns if column != "id" or "id" in changed]
+    names = ", ".join(f'"{column}"' for column in columns)
+    values = ", ".join(changed.get(column, f't."{column}"') for column in columns)
+    cursor.execute(f"CREATE TEMP TABLE originals AS SELECT * FROM {table} t WHERE {where}")
+    cursor.execute(f"INSERT INTO {table} ({names}) SELECT {values} FROM {source} CROSS JOIN originals t")
+    cursor.execute("DROP TABLE originals")
+
+
+def _plan(cursor, players, ended, live, waiting):
+    """Who met whom, and when. Match 1 and players 1 and 2 are the real ones."""
+    others, last = players - 1, ended + live + waiting
+    cursor.execute(
+        f"""CREATE TEMP TABLE plan AS
+        WITH RECURSIVE numbers(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < {last})
+        SELECT n,
+            CASE WHEN n % {REGULARS_SHARE} = 0 AND n <= {ended} THEN 1 ELSE 2 + n * 7919 % {others} END AS one,
+            2 + (n * 7919 + 1 + n / {others}) % {others} AS other,
+            n * 2654435761 / 128 % 2 AS winner,
+            CASE WHEN n <= {ended} THEN 'finished' WHEN n <= {ended + live} THEN 'playing' ELSE 'waiting' END AS status,
+            CASE WHEN n <= {ended} THEN datetime(julianday('now') - {DAYS}.0 * ({ended} + 1 - n) / {ended}) END AS ended
+        FROM numbers"""
+    )
+
+
+def _people(cursor, players):
+    # Names of letters alone, which are their own folded key.
+    letters = " || ".join(f"char(97 + n / {26**power} % 26)" for power in range(4))
+    name = f"'player' || {letters}"
+    _copy(
+        cursor,
+        "accounts_user",
+        f"(SELECT n FROM plan WHERE n BETWEEN 3 AND {players})",
+        id="n",
+        username=name,
+        name_key=name,
+    )
+
+
+def _matches(cursor):
+    soon = "CASE WHEN p.ended IS NULL THEN datetime('now', '+1 day') END"
+    _copy(
+        cursor,
+        "games_match",
+        "plan p",
+        id="n",
+        code="printf('%08x%08x', n * 2654435761 % 4294967296, n)",
+        host_id="one",
+        preset="CASE WHEN n % 7 = 0 AND p.ended IS NOT NULL THEN 'egyptian' ELSE t.preset END",
+        listed="n % 11 > 0",
+        status="p.status",
+        end_reason=_once_ended("t.end_reason", "''"),
+        ply=_once_ended("t.ply", "0"),
+        started_at="CASE WHEN p.status != 'waiting' THEN coalesce(p.ended, t.started_at) END",
+        ended_at="p.ended",
+        due_at=soon,
+        expires_at=soon,
+    )
+    _copy(
+        cursor,
+        "games_seat",
+        "plan p",
+        "t.match_id = 1",
+        match_id="n",
+        user_id='CASE t."index" WHEN 0 THEN one ELSE other END',
+        ended_at="p.ended",
+        result=_once_ended("""CASE t."index" WHEN winner THEN 'win' ELSE 'loss' END""", "''"),
+        place=_once_ended('CASE t."index" WHEN winner THEN 1 ELSE 2 END', "NULL"),
+    )
+    cursor.execute(
+        """DELETE FROM games_seat WHERE "index" = 1 AND match_id IN (SELECT n FROM plan WHERE status = 'waiting')"""
+    )
+    with_moves = f"n % {WITH_MOVES} = 0 AND status = 'finished'"
+    _copy(cursor, "games_round", f"(SELECT n FROM plan WHERE {with_moves} OR status = 'playing')", match_id="n")
+    _copy(cursor, "games_move", f"(SELECT n FROM plan WHERE {with_moves})", "t.match_id = 1", match_id="n")
+
+
+def _once_ended(value, until_then):
+    return f"CASE WHEN p.ended IS NULL THEN {until_then} ELSE {value} END"
+
+
+def _ratings(cursor):
+    """Everyone is on one board, the worst case: nine in ten ranked and the rest provisional."""
+    history = """(SELECT match_id AS n, user_id AS who, ended_at AS ended, result = 'win' AS won,
+        row_number() OVER (PARTITION BY user_id ORDER BY ended_at) - (user_id > 2) AS earlier
+        FROM games_seat WHERE match_id > 1 AND ended_at IS NOT NULL) h"""
+    _copy(
+        cursor,
+        "games_ratingchange",
+        history,
+        match_id="n",
+        user_id="who",
+        matches_before="earlier",
+        before="1500 + earlier * 37 % 101",
+        after="1490 + earlier * 37 % 101 + 20 * won",
+        created_at="ended",
+    )
+    cursor.execute(
+        "CREATE TEMP TABLE played AS SELECT user_id AS who, count(*) AS total FROM games_ratingchange GROUP BY 1"
+    )
+    _copy(
+        cursor,
+        "games_rating",
+        "(SELECT * FROM played WHERE who > 2)",
+        user_id="who",
+        value="1100 + who * 2654435761 % 800000 / 1000.0",
+        matches="CASE WHEN who % 10 = 1 THEN 5 ELSE total END",
+        provisional="who % 10 = 1",
+        month_gain="who * 40503 % 20000 / 100.0 - 100",
+    )
+    cursor.execute(
+        "UPDATE games_rating SET provisional = 0, matches = total FROM played WHERE who = user_id AND who <= 2"
+    )

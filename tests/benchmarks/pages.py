@@ -1,0 +1,162 @@
+"""Times the pages of a large site against those of one a tenth its size: python -m tests.benchmarks.pages"""
+
+import argparse
+import os
+import sqlite3
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+import django
+
+PLAYERS = 100_000
+SMALLEST_SCALE = 0.05
+
+
+class Row(NamedTuple):
+    name: str
+    # The most that the large site may take, as a multiple of the small one. None where there is no target.
+    most: int | None
+    # None for the tick, which is no page.
+    path: str | None
+    viewer: str | None = None
+    cold: bool = False
+
+
+ROWS = [
+    Row("lobby", 2, "/"),
+    Row("lobby, signed in", 2, "/", "regular"),
+    Row("leaderboard, first page", 2, "/leaderboard/"),
+    Row("leaderboard, last page", 4, "/leaderboard/?page=last"),
+    Row("leaderboard, last page by number", 4, "/leaderboard/?page={last_page}"),
+    Row("leaderboard, own rank (lowest)", 4, "/leaderboard/", "lowest_ranked"),
+    Row("leaderboard, jump to own rank", 4, "/leaderboard/?page=me", "lowest_ranked"),
+    Row("leaderboard, this month", 2, "/leaderboard/?period=month"),
+    Row("profile", 2, "/u/{typical}/", "regular"),
+    Row("profile, lowest ranked", 2, "/u/{lowest_ranked}/"),
+    Row("profile, regular", 2, "/u/{regular}/"),
+    Row("history, regular, page 2", 2, "/u/{regular}/?page=2"),
+    Row("history, regular, filtered", 2, "/u/{regular}/?result=win&preset=classic", "typical"),
+    Row("history, regular, last page", 4, "/u/{regular}/?page=last"),
+    Row("review", 2, "/m/{reviewed}/review/"),
+    Row("idle tick", 2, None),
+    Row("profile, regular, first since start", None, "/u/{regular}/", cold=True),
+    Row("player search", None, "/players/?q=abc"),
+]
+
+
+class Site:
+    """One database, which stands in for the default one while it is in use."""
+
+    def __init__(self, path, players):
+        from django.core.management import call_command
+        from django.db import connections
+        from django.test import Client
+
+        from games.views.players.boards import PAGE_SIZE
+        from tests.benchmarks.large_site import populate
+
+        self.connection = connections["default"].copy()
+        self.connection.settings_dict["NAME"] = str(path)
+        with self.in_use():
+            call_command("migrate", verbosity=0)
+            self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE}
+            self.clients = {row.viewer: Client() for row in ROWS}
+            for viewer, client in self.clients.items():
+                if viewer:
+                    client.force_login(self.names[viewer])
+        self.connection.close()
+
+    @contextmanager
+    def in_use(self):
+        from django.db import connections
+
+        usual, connections["default"] = connections["default"], self.connection
+        try:
+            yield
+        finally:
+            connections["default"] = usual
+
+    def measure(self, row):
+        """Milliseconds, and the number of queries."""
+        from django.utils import timezone
+
+        from games.services.sql import due_matches
+        from games.views.players import career
+
+        queries = []
+
+        def counted(execute, statement, *rest):
+            queries.append(statement)
+            return execute(statement, *rest)
+
+        # As in the server, a request opens the database afresh and the ticker keeps it open.
+        self.connection.close()
+        with self.in_use():
+            if row.path is None:
+                due_matches(timezone.now(), 100)
+            if row.cold:
+                career._kept.pop((self.names["regular"].pk, self.names["regular"].date_joined), None)
+            with self.connection.execute_wrapper(counted):
+                began = time.perf_counter()
+                if row.path is None:
+                    assert due_matches(timezone.now(), 100) == []
+                else:
+                    response = self.clients[row.viewer].get(row.path.format(**self.names))
+                    assert response.status_code == 200, (row.name, response.status_code)
+                return 1000 * (time.perf_counter() - began), len(queries)
+
+
+def compare(small, large, runs):
+    """Print the table, and give the names of the rows that missed their target."""
+    samples = {(row, site): [] for row in ROWS for site in (small, large)}
+    # The first run only warms up.
+    for run in range(runs + 1):
+        for row in ROWS:
+            for site in (small, large) if run % 2 else (large, small):
+                samples[row, site].append(site.measure(row))
+    print(f"{'':38}{'small ms':>10}{'large ms':>10}{'ratio':>7}{'target':>8}{'queries':>9}")
+    missed = []
+    for row in ROWS:
+        before, after = (median(took for took, _ in samples[row, site][1:]) for site in (small, large))
+        queries = sorted({count for site in (small, large) for _, count in samples[row, site][1:]})
+        if row.most and (after / before > row.most or len(queries) > 1):
+            missed.append(row.name)
+        print(
+            f"{row.name:38}{before:10.2f}{after:10.2f}{after / before:7.2f}{row.most or '-':>8}"
+            f"{'/'.join(map(str, queries)):>9}{'  MISSED' if row.name in missed else ''}"
+        )
+    return missed
+
+
+def main(argv=None):
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.pages", description=__doc__)
+    parser.add_argument("--scale", type=float, default=1, help="1 is 100,000 players and 1,000,000 matches")
+    parser.add_argument("--runs", type=int, default=21, help="how often each page is timed")
+    options = parser.parse_args(argv)
+    if not SMALLEST_SCALE <= options.scale <= 4 or options.runs < 1:
+        parser.error(f"--scale is from {SMALLEST_SCALE} to 4, and --runs at least 1")
+
+    # The tests' settings use a scratch folder and SQLite, whatever the environment says.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    django.setup()
+    players = round(PLAYERS * options.scale)
+    with tempfile.TemporaryDirectory(prefix="basra-pages-") as folder, ExitStack() as cleanup:
+        sites = []
+        for size in (players // 10, players):
+            began, path = time.monotonic(), Path(folder) / f"{size}.sqlite3"
+            sites.append(Site(path, size))
+            cleanup.callback(sites[-1].connection.close)
+            # Like the ticker's, this connection keeps the write-ahead log from being made anew for each request.
+            cleanup.enter_context(closing(sqlite3.connect(path))).execute("SELECT 1 FROM games_match LIMIT 1").close()
+            print(f"Built {size:,} players and {10 * size:,} matches in {time.monotonic() - began:.0f} s.", flush=True)
+        print(f"Medians of {options.runs} interleaved runs. The regular has played one match in a hundred.")
+        return 1 if compare(*sites, options.runs) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
