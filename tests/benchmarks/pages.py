@@ -41,10 +41,13 @@ ROWS = [
     Row("profile, regular", 2, "/u/{regular}/"),
     Row("history, regular, page 2", 2, "/u/{regular}/?page=2"),
     Row("history, regular, filtered", 2, "/u/{regular}/?result=win&preset=classic", "typical"),
+    Row("history, regular, one opponent", 2, "/u/{regular}/?opponent=second"),
+    Row("history, against the regular", 2, "/u/second/?opponent={regular}"),
     Row("history, regular, last page", 4, "/u/{regular}/?page=last"),
     Row("review", 2, "/m/{reviewed}/review/"),
     Row("idle tick", 2, None),
     Row("profile, regular, first since start", None, "/u/{regular}/", cold=True),
+    Row("history, regular, nothing fits", None, "/u/{regular}/?preset=yemeni"),
     Row("player search", None, "/players/?q=abc"),
 ]
 

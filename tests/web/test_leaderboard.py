@@ -92,7 +92,7 @@ def test_the_months_board_ranks_gains_and_forgets_earlier_months():
     former = rated("former", 1800, gain=300, days_ago=40)
 
     assert rows(board(period="month")) == ["1 climber 1560? +60", "2 steady 1900 +12"]
-    assert "Your rank 1 Your rating 1560? This month +60" in standing(board(climber, period="month"))
+    assert "Your rank 1 This month +60" in standing(board(climber, period="month"))
     assert "This month −8 Gain rating" in standing(board(slipping, period="month"))
     assert "300" not in standing(board(former, period="month"))
 

@@ -65,7 +65,7 @@ def watchable_match(player: User, viewer_id: int | None) -> Match | None:
 
 
 def history_page(player: User, viewer_id: int | None, filters: Filters, number: int) -> Page[Any]:
-    seats = _filtered(_visible_seats(player, viewer_id).filter(ended_at__isnull=False), filters)
+    seats = _filtered(_visible_seats(player, viewer_id).filter(ended_at__isnull=False), player, filters)
     newest = seats.select_related("match").defer("match__secret").order_by("-ended_at", "-match_id")
     page: Page[Any] = read_page(
         number,
@@ -77,7 +77,7 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     return replace(page, rows=_rows(page.rows))
 
 
-def _filtered(seats: QuerySet[Seat], filters: Filters) -> QuerySet[Seat]:
+def _filtered(seats: QuerySet[Seat], player: User, filters: Filters) -> QuerySet[Seat]:
     if filters.result:
         seats = seats.filter(result=filters.result)
     if filters.preset:
@@ -87,11 +87,18 @@ def _filtered(seats: QuerySet[Seat], filters: Filters) -> QuerySet[Seat]:
     who = opponent_named(filters.opponent)
     if who is None:
         return seats.none()
+    if isinstance(who, int) and _has_played_less(who, than=player.pk):
+        # This changes no answer. It lets the database walk the shorter of the two histories.
+        seats = seats.filter(match__in=Seat.objects.filter(user=who).values("match"))
     theirs = Seat.objects.filter(Q(bot=who) if isinstance(who, str) else Q(user=who), match=OuterRef("match"))
     others = theirs.exclude(index=OuterRef("index"))
     # Partners sit two apart.
     across = others.alias(team=F("index") % 2).exclude(team=OuterRef("index") % 2)
     return seats.filter(Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True))
+
+
+def _has_played_less(user_id: int, than: int) -> bool:
+    return Seat.objects.filter(user=user_id).count() < Seat.objects.filter(user=than).count()
 
 
 def _rows(own_seats: Sequence[Seat]) -> list[Row]:

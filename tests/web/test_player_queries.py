@@ -1,0 +1,71 @@
+"""The players' pages make as many queries on a busy site as on a new one."""
+
+import subprocess
+import sys
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from accounts.models import User
+from tests.benchmarks.pages import ROWS
+from tests.server import ROOT
+from tests.stories import finished
+from tests.web.player_pages import placed, rated
+
+PAGES = [
+    "/u/mona/",
+    "/u/mona/?page=last",
+    "/u/mona/?opponent=سامي&preset=classic",
+    "/u/mona/opponents/",
+    "/u/سامي/",
+    "/leaderboard/",
+    "/leaderboard/?page=last",
+    "/leaderboard/?period=month",
+    "/players/?q=a",
+    "/admin/games/match/",
+    "/admin/games/rating/",
+    "/admin/games/ratingchange/",
+]
+
+
+def queries(client, path):
+    with CaptureQueriesContext(connection) as made:
+        assert client.get(path).status_code == 200
+    return len(made)
+
+
+def test_no_page_makes_more_queries_as_the_site_grows(mona, sami, client):
+    finished(mona, sami, rated=True)
+    User.objects.filter(pk=mona.pk).update(is_staff=True, is_superuser=True)
+    client.force_login(mona)
+    at_first = {path: queries(client, path) for path in PAGES}
+
+    for number in range(60):
+        rival = rated(f"rival {number}", 1400 + number, gain=number)
+        placed(mona, rival, sami, "easy", teams=bool(number % 2), listed=bool(number % 3))
+    finished(mona, sami, rival, rated=True)
+    rated(mona, 1600, pool="partners")
+    mona.ratings.update(provisional=False)
+
+    assert {path: queries(client, path) for path in PAGES} == at_first
+    assert max(at_first.values()) <= 15
+
+
+@pytest.mark.parametrize("path", ["/leaderboard/", "/leaderboard/?period=month"])
+def test_the_first_page_of_a_board_counts_nothing(client, db, path):
+    rated("first", 1600, gain=5)
+
+    with CaptureQueriesContext(connection) as made:
+        assert "first" in client.get(path).text
+
+    assert not [query for query in made if "COUNT" in query["sql"]]
+
+
+def test_the_benchmark_still_builds_its_sites_and_reads_every_page():
+    command = [sys.executable, "-m", "tests.benchmarks.pages", "--scale", "0.05", "--runs", "1"]
+
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+
+    # Its exit status depends on timings, which no test may.
+    assert all(row.name in done.stdout for row in ROWS), done.stderr
