@@ -10,8 +10,9 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from accounts.models import User
 from accounts.names import LONGEST_TYPED
 from games import naming
-from games.models import Match, RatingChange, Result, Seat, Status
+from games.models import Match, RatingChange, Result, Seat
 
+from .career import Opponent
 from .paging import Page, read_page
 from .people import Name, opponent_named
 
@@ -60,13 +61,23 @@ def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
 
 def watchable_match(player: User, viewer_id: int | None) -> Match | None:
     live = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False)
-    seat = next(iter(live.select_related("match").only("match__code", "match__status")[:1]), None)
-    return seat.match if seat and seat.match.status == Status.PLAYING else None
+    return next((seat.match for seat in live.select_related("match").only("match__code")[:1]), None)
 
 
 def history_page(player: User, viewer_id: int | None, filters: Filters, number: int) -> Page[Any]:
-    seats = _filtered(_visible_seats(player, viewer_id).filter(ended_at__isnull=False), player, filters)
-    newest = seats.select_related("match").defer("match__secret").order_by("-ended_at", "-match_id")
+    seats, ended = _visible_seats(player, viewer_id), "ended_at"
+    if filters.result:
+        seats = seats.filter(result=filters.result)
+    if filters.preset:
+        seats = seats.filter(match__preset=filters.preset)
+    if filters.opponent:
+        who = opponent_named(filters.opponent)
+        seats = seats.none() if who is None else seats.filter(_against(who))
+        if isinstance(who, int) and _has_played_less(who, than=player.pk):
+            # The same answer, found by walking the opponent's shorter history instead of the player's index.
+            seats, ended = seats.filter(match__in=Seat.objects.filter(user=who).values("match")), "match__ended_at"
+    seats = seats.filter(**{f"{ended}__isnull": False})
+    newest = seats.select_related("match").order_by(f"-{ended}", "-match_id")
     page: Page[Any] = read_page(
         number,
         PAGE_SIZE,
@@ -77,24 +88,12 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     return replace(page, rows=_rows(page.rows))
 
 
-def _filtered(seats: QuerySet[Seat], player: User, filters: Filters) -> QuerySet[Seat]:
-    if filters.result:
-        seats = seats.filter(result=filters.result)
-    if filters.preset:
-        seats = seats.filter(match__preset=filters.preset)
-    if not filters.opponent:
-        return seats
-    who = opponent_named(filters.opponent)
-    if who is None:
-        return seats.none()
-    if isinstance(who, int) and _has_played_less(who, than=player.pk):
-        # This changes no answer. It lets the database walk the shorter of the two histories.
-        seats = seats.filter(match__in=Seat.objects.filter(user=who).values("match"))
+def _against(who: Opponent) -> Q:
     theirs = Seat.objects.filter(Q(bot=who) if isinstance(who, str) else Q(user=who), match=OuterRef("match"))
     others = theirs.exclude(index=OuterRef("index"))
     # Partners sit two apart.
     across = others.alias(team=F("index") % 2).exclude(team=OuterRef("index") % 2)
-    return seats.filter(Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True))
+    return Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True)
 
 
 def _has_played_less(user_id: int, than: int) -> bool:
@@ -109,7 +108,9 @@ def _rows(own_seats: Sequence[Seat]) -> list[Row]:
         tables[seat.match_id].append(seat)
     stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")
     changes = {(match_id, user_id): after - before for match_id, user_id, before, after in stored}
-    return [Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id))) for own in own_seats]
+    return [
+        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id or 0))) for own in own_seats
+    ]
 
 
 def _sides(own: Seat, table: list[Seat]) -> list[Side]:
