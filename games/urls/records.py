@@ -1,9 +1,10 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from games.views.review import pages
+
 urlpatterns = [
-    path("m/<slug:code>/review/", page, name="review"),
-    path("m/<slug:code>/record.json", page, name="record"),
-    path("records/", page, name="upload_record"),
+    path("m/<slug:code>/review/", pages.match_review, name="review"),
+    path("m/<slug:code>/record.json", pages.match_record, name="record"),
+    path("records/", TemplateView.as_view(template_name="base.html"), name="upload_record"),
 ]

@@ -1,0 +1,1 @@
+"""The review of an ended match or of an uploaded record."""

@@ -1,0 +1,86 @@
+"""The review's page, and the record's download."""
+
+from typing import Any
+
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from basra_site.middleware import wants_fragment
+from games.engine.record import Record
+from games.models import Match, Seat
+from games.services.records import record_of
+
+from . import commentary, sheets
+from .board import board_at
+from .subject import Subject, of_match
+
+
+def _match(code: str) -> Match:
+    seats = Prefetch("seats", Seat.objects.select_related("user"))
+    return get_object_or_404(Match.objects.prefetch_related(seats), code=code)
+
+
+def _never_dealt() -> str:
+    return _("This table closed before the cards were dealt, so there is nothing to review.")
+
+
+@require_safe
+def match_review(request: HttpRequest, code: str) -> HttpResponse:
+    match = _match(code)
+    if not match.has_ended:
+        return redirect(match)
+    if match.started_at is None:
+        return render(request, "review/nothing.html", {"explanation": _never_dealt()}, status=404)
+    return _review(request, of_match(match, request.user.pk))
+
+
+def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
+    context = _position(subject, subject.ply_from(request.GET.get("ply", "")))
+    if wants_fragment(request):
+        return render(request, "review/step.html", context)
+    context |= {
+        "finishers": sheets.finishers(subject),
+        "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.record.left],
+        "result": commentary.result_told(subject),
+        "sheets": sheets.score_sheets(subject),
+        "rounds": sheets.moves_by_round(subject),
+    }
+    return render(request, "review/page.html", context)
+
+
+def _position(subject: Subject, ply: int) -> dict[str, Any]:
+    return {
+        "subject": subject,
+        "ply": ply,
+        "previous_ply": max(0, ply - 1),
+        "next_ply": min(subject.last_ply, ply + 1),
+        "game": subject.positions[ply],
+        "board": board_at(subject, ply),
+        "mover": subject.players[subject.mover(ply)] if ply else None,
+        "told": commentary.move_told(subject, ply),
+        "notes": list(commentary.notes(subject, ply)),
+        "sheet": sheets.sheet_at(subject, ply),
+    }
+
+
+@require_safe
+def match_record(request: HttpRequest, code: str) -> HttpResponse:
+    match = _match(code)
+    if not match.has_ended:
+        return _refusal(_("The record opens when the match has ended."), 403)
+    if match.started_at is None:
+        return _refusal(_never_dealt(), 404)
+    return _download(record_of(match), code)
+
+
+def _refusal(reason: str, status: int) -> HttpResponse:
+    return JsonResponse({"error": reason}, status=status, json_dumps_params={"ensure_ascii": False})
+
+
+def _download(record: Record, code: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"basra-{code}.json")}
+    return HttpResponse(record.as_json(indent=2) + "\n", content_type="application/json", headers=headers)

@@ -1,0 +1,37 @@
+"""Cards inside sentences."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from django.utils.html import conditional_escape, escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import get_language
+
+from games import naming
+from games.engine.cards import JOKER, RANK, Card
+from games.engine.moves import Move
+
+_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
+
+
+@cache
+def _pip(card: Card, language: str) -> SafeString:
+    # U+FE0E keeps a phone from drawing the suit as an emoji.
+    suit, text = (JOKER, "★") if RANK[card] == JOKER else (card[-1], f"{RANK[card]}{_SYMBOLS[card[-1]]}\ufe0e")
+    return format_html('<b class="pip suit-{}" role="img" aria-label="{}">{}</b>', suit, naming.card_name(card), text)
+
+
+def pips(cards: Iterable[Card], between: str = " ") -> SafeString:
+    language = get_language()
+    return mark_safe(between.join(_pip(card, language) for card in cards))
+
+
+def written(move: Move) -> SafeString:
+    """A move in short, as 9♥ × 4♠ 5♦."""
+    takes = format_html(" × {}", pips(move.takes)) if move.takes else ""
+    return format_html('<span class="written" dir="ltr">{}{}</span>', pips([move.card]), takes)
+
+
+def sentence(template: str, **values: object) -> SafeString:
+    """Fill in a translated sentence. Only values that are already markup stay markup."""
+    return mark_safe(escape(template) % {name: conditional_escape(value) for name, value in values.items()})

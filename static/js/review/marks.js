@@ -1,0 +1,35 @@
+// Shows which position is on the table: in the list of moves, on the chart, and to a screen reader.
+
+export function markPosition(ply) {
+  markMove(ply);
+  const cursor = document.getElementById("chart-cursor");
+  for (const end of ["x1", "x2"]) cursor?.setAttribute(end, ply);
+  const name = document.getElementById("position-name").textContent;
+  document.getElementById("review-slider").setAttribute("aria-valuetext", name);
+}
+
+function markMove(ply) {
+  const list = document.getElementById("moves");
+  const links = [...list.querySelectorAll("a")];
+  const nearest = links.findLast((link) => Number(link.dataset.to) <= ply) ?? links[0];
+  if (!nearest) return;
+  // The list is one stop for Tab; the arrow keys move along it.
+  const hadFocus = list.contains(document.activeElement);
+  for (const link of links) link.tabIndex = link === nearest ? 0 : -1;
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  if (Number(nearest.dataset.to) === ply) nearest.setAttribute("aria-current", "step");
+  if (hadFocus) nearest.focus({ preventScroll: true });
+
+  const top = nearest.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  const row = nearest.offsetHeight;
+  if (top < row || top > list.clientHeight - row) list.scrollTop += top - (list.clientHeight - row) / 2;
+}
+
+export function announce() {
+  const lines = [...document.querySelectorAll("#commentary [data-spoken]")].map((line) => {
+    const copy = line.cloneNode(true);
+    for (const card of copy.querySelectorAll(".pip")) card.replaceWith(card.getAttribute("aria-label"));
+    return copy.textContent;
+  });
+  document.getElementById("review-says").textContent = lines.join(" ");
+}

@@ -1,0 +1,100 @@
+// Steps through the review. The server draws each position; this keeps count of where the player wants to be.
+
+import { announce, markPosition } from "./marks.js";
+
+const review = document.getElementById("review");
+const slider = document.getElementById("review-slider");
+const offline = document.getElementById("review-offline");
+const last = Number(slider.max);
+const shownPly = () => Number(document.getElementById("position").dataset.ply);
+
+const STEPS = {
+  "review-first": () => 0,
+  "review-previous": (ply) => Math.max(0, ply - 1),
+  "review-next": (ply) => Math.min(last, ply + 1),
+  "review-last": () => last,
+};
+const [BACKWARD, FORWARD] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
+const KEYS = { [BACKWARD]: "review-previous", [FORWARD]: "review-next" };
+
+let ply = shownPly();
+// The query of the position to fetch next. Presses that come during a fetch add up here, so none is lost.
+let wanted = null;
+let fetching = false;
+// A run of steps is one entry in the browser's history, and each jump is another.
+let stepping = false;
+
+function aimAt(target) {
+  ply = target;
+  slider.value = ply;
+  for (const [id, step] of Object.entries(STEPS)) {
+    const link = document.getElementById(id);
+    link.href = `?ply=${step(ply)}`;
+    link.setAttribute("aria-disabled", step(ply) === ply);
+  }
+}
+
+async function show(query, remember = () => {}) {
+  wanted = { query, remember };
+  if (fetching) return;
+  fetching = true;
+  while (wanted) {
+    const asked = wanted;
+    wanted = null;
+    const before = document.getElementById("position");
+    const hadFocus = document.activeElement.closest("#commentary");
+    const request = { source: review, target: before, swap: "outerHTML" };
+    await htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {});
+    offline.hidden = !before.isConnected;
+    if (hadFocus) document.getElementById("commentary").focus({ preventScroll: true });
+    if (offline.hidden && !wanted) asked.remember(asked.query);
+    markPosition(shownPly());
+  }
+  fetching = false;
+  aimAt(shownPly());
+  announce();
+}
+
+function address(query, isStep) {
+  if (query === location.search) return;
+  try {
+    history[isStep && stepping ? "replaceState" : "pushState"](null, "", query);
+    stepping = isStep;
+  } catch {
+    // Safari refuses more than a hundred changes of address in a few seconds; the next one catches up.
+  }
+}
+
+function stepTo(target) {
+  if (target === ply) return;
+  aimAt(target);
+  show(`?ply=${target}`, (query) => address(query, true));
+}
+
+review.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='?ply=']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  if (link.id in STEPS) return stepTo(STEPS[link.id](ply));
+  const query = link.getAttribute("href");
+  aimAt(Number(new URLSearchParams(query).get("ply")));
+  show(query, (shown) => address(shown, false));
+  document.getElementById("position").scrollIntoView({ block: "nearest" });
+});
+
+slider.addEventListener("input", () => stepTo(slider.valueAsNumber));
+
+document.addEventListener("keydown", (event) => {
+  if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  event.preventDefault();
+  stepTo(STEPS[KEYS[event.key]](ply));
+});
+
+addEventListener("popstate", () => {
+  stepping = false;
+  show(location.search);
+});
+document.addEventListener("review:analysed", () => show(wanted?.query ?? `?ply=${ply}`, (query) => address(query, true)));
+
+aimAt(ply);
+markPosition(ply);
