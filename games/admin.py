@@ -79,14 +79,9 @@ class MatchAdmin(LargeTable):
     search_help_text = _("A player's name, or a match's code or address.")
     inlines = [SeatInline, RatingChangeInline]
     fields = [
-        ("code", "host"),
-        ("status", "end_reason"),
-        ("preset", "players", "teams"),
-        ("jokers", "target", "pace"),
-        ("listed", "rated", "unrated_because"),
-        ("created_at", "started_at", "ended_at"),
-        "shuffle",
-        "move_list",
+        *("code", "host", "status", "end_reason", "created_at", "started_at", "ended_at"),
+        *("preset", "players", "teams", "jokers", "target", "pace", "listed", "rated", "unrated_because"),
+        *("shuffle", "move_list"),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
