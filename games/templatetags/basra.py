@@ -70,6 +70,11 @@ def preset_summary(preset: str) -> str:
 
 
 @register.filter
+def bot_name(level: str) -> str:
+    return naming.bot_name(level)
+
+
+@register.filter
 def pool_name(pool: str) -> str:
     return str(naming.POOL_NAMES[pool])
 

@@ -1,9 +1,28 @@
-from django.urls import path
-from django.views.generic import TemplateView
+from django.urls import include, path
 
-page = TemplateView.as_view(template_name="base.html")
+from games.views import health, lobby, new_table, quick_match
+from games.views.table import buttons, page
+
+table = [
+    path("", page.table_page, name="table"),
+    path("scores/", page.scores, name="table_scores"),
+    path("last-moves/", page.last_moves, name="table_last_moves"),
+    path("join/", buttons.join, name="join"),
+    path("leave/", buttons.stand_up, name="stand_up"),
+    path("bots/", buttons.add_bots, name="add_bots"),
+    path("free/", buttons.free_seat, name="free_seat"),
+    path("swap/", buttons.swap_seats, name="swap_seats"),
+    path("resign/", buttons.resign, name="resign"),
+    path("claim/", buttons.claim_absence, name="claim_absence"),
+    path("rematch/", buttons.rematch, name="rematch"),
+    path("hint/", buttons.hint, name="hint"),
+]
+
 urlpatterns = [
-    path("", page, name="lobby"),
-    path("play/new/", page, name="new_table"),
-    path("m/<slug:code>/", page, name="table"),
+    path("", lobby.lobby, name="lobby"),
+    path("play/new/", new_table.new_table, name="new_table"),
+    path("play/quick/", quick_match.quick_match, name="quick_match"),
+    path("play/quick/stop/", quick_match.stop_seeking, name="stop_seeking"),
+    path("m/<slug:code>/", include(table)),
+    path("healthz", health.healthz, name="healthz"),
 ]

@@ -1,2 +1,39 @@
-def table_frame(*a): return ""
-notice_frame = heartbeat_frame = phrase_frame = table_frame
+"""What the sockets send: HTML for htmx to swap in by id."""
+
+from django.utils import translation
+from django.utils.html import format_html
+
+from games import naming
+from games.engine.errors import BasraError
+from games.services.table import Setting, Table
+
+from .phrases import PHRASES
+from .table.drawing import draw_table
+from .table.people import name_of
+
+
+def table_frame(table: Table, user_id: int | None, language: str) -> str:
+    with translation.override(language):
+        return draw_table(table, user_id)
+
+
+def notice_frame(reason: BasraError, language: str) -> str:
+    with translation.override(language):
+        text = naming.error_text(reason)
+    return format_html('<div id="notice" hx-swap-oob="innerHTML"><p class="toast">{}</p></div>', text)
+
+
+def phrase_frame(setting: Setting, seat: int, phrase: str, language: str) -> str:
+    sitter = setting.seats[seat]
+    with translation.override(language):
+        return format_html(
+            '<div id="phrases" hx-swap-oob="beforeend"><p class="bubble" data-from="{}">'
+            '<span class="visually-hidden"><bdi>{}</bdi>: </span>{}</p></div>',
+            seat,
+            name_of(sitter) if sitter else "",
+            PHRASES[phrase],
+        )
+
+
+def heartbeat_frame(ply: int) -> str:
+    return f'<i data-heartbeat="{ply}"></i>'

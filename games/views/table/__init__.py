@@ -1,0 +1,1 @@
+"""The table's page, its frames and its buttons."""

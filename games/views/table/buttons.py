@@ -1,0 +1,113 @@
+"""The table's buttons. Each calls one service; the socket then brings every viewer the new table."""
+
+from concurrent.futures import BrokenExecutor
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+from django_htmx.http import trigger_client_event
+from django_htmx.middleware import HtmxDetails
+
+from accounts.models import User
+from basra_site import limits
+from games.bots.levels import LEVELS, choose
+from games.engine.errors import N_, MalformedError
+from games.engine.text import tidy
+from games.services import leaving, seating
+from games.services.refusals import NotAllowedError, RefusedError, TooManyError
+from games.services.rematch import rematch as offer_rematch
+from games.services.workers import workers
+from games.views.actions import for_players
+
+from .drawing import scene_for
+from .page import match_id_or_404, table_or_404
+
+HINT_TIMEOUT = 15
+
+
+def _done(request: HttpRequest, code: str) -> HttpResponse:
+    return HttpResponse(status=204) if HtmxDetails(request) else redirect("table", code)
+
+
+def _seat(request: HttpRequest, field: str = "seat") -> int:
+    text = tidy(request.POST.get(field, "")).strip()
+    if not text.isdecimal() or len(text) > 2:
+        raise MalformedError(N_("this table has no such seat"))
+    return int(text)
+
+
+def _seat_if_any(request: HttpRequest) -> int | None:
+    return _seat(request) if request.POST.get("seat") else None
+
+
+@require_POST
+@for_players
+def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    seating.join(match_id_or_404(code), user, _seat_if_any(request))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def stand_up(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    seating.stand_up(match_id_or_404(code), user.pk)
+    return redirect("lobby")
+
+
+@require_POST
+@for_players
+def add_bots(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    seating.add_bots(match_id_or_404(code), user.pk, request.POST.get("level", LEVELS[0]), _seat_if_any(request))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def free_seat(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    seating.free_seat(match_id_or_404(code), user.pk, _seat(request))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def swap_seats(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    seating.swap_seats(match_id_or_404(code), user.pk, _seat(request), _seat(request, "to"))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def resign(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    leaving.resign(match_id_or_404(code), user.pk)
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def claim_absence(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    leaving.claim_absence(match_id_or_404(code), user.pk, _seat(request))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    return redirect("table", offer_rematch(match_id_or_404(code), user).setting.code)
+
+
+@require_POST
+@for_players
+def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    table = table_or_404(code)
+    scene = scene_for(table, user.pk)
+    if not scene.may_ask_for_hints:
+        raise NotAllowedError(N_("hints are only for matches against bots"))
+    if scene.view is None or table.on_turn is not scene.own:
+        raise RefusedError(N_("it is not your turn"))
+    if not limits.allow(limits.SEARCHES, user.pk):
+        raise TooManyError(N_("that is plenty of hints for now; wait a minute"))
+    try:
+        move = workers.submit(choose, LEVELS[-1], scene.view, 0, workers.effort()).result(HINT_TIMEOUT)
+    except (BrokenExecutor, TimeoutError):
+        raise RefusedError(N_("no hint came in time; try again")) from None
+    return trigger_client_event(HttpResponse(status=204), "hint", {"move": str(move), "ply": table.ply})

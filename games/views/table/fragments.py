@@ -1,0 +1,43 @@
+"""Rendering the pieces of a table, and keeping those that recur.
+
+A frame is drawn for every viewer on every move, and Django's templates are the slowest part of that. So a
+frame is put together from small templates, and each is rendered once for the values it was given.
+"""
+
+import re
+from collections.abc import Callable, Hashable
+from functools import cache, lru_cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from django.template import Context, Engine, Template
+from django.utils.safestring import SafeString
+
+from games.services.table import Setting
+
+_INDENT = re.compile(r"\n\s+")
+_of_setting: WeakKeyDictionary[Setting, dict[Hashable, Any]] = WeakKeyDictionary()
+
+
+@cache
+def _template(name: str) -> Template:
+    return Engine.get_default().get_template(f"table/{name}.html")
+
+
+def render(name: str, /, **values: Any) -> SafeString:
+    # Unlocalised, since the numbers also go into attributes.
+    return SafeString(_INDENT.sub("\n", _template(name).render(Context(values, use_l10n=False))).strip())
+
+
+@lru_cache(maxsize=4096)
+def piece(name: str, language: str, /, **values: Hashable) -> SafeString:
+    """A piece that is the same at any table, given these values and the active language."""
+    return render(name, **values)
+
+
+def per_setting(setting: Setting, key: Hashable, make: Callable[[], Any]) -> Any:
+    """Something that holds until the table's setting changes, and is forgotten with it."""
+    made = _of_setting.setdefault(setting, {})
+    if key not in made:
+        made[key] = make()
+    return made[key]

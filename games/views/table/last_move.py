@@ -1,0 +1,69 @@
+"""A move as it is shown beside the floor, and as it is read aloud."""
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext, ngettext
+
+from games import naming
+from games.engine.cards import JACK, JOKER, RANK
+from games.engine.daq_arba import DEBT, Effect, Flip
+from games.engine.rounds import Play
+from games.models import Author
+
+from .fragments import render
+from .people import name_of
+from .scene import Scene
+
+
+def draw_last_move(scene: Scene) -> SafeString:
+    last = scene.view.last if scene.view else None
+    if last is None:
+        return SafeString("")
+    name = name_of(scene.setting.sitter_at(last.seat))
+    return render(
+        "last_move",
+        seat=last.seat,
+        name=name,
+        card=last.card,
+        timed_out=scene.last_author == Author.TIMEOUT,
+        words=in_words(last, name),
+        **details(last),
+    )
+
+
+def details(move: Play | Flip) -> dict[str, object]:
+    if isinstance(move, Play):
+        kind = "basra" if move.basra else "take" if move.takes else "lay"
+        return {"kind": kind, "takes": move.takes, "basra": move.basra}
+    # How many, but never which: a won pile goes under the stack in the order it lay.
+    won = len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0
+    return {"kind": "take-pile" if won else "lay", "won": won, "effect": move.effect.value}
+
+
+def in_words(move: Play | Flip, name: str) -> str:
+    values = {"name": name, "card": naming.card_name(move.card)}
+    if isinstance(move, Flip):
+        return _flip_in_words(move, values)
+    if not move.takes:
+        if RANK[move.card] in (JACK, JOKER):
+            return gettext("%(name)s played the %(card)s, which is burnt.") % values
+        return gettext("%(name)s laid the %(card)s.") % values
+    values["takes"] = naming.card_names(move.takes)
+    if move.basra:
+        return gettext("Basra! %(name)s played the %(card)s and took %(takes)s.") % values
+    return gettext("%(name)s played the %(card)s and took %(takes)s.") % values
+
+
+def _flip_in_words(flip: Flip, values: dict[str, str]) -> str:
+    words = [gettext("%(name)s flipped the %(card)s.") % values]
+    if flip.paid:
+        words.append(gettext("Owed card %(paid)s of %(debt)s.") % {"paid": flip.paid, "debt": DEBT})
+    if flip.effect is Effect.TAKES:
+        won = len(flip.pile_before) + 1
+        words.append(ngettext("It takes %(n)s card.", "It takes %(n)s cards.", won) % {"n": won})
+    elif flip.effect is Effect.DEMANDS:
+        words.append(gettext("The next player owes four cards."))
+    elif flip.effect is not Effect.NONE:
+        words.append(gettext("It is burnt.") if flip.effect is Effect.BURNT else gettext("Both aces are burnt."))
+    if flip.out:
+        words.append(gettext("%(name)s is out.") % values)
+    return " ".join(words)

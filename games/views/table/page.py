@@ -1,0 +1,79 @@
+"""The page around the table, and the panels that it fetches when they are opened."""
+
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games import naming
+from games.engine.observation import Observation
+from games.models import Match
+from games.services.loading import load
+from games.services.table import Table
+from games.views.phrases import PHRASES
+
+from .drawing import draw_table, scene_for
+from .last_move import details, in_words
+from .people import name_of
+from .score_sheet import draw_score_sheet
+
+
+def match_id_or_404(code: str) -> int:
+    return get_object_or_404(Match.objects.only("id"), code=code).pk
+
+
+def table_or_404(code: str) -> Table:
+    return load(match_id_or_404(code))
+
+
+@require_safe
+@never_cache
+def table_page(request: HttpRequest, code: str) -> HttpResponse:
+    table = table_or_404(code)
+    link = settings.PUBLIC_URL + request.path if settings.PUBLIC_URL else request.build_absolute_uri(request.path)
+    context = {
+        "setting": table.setting,
+        "table": draw_table(table, request.user.pk),
+        "link": link,
+        "link_is_local": _is_loopback(urlsplit(link).hostname or ""),
+        "levels": naming.LEVEL_NAMES,
+        "phrases": PHRASES,
+        "tempo": str(settings.TEMPO),
+    }
+    return render(request, "table/page.html", context)
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback or ip_address(host).is_unspecified
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+
+
+@require_safe
+@never_cache
+def scores(request: HttpRequest, code: str) -> HttpResponse:
+    """Every round's itemised score, the latest first."""
+    scene = scene_for(table_or_404(code), None)
+    view = scene.view
+    sheets = []
+    if isinstance(view, Observation):
+        sheets = [draw_score_sheet(scene.setting, view, number) for number in range(view.round_number, -1, -1)]
+    return render(request, "table/scores.html", {"sheets": sheets})
+
+
+@require_safe
+@never_cache
+def last_moves(request: HttpRequest, code: str) -> HttpResponse:
+    """Each seat's last move."""
+    scene = scene_for(table_or_404(code), None)
+    rows = []
+    for sitter, move in zip(scene.setting.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
+        name = name_of(sitter)
+        shown = {"card": move.card, "words": in_words(move, name), **details(move)} if move else {}
+        rows.append({"sitter": sitter, "name": name, **shown})
+    return render(request, "table/last_moves.html", {"rows": rows})

@@ -1,0 +1,30 @@
+"""Who is at a table, in the words of the active language."""
+
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from games import naming
+from games.services.table import Setting, Sitter
+
+# Anticlockwise from the viewer.
+_POSITIONS = {2: ("bottom", "top"), 3: ("bottom", "right", "left"), 4: ("bottom", "right", "top", "left")}
+
+
+def position(players: int, seat: int, own: int) -> str:
+    return _POSITIONS[players][(seat - own) % players]
+
+
+def name_of(sitter: Sitter) -> str:
+    if sitter.bot:
+        return naming.bot_name(sitter.bot)
+    return sitter.username or gettext("Former player")
+
+
+def names_of(sitters: list[Sitter]) -> SafeString:
+    return format_html_join(gettext(", "), "<bdi>{}</bdi>", ((name_of(sitter),) for sitter in sitters))
+
+
+def sides_of(setting: Setting) -> list[list[Sitter]]:
+    rules = setting.rules
+    return [[setting.sitter_at(seat) for seat in rules.seats_of(side)] for side in range(rules.sides)]

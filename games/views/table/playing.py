@@ -1,0 +1,151 @@
+"""A table in play."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext
+
+from games.engine.cards import JACK, JOKER, RANK, Cards
+from games.engine.daq_arba import DEBT, DaqObservation
+from games.engine.moves import Move
+from games.engine.observation import Observation
+from games.engine.scoring import capture_lines
+from games.services.table import Sitter
+
+from .fragments import per_setting, piece, render
+from .last_move import draw_last_move
+from .people import name_of, position
+from .scene import Scene
+from .score_sheet import draw_score_sheet
+
+# The stylesheet has an arrangement for floors up to each of these sizes.
+_FLOOR_SIZES = (4, 6, 8, 12, 16, 24)
+
+
+def draw_playing(scene: Scene) -> SafeString:
+    view, own = scene.view, scene.own
+    assert view is not None and view.turn is not None
+    your_turn = scene.may_play and view.turn == view.seat
+    seat = own.index if own else None
+    parts = _basra(scene, view, your_turn) if isinstance(view, Observation) else _daq_arba(scene, view, your_turn)
+    return render(
+        "playing",
+        attributes=per_setting(scene.setting, ("attributes", seat), lambda: render("attributes", scene=scene)),
+        ply=str(view.ply),
+        your_turn="true" if your_turn else "false",
+        clock="" if scene.clock_ms is None else str(scene.clock_ms),
+        last_move=draw_last_move(scene),
+        floor_label=gettext("The floor"),
+        hand_label=gettext("Your hand"),
+        status=per_setting(
+            scene.setting,
+            ("status", scene.language, seat, view.turn),
+            lambda: _status(scene, scene.setting.sitter_at(view.turn or 0), your_turn),
+        ),
+        **parts,
+    )
+
+
+def _joined(pieces: Iterable[str]) -> SafeString:
+    return SafeString("".join(pieces))
+
+
+def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
+    absent = [s for s in scene.setting.sitters if s.away_since and not s.left_why and s is not scene.own]
+    claimable = absent[0] if absent and scene.may_play and not scene.setting.pace else None
+    return render(
+        "status",
+        scene=scene,
+        your_turn=your_turn,
+        name=name_of(on_turn),
+        claimable=claimable,
+        claimable_name=name_of(claimable) if claimable else "",
+    )
+
+
+def _seat(scene: Scene, sitter: Sitter, holdings: str) -> str:
+    rules, seat = scene.setting.rules, sitter.index
+    plate = per_setting(
+        scene.setting, ("plate", scene.language, seat), lambda: render("plate", sitter=sitter, name=name_of(sitter))
+    )
+    where = position(rules.players, seat, scene.own.index if scene.own else 0)
+    on_turn = " on-turn" if scene.view and scene.view.turn == seat else ""
+    return (
+        f'<div class="seat at-{where} side-{rules.side_of(seat)}{on_turn}" data-seat="{seat}">'
+        f'{plate}<div class="holdings">{holdings}</div></div>'
+    )
+
+
+def _floor(scene: Scene, cards: Cards, burnt: Iterable[str]) -> SafeString:
+    return _joined(piece("floor_card", scene.language, card=card, burnt=card in burnt) for card in cards)
+
+
+def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
+    language, rules = scene.language, view.rules
+    seats = []
+    for sitter in scene.setting.sitters:
+        side = rules.side_of(sitter.index)
+        score = view.scores[side]
+        holdings = (
+            piece("held", language, count=view.hand_sizes[sitter.index])
+            + piece("pile", language, count=score.cards, basras=score.basras)
+            + piece("points", language, points=view.banked_points[side] + score.points)
+        )
+        seats.append(_seat(scene, sitter, holdings))
+    round_just_ended = bool(view.finished_rounds) and not view.plays
+    return {
+        "deal": f"{view.round_number}.{view.deal}",
+        "seats": _joined(seats),
+        "stock": piece(
+            "stock",
+            language,
+            count=view.stock_size,
+            number=view.round_number + 1,
+            buried=view.buried[-view.stock_size :] if view.stock_size else (),
+            carried=view.stake if view.stake > rules.preset.most_cards else 0,
+        ),
+        "floor": _floor(scene, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
+        "floor_size": str(next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1])),
+        "hand": _joined(piece("hand_card", language, card=card) for card in view.hand),
+        "options": _joined(_options(scene, view, card) for card in view.hand if your_turn),
+        "round_score": draw_score_sheet(scene.setting, view, view.round_number - 1) if round_just_ended else "",
+    }
+
+
+def _options(scene: Scene, view: Observation, card: str) -> SafeString:
+    """A button for each way to play the card."""
+    choices = view.choices(card)
+    buttons = _joined(
+        piece(
+            "option",
+            scene.language,
+            move=str(Move(card, takes)),
+            takes=takes,
+            whole_floor=len(takes) == len(view.floor),
+            basra=bool(basra),
+            points=sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra)),
+            several=len(choices) > 1,
+        )
+        for takes, basra in choices
+    )
+    return SafeString(f'<div class="options" data-for="{card}">{buttons}</div>')
+
+
+def _daq_arba(scene: Scene, view: DaqObservation, your_turn: bool) -> dict[str, Any]:
+    language = scene.language
+    seats = (
+        _seat(scene, sitter, piece("stack", language, count=view.stack_sizes[sitter.index]))
+        for sitter in scene.setting.sitters
+    )
+    paid = DEBT - view.owed if view.owed else view.last.paid if view.last else 0
+    has_cards = view.seat is not None and scene.may_play and view.stack_sizes[view.seat] > 0
+    return {
+        "deal": "0.0",
+        "owed": str(view.owed),
+        "seats": _joined(seats),
+        "stock": piece("debt", language, pile=len(view.pile), paid=paid, counting=bool(view.owed or paid)),
+        "floor": _floor(scene, view.pile, view.burnt),
+        "floor_size": "pile",
+        "flip": piece("flip", language, your_turn=your_turn) if has_cards else "",
+    }

@@ -1,0 +1,32 @@
+from typing import NamedTuple
+
+from games.engine.game import View
+from games.services.table import Setting, Sitter
+
+
+class Scene(NamedTuple):
+    """All that a table's templates may draw on."""
+
+    setting: Setting
+    # None before the deal.
+    view: View | None
+    # None for a spectator.
+    own: Sitter | None
+    signed_in: bool
+    language: str
+    last_author: str
+    # What is left on the clock of the person on turn.
+    clock_ms: int | None
+
+    @property
+    def is_host(self) -> bool:
+        return self.own is not None and self.own.user_id == self.setting.host_id
+
+    @property
+    def may_play(self) -> bool:
+        return self.own is not None and (not self.own.left_why or self.own.may_return)
+
+    @property
+    def may_ask_for_hints(self) -> bool:
+        """Only when everyone else is a bot, which also means that the match is unrated."""
+        return self.may_play and self.setting.rules.preset.is_basra and len(self.setting.user_ids) == 1

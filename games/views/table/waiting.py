@@ -1,0 +1,33 @@
+"""A table before the deal."""
+
+from django.utils.safestring import SafeString
+
+from .fragments import render
+from .people import name_of, names_of, position
+from .scene import Scene
+
+
+def draw_waiting(scene: Scene) -> SafeString:
+    setting, rules = scene.setting, scene.setting.rules
+    seats = [
+        {
+            "index": index,
+            "number": index + 1,
+            "next": (index + 1) % rules.players,
+            "team": rules.side_of(index) + 1 if rules.teams else None,
+            "position": position(rules.players, index, 0),
+            "sitter": sitter,
+            "name": name_of(sitter) if sitter else "",
+        }
+        for index, sitter in enumerate(setting.seats)
+    ]
+    return render(
+        "waiting",
+        scene=scene,
+        setting=setting,
+        own=scene.own,
+        seats=seats,
+        free=setting.seats.count(None),
+        invited=names_of([sitter for sitter in setting.sitters if sitter.invited]),
+        away=names_of([sitter for sitter in setting.sitters if sitter.away_since and not sitter.invited]),
+    )

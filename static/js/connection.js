@@ -1,0 +1,85 @@
+// Keeps a page's socket alive. htmx's extension opens it, but reconnects only after some kinds of close, waits up
+// to a minute between tries and cannot tell a silent socket from a dead one; so reconnecting is done here.
+
+const SILENCE_MS = 25_000;
+const OPENING_MS = 8_000;
+const BANNER_DELAY_MS = 600;
+const SIGNED_OUT = 4401;
+const TOO_MANY = 4429;
+
+export function connect(element, { onFrame, onHeartbeat = () => {} }) {
+  const banner = document.getElementById("offline");
+  let socket, wrapper, watchdog, retry, bannerTimer;
+  let failures = 0;
+
+  function watch(milliseconds) {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(() => lost(0), milliseconds);
+  }
+
+  function reconnect() {
+    clearTimeout(retry);
+    // Until the first socket has opened or closed, htmx has not handed over its controls.
+    if (!wrapper) return socket?.close();
+    socket.onclose = socket.onerror = null;
+    socket.close();
+    wrapper.reconnect();
+  }
+
+  function lost(delay) {
+    clearTimeout(watchdog);
+    clearTimeout(retry);
+    bannerTimer ??= setTimeout(() => (banner.hidden = false), BANNER_DELAY_MS);
+    if (navigator.onLine) retry = setTimeout(reconnect, delay);
+  }
+
+  function heard() {
+    failures = 0;
+    clearTimeout(bannerTimer);
+    bannerTimer = undefined;
+    banner.hidden = true;
+    watch(SILENCE_MS);
+  }
+
+  htmx.config.wsReconnectDelay = () => 2 ** 31 - 1;
+  htmx.createWebSocket = (address) => {
+    watch(OPENING_MS);
+    return (socket = new WebSocket(address));
+  };
+
+  element.addEventListener("htmx:wsOpen", ({ detail }) => (wrapper = detail.socketWrapper));
+  element.addEventListener("htmx:wsClose", ({ detail }) => {
+    wrapper = detail.socketWrapper;
+    if (detail.event.code === SIGNED_OUT) return location.reload();
+    const backoff = Math.min(3_000, 250 * 2 ** failures++) * (0.5 + Math.random() / 2);
+    lost(detail.event.code === TOO_MANY ? 10_000 : backoff);
+  });
+  element.addEventListener("htmx:wsBeforeMessage", (event) => {
+    event.preventDefault();
+    if (!navigator.onLine) return;
+    heard();
+    const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
+    if (beat) onHeartbeat(Number(beat[1]));
+    else onFrame(event.detail.message);
+  });
+
+  addEventListener("offline", () => lost(0));
+  addEventListener("online", reconnect);
+  addEventListener("pageshow", (event) => event.persisted && reconnect());
+  // A phone that slept may hold a socket that looks open and is not.
+  let hiddenAt = 0;
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) hiddenAt = Date.now();
+    else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
+  });
+
+  return {
+    reconnect,
+    /** Gives false if it could not be sent. Nothing is kept for later: by then it would be stale. */
+    send(message) {
+      if (!navigator.onLine || socket?.readyState !== WebSocket.OPEN) return false;
+      wrapper.sendImmediately(JSON.stringify(message));
+      return true;
+    },
+  };
+}

@@ -1,0 +1,33 @@
+// Putting a frame into the page without costing the player a tap or the focus.
+
+const LONGEST_PRESS_MS = 500;
+const TOAST_MS = 5_000;
+
+let press = null;
+addEventListener("pointerdown", () => {
+  press = new Promise((resolve) => {
+    setTimeout(resolve, LONGEST_PRESS_MS);
+    addEventListener("click", () => setTimeout(resolve), { once: true, capture: true });
+    addEventListener("pointercancel", resolve, { once: true });
+  });
+});
+
+/** A click is lost if its element is replaced between press and release, so swaps wait for this. */
+export const pressEnded = () => press;
+
+export function swap(html) {
+  const focused = document.activeElement;
+  htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
+  if (focused.id && !focused.isConnected) document.getElementById(focused.id)?.focus({ preventScroll: true });
+}
+
+const notice = document.getElementById("notice");
+let toastTimer;
+new MutationObserver(() => {
+  clearTimeout(toastTimer);
+  if (notice.firstChild) toastTimer = setTimeout(() => notice.replaceChildren(), TOAST_MS);
+}).observe(notice, { childList: true });
+
+export function toast(text) {
+  notice.replaceChildren(Object.assign(document.createElement("p"), { className: "toast", textContent: text }));
+}

@@ -1,0 +1,34 @@
+// Telling a player who is not looking: the tab's title, a sound, and words for a screen reader.
+
+import { playSound } from "../sound.js";
+import { find, isYourTurn, room, table } from "./dom.js";
+
+const KEPT_ANNOUNCEMENTS = 6;
+const title = document.title;
+const announcer = document.getElementById("announcer");
+const wordsOf = (element) => element?.textContent.replace(/\s+/g, " ").trim();
+
+function announce(words) {
+  if (!words) return;
+  announcer.append(Object.assign(document.createElement("p"), { textContent: words }));
+  if (announcer.children.length > KEPT_ANNOUNCEMENTS) announcer.firstChild.remove();
+}
+
+export function shown(before) {
+  const [old, now] = [before.dataset, table().dataset];
+  const moved = old.ply !== now.ply || old.status !== now.status;
+  document.title = isYourTurn() ? `● ${room.dataset.yourTurnWords} · ${title}` : title;
+
+  if (old.ply !== now.ply) announce(find(".last-move")?.getAttribute("aria-label"));
+  if (old.deal !== now.deal) announce(wordsOf(find("template.round-score")?.content));
+  const headline = wordsOf(find("[data-announce]"));
+  if (headline !== wordsOf(before.querySelector("[data-announce]"))) announce(headline);
+  if (moved && isYourTurn()) announce(room.dataset.yourTurnWords);
+
+  // In Daq Arba' the turn comes round too often to ring for.
+  if (moved && isYourTurn() && !now.owed) playSound("turn");
+  if (Number(now.taken) > Number(old.taken)) playSound("join");
+  if (old.status === "playing" && now.status === "finished" && now.result) {
+    playSound(now.result === "loss" ? "lose" : "win");
+  }
+}

@@ -1,0 +1,32 @@
+// Runs the ring down. Only the server's clock counts; this shows the time that the frame said was left.
+
+import { playSound } from "../sound.js";
+import { find, isYourTurn, room, table } from "./dom.js";
+
+const URGENT_SECONDS = 5;
+const pace = Number(room.dataset.pace);
+let endsAt = null;
+let lastSecond;
+
+function draw() {
+  const seat = find(".on-turn");
+  if (endsAt === null || !seat) return;
+  const left = Math.max(0, Math.min(pace, (endsAt - performance.now()) / 1000));
+  const second = Math.ceil(left);
+  seat.style.setProperty("--left", left / pace);
+  table().classList.toggle("urgent", second <= URGENT_SECONDS && left < pace);
+  find(".seconds").textContent = second;
+  if (isYourTurn() && second !== lastSecond && second > 0 && second < URGENT_SECONDS) playSound("tick");
+  lastSecond = second;
+}
+
+export function shown(_, arrivedAt) {
+  const { clock } = table().dataset;
+  endsAt = clock ? arrivedAt + Number(clock) : null;
+  draw();
+}
+
+export function start() {
+  shown(null, performance.now());
+  setInterval(draw, 100);
+}

@@ -1,0 +1,12 @@
+// The table is replaced by every frame, so its parts are looked up each time.
+
+export const room = document.getElementById("room");
+export const table = () => document.getElementById("table");
+export const find = (selector) => table().querySelector(selector);
+export const findAll = (selector) => [...table().querySelectorAll(selector)];
+export const isYourTurn = () => table().dataset.yourTurn === "true";
+export const floorCards = () => findAll(".floor [data-card]");
+export const handCards = () => findAll(".hand [data-card]");
+
+/** The server's scale for all its pauses, which ours must match. */
+export const tempo = Number(room.dataset.tempo);

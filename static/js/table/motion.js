@@ -1,0 +1,88 @@
+// What happens on screen between one table and the next. The lengths match the server's pacing.
+
+import { playSound } from "../sound.js";
+import { find, findAll, floorCards, handCards, room, table } from "./dom.js";
+import { arrive, boxOf, depart, floatingCard, pause, setPace } from "./flight.js";
+
+/** Calls `swap` exactly once, at the moment when the new table should replace the old. */
+export async function animateChange(next, pace, swap) {
+  setPace(pace);
+  const old = table().dataset;
+  const move = next.querySelector(".last-move");
+  const isNextMove = old.status === "playing" && move && Number(next.dataset.ply) === Number(old.ply) + 1;
+  const isDealt = next.dataset.status === "playing" && next.dataset.deal !== old.deal;
+  let places = new Map();
+  try {
+    if (isNextMove) places = await showMove(move, next);
+  } finally {
+    await swap();
+    for (const leftover of room.querySelectorAll(".floating, .basra-moment")) leftover.remove();
+  }
+  for (const card of [...floorCards(), ...handCards()]) arrive(card, places.get(card.dataset.card), 320);
+  if (isNextMove) await pause(move.dataset.kind === "lay" ? 450 : 150);
+  if (isDealt) await showDeal(next.dataset.deal.endsWith(".0"));
+}
+
+/** Plays the move out on the old table, and gives where each card that remains was last seen. */
+async function showMove(move, next) {
+  const { by, kind, played, took } = move.dataset;
+  // The old table stays up for a moment, but its turn is over.
+  table().dataset.yourTurn = "false";
+  table().classList.add("moving");
+  const seat = find(`[data-seat="${by}"]`);
+  const inHand = find(`.hand [data-card="${played}"]`);
+  const origin = boxOf(inHand ?? (by === table().dataset.ownSeat && find("#flip") || seat.querySelector(".avatar")));
+  const places = new Map([...floorCards(), ...handCards()].map((card) => [card.dataset.card, boxOf(card)]));
+  const sheet = (next.querySelector("template.round-score")?.content ?? next).querySelector(".score-sheet");
+  playSound("place");
+  if (kind === "lay" && !sheet && next.dataset.status === "playing") return places.set(played, origin);
+
+  const taken = floorCards().filter((card) => kind === "take-pile" || took.split(" ").includes(card.dataset.card));
+  if (inHand) inHand.style.visibility = "hidden";
+  const card = floatingCard(move.querySelector(".played .face"), landingPlace(taken.at(-1)));
+  arrive(card, origin, 280);
+  await pause(280);
+  for (const one of taken) one.classList.add("taken");
+  if (kind === "basra") await celebrate(move);
+  await pause(520);
+
+  if (taken.length) await gather([card, ...taken], seat, taken.length > 3 ? "sweep" : "capture");
+  if (!sheet) return places;
+  const rest = [...(taken.length ? [] : [card]), ...floorCards().filter((one) => !taken.includes(one))];
+  const taker = find(`.seat.side-${sheet.dataset.leftoverSide}`);
+  if (rest.length && taker) await gather(rest, taker, "sweep");
+  return new Map();
+}
+
+/** Half over a card that it takes, or else at the foot of the floor. */
+function landingPlace(taken) {
+  const floor = boxOf(find(".floor"));
+  const width = boxOf(floorCards().at(-1))?.width || floor.height / 3;
+  if (!taken) return { left: floor.left + (floor.width - width) / 2, top: floor.bottom - width * 1.4, width };
+  const under = boxOf(taken);
+  return { left: Math.min(under.left + width * 0.45, floor.right - width), top: under.top + width * 0.45, width };
+}
+
+async function gather(cards, seat, sound) {
+  playSound(sound);
+  const pile = boxOf(seat.querySelector(".pile"));
+  for (const card of cards) depart(card, pile, 360);
+  await pause(360);
+}
+
+async function celebrate(move) {
+  playSound("basra");
+  const moment = Object.assign(document.createElement("p"), { className: "basra-moment", ariaHidden: "true" });
+  moment.append(room.dataset.basraWords, move.querySelector(".tag").cloneNode(true));
+  find(".floor").append(moment);
+  await pause(900);
+}
+
+async function showDeal(withFloor) {
+  playSound("deal");
+  const stock = boxOf(find(".stock .heap") ?? find(".floor"));
+  const cards = [...handCards(), ...(withFloor ? floorCards() : [])];
+  cards.forEach((card, order) => arrive(card, stock, 320, 1 + order * 70));
+  findAll(".held i").forEach((card, order) => arrive(card, stock, 320, 1 + order * 40));
+  await pause(320 + cards.length * 70);
+}

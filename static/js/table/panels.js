@@ -1,0 +1,37 @@
+// The dialogs, and the score that comes up by itself when a round ends.
+
+import { find, room, table } from "./dom.js";
+
+// Under the server's pause before a bot leads the next round.
+const ROUND_SCORE_MS = 6_500;
+const roundPanel = document.getElementById("round-panel");
+let closing;
+
+function onClick({ target }) {
+  // A click on a dialog itself, and not on anything in it, fell on its backdrop.
+  if (target.closest("[data-close]") || target.matches("dialog")) target.closest("dialog").close();
+  const dialog = document.getElementById(target.closest("[data-open]")?.dataset.open);
+  if (dialog) {
+    dialog.showModal();
+    htmx.trigger(dialog, "opened");
+  }
+  if (target.closest("#play-on, .hand")) roundPanel.hidden = true;
+  // Someone who is reading the score keeps it until they close it.
+  else if (roundPanel.contains(target)) clearTimeout(closing);
+}
+
+export function start() {
+  room.addEventListener("click", onClick);
+  roundPanel.addEventListener("scroll", () => clearTimeout(closing));
+}
+
+export function shown(before) {
+  const score = find("template.round-score");
+  if (score && before.dataset.deal !== table().dataset.deal) {
+    document.getElementById("round-panel-sheet").replaceChildren(score.content.cloneNode(true));
+    roundPanel.hidden = false;
+    clearTimeout(closing);
+    closing = setTimeout(() => (roundPanel.hidden = true), ROUND_SCORE_MS);
+  }
+  if (table().dataset.status !== "playing") roundPanel.hidden = true;
+}

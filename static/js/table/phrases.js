@@ -1,0 +1,32 @@
+// Saying a set phrase, and showing those of others beside their seats.
+
+import { preference } from "../preferences.js";
+import { playSound } from "../sound.js";
+import { find, room, table } from "./dom.js";
+
+const BUBBLE_MS = 3_500;
+
+function show(bubble) {
+  const { from } = bubble.dataset;
+  if (!preference("phrases") && from !== table().dataset.ownSeat) return bubble.remove();
+  const seat = find(`[data-seat="${from}"] .avatar`)?.getBoundingClientRect();
+  if (seat) {
+    const { width, height } = bubble.getBoundingClientRect();
+    const left = Math.max(8, Math.min(seat.left, innerWidth - width - 8));
+    const top = seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8;
+    Object.assign(bubble.style, { left: `${left}px`, top: `${top}px` });
+  } else {
+    bubble.classList.add("unseated");
+  }
+  playSound("phrase");
+  setTimeout(() => bubble.remove(), BUBBLE_MS);
+}
+
+export function start(connection) {
+  room.addEventListener("click", ({ target }) => {
+    const say = target.closest("[data-say]")?.dataset.say;
+    if (say) connection.send({ say });
+  });
+  const watcher = new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes]).forEach(show));
+  watcher.observe(document.getElementById("phrases"), { childList: true });
+}

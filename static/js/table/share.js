@@ -1,0 +1,20 @@
+// The share sheet where there is one, else the clipboard. Plain http has neither, so last of all the link is selected.
+
+import { toast } from "../swap.js";
+
+const link = document.getElementById("invitation-link");
+const button = document.getElementById("share");
+
+link.addEventListener("focus", () => link.select());
+
+button.addEventListener("click", async () => {
+  try {
+    if (navigator.share) return await navigator.share({ text: button.dataset.text, url: link.value });
+    await navigator.clipboard.writeText(link.value);
+    toast(button.dataset.copied);
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    link.focus();
+    toast(document.execCommand("copy") ? button.dataset.copied : button.dataset.selected);
+  }
+});
