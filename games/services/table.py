@@ -41,7 +41,7 @@ class Sitter:
         return self.left_why == LeftWhy.TIMEOUT
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class Setting:
     """All that anyone may know of a table besides the cards. An ordinary move leaves it as it was."""
 

@@ -52,7 +52,7 @@ def _joined(pieces: Iterable[str]) -> SafeString:
 
 
 def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
-    absent = [s for s in scene.setting.sitters if s.away_since and not s.left_why and s is not scene.own]
+    absent = list(filter(scene.is_away, scene.setting.sitters))
     claimable = absent[0] if absent and scene.may_play and not scene.setting.pace else None
     return render(
         "status",
@@ -66,8 +66,11 @@ def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
 
 def _seat(scene: Scene, sitter: Sitter, holdings: str) -> str:
     rules, seat = scene.setting.rules, sitter.index
+    away = scene.is_away(sitter)
     plate = per_setting(
-        scene.setting, ("plate", scene.language, seat), lambda: render("plate", sitter=sitter, name=name_of(sitter))
+        scene.setting,
+        ("plate", scene.language, seat, away),
+        lambda: render("plate", sitter=sitter, name=name_of(sitter), away=away),
     )
     where = position(rules.players, seat, scene.own.index if scene.own else 0)
     on_turn = " on-turn" if scene.view and scene.view.turn == seat else ""

@@ -18,6 +18,10 @@ class Scene(NamedTuple):
     # What is left on the clock of the person on turn.
     clock_ms: int | None
 
+    def is_away(self, sitter: Sitter) -> bool:
+        """The viewer never is, though their page is drawn before its socket has connected."""
+        return sitter.away_since is not None and not sitter.left_why and sitter is not self.own
+
     @property
     def is_host(self) -> bool:
         return self.own is not None and self.own.user_id == self.setting.host_id

@@ -3,7 +3,7 @@
 from django.utils.safestring import SafeString
 
 from .fragments import render
-from .people import name_of, names_of, position
+from .people import name_of, names_of
 from .scene import Scene
 
 
@@ -15,9 +15,9 @@ def draw_waiting(scene: Scene) -> SafeString:
             "number": index + 1,
             "next": (index + 1) % rules.players,
             "team": rules.side_of(index) + 1 if rules.teams else None,
-            "position": position(rules.players, index, 0),
             "sitter": sitter,
             "name": name_of(sitter) if sitter else "",
+            "away": sitter and scene.is_away(sitter),
         }
         for index, sitter in enumerate(setting.seats)
     ]
@@ -29,5 +29,5 @@ def draw_waiting(scene: Scene) -> SafeString:
         seats=seats,
         free=setting.seats.count(None),
         invited=names_of([sitter for sitter in setting.sitters if sitter.invited]),
-        away=names_of([sitter for sitter in setting.sitters if sitter.away_since and not sitter.invited]),
+        away=names_of([sitter for sitter in setting.sitters if scene.is_away(sitter) and not sitter.invited]),
     )
