@@ -1,5 +1,47 @@
 """Works through the requested analyses in the background."""
 
+import asyncio
+import logging
+import time
+
+from django.utils import timezone
+
+from games.services import analysis
+from games.services.analysis_job import grade_next
+from games.services.workers import workers
+
+from .database import in_database
+
+logger = logging.getLogger(__name__)
+
+# How often an idle process looks for work that another one left behind.
+LOOK_SECONDS = 5
+ROOM_SECONDS = 0.05
+LONGEST_JOB_SECONDS = 120
+
+_next_look = 0.0
+
 
 async def step() -> None:
-    pass
+    """Work until nothing is due: one small job at a time, and only while a worker is free of live bots."""
+    global _next_look
+    if not analysis.requested.is_set() and time.monotonic() < _next_look:
+        return
+    analysis.requested.clear()
+    _next_look = time.monotonic() + LOOK_SECONDS
+    while claimed := await _claim_when_there_is_room():
+        try:
+            job = workers.submit(grade_next, claimed.record, claimed.start)
+            result = await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_JOB_SECONDS)
+        except Exception as error:
+            logger.warning("Analysis %d failed after move %d: %r", claimed.analysis_id, claimed.start, error)
+            await in_database(analysis.note_failure, claimed, timezone.now())
+            analysis.requested.set()
+            return
+        await in_database(analysis.save, claimed, result, timezone.now())
+
+
+async def _claim_when_there_is_room() -> analysis.Claim | None:
+    while workers.backlog >= workers.size:
+        await asyncio.sleep(ROOM_SECONDS)
+    return await in_database(analysis.claim, timezone.now())

@@ -1,9 +1,12 @@
+from .analysis import Analysis
 from .live import Presence, Process, Seek
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated
 from .rating import Pool, Rating, RatingChange
 from .seat import LeftWhy, Result, Seat
+from .upload import Upload
 
 __all__ = [
+    "Analysis",
     "Author",
     "EndReason",
     "LeftWhy",
@@ -20,4 +23,5 @@ __all__ = [
     "Seek",
     "Status",
     "Unrated",
+    "Upload",
 ]

@@ -36,6 +36,7 @@ class Chair:
     # The side's pile this round in Basra; the face-down stack in Daq Arba'.
     cards: int = 0
     basras: Cards = ()
+    face_down: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +52,10 @@ class Board:
         return "roomy" if len(self.floor) <= ROOMY_FLOOR else "full" if len(self.floor) <= FULL_FLOOR else "packed"
 
 
-def board_at(subject: Subject, ply: int, lit: Move | None = None, mark: str = "better") -> Board:
-    """The cards of the move `lit` get the mark, wherever they now lie."""
+def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool = False) -> Board:
+    """The cards of the move `lit` are marked, wherever they now lie. Someone trying a move sees only that hand."""
     game = subject.positions[ply]
-    marks = dict.fromkeys((lit.card, *lit.takes), mark) if lit else {}
+    marks = dict.fromkeys((lit.card, *lit.takes), "tried" if trying else "better") if lit else {}
     if isinstance(game, DaqArba):
         marks = dict.fromkeys(game.burnt, "burnt")
         floor = game.pile
@@ -69,7 +70,7 @@ def board_at(subject: Subject, ply: int, lit: Move | None = None, mark: str = "b
     laid = played.card if played and not _new_round(subject, ply) else None
     return Board(
         chairs=tuple(
-            _chair(subject, ply, seat, shown(game.round.hands[seat]) if isinstance(game, Basra) else ())
+            _chair(subject, ply, seat, shown(game.round.hands[seat]) if isinstance(game, Basra) else (), trying)
             for seat in range(subject.rules.players)
         ),
         floor=tuple(Shown(card, f"{marks} laid" if card == laid else marks) for card, marks in shown(floor)),
@@ -82,7 +83,7 @@ def _new_round(subject: Subject, ply: int) -> bool:
     return subject.positions[ply].rounds_dealt > subject.positions[ply - 1].rounds_dealt
 
 
-def _chair(subject: Subject, ply: int, seat: int, hand: tuple[Shown, ...]) -> Chair:
+def _chair(subject: Subject, ply: int, seat: int, hand: tuple[Shown, ...], trying: bool) -> Chair:
     game, rules = subject.positions[ply], subject.rules
     side = rules.side_of(seat)
     where = CHAIRS[rules.players][(seat - (subject.own_seat or 0)) % rules.players]
@@ -91,4 +92,4 @@ def _chair(subject: Subject, ply: int, seat: int, hand: tuple[Shown, ...]) -> Ch
     if isinstance(game, DaqArba):
         return Chair(*sitting, cards=len(game.stacks[seat]))
     score = (game.scores if game.turn is not None else game.finished_rounds[-1].sides)[side]
-    return Chair(*sitting, hand, game.points[side], score.cards, score.basras)
+    return Chair(*sitting, hand, game.points[side], score.cards, score.basras, trying and game.turn != seat)

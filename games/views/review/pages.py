@@ -2,26 +2,23 @@
 
 from typing import Any
 
-from django.db.models import Prefetch
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from basra_site.middleware import wants_fragment
 from games.engine.record import Record
-from games.models import Match, Seat
+from games.services import analysis
 from games.services.records import record_of
 
-from . import commentary, sheets
+from . import commentary, sheets, trying
+from .analysis_panel import panel_context
 from .board import board_at
-from .subject import Subject, of_match
-
-
-def _match(code: str) -> Match:
-    seats = Prefetch("seats", Seat.objects.select_related("user"))
-    return get_object_or_404(Match.objects.prefetch_related(seats), code=code)
+from .lessons import lesson_at
+from .subject import Subject, match_with_seats, of_match, of_upload
 
 
 def _never_dealt() -> str:
@@ -30,7 +27,7 @@ def _never_dealt() -> str:
 
 @require_safe
 def match_review(request: HttpRequest, code: str) -> HttpResponse:
-    match = _match(code)
+    match = match_with_seats(code)
     if not match.has_ended:
         return redirect(match)
     if match.started_at is None:
@@ -38,18 +35,38 @@ def match_review(request: HttpRequest, code: str) -> HttpResponse:
     return _review(request, of_match(match, request.user.pk))
 
 
+@require_safe
+def upload_review(request: HttpRequest, code: str) -> HttpResponse:
+    return _review(request, of_upload(code))
+
+
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
-    context = _position(subject, subject.ply_from(request.GET.get("ply", "")))
+    ply, status = subject.ply_from(request.GET.get("ply", "")), 200
+    stored = analysis.find(subject.source)
+    context = _position(subject, ply)
+    if "try" in request.GET and trying.is_possible(subject, ply):
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        attempt = trying.attempt(subject, ply, request.GET["try"], request.user.pk)
+        context |= {"attempt": attempt, "board": board_at(subject, ply, attempt.move, trying=True)}
+        status = attempt.status
+    elif stored and stored.is_done:
+        lesson = lesson_at(subject, stored, ply)
+        context |= {"lesson": lesson, "board": board_at(subject, ply, lesson.remark and lesson.remark.grade.better)}
     if wants_fragment(request):
-        return render(request, "review/step.html", context)
+        return render(request, "review/step.html", context, status=status)
+    context |= panel_context(subject, stored)
     context |= {
         "finishers": sheets.finishers(subject),
         "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.record.left],
         "result": commentary.result_told(subject),
         "sheets": sheets.score_sheets(subject),
-        "rounds": sheets.moves_by_round(subject),
+        "rounds": sheets.moves_by_round(subject, context.get("grades", ())),
+        "seeds": list(zip(subject.players, subject.record.shuffle.seeds, strict=True))
+        if subject.record.shuffle
+        else [],
     }
-    return render(request, "review/page.html", context)
+    return render(request, "review/page.html", context, status=status)
 
 
 def _position(subject: Subject, ply: int) -> dict[str, Any]:
@@ -69,12 +86,17 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
 
 @require_safe
 def match_record(request: HttpRequest, code: str) -> HttpResponse:
-    match = _match(code)
+    match = match_with_seats(code)
     if not match.has_ended:
         return _refusal(_("The record opens when the match has ended."), 403)
     if match.started_at is None:
         return _refusal(_never_dealt(), 404)
     return _download(record_of(match), code)
+
+
+@require_safe
+def upload_record(request: HttpRequest, code: str) -> HttpResponse:
+    return _download(of_upload(code).record, code)
 
 
 def _refusal(reason: str, status: int) -> HttpResponse:

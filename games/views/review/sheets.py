@@ -13,6 +13,7 @@ from games.engine.daq_arba import Effect
 from games.engine.moves import Move
 from games.engine.scoring import Item, Line
 
+from .remarks import Remark
 from .subject import Player, Subject
 from .words import pips, written
 
@@ -48,7 +49,7 @@ class Entry(NamedTuple):
     # What stands out: "basra" or, in Daq Arba', the flip's effect.
     event: str
     starts_deal: bool
-    grade: Grade | None
+    remark: Remark | None
 
 
 def finishers(subject: Subject) -> list[Finisher]:
@@ -121,7 +122,7 @@ def moves_by_round(subject: Subject, grades: Sequence[Grade] = ()) -> list[tuple
                 author="" if subject.players[seat].is_bot else subject.authors[ply - 1],
                 event=event,
                 starts_deal=starts_deal,
-                grade=grades[ply - 1] if grades else None,
+                remark=Remark(grades[ply - 1]) if grades else None,
             )
         )
     return [(number, list(moves)) for number, moves in groupby(entries, lambda entry: entry.round)]

@@ -4,15 +4,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from django.db.models import Prefetch
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from games.engine.game import Game
 from games.engine.record import Record
+from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.engine.rules import Rules
-from games.models import Match, Status
+from games.models import Author, Match, Seat, Status, Upload
 from games.services.records import record_of
 
 # Each step of a review asks for the same replay again.
@@ -27,7 +31,7 @@ class Player(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    source: Match
+    source: Match | Upload
     record: Record
     positions: tuple[Game, ...]
     players: tuple[Player, ...]
@@ -38,6 +42,7 @@ class Subject:
     own_seat: int | None
     url: str
     record_url: str
+    analysis_url: str
 
     @property
     def rules(self) -> Rules:
@@ -66,6 +71,15 @@ class Subject:
         assert last is not None
         return last.seat
 
+    def is_own_move(self, ply: int) -> bool:
+        """Whether the seat's own player chose that move, and not the clock or a bot standing in."""
+        return self.authors[ply - 1] == (Author.BOT if self.players[self.mover(ply)].is_bot else Author.PERSON)
+
+
+def match_with_seats(code: str) -> Match:
+    seats = Prefetch("seats", Seat.objects.select_related("user"))
+    return get_object_or_404(Match.objects.prefetch_related(seats), code=code)
+
 
 def of_match(match: Match, viewer_id: int | None) -> Subject:
     record = record_of(match)
@@ -83,4 +97,32 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
         own_seat=next((seat.index for seat in seats if viewer_id and seat.user_id == viewer_id), None),
         url=reverse("review", args=[match.code]),
         record_url=reverse("record", args=[match.code]),
+        analysis_url=reverse("analysis", args=[match.code]),
+    )
+
+
+def of_upload(code: str) -> Subject:
+    upload = get_object_or_404(Upload, code=code)
+    record = read_record(upload.record)
+    replayed = _replayed(record)
+    names = record.players or ("",) * record.rules.players
+    # A record names no authors, but a seat's moves after its player left were a bot's.
+    left_at = {leaver.seat: leaver.ply for leaver in record.left}
+    return Subject(
+        source=upload,
+        record=record,
+        positions=replayed.positions,
+        players=tuple(
+            Player(name or _("Player %(number)s") % {"number": number}) for number, name in enumerate(names, 1)
+        ),
+        authors=tuple(
+            Author.BOT if game.ply > left_at.get(game.last.seat, game.ply) else Author.PERSON
+            for game in replayed.positions
+            if game.last
+        ),
+        places=replayed.places,
+        own_seat=None,
+        url=upload.get_absolute_url(),
+        record_url=reverse("upload_download", args=[code]),
+        analysis_url=reverse("upload_analysis", args=[code]),
     )

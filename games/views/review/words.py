@@ -32,6 +32,7 @@ def written(move: Move) -> SafeString:
     return format_html('<span class="written" dir="ltr">{}{}</span>', pips([move.card]), takes)
 
 
-def sentence(template: str, **values: object) -> SafeString:
+def sentence(template: str, **values: str | int) -> SafeString:
     """Fill in a translated sentence. Only values that are already markup stay markup."""
-    return mark_safe(escape(template) % {name: conditional_escape(value) for name, value in values.items()})
+    filling = {name: conditional_escape(str(value)) for name, value in values.items()}
+    return mark_safe(escape(template) % filling)

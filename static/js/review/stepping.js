@@ -82,6 +82,17 @@ review.addEventListener("click", (event) => {
   document.getElementById("position").scrollIntoView({ block: "nearest" });
 });
 
+function followPointer(event) {
+  const chart = event.target.closest("#chart");
+  if (!chart) return;
+  const box = chart.getBoundingClientRect();
+  const along = document.dir === "rtl" ? box.right - event.clientX : event.clientX - box.left;
+  stepTo(Math.max(0, Math.min(last, Math.round((along / box.width) * last))));
+  if (event.type === "click") document.getElementById("position").scrollIntoView({ block: "nearest" });
+}
+
+review.addEventListener("click", followPointer);
+review.addEventListener("pointermove", (event) => event.pointerType === "mouse" && event.buttons && followPointer(event));
 slider.addEventListener("input", () => stepTo(slider.valueAsNumber));
 
 document.addEventListener("keydown", (event) => {

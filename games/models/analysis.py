@@ -1,0 +1,44 @@
+from django.db import models
+
+from .match import Match
+from .upload import Upload
+
+
+class Analysis(models.Model):
+    """The grades of one ended match or one upload, made a few moves at a time."""
+
+    match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
+    upload = models.OneToOneField(Upload, models.CASCADE, null=True, related_name="+")
+    # The version of the grading that made it.
+    version = models.PositiveSmallIntegerField()
+    # What the workers replay, without the players' names; emptied when they are done.
+    record = models.TextField(blank=True)
+    moves = models.PositiveIntegerField()
+    graded = models.PositiveIntegerField(default=0)
+    grades = models.JSONField(default=list)
+    chances = models.JSONField(default=list)
+    # When a process may take the next moves; in the future while one holds the lease. None once done or given up.
+    due_at = models.DateTimeField(null=True)
+    failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "analyses"
+        indexes = [models.Index(fields=["due_at"], name="analysis_due", condition=models.Q(due_at__isnull=False))]
+        constraints = [
+            models.CheckConstraint(
+                name="analysis_of_one_thing",
+                condition=models.Q(match__isnull=True, upload__isnull=False)
+                | models.Q(match__isnull=False, upload__isnull=True),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.graded} of {self.moves} moves"
+
+    @property
+    def is_done(self) -> bool:
+        return self.graded == self.moves
+
+    @property
+    def has_failed(self) -> bool:
+        return self.due_at is None and not self.is_done

@@ -1,0 +1,85 @@
+"""The review's analysis panel: asking for one, its progress, and what it found."""
+
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import retarget, trigger_client_event
+
+from basra_site import limits
+from basra_site.middleware import wants_fragment
+from games.bots.analysis import Grade
+from games.models import Analysis
+from games.services import analysis
+
+from . import lessons, sheets
+from .chart import chart_of
+from .remarks import SIGNS, VERDICT_NAMES
+from .subject import Subject, match_with_seats, of_match, of_upload
+
+
+def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
+    context: dict[str, Any] = {
+        "subject": subject,
+        "can_analyse": analysis.can_analyse(subject.record),
+        "analysis": stored,
+        "most_analyses": limits.ANALYSES.most,
+    }
+    if not (stored and stored.is_done):
+        return context
+    grades = [Grade.from_dict(grade) for grade in stored.grades]
+    own = lessons.own_grades(subject, grades)
+    return context | {
+        "grades": grades,
+        "chart": chart_of(subject, stored.chances, own),
+        "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in lessons.FAULTS],
+        "reports": lessons.reports(subject, own),
+        "turns": lessons.turns(subject, stored.chances, own),
+    }
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def match_analysis(request: HttpRequest, code: str) -> HttpResponse:
+    match = match_with_seats(code)
+    if not match.has_ended:
+        return _refused(request, _("A match can be analysed once it has ended."), match.get_absolute_url(), 403)
+    if match.started_at is None:
+        return redirect("review", code)
+    return _panel(request, of_match(match, request.user.pk))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload_analysis(request: HttpRequest, code: str) -> HttpResponse:
+    return _panel(request, of_upload(code))
+
+
+def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
+    stored = analysis.find(subject.source)
+    if request.method == "POST":
+        if not request.user.is_authenticated:
+            return redirect_to_login(subject.url)
+        if not analysis.can_analyse(subject.record):
+            return _refused(request, _("This match has no choices to grade."), subject.url, 400)
+        if not stored or stored.has_failed:
+            if not limits.allow(limits.ANALYSES, request.user.pk):
+                return _refused(request, _("You have used this hour's analyses. Try again later."), subject.url, 429)
+            analysis.request(subject.source, subject.record)
+            stored = analysis.find(subject.source)
+    if not wants_fragment(request):
+        return redirect(f"{subject.url}#analysis")
+    context = panel_context(subject, stored)
+    if "grades" not in context:
+        return render(request, "review/analysis.html", context)
+    context["rounds"] = sheets.moves_by_round(subject, context["grades"])
+    response = render(request, "review/analysed.html", context)
+    return trigger_client_event(response, "review:analysed", after="swap")
+
+
+def _refused(request: HttpRequest, explanation: str, back: str, status: int) -> HttpResponse:
+    context = {"explanation": explanation, "back": back}
+    if wants_fragment(request):
+        return retarget(render(request, "review/refusal.html", context, status=status), "#analysis-refusal")
+    return render(request, "site/problem.html", context, status=status)

@@ -1,0 +1,13 @@
+// Refuses a record that is too large before it is sent. The server has the same limit.
+
+const form = document.getElementById("upload");
+const error = document.getElementById("upload-error");
+
+form.addEventListener("submit", (event) => {
+  const sizes = [new Blob([form.elements.text.value]).size, form.elements.file.files[0]?.size ?? 0];
+  if (Math.max(...sizes) <= Number(form.dataset.largest)) return;
+  event.preventDefault();
+  error.textContent = form.dataset.tooLarge;
+  error.hidden = false;
+  error.scrollIntoView({ block: "nearest" });
+});
