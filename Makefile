@@ -2,14 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test check bench crash-trial
+.PHONY: run test test-postgres test-ops check bench crash-trial
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
 	@exec $(BIN)/basra serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not cluster and not slow" $(ARGS)
+
+# These two start PostgreSQL, Redis and nginx of their own, so those must be installed.
+test-postgres: $(VENV)/dev.installed
+	$(BIN)/python -m tests.cluster $(BIN)/pytest -n 2 --dist loadfile -m "not browser and not cluster and not slow" \
+		--ignore tests/engine --ignore tests/bots $(ARGS)
+
+test-ops: $(VENV)/dev.installed
+	$(BIN)/pytest -n 3 -m "cluster or slow" $(ARGS)
 
 check: $(VENV)/dev.installed
 	$(BIN)/ruff check .

@@ -6,6 +6,10 @@ from tests.server import Server
 from tests.stories import person
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: stops servers or waits on real clocks; `make test-ops` runs these")
+
+
 @pytest.fixture
 def mona(db):
     return person("mona")
@@ -32,3 +36,19 @@ def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
     assert "Traceback" not in running.log, running.log
+
+
+@pytest.fixture
+def servers(tmp_path):
+    """Makes servers of the test's own, on one data folder unless told otherwise, and ends them afterwards."""
+    made = []
+
+    def make(folder="data", **environment):
+        made.append(Server(tmp_path / folder, **environment))
+        return made[-1]
+
+    yield make
+    for one in made:
+        one.kill()
+    for log in (one.log for one in made if one.log_path.exists()):
+        assert "Traceback" not in log, log

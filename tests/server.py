@@ -1,8 +1,10 @@
 """A real `basra serve` on a free loopback port, for tests and benchmarks."""
 
+import hashlib
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -19,6 +21,27 @@ def wait_until(condition, timeout=30, what=None):
             raise TimeoutError(f"waited {timeout} s for {what or condition}")
         time.sleep(0.02)
     return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def postgres_database(server_url, data_dir):
+    """The address of this data folder's own database, which is made if need be."""
+    import psycopg
+
+    name = "site_" + hashlib.sha256(str(data_dir).encode()).hexdigest()[:12]
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        if not connection.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+            connection.execute(f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"
 
 
 class Server:
@@ -38,6 +61,8 @@ class Server:
             "BASRA_RATE_LIMITS": "off",
             **environment,
         }
+        if "DATABASE_URL" not in environment and (postgres := os.environ.get("BASRA_TEST_POSTGRES")):
+            self.environment["DATABASE_URL"] = postgres_database(postgres, self.data_dir)
 
     @property
     def url(self):
@@ -47,16 +72,20 @@ class Server:
     def log(self):
         return self.log_path.read_text(errors="replace")
 
-    def start(self):
+    def start(self, *arguments):
         """Start, or start again on the same port and data."""
-        already = len(self.log) if self.log_path.exists() else 0
-        with self.log_path.open("a") as log:
-            command = [sys.executable, "manage.py", "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, cwd=ROOT, env=self.environment, stdout=log, stderr=log)
+        return self.launch(sys.executable, "manage.py", "serve", "--port", str(self.port), *arguments).wait()
 
+    def launch(self, *command, cwd=ROOT):
+        self._logged_before = len(self.log) if self.log_path.exists() else 0
+        with self.log_path.open("a") as log:
+            self.process = subprocess.Popen(command, cwd=cwd, env=self.environment, stdout=log, stderr=log)
+        return self
+
+    def wait(self):
         def address():
             assert self.process.poll() is None, self.log
-            return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log[already:])
+            return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log[self._logged_before :])
 
         self.port = int(wait_until(address, 90, "the server's address")[1])
         return self
@@ -69,6 +98,12 @@ class Server:
             except subprocess.TimeoutExpired:
                 self.process.kill()
                 raise
+
+    def freeze(self):
+        self.process.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.process.send_signal(signal.SIGCONT)
 
     def kill(self):
         self.stop(signal.SIGKILL)

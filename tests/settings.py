@@ -8,12 +8,16 @@ import tempfile
 _scratch = tempfile.mkdtemp(prefix="basra-tests-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 os.environ["BASRA_DATA_DIR"] = _scratch
-for _name in ("DATABASE_URL", "REDIS_URL", "BASRA_PUBLIC_URL", "BASRA_RATE_LIMITS", "BASRA_TEMPO"):
-    os.environ.pop(_name, None)
+for _name in ("DEBUG", "EMAIL_URL", "PUBLIC_URL", "RATE_LIMITS", "SECRET_KEY", "TEMPO", "TRUSTED_PROXIES"):
+    os.environ.pop(f"BASRA_{_name}", None)
+os.environ.pop("REDIS_URL", None)
+# `python -m tests.cluster` sets this, to run the same tests on PostgreSQL.
+os.environ["DATABASE_URL"] = os.environ.get("BASRA_TEST_POSTGRES", "")
 
 from basra_site.settings import *  # noqa: E402, F403
 from basra_site.settings import DATABASES  # noqa: E402
 
-# A file, as in production, so that tests on several threads share one database.
-DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
+if not os.environ.pop("DATABASE_URL"):
+    # A file, as in production, so that tests on several threads share one database.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
