@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -6,22 +7,9 @@ from selectolax.lexbor import LexborHTMLParser
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.models import Match
-from games.services import leaving, seating
+from games.services import leaving, seating, uploads
 from tests.stories import dealt, finished, play_on, run_clock, seated
-
-
-def review(client, match, query="", **headers):
-    response = client.get(f"/m/{match.code}/review/{query}", headers=headers)
-    assert response.status_code == 200
-    return LexborHTMLParser(response.text)
-
-
-def cards(page, selector):
-    return tuple(card.attributes["data-card"] for card in page.css(f"{selector} [data-card]"))
-
-
-def words(page, selector):
-    return " ".join(page.css_first(selector).text().split())
+from tests.web.review_pages import cards, review, words
 
 
 def test_each_position_shows_every_hand_and_the_floor_as_they_were(client, mona, sami):
@@ -131,3 +119,12 @@ def test_the_queries_do_not_grow_with_the_match(client, mona, django_assert_max_
     match = finished(mona, bots="easy", players=players, target=target)
     with django_assert_max_num_queries(6):
         review(client, match, "?ply=30")
+
+
+def test_every_kind_of_match_is_drawn_at_its_start_middle_and_end(client, mona):
+    for line in (Path(__file__).parent.parent / "data/matches.jsonl").read_text(encoding="utf-8").splitlines():
+        upload = uploads.keep(mona.pk, json.dumps(json.loads(line)["record"]))
+        for ply in (0, 47, 9999):
+            step = client.get(upload.get_absolute_url(), {"ply": ply}, headers={"HX-Request": "true"})
+            assert step.status_code == 200
+            assert LexborHTMLParser(step.text).css('[data-zone="floor"]')

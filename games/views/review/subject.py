@@ -89,9 +89,7 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
         source=match,
         record=record,
         positions=replayed.positions,
-        players=tuple(
-            Player(seat.display_name, not seat.user, bool(seat.user and not seat.user.deleted_at)) for seat in seats
-        ),
+        players=tuple(_player(seat, seats) for seat in seats),
         authors=tuple(match.moves.order_by("ply").values_list("author", flat=True)),
         places=replayed.places if match.status == Status.FINISHED else None,
         own_seat=next((seat.index for seat in seats if viewer_id and seat.user_id == viewer_id), None),
@@ -99,6 +97,14 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
         record_url=reverse("record", args=[match.code]),
         analysis_url=reverse("analysis", args=[match.code]),
     )
+
+
+def _player(seat: Seat, seats: list[Seat]) -> Player:
+    """Bots of one level, like deleted accounts, share a name, so they are numbered."""
+    namesakes = [other for other in seats if other.display_name == seat.display_name]
+    has_profile = bool(seat.user and not seat.user.deleted_at)
+    number = f" {namesakes.index(seat) + 1}" if len(namesakes) > 1 and not has_profile else ""
+    return Player(seat.display_name + number, not seat.user, has_profile)
 
 
 def of_upload(code: str) -> Subject:

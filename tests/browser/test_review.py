@@ -1,0 +1,174 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.visitor import PHONE
+from tests.players import PASSWORD, unique
+
+pytestmark = pytest.mark.browser
+expect.set_options(timeout=30_000)
+
+OWN_SEED, OTHER_SEED = f"{1:032x}", "f" * 32
+
+
+@pytest.fixture(scope="module")
+def played(server):
+    """Two ended matches of one player: a long one, and a short one whose deal did not wait for her seed."""
+    name = unique("layla")
+    codes = server.run(f"""
+from games.services import leaving
+layla, omar = person({name!r}), person({unique("omar")!r})
+print(finished(layla, omar, target=101, jokers=3).code)
+short = seated(omar, layla, secret=1)
+connect(short, omar), connect(short, layla)
+short = play_on(run_clock(waiting.add_seed(short.id, omar.pk, "a" * 32)), 7)
+leaving.resign(short.id, omar.pk)
+print(short.setting.code)
+""").split()
+    return name, *codes
+
+
+def sign_in(page, name, then):
+    page.goto(f"/accounts/login/?next={then}")
+    page.fill("[name=login]", name)
+    page.fill("[name=password]", PASSWORD)
+    with page.expect_navigation():
+        page.press("[name=password]", "Enter")
+
+
+def is_at(page, ply):
+    expect(page.locator("#position")).to_have_attribute("data-ply", str(ply))
+    expect(page).to_have_url(re.compile(rf"\?ply={ply}$"))
+
+
+def test_buttons_slider_keys_and_the_list_step_through_a_match_and_back_gives_a_whole_page(visit, played):
+    page = visit().page
+    page.goto(f"/m/{played[1]}/review/?ply=3")
+    page.click("#review-next")
+    is_at(page, 4)
+    for _ in range(25):
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowLeft")
+    is_at(page, 28)
+    expect(page.locator("#moves [aria-current] .move-number")).to_have_text("28")
+    expect(page.get_by_role("status").last).to_contain_text(re.compile("joker|of (spades|hearts|diamonds|clubs)"))
+    page.fill("#review-slider", "60")
+    page.press("#review-slider", "ArrowRight")
+    is_at(page, 61)
+    page.click("#moves [data-to='59']")
+    is_at(page, 59)
+
+    page.go_back()
+    is_at(page, 61)
+    page.click("#review-last")
+    is_at(page, page.get_attribute("#review-slider", "max"))
+    page.click("#review-first")
+    is_at(page, 0)
+    page.click(".brand")
+    page.go_back()
+    is_at(page, 0)
+    expect(page.locator(".masthead")).to_be_visible()
+
+
+def test_in_arabic_on_a_phone_left_is_forward_and_the_table_and_controls_share_the_screen(visit, played):
+    visitor = visit("ar", PHONE)
+    page = visitor.page
+    page.goto(f"/m/{played[1]}/review/")
+    page.keyboard.press("ArrowLeft")
+    is_at(page, 1)
+    controls = page.locator(".steps").bounding_box()
+    assert controls["y"] + controls["height"] < page.locator(".sections").bounding_box()["y"]
+    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, PHONE[0]]
+    assert visitor.serious_violations() == []
+
+
+def test_a_step_made_offline_says_so_and_the_next_one_works(visit, played):
+    visitor = visit()
+    page = visitor.page
+    page.goto(f"/m/{played[1]}/review/?ply=3")
+    visitor.context.set_offline(True)
+    page.click("#review-next")
+    expect(page.locator("#review-offline")).to_be_visible()
+    visitor.context.set_offline(False)
+    page.click("#review-next")
+    is_at(page, 4)
+    expect(page.locator("#review-offline")).to_be_hidden()
+    # The failed request is logged there.
+    visitor.errors.clear()
+
+
+def checked(page, code=None, **kept):
+    if code:
+        page.evaluate("([key, kept]) => localStorage.setItem(key, kept)", [f"basra:shuffle:{code}", json.dumps(kept)])
+    page.click("#shuffle-check")
+    outcome = page.get_attribute("#shuffle", "data-outcome")
+    expect(page.locator("[data-verdict]:visible")).to_have_attribute("data-verdict", outcome)
+    faults = [line.get_attribute("data-finding") for line in page.locator("[data-finding]:visible").all()]
+    return outcome, *(fault for fault in faults if not fault.endswith("good"))
+
+
+def test_every_outcome_of_the_shuffle_check_with_no_help_from_the_browsers_own_hashing(visit, played):
+    name, long, short = played
+    page = visit().page
+    page.add_init_script("delete Crypto.prototype.subtle")
+    sign_in(page, name, f"/m/{long}/review/")
+    commitment = page.text_content("#shuffle-commitment")
+    assert checked(page) == ("unkept",)
+    assert checked(page, long, commitment="0" * 64, seed=OWN_SEED) == ("failed", "commitment-bad")
+    assert checked(page, long, commitment=commitment, seed=OTHER_SEED) == ("failed", "seed-bad")
+    assert checked(page, long, commitment=commitment, seed=f"{2:032x}") == ("failed", "seed-bad")
+    assert checked(page, long, commitment=commitment, seed=OWN_SEED) == ("passed",)
+
+    page.locator(".deck").nth(1).evaluate("deck => deck.textContent = deck.textContent.split(' ').reverse().join(' ')")
+    assert checked(page) == ("failed", "decks-bad")
+    assert page.text_content("#shuffle-bad-rounds") == "2"
+    page.locator("#shuffle-secret").evaluate("secret => secret.textContent = '0'.repeat(64)")
+    assert checked(page) == ("failed", "secret-bad", "decks-bad")
+
+    page.goto(f"/m/{short}/review/")
+    commitment = page.text_content("#shuffle-commitment")
+    assert checked(page, short, commitment=commitment, seed=OWN_SEED) == ("warned", "seed-missing")
+
+
+def test_a_downloaded_record_is_uploaded_and_checked_against_what_the_browser_kept(visit, played):
+    visitor = visit("ar", PHONE).signed_up("هالة")
+    page = visitor.page
+    page.goto(f"/m/{played[1]}/review/")
+    checked(page, played[1], commitment=page.text_content("#shuffle-commitment"), seed=OWN_SEED)
+    with page.expect_download() as download:
+        page.click("#review-download")
+
+    page.goto("/records/")
+    page.set_input_files("#record-file", {"name": "big.json", "mimeType": "text/plain", "buffer": b" " * 1_100_000})
+    page.click("#upload button")
+    expect(page.locator("#upload-error")).to_contain_text("ميغابايت")
+    assert visitor.serious_violations() == []
+    page.set_input_files("#record-file", download.value.path())
+    page.click("#upload button")
+    expect(page.locator("#shuffle")).to_have_attribute("data-outcome", "passed")
+    page.click("#review-next")
+    is_at(page, 1)
+    assert checked(page, played[1], commitment="0" * 64, seed=OWN_SEED) == ("failed", "commitment-bad")
+
+
+def test_a_player_has_a_match_analysed_follows_the_chart_and_tries_another_move(visit, played):
+    visitor = visit(color_scheme="dark").signed_up("hala")
+    page = visitor.page
+    page.goto(f"/m/{played[2]}/review/?ply=1")
+    page.click("#review-analyse")
+    expect(page.locator("#commentary .verdict")).to_be_visible()
+    expect(page.locator("#moves .sign").first).to_be_attached()
+    chart = page.locator("#chart")
+    chart.click(position={"x": chart.bounding_box()["width"] * 2 / 7, "y": 20})
+    is_at(page, 2)
+    expect(page.locator("#chart-cursor")).to_have_attribute("x1", "2")
+
+    page.click("#review-try")
+    page.locator(".options a:not(:has(.as-played))").first.click()
+    expect(page.locator("#commentary .verdict")).to_be_visible()
+    expect(page.locator(".open-hand .tried")).to_have_count(1)
+    assert visitor.serious_violations() == []
+    page.click("#review-resume")
+    is_at(page, 2)
