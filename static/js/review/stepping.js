@@ -49,6 +49,8 @@ async function show(query, remember = () => {}) {
     if (hadFocus) document.getElementById("commentary").focus({ preventScroll: true });
     if (offline.hidden && !wanted) asked.remember(asked.query);
     markPosition(shownPly());
+    // A change of language comes back to this position.
+    document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
   }
   fetching = false;
   aimAt(shownPly());
