@@ -22,3 +22,20 @@ class PlainCommand(BaseCommand):
 
         parser.error = refuse  # type: ignore[method-assign]
         return parser
+
+
+class SiteCommand(PlainCommand):
+    """A command that needs a site's database, and says so in one line if it has none to use."""
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        from django.db import Error, connection
+
+        from .startup import unusable_database
+
+        try:
+            if "games_match" not in connection.introspection.table_names():
+                name = connection.settings_dict["NAME"]
+                raise CommandError(f"{name} holds no site; set BASRA_DATA_DIR or DATABASE_URL as the server has them")
+            return super().execute(*args, **options)
+        except Error as error:
+            raise unusable_database(error) from None

@@ -1,6 +1,8 @@
 """Reading settings from the environment. A bad value stops start-up with its cause and its mend."""
 
 import secrets
+from importlib.util import find_spec
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -11,6 +13,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 _SWITCH = {"on": True, "off": False}
+SHORTEST_KEY = 32
 
 
 def text(name: str) -> str:
@@ -51,9 +54,39 @@ def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None
 
 def public_url() -> SplitResult | None:
     parts = url("BASRA_PUBLIC_URL", ("http", "https"), "https://basra.example")
-    if parts and (not parts.hostname or parts.path.strip("/") or parts.query):
+    if not parts:
+        return None
+    if not parts.hostname or parts.path.strip("/") or parts.query or "@" in parts.netloc:
         raise ImproperlyConfigured("BASRA_PUBLIC_URL needs a host and no path, like https://basra.example.")
-    return parts
+    # As a browser writes it in an Origin header.
+    try:
+        netloc = parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
+        host, colon, port = netloc.partition(":")
+        return parts._replace(netloc=host.encode("idna").decode() + colon + port)
+    except UnicodeError:
+        raise ImproperlyConfigured("BASRA_PUBLIC_URL has no valid host; it looks like https://basra.example.") from None
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [ip_network(item, strict=False) for item in text(name).replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} is {text(name)!r}; list addresses or networks, like 127.0.0.1,10.0.0.0/8."
+        ) from None
+
+
+def _need_cluster_extra(name: str, *modules: str) -> None:
+    if not all(map(find_spec, modules)):
+        raise ImproperlyConfigured(
+            f"{name} needs packages that are not installed; in Basra's folder, run pip install '.[cluster]'."
+        )
+
+
+def redis_url() -> str:
+    if url("REDIS_URL", ("redis", "rediss", "unix"), "redis://127.0.0.1:6379/0"):
+        _need_cluster_extra("REDIS_URL", "channels_redis")
+    return text("REDIS_URL")
 
 
 def data_dir() -> Path:
@@ -67,6 +100,10 @@ def data_dir() -> Path:
 
 def secret_key(folder: Path) -> str:
     if given := text("BASRA_SECRET_KEY"):
+        if len(given) < SHORTEST_KEY:
+            raise ImproperlyConfigured(
+                f"BASRA_SECRET_KEY needs at least {SHORTEST_KEY} characters; make one with openssl rand -hex 32."
+            )
         return given
     path = folder / "secret-key"
     try:
@@ -92,10 +129,17 @@ def database(folder: Path) -> dict[str, Any]:
         config = environ.Env.db_url_config(text("DATABASE_URL"))
     options = config.setdefault("OPTIONS", {})
     if config["ENGINE"].endswith("sqlite3"):
-        # FULL makes a commit survive a power cut. IMMEDIATE makes writers queue instead of failing to upgrade.
-        options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL"
+        if config["NAME"] == ":memory:":
+            raise ImproperlyConfigured("DATABASE_URL names no file; it looks like sqlite:////var/lib/basra/site.db.")
+        # FULL makes a commit survive a power cut, as macOS needs fullfsync to.
+        # IMMEDIATE makes writers queue instead of failing to upgrade.
+        options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
         options.update(transaction_mode="IMMEDIATE", timeout=10)
     else:
-        options["pool"] = {"min_size": 2, "max_size": 20, "timeout": 5}
+        _need_cluster_extra("DATABASE_URL", "psycopg", "psycopg_pool")
+        if not config.get("NAME"):
+            raise ImproperlyConfigured("DATABASE_URL names no database; it looks like postgres://user@host/basra.")
+        # Without these, a host that vanishes holds a connection for hours. A server adds its pool in `startup`.
+        config["OPTIONS"] = {"connect_timeout": 3, "keepalives_idle": 10, "tcp_user_timeout": 10_000, **options}
         config["CONN_HEALTH_CHECKS"] = True
     return config

@@ -23,7 +23,12 @@ SEARCHES = Rate("searches", 30, 60)
 
 OPEN_TABLES = 10
 SOCKETS_PER_USER = 20
-MESSAGE_BYTES = 4096
+# Of visitors who are not signed in, on each process. A whole club may watch from one address.
+SOCKETS_PER_ADDRESS = 300
+# A longer message gets a notice, and one past FRAME_BYTES closes its socket unread.
+MESSAGE_BYTES, FRAME_BYTES = 4096, 64 * 1024
+# Room for a record of 1 MB pasted into a form, whose encoding triples it.
+BODY_BYTES = 4 * 1024 * 1024
 # A socket may send this many messages at once, and then this many a second.
 MESSAGE_BURST, MESSAGES_A_SECOND = 200, 40
 

@@ -1,13 +1,15 @@
 """Django's settings, from the environment. docs/operating.md lists every variable."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
 from csp.constants import NONE, SELF
+from django.http.request import split_domain_port
 
 from accounts.settings import *  # noqa: F403
 
-from . import environment
+from . import environment, limits
 from .static_files import fingerprint
 
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -23,21 +25,37 @@ TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
-ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public else ["*"]
+ALLOWED_HOSTS = [split_domain_port(_public.netloc)[0], "localhost", "127.0.0.1", "[::1]"] if _public else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+TRUSTED_PROXIES = environment.networks("BASRA_TRUSTED_PROXIES")
+BEHIND_TLS = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = BEHIND_TLS
+SECURE_SSL_HOST = _public.netloc if _public else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if BEHIND_TLS else 0
+# These ask for HSTS on every subdomain and in browsers' preload lists, which would bind a club's other sites.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# The same for all the processes of one site, and for no other site that shares its Redis.
+SITE_MARK = hashlib.sha256(f"{SECRET_KEY}|{DATABASES['default']['NAME']}".encode()).hexdigest()[:12]
 
-_redis = environment.url("REDIS_URL", ("redis", "rediss", "unix"), "redis://127.0.0.1:6379/0")
-REDIS_URL = environment.text("REDIS_URL") if _redis else ""
+REDIS_URL = environment.redis_url()
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+# A cache that is full drops entries, and with them the counts of the rate limits.
+CACHES: dict[str, Any] = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}}
+}
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": "basra"},
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"basra-{SITE_MARK}"},
     }
+    CACHES["default"].update(
+        BACKEND="basra_site.cache.SharedCache", LOCATION=REDIS_URL, KEY_PREFIX=f"basra-{SITE_MARK}"
+    )
 
 INSTALLED_APPS = [
     "daphne",
@@ -62,6 +80,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "basra_site.trouble.TroubleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -117,11 +136,16 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"class": "basra_site.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "games": {"level": "INFO"},
+        # Each writes lines every second of an outage, which we report once.
+        "channels_redis": {"level": "CRITICAL"},
+        "psycopg": {"level": "ERROR"},
     },
 }

@@ -10,3 +10,5 @@ urlpatterns = [
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("favicon.ico", views.favicon),
 ]
+
+handler500 = "basra_site.trouble.server_error"

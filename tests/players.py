@@ -6,6 +6,7 @@ import os
 
 import requests
 from selectolax.lexbor import LexborHTMLParser
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 PASSWORD = "seven-of-diamonds"
@@ -78,6 +79,13 @@ class Connection:
             self.send(move=frame.moves[0], ply=frame.ply)
             return self.until(lambda table: table.ply > frame.ply or table.status != "playing")
         return frame
+
+    def close_code(self):
+        """Read on until the server closes the socket."""
+        try:
+            self.expect(lambda frame: False)
+        except ConnectionClosed as closed:
+            return closed.rcvd.code if closed.rcvd else 1006
 
     def close(self):
         self.socket.close()

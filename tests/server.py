@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -118,6 +119,16 @@ class Server:
     def run(self, code):
         """Run Python against this server's database, with tests.stories in scope, and give what it prints."""
         return self.command("shell", "--verbosity=0", "-c", f"from tests.stories import *\n{code}").stdout.strip()
+
+    @contextmanager
+    def in_background(self, code):
+        """Like `run`, but gives the process, and ends it afterwards."""
+        command = [sys.executable, "manage.py", "shell", "--verbosity=0", "-c", f"from tests.stories import *\n{code}"]
+        with subprocess.Popen(command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
 
     def __enter__(self):
         return self.start()

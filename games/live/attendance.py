@@ -1,6 +1,5 @@
 """This process's signed-in sockets, and their presence rows in the database."""
 
-import logging
 from collections import defaultdict
 from typing import Protocol
 from uuid import uuid4
@@ -11,11 +10,10 @@ from games.services import presence
 from games.services.table import Table
 
 from .database import in_database
-from .viewer import Viewer
-
-logger = logging.getLogger(__name__)
+from .viewer import Viewer, no_longer_signed_in
 
 PROCESS_ID = uuid4()
+_SESSIONS_A_QUERY = 400
 
 Place = tuple[int, int | None]
 
@@ -32,6 +30,9 @@ class Attendance:
         self._by_user: dict[int, set[Attendee]] = defaultdict(set)
         # The (user, match) pairs whose row could not be written, to be tried again.
         self._unsaved: set[Place] = set()
+
+    def sockets_of(self, user_id: int) -> int:
+        return len(self._by_user.get(user_id, ()))
 
     async def arrive(self, socket: Attendee, known: Table | None = None) -> None:
         if user_id := socket.viewer.user_id:
@@ -63,11 +64,20 @@ class Attendance:
         for place in unsaved:
             await self._save(place)
 
-    async def check_sessions(self, user_id: int) -> None:
-        """Close the sockets of a person's sessions that have ended, so that no more of their hand is sent."""
-        for socket in list(self._by_user.get(user_id, ())):
-            if not await in_database(socket.viewer.is_still_signed_in):
-                await socket.sign_out()
+    async def check_sessions(self, user_id: int | None = None) -> None:
+        """Close the sockets of sessions that have ended, so that no more of a hand is sent: one person's, or all."""
+        people = [user_id] if user_id else list(self._by_user)
+        sockets = [socket for person in people for socket in self._by_user.get(person, ())]
+        for start in range(0, len(sockets), _SESSIONS_A_QUERY):
+            batch = sockets[start : start + _SESSIONS_A_QUERY]
+            signed_out = await in_database(no_longer_signed_in, {socket.viewer for socket in batch})
+            for socket in batch:
+                if socket.viewer in signed_out:
+                    await socket.sign_out()
+
+    def close(self) -> None:
+        """The process is stopping, and its rows will go all at once."""
+        self._by_user.clear()
 
 
 attendance = Attendance()

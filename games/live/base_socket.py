@@ -1,6 +1,7 @@
 """What the lobby's and the tables' sockets have in common."""
 
 import time
+from collections import Counter
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -21,6 +22,8 @@ from .viewer import Viewer, identify, is_from_this_site
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
 SIGNED_OUT, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
 
+_visitors_at: Counter[str] = Counter()
+
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     # A process has one subscription to the channel layer, in `bus`; sockets need none of their own.
@@ -32,6 +35,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     sent_at = 0.0
     _allowance = float(limits.MESSAGE_BURST)
     _heard_at = 0.0
+    _counted_at: str | None = None
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels' own version hops to a thread on every message, to close connections that we never open.
@@ -45,7 +49,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.viewer, sockets = await in_database(self._identify)
             await self.accept()
             self.is_open = True
-            if limits.reached(sockets, limits.SOCKETS_PER_USER):
+            if self._is_one_too_many(sockets):
                 await self.turn_away(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
@@ -56,6 +60,17 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         viewer = identify(self.scope)
         counted = viewer.user_id and settings.RATE_LIMITS
         return viewer, presence.open_sockets(viewer.user_id) if viewer.user_id and counted else 0
+
+    def _is_one_too_many(self, stored: int) -> bool:
+        if user_id := self.viewer.user_id:
+            # Sockets that open together are not stored yet.
+            return limits.reached(max(stored, attendance.sockets_of(user_id)), limits.SOCKETS_PER_USER)
+        address = (self.scope.get("client") or [""])[0]
+        if limits.reached(_visitors_at[address], limits.SOCKETS_PER_ADDRESS):
+            return True
+        _visitors_at[address] += 1
+        self._counted_at = address
+        return False
 
     async def find(self) -> bool:
         """Whether the address names anything."""
@@ -76,6 +91,10 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         finally:
             # Here and not in `disconnect`, which a crash or a cancellation would skip.
             self.is_open = False
+            if (address := self._counted_at) is not None:
+                _visitors_at[address] -= 1
+                if not _visitors_at[address]:
+                    del _visitors_at[address]
             await self.leave()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -108,3 +127,10 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def shut(self, code: int) -> None:
         self.is_open = False
         await self.close(code)
+
+
+class NoSuchSocket(Socket):
+    """For any other address, on which Channels' router would raise."""
+
+    async def find(self) -> bool:
+        return False

@@ -6,6 +6,9 @@ A person's own list is read only when one of their matches changed.
 
 import time
 from collections import defaultdict
+from contextlib import suppress
+
+from django.db import Error
 
 from games.services.changes import LobbyChanged
 from games.views.frames import heartbeat_frame
@@ -56,17 +59,29 @@ class Lobby:
             self._read_at = float("-inf")
         self._stale_users.update(user_id for user_id in change.user_ids if user_id in self._sockets)
 
+    def forget_all(self) -> None:
+        """Word of a change was lost, so any list may be stale."""
+        self.note(LobbyChanged(tuple(filter(None, self._sockets)), listed=True))
+
     async def send_batch(self) -> None:
-        if self._sockets and time.monotonic() - self._read_at > _REFRESH_SECONDS:
-            await self._refresh_public()
-        while self._stale_users:
-            user_id = self._stale_users.pop()
-            for socket in list(self._sockets.get(user_id, ())):
-                await socket.push(await in_database(own_tables_frame, user_id, socket.viewer.language))
+        # The heartbeats go out even while the database is down.
+        with suppress(Error):
+            if self._sockets and time.monotonic() - self._read_at > _REFRESH_SECONDS:
+                await self._refresh_public()
+            while self._stale_users:
+                await self._refresh_own(self._stale_users.pop())
         quiet_since = time.monotonic() - HEARTBEAT_SECONDS
         for socket in self._everyone():
             if socket.sent_at < quiet_since:
                 await socket.push(heartbeat_frame(0))
+
+    async def _refresh_own(self, user_id: int) -> None:
+        try:
+            for socket in list(self._sockets.get(user_id, ())):
+                await socket.push(await in_database(own_tables_frame, user_id, socket.viewer.language))
+        except Error:
+            self._stale_users.add(user_id)
+            raise
 
     async def _refresh_public(self) -> None:
         self._read_at = time.monotonic()

@@ -1,5 +1,6 @@
 """The tables that have a socket on this process, each with the newest version seen of it."""
 
+import logging
 import time
 from typing import Protocol
 
@@ -10,6 +11,8 @@ from games.views.frames import heartbeat_frame, phrase_frame
 
 from .database import in_database
 from .viewer import Viewer
+
+logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 10
 _IDS_A_QUERY = 500
@@ -86,7 +89,10 @@ class Rooms:
             versions = await in_database(sql.versions, ids[start : start + _IDS_A_QUERY])
             for match_id, version in versions.items():
                 if (known := self.known(match_id)) and known.version < version:
-                    await self.reload(match_id)
+                    try:
+                        await self.reload(match_id)
+                    except (LookupError, ValueError):
+                        logger.exception("Match %d cannot be read.", match_id)
 
     async def pulse(self) -> None:
         """Called each second. A tenth of the rooms get their heartbeat, so that no second is a busy one."""

@@ -1,31 +1,46 @@
 """Starts the clocks and the other background work with the server, and stops them with it."""
 
 import asyncio
+import logging
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
 from django.db import Error
-from django.urls import path
+from django.urls import path, re_path
 from twisted.internet import defer, reactor
 
+from basra_site import claims, startup
 from games.services import changes, outages
 from games.services.workers import workers
 
 from . import analyst, hub, tasks
 from .attendance import PROCESS_ID, attendance
+from .base_socket import NoSuchSocket
 from .bus import RETRY_SECONDS, Bus
-from .database import in_database
+from .database import blocking, in_database
 from .lobby import BATCH_SECONDS, LobbySocket, lobby
 from .rooms import rooms
 from .table_socket import TableSocket
 from .ticker import Ticker
 
+logger = logging.getLogger(__name__)
+
 CATCH_UP_SECONDS = 2
+WITHOUT_REDIS_SECONDS = 0.2
+# A sign-out is announced at once. This finds the rest: a session that expires, or a password set by a command.
+SESSIONS_SECONDS = 5
+CLAIM_SECONDS = 2
 
 socket_routes = [
     path("ws/m/<slug:code>/", TableSocket.as_asgi()),
     path("ws/lobby/", LobbySocket.as_asgi()),
+    re_path("", NoSuchSocket.as_asgi()),
 ]
 
 
@@ -38,8 +53,35 @@ def attach_to_daphne() -> None:
     )
 
 
+def _prepare() -> None:
+    """`basra serve` has done this already; plain `daphne` and `runserver` have not."""
+    try:
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(startup.prepare).result()
+    except Exception as error:
+        if not isinstance(error, CommandError | ImproperlyConfigured):
+            logger.exception("The server could not start.")
+        _refuse_to_run(error)
+
+
+def _refuse_to_run(error: Exception) -> None:
+    # Twisted swallows whatever its callbacks raise, and Daphne would then exit with 0.
+    print(f"error: {error}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+async def _keep_claim() -> None:
+    try:
+        await asyncio.to_thread(claims.claim().renew)
+    except ImproperlyConfigured as error:
+        _refuse_to_run(error)
+
+
 def _start() -> None:
+    _prepare()
     loop, ticker = asyncio.get_running_loop(), Ticker()
+    with suppress(Error):
+        blocking(ticker.beat)
 
     def pass_to_loop(change: changes.Change) -> None:
         loop.call_soon_threadsafe(hub.post, change)
@@ -51,6 +93,8 @@ def _start() -> None:
     tasks.spawn(tasks.every(1, rooms.pulse))
     tasks.spawn(tasks.every(CATCH_UP_SECONDS, rooms.catch_up))
     tasks.spawn(tasks.every(1, attendance.retry_unsaved))
+    tasks.spawn(tasks.every(SESSIONS_SECONDS, attendance.check_sessions))
+    tasks.spawn(tasks.every(CLAIM_SECONDS, _keep_claim))
     tasks.spawn(tasks.every(BATCH_SECONDS, lobby.send_batch))
     tasks.spawn(tasks.every(1, analyst.step))
     if settings.REDIS_URL:
@@ -58,11 +102,15 @@ def _start() -> None:
         hub.followers.append(bus.queue)
         tasks.spawn(tasks.every(0, bus.send))
         tasks.spawn(tasks.every(RETRY_SECONDS, bus.listen))
+        tasks.spawn(tasks.every(WITHOUT_REDIS_SECONDS, bus.stand_in))
+    logger.info("Process %s is serving.", PROCESS_ID)
 
 
 async def _stop() -> None:
     tasks.cancel_all()
+    attendance.close()
     workers.close()
     with suppress(Error):
         await in_database(outages.retire, PROCESS_ID)
     changes.listeners.clear()
+    logger.info("Process %s has stopped.", PROCESS_ID)

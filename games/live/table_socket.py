@@ -95,6 +95,8 @@ class TableSocket(Socket):
         sitter = self.table.setting.sitter_for(self.viewer.user_id)
         if sitter is None:
             raise NotAllowedError(N_("you are watching this table, not playing at it"))
+        if not await in_database(self.viewer.is_still_signed_in):
+            raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
             raise TooManyError(N_("that is plenty of talk for now; wait a few seconds"))
         hub.post(hub.Phrase(self.table.id, sitter.index, phrase))

@@ -21,7 +21,7 @@ def spawn(work: Coroutine[Any, Any, None]) -> None:
 
 def _ended(task: asyncio.Task[None]) -> None:
     _running.discard(task)
-    if not task.cancelled() and (error := task.exception()):
+    if not task.cancelled() and (error := task.exception()) and not isinstance(error, Error):
         logger.error("A background task failed.", exc_info=error)
 
 

@@ -18,7 +18,7 @@ from games.services.workers import workers
 
 from . import hub
 from .attendance import PROCESS_ID, attendance
-from .database import in_database
+from .database import in_database, interrupted, replace_dead_connections
 from .rooms import rooms
 from .tasks import spawn
 
@@ -46,7 +46,7 @@ class Ticker:
             await self._tick()
         except Error as error:
             if not self._database_down:
-                logger.error("Clocks are paused until the database answers again: %s", error)
+                logger.error("Clocks are paused until the database answers again: %s", str(error).partition("\n")[0])
             self._database_down = True
         else:
             if self._database_down:
@@ -60,20 +60,32 @@ class Ticker:
         if beat and beat.registered:
             attendance.forget_saved()
         if beat and beat.clocks_renewed:
-            await rooms.catch_up()
-        for match_id, _ in due:
+            spawn(asyncio.to_thread(replace_dead_connections))
+            spawn(rooms.catch_up())
+        for match_id in due:
             if turn := await in_database(self._act, match_id, rooms.known(match_id)):
                 spawn(self._think(turn))
+            if self._beat_is_due():
+                # On a busy process the heartbeat must not wait for a long list.
+                self._wake.set()
+                break
         if len(due) == MATCHES_A_TICK:
             self._wake.set()
 
-    def _find_due(self) -> tuple[outages.Beat | None, list[tuple[int, int]]]:
+    def _beat_is_due(self) -> bool:
+        return interrupted.is_set() or self._beat_at is None or abs(timezone.now() - self._beat_at) >= outages.BEAT
+
+    def beat(self) -> outages.Beat:
+        beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=interrupted.is_set())
+        interrupted.clear()
+        self._beat_at = timezone.now()
+        return beat
+
+    def _find_due(self) -> tuple[outages.Beat | None, list[int]]:
         """The heartbeat comes first, so that after an outage clocks are renewed before any can run out."""
-        now, beat = timezone.now(), None
-        if self._beat_at is None or abs(now - self._beat_at) >= outages.BEAT:
-            beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL)
-            self._beat_at = now
-        return beat, sql.due_matches(now, MATCHES_A_TICK)
+        now = timezone.now()
+        beat = self.beat() if self._beat_is_due() else None
+        return beat, sql.due_matches(now, MATCHES_A_TICK, PROCESS_ID)
 
     def _act(self, match_id: int, known: Table | None) -> deadlines.BotTurn | None:
         try:

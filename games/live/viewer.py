@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
 from django.utils import timezone
 from django.utils.translation import get_language_from_request
@@ -29,6 +29,15 @@ class Viewer:
         return sql.session_stands(self.session_key, self.user_id, self.password_hash, timezone.now())
 
 
+def no_longer_signed_in(viewers: set[Viewer]) -> set[Viewer]:
+    """`is_still_signed_in`, for many at once."""
+    sessions = Session.objects.filter(pk__in=[viewer.session_key for viewer in viewers], expire_date__gt=timezone.now())
+    keys = set(sessions.values_list("pk", flat=True))
+    active = User.objects.filter(pk__in=[viewer.user_id for viewer in viewers], is_active=True)
+    passwords = set(active.values_list("pk", "password"))
+    return {one for one in viewers if one.session_key not in keys or (one.user_id, one.password_hash) not in passwords}
+
+
 def header(scope: Scope, name: bytes) -> str:
     return next((value.decode("latin-1") for key, value in scope["headers"] if key == name), "")
 
@@ -38,10 +47,8 @@ def is_from_this_site(scope: Scope) -> bool:
     origin = header(scope, b"origin").lower()
     if not origin or origin == settings.PUBLIC_URL.lower():
         return True
-    try:
-        return urlsplit(origin).netloc == header(scope, b"host").lower()
-    except ValueError:
-        return False
+    schemes = ("https",) if scope.get("scheme") == "wss" else ("http", "https")
+    return origin in [f"{scheme}://{header(scope, b'host').lower()}" for scheme in schemes]
 
 
 def identify(scope: Scope) -> Viewer:

@@ -1,6 +1,9 @@
 """Ending a match. Places and ratings are written in the transaction of the move or the leaving that ends it."""
 
+import logging
 from datetime import datetime
+
+from django.db import transaction
 
 from games.engine.basra import Basra
 from games.engine.places import places
@@ -9,6 +12,8 @@ from games.models import EndReason, Result, Seat, Status
 from .changes import publish
 from .ratings import rate
 from .table import Table
+
+logger = logging.getLogger(__name__)
 
 _ABORTING = (EndReason.UNPLAYED, EndReason.EXPIRED, EndReason.CANCELLED)
 
@@ -24,6 +29,7 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
         seats.update(ended_at=now, result=Result.ABORTED)
     else:
         _place(table, list(seats.select_related("user").order_by("index")), now)
+    transaction.on_commit(lambda: logger.info("Match %d ended (%s) after %d moves.", table.id, reason, table.ply))
     return publish(
         table,
         lobby=True,

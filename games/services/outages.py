@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Match, Presence, Process, Seat, Status
@@ -30,24 +30,32 @@ class Beat(NamedTuple):
     registered: bool
 
 
-def beat(process_id: UUID, *, alone: bool = False) -> Beat:
-    """Stamp the heartbeat. `alone` says that no other process can be running, whatever their last stamps say."""
-    with transaction.atomic():
-        now = timezone.now()
-        latest = Process.objects.aggregate(latest=Max("beat_at"))["latest"]
-        registered = not Process.objects.filter(pk=process_id).update(beat_at=now)
-        if registered:
-            Process.objects.create(id=process_id, beat_at=now)
-        # A process that starts may be replacing one whose players have just been cut off.
-        outage = registered or now - latest > OUTAGE
-        if outage:
-            if renewed := renew_clocks(Match.objects.all(), now):
-                logger.info("Renewed the clocks of %d matches after an outage or a start.", renewed)
-            # Processes that shared the outage get the time to stamp again.
-            Process.objects.update(beat_at=now)
-    others = Process.objects.exclude(pk=process_id)
-    for dead in others if alone else others.filter(beat_at__lt=now - DEAD_AFTER):
-        retire(dead.pk)
+def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) -> Beat:
+    """Stamp the heartbeat, having first renewed the clocks if there was a gap: a stamp lets others run them.
+
+    `alone` says that no other process can be running, whatever their last stamps say, and `interrupted` that the
+    database has failed this one, however briefly. There is no transaction around it all, so that no process
+    holds a stamp's lock while it waits for a match's.
+    """
+    now = timezone.now()
+    others = dict(Process.objects.values_list("id", "beat_at"))
+    own = others.pop(process_id, None)
+    all_were_out = interrupted or all(now - stamp > OUTAGE for stamp in filter(None, (own, *others.values())))
+    # A process that starts may be replacing one whose players have just been cut off.
+    outage = own is None or all_were_out or now - own > OUTAGE
+    if outage and (renewed := renew_clocks(Match.objects.all(), now)):
+        logger.info("Renewed the clocks of %d matches after an outage or a start.", renewed)
+
+    registered = not Process.objects.filter(pk=process_id).update(beat_at=now)
+    if registered:
+        Process.objects.create(id=process_id, beat_at=now)
+    for other, stamp in others.items():
+        if all_were_out and not alone:
+            # It shared the outage, and gets the time to stamp again.
+            Process.objects.filter(pk=other).update(beat_at=now)
+        elif alone or now - stamp > DEAD_AFTER:
+            logger.warning("Process %s has gone; its players are away until they reconnect.", other)
+            retire(other)
     return Beat(outage, registered)
 
 
@@ -64,25 +72,27 @@ def retire(process_id: UUID) -> None:
                 presences.filter(match_id=match_id).delete()
                 update_seats(table)
                 renew_clocks(Match.objects.filter(pk=match_id), timezone.now())
-        except (LookupError, ValueError):
+        except (AssertionError, LookupError, Match.DoesNotExist, ValueError):
             logger.exception("Match %d cannot be read; its presence is dropped as it is.", match_id)
     Process.objects.filter(pk=process_id).delete()
 
 
+@transaction.atomic
 def renew_clocks(matches: QuerySet[Match], now: datetime) -> int:
     """Give each person on turn a whole turn again, and each waiting table time to gather."""
     newer, renewed = F("version") + 1, 0
-    on_clock = matches.filter(status=Status.PLAYING, on_clock=True)
-    for pace in set(on_clock.values_list("pace", flat=True)):
-        fresh = now + TIME_TO_RECONNECT + timedelta(seconds=pace)
-        renewed += on_clock.filter(pace=pace, due_at__lt=fresh).update(due_at=fresh, version=newer)
-
-    closing = matches.filter(status=Status.WAITING, expires_at__lt=now + TIME_TO_REGATHER)
-    closing.update(expires_at=now + TIME_TO_REGATHER)
-
+    on_clock = Q(status=Status.PLAYING, on_clock=True)
+    closing = Q(status=Status.WAITING, expires_at__lt=now + TIME_TO_REGATHER)
     # Time away counts only while there is a table to come back to.
-    unclocked = matches.filter(status=Status.PLAYING, pace=0, seats__away_since__lt=now)
-    ids = list(unclocked.values_list("id", flat=True))
-    Match.objects.filter(pk__in=ids).update(version=newer)
-    Seat.objects.filter(match__in=ids, away_since__lt=now).update(away_since=now)
+    away = Seat.objects.filter(match__status=Status.PLAYING, match__pace=0, away_since__lt=now)
+    unclocked = Q(status=Status.PLAYING, pk__in=away.values("match"))
+    # In one order, so that processes which do this together queue instead of deadlocking.
+    held = matches.filter(on_clock | closing | unclocked).order_by("id").select_for_update(no_key=True)
+
+    for pace in set(held.values_list("pace", flat=True)) - {0}:
+        fresh = now + TIME_TO_RECONNECT + timedelta(seconds=pace)
+        renewed += matches.filter(on_clock, pace=pace, due_at__lt=fresh).update(due_at=fresh, version=newer)
+    matches.filter(closing).update(expires_at=now + TIME_TO_REGATHER)
+    matches.filter(unclocked).update(version=newer)
+    away.filter(match__in=matches).update(away_since=now)
     return renewed

@@ -31,12 +31,16 @@ def seek(user: User, preset: str) -> Seek:
     now = timezone.now()
     rating = Rating.objects.filter(user=user, pool=Pool.DUEL).values_list("value", flat=True).first()
     fresh = {"preset": preset, "rating": rating or elo.START, "started_at": now, "seen_at": now}
-    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).delete()
-    Seek.objects.get_or_create(user=user, defaults=fresh)
+    Seek.objects.bulk_create([Seek(user=user, **fresh)], ignore_conflicts=True)
     with transaction.atomic():
         # Locking every seek, in one order, keeps a player from being paired twice. Few wait at any one time.
         seeks = list(Seek.objects.select_for_update().order_by("id"))
-        own = next((one for one in seeks if one.user_id == user.pk), None) or Seek(user=user, **fresh)
+        if stale := [one.pk for one in seeks if one.seen_at < now - TIME_TO_ARRIVE]:
+            Seek.objects.filter(pk__in=stale).delete()
+        own = next((one for one in seeks if one.user_id == user.pk and one.pk not in stale), None)
+        if own is None:
+            # It was left from an earlier search, or another tab has just ended it. The next call starts afresh.
+            return Seek(user=user, **fresh)
         if own.match_id is None:
             if own.preset != preset or own.seen_at < now - PATIENCE:
                 own.preset, own.started_at = preset, now

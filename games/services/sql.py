@@ -6,6 +6,7 @@ to run it. They are the same on SQLite and PostgreSQL, but for the row lock.
 
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from django.db import connection
 
@@ -45,10 +46,20 @@ def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None
     )
 
 
-def due_matches(now: datetime, most: int) -> list[tuple[int, int]]:
-    """The id and version of the matches that are due, the longest overdue first."""
-    rows = _run("SELECT id, version FROM games_match WHERE due_at <= %s ORDER BY due_at LIMIT %s", _moment(now), most)
-    return [(match_id, version) for match_id, version in rows]
+def due_matches(now: datetime, most: int, process_id: UUID) -> list[int]:
+    """The matches that this process should act on, the longest overdue first.
+
+    A person's clock does not run out until every other process with a socket at the table has stamped the heartbeat
+    since. One that has died never does, and the clock is renewed when that is noticed.
+    """
+    rows = _run(
+        "SELECT id FROM games_match m WHERE due_at <= %s AND NOT (on_clock AND EXISTS ("
+        " SELECT 1 FROM games_presence s JOIN games_process p ON p.id = s.process_id"
+        " WHERE s.match_id = m.id AND p.id <> %s AND p.beat_at < m.due_at"
+        ")) ORDER BY due_at LIMIT %s",
+        *(_moment(now), process_id.hex, most),
+    )
+    return [match_id for (match_id,) in rows]
 
 
 def versions(match_ids: list[int]) -> dict[int, int]:

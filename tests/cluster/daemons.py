@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.server import free_port, is_listening, postgres_database, wait_until
+from tests.server import free_port, is_listening, wait_until
 
 
 class NotInstalledError(Exception):
@@ -86,8 +86,9 @@ class Postgres(Daemon):
             return False
         return True
 
-    def database_for(self, folder):
-        return postgres_database(self.url, folder)
+    def ask(self, query):
+        with psycopg.connect(self.url) as connection:
+            return connection.execute(query).fetchall()
 
 
 class Redis(Daemon):

@@ -1,16 +1,24 @@
+import socket
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
 from daphne.server import Server
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
-from django.db import connections
-from filelock import FileLock
+from twisted.internet import reactor
 
+from basra_site import limits, startup
 from basra_site.command import PlainCommand
+from basra_site.network import own_addresses
 
-LARGEST_FRAME = 64 * 1024
+
+class QuietServer(Server):  # type: ignore[misc]
+    listen_failure = ""
+
+    def listen_error(self, failure: Any) -> None:
+        cause = getattr(failure.value, "socketError", failure.value)
+        self.listen_failure = getattr(cause, "strerror", None) or str(cause)
+        self.stop()
 
 
 class Command(PlainCommand):
@@ -18,25 +26,46 @@ class Command(PlainCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets others on your network in")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            call_command("migrate", verbosity=0, interactive=False)
-        connections.close_all()
+        if not 0 <= port <= 65535:
+            raise CommandError(f"there is no port {port}; give --port a number from 1 to 65535")
+        host = _resolve(host)
+        startup.prepare()
         from basra_site.asgi import application
 
-        def announce() -> None:
-            self.stdout.write(f"Basra is at http://{host}:{server.listening_addresses[0][1]}/")
-            self.stdout.flush()
-
-        server = Server(
+        twisted: Any = reactor
+        server: QuietServer = QuietServer(
             application,
-            build_endpoint_description_strings(host=host, port=port),
-            ready_callable=announce,
-            websocket_max_message_size=LARGEST_FRAME,
-            websocket_max_frame_size=LARGEST_FRAME,
+            # Twisted queues only 50 connections, and after a restart every page reconnects at once.
+            [f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host=host, port=port)],
+            # Not at once: the reactor has yet to take over SIGTERM.
+            ready_callable=lambda: twisted.callLater(0, self._announce, host, server.listening_addresses[0][1]),
+            websocket_max_message_size=limits.FRAME_BYTES,
+            websocket_max_frame_size=limits.FRAME_BYTES,
         )
         server.run()
         if server.abort_start:
-            raise CommandError(f"cannot listen on {host}:{port}; choose another with --host or --port")
+            raise CommandError(
+                f"cannot listen on {host}:{port} ({server.listen_failure}); choose another with --host or --port"
+            )
+
+    def _announce(self, host: str, port: int) -> None:
+        own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        lines = [f"Basra is at http://{f'[{own}]' if ':' in own else own}:{port}/"]
+        if settings.PUBLIC_URL:
+            lines.append(f"Its public address is {settings.PUBLIC_URL}/")
+        elif host == "0.0.0.0":
+            lines += [f"Friends on your network can open http://{address}:{port}/" for address in own_addresses()]
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _resolve(host: str) -> str:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
+    except (OSError, ValueError):
+        raise CommandError(f"{host!r} is not an address; give --host one like 127.0.0.1 or 0.0.0.0") from None
+    # IPv4 first, since a browser that is told "localhost" tries both.
+    return str(min(found)[4][0])

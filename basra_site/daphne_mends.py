@@ -1,0 +1,83 @@
+"""What Daphne 4.2 has no setting for. It names its classes directly, so the mended ones are put in their place."""
+
+import io
+from typing import Any
+
+from daphne import http_protocol, server, ws_protocol
+
+from . import limits
+
+# A browser shows our answer only once it has sent everything, so a body is read and dropped up to this size.
+LONGEST_DRAIN = 16 * limits.BODY_BYTES
+MOST_UNREAD_BYTES = 2 * 1024 * 1024
+_TOO_LARGE = b"The request is too large.\n"
+_REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
+
+
+class Request(http_protocol.WebRequest):  # type: ignore[misc]
+    """Daphne would spool a body of any size to disk, and then copy it into memory."""
+
+    _body_bytes = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        self.content = io.BytesIO()
+        # Django parses forms. Twisted would do so too, on the event loop.
+        self._parsePOSTFormSubmission = False
+        if length and length > LONGEST_DRAIN:
+            self._hang_up()
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._body_bytes += len(data)
+        if self._body_bytes <= limits.BODY_BYTES:
+            self.content.write(data)
+        elif self._body_bytes > LONGEST_DRAIN:
+            self._hang_up()
+
+    def process(self) -> None:
+        # Daphne believes this header from anyone, and Django would put it into every link, mailed ones too.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        if self._body_bytes > limits.BODY_BYTES:
+            self.content = io.BytesIO()
+            self.requestHeaders.setRawHeaders(b"content-length", [str(self._body_bytes)])
+        if not self._refused:
+            super().process()
+
+    def _hang_up(self) -> None:
+        if not self._refused:
+            self._refused = True
+            self.channel.transport.write(b"%sContent-Length: %d\r\n\r\n%s" % (_REFUSAL, len(_TOO_LARGE), _TOO_LARGE))
+            self.channel.loseConnection()
+
+
+class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        # Sending on a socket that is closing raises, which would keep the frame from the rest of the table.
+        if self.state == self.STATE_OPEN:
+            super().serverSend(content, binary)
+
+    def check_timeouts(self) -> None:
+        super().check_timeouts()
+        # Twisted keeps, without limit, whatever a client does not read.
+        transport = self.transport
+        if len(getattr(transport, "dataBuffer", b"")) + getattr(transport, "_tempDataLen", 0) > MOST_UNREAD_BYTES:
+            self.dropConnection(abort=True)
+
+
+_kill_all_applications = server.Server.kill_all_applications
+
+
+def _kill_running_applications(self: Any) -> Any:
+    """Daphne's own fails on a connection that has no application: one half read, or just finished."""
+    everything = self.connections
+    self.connections = {key: details for key, details in everything.items() if "application_instance" in details}
+    try:
+        return _kill_all_applications(self)
+    finally:
+        self.connections = everything
+
+
+def install() -> None:
+    http_protocol.WebRequest = Request
+    ws_protocol.WebSocketFactory.protocol = Socket
+    server.Server.kill_all_applications = _kill_running_applications

@@ -1,0 +1,38 @@
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from basra_site.command import SiteCommand
+from games.models import Match, Rating
+from games.services.audit import audit_match
+from games.services.audit_ratings import audit_rating, missing_ratings
+
+
+class Command(SiteCommand):
+    help = "Replay every stored match, check its shuffle, result and rating changes, and name any that disagree."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        match_ids = list(Match.objects.order_by("id").values_list("id", flat=True))
+        rating_ids = list(Rating.objects.order_by("id").values_list("id", flat=True))
+        found = 0
+        for finding in _findings(match_ids, rating_ids):
+            self.stdout.write(finding)
+            found += 1
+        checked = f"{_count(len(match_ids), 'match', 'matches')} and {_count(len(rating_ids), 'rating', 'ratings')}"
+        if found:
+            raise CommandError(f"{_count(found, 'disagreement', 'disagreements')} in {checked}")
+        self.stdout.write(f"Checked {checked}: all agree.")
+
+
+def _findings(match_ids: list[int], rating_ids: list[int]) -> Iterator[str]:
+    for match, findings in map(audit_match, match_ids):
+        yield from (f"Match {match.code}: {finding}." for finding in findings)
+    for rating, findings in map(audit_rating, rating_ids):
+        yield from (f"The {rating.pool} rating of {rating.user.username}: {finding}." for finding in findings)
+    for name, pool in missing_ratings():
+        yield f"The {pool} rating of {name}: it has changes but is not stored."
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number} {one if number == 1 else many}"

@@ -1,0 +1,115 @@
+"""Several processes serve one site."""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from basra_site import limits
+from tests.cluster.tables import duel_across, join_at, move
+from tests.players import PASSWORD, Player, play_out, start_match
+from tests.server import wait_until
+
+pytestmark = pytest.mark.cluster
+
+
+def start_together(*servers):
+    with ThreadPoolExecutor() as threads:
+        return list(threads.map(lambda server: server.start(), servers))
+
+
+def test_two_processes_start_together_on_an_empty_database_and_share_a_rated_match(node):
+    key = "one-key-" * 8
+    one, two = start_together(node("one", BASRA_SECRET_KEY=key), node("two", BASRA_SECRET_KEY=key))
+    mona, ahmad, path, sockets = duel_across(one, two, rated="on")
+    first_frames = len(sockets[1].frames)
+    assert {table.status for table in play_out(sockets)} == {"finished"}
+    # Polling the database would have skipped some, so these came over Redis.
+    assert [frame.ply for frame in sockets[1].frames[first_frames:] if frame.status] == list(range(1, 49))
+    assert "data-rating" in ahmad.get(f"/u/{mona.name}/").text
+    assert "1 match and 2 ratings: all agree" in two.command("audit").stdout
+
+    seekers = [mona, ahmad]
+    found = {}
+
+    def both_are_paired():
+        for seeker in seekers:
+            if seeker not in found and (answer := seeker.post("/play/quick/", preset="classic")).is_redirect:
+                found[seeker] = answer.headers["Location"]
+        return len(found) == 2
+
+    wait_until(both_are_paired)
+    assert found[mona] == found[ahmad] != path
+
+
+def test_limits_and_signing_out_reach_across_processes(node):
+    one, two = start_together(node(BASRA_RATE_LIMITS="on"), node(BASRA_RATE_LIMITS="on"))
+    mona, _, path, (own, _) = duel_across(one, two)
+    elsewhere = join_at(two, mona)
+
+    tabs = [(mona, elsewhere)[n % 2].connect(path) for n in range(limits.SOCKETS_PER_USER - 1)]
+    for tab in tabs:
+        assert tab.next().status
+    assert "too many pages" in elsewhere.connect(path).next().notice
+
+    guessers = [Player(one), Player(two)]
+    for attempt in range(10):
+        guessers[attempt % 2].post("/accounts/login/", login="أحمد", password="wrong")
+    assert "Too many" in guessers[0].post("/accounts/login/", login="أحمد", password=PASSWORD).text
+
+    elsewhere.post("/accounts/logout/")
+    assert own.close_code() == 4401
+
+
+def test_a_socket_that_is_idle_for_a_minute_still_works(node):
+    one, two = start_together(node(), node())
+    _, _, _, sockets = duel_across(one, two, pace=0)
+    for _ in range(7):
+        sockets[0].expect(lambda frame: "data-heartbeat" in frame.html)
+    move(sockets)
+    assert "Redis does not answer" not in one.log + two.log
+
+
+def test_bots_and_clocks_go_on_when_the_process_that_ran_them_dies(node):
+    one, two = start_together(node(), node())
+    mona = Player(one, "mona")
+    path, (own,) = start_match(mona, opponents="hard", pace=5)
+    own.play()
+    one.kill()
+    watcher = Player(two).connect(path)
+    watcher.until(lambda table: table.ply >= 4)
+    assert two.run("print(*Match.objects.get().moves.order_by('ply').values_list('author', flat=True)[:4])") == (
+        "person bot timeout bot"
+    )
+
+
+def refusal(server):
+    server.launch(sys.executable, "manage.py", "serve", "--port", "0")
+    assert server.process.wait(90) == 1
+    (line,) = server.log.splitlines()
+    return line
+
+
+def test_a_second_process_is_refused_without_redis_or_with_another_key(node, postgres):
+    alone = node("one", REDIS_URL="").start()
+    assert "set REDIS_URL" in refusal(node("two", REDIS_URL=""))
+    assert "set REDIS_URL" in refusal(node("one"))
+    alone.kill()
+    alone.start().stop()
+
+    shared = node("one").start()
+    assert "BASRA_SECRET_KEY" in refusal(node("two"))
+    postgres.stop()
+    postgres.start()
+    wait_until(lambda: "answers again" in shared.log)
+    wait_until(lambda: postgres.ask("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"))
+    assert "set REDIS_URL" in refusal(node("one", REDIS_URL=""))
+
+
+def test_start_up_names_the_service_that_is_down_and_not_its_password(node, postgres, redis):
+    postgres.stop()
+    line = refusal(node(DATABASE_URL=postgres.url.replace("basra@", "basra:hunter2@")))
+    assert "PostgreSQL cannot be used" in line and "DATABASE_URL" in line and "hunter2" not in line
+    redis.stop()
+    line = refusal(node(REDIS_URL=redis.url.replace("//", "//:hunter2@")))
+    assert "Redis cannot be used" in line and "REDIS_URL" in line and "hunter2" not in line

@@ -1,0 +1,84 @@
+import io
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.db.models import F
+
+from games.models import Match, Move, Rating, RatingChange, Round, Seat
+from games.services.leaving import resign
+from games.services.seating import stand_up
+from tests.stories import dealt, finished, play_on, run_clock, seated
+
+
+def audit():
+    """Whether it passed, and what it printed."""
+    printed = io.StringIO()
+    try:
+        call_command("audit", stdout=printed)
+    except CommandError:
+        return False, printed.getvalue()
+    return True, printed.getvalue()
+
+
+def time_out(table):
+    while not table.setting.has_ended:
+        table = run_clock(table)
+
+
+def test_every_way_to_play_and_to_end_passes(mona, sami, hala, omar):
+    finished(mona, sami, rated=True, target=101)
+    resign(dealt(mona, sami, rated=True).id, sami.pk)
+    resign(play_on(dealt(sami, mona, rated=True), 12).id, mona.pk)
+    time_out(play_on(dealt(mona, hala, rated=True), 1))
+    time_out(dealt(mona, omar, rated=True))
+    play_on(resign(play_on(dealt(mona, sami, hala, omar, teams=True, rated=True, target=0), 20).id, hala.pk))
+    play_on(resign(dealt(mona, sami, hala, rated=True, target=0).id, hala.pk))
+    finished(mona, preset="daq-arba", bots="easy")
+    play_on(dealt(mona, sami, pace=0), 5)
+    seated(mona)
+    stand_up(seated(sami).id, sami.pk)
+    assert audit() == (True, "Checked 11 matches and 8 ratings: all agree.\n")
+
+
+DAMAGE = {
+    "does not follow from the secret": lambda m: Match.objects.filter(pk=m.pk).update(secret="ab" * 32),
+    "the deck of round 1": lambda m: Round.objects.filter(match=m).update(deck="AS"),
+    "and the seeds": lambda m: m.seats.filter(index=0).update(seed="f" * 32),
+    "move 8 is missing": lambda m: m.moves.filter(ply=7).delete(),
+    "move 3 is not legal": lambda m: m.moves.filter(ply=2).update(text=m.moves.get(ply=0).text),
+    "out of turn": lambda m: Move.objects.filter(match=m, ply=2).update(seat=1),
+    "but 47 are stored": lambda m: m.moves.filter(ply=47).delete(),
+    "seat 0 has points": lambda m: m.seats.filter(index=0).update(points=F("points") + 1),
+    "has place 1, but the moves give 2": lambda m: Seat.objects.filter(match=m).update(place=1),
+    "do not end it as": lambda m: Match.objects.filter(pk=m.pk).update(end_reason="resigned"),
+    "but the result gives": lambda m: m.rating_changes.update(after=F("after") + 1),
+    "should have changed 2 ratings": lambda m: m.rating_changes.first().delete(),
+    "should have changed 0 ratings": lambda m: Match.objects.filter(pk=m.pk).update(rated=False),
+    "it is stuck": lambda m: Match.objects.filter(pk=m.pk).update(status="playing"),
+    "cannot be read": lambda m: Match.objects.filter(pk=m.pk).update(preset="lost"),
+}
+
+
+@pytest.mark.parametrize("finding", DAMAGE)
+def test_a_damaged_match_is_named_and_a_sound_one_is_not(mona, sami, hala, omar, finding):
+    damaged, sound = finished(mona, sami, rated=True), finished(hala, omar, rated=True)
+    DAMAGE[finding](damaged)
+    passed, printed = audit()
+    assert not passed and sound.code not in printed
+    assert any(damaged.code in line and finding in line for line in printed.splitlines()), printed
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        (lambda user: Rating.objects.filter(user=user).update(value=1900), "it is 1900.00 after 2 matches"),
+        (lambda user: Rating.objects.filter(user=user).delete(), "it has changes but is not stored"),
+        (lambda user: RatingChange.objects.filter(user=user, matches_before=0).delete(), "its change in match"),
+    ],
+)
+def test_a_rating_that_its_history_does_not_explain_is_named(mona, sami, damage, finding):
+    finished(mona, sami, rated=True)
+    finished(sami, mona, rated=True)
+    damage(mona)
+    passed, printed = audit()
+    assert not passed and f"The duel rating of mona: {finding}" in printed
