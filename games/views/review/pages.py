@@ -59,7 +59,6 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     context |= {
         "finishers": sheets.finishers(subject),
         "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.record.left],
-        "result": commentary.result_told(subject),
         "sheets": sheets.score_sheets(subject),
         "rounds": sheets.moves_by_round(subject, context.get("grades", ())),
         "seeds": list(zip(subject.players, subject.record.shuffle.seeds, strict=True))
@@ -80,6 +79,7 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
         "mover": subject.players[subject.mover(ply)] if ply else None,
         "told": commentary.move_told(subject, ply),
         "notes": list(commentary.notes(subject, ply)),
+        "result": commentary.result_told(subject),
         "sheet": sheets.sheet_at(subject, ply),
     }
 
