@@ -1,0 +1,150 @@
+"""A real `basra serve` under load: its people, their tables and their sockets."""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from typing import NamedTuple
+
+from tests.server import ROOT, Server
+
+from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, post
+from .report import say
+
+# The longest clock, so that none runs out while two thousand sockets connect.
+PACE = 120
+CSRF_TOKEN = "b" * 32
+
+_STATUS = re.compile(rb'data-status="(\w+)"')
+_PLY = re.compile(rb'data-ply="(\d+)"')
+_MOVE = re.compile(rb'data-move="([^"]+)"')
+_ARABIC = re.compile("[ء-ي]")
+
+
+class Person(NamedTuple):
+    id: int
+    session: str
+    language: str
+
+    @property
+    def headers(self):
+        return {
+            "Cookie": f"sessionid={self.session}; csrftoken={CSRF_TOKEN}",
+            "X-CSRFToken": CSRF_TOKEN,
+            "Accept-Language": self.language,
+        }
+
+
+class BasraSeat(Seat):
+    def __init__(self, person):
+        super().__init__(person.id)
+        self.person, self.language = person, None
+
+    async def read(self, frame):
+        status = _STATUS.search(frame)
+        if status and status[1] != b"waiting":
+            self.language = self.language or ("ar" if _ARABIC.search(frame.decode()) else "en")
+            self.saw(frame, int(_PLY.search(frame)[1]), _MOVE.findall(frame), status[1] != b"playing")
+
+    def message(self, move):
+        return f'{{"move": "{move.decode()}", "ply": {self.ply}}}'
+
+    async def dealt(self):
+        await self.until(lambda: self.ply >= 0)
+        if self.language != self.person.language:
+            raise BrokenRunError(f"a seat asked for {self.person.language} and was sent {self.language}")
+
+
+class Basra:
+    """Default settings but for the rate limits. Every other person reads Arabic, so each duel has both languages."""
+
+    def __init__(self, cleanup, people, name="Basra", **environment):
+        self.name = name
+        folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="basra-bench-"))
+        self.server = Server(folder, BASRA_TEMPO="1", **environment)
+        cleanup.callback(self.stop)
+        self._people = (
+            Person(*account, ("en", "ar")[number % 2])
+            for number, account in enumerate(self.furnish("people", count=people))
+        )
+
+    def start(self):
+        self.pid, self.port = self.server.start().process.pid, self.server.port
+        say(f"{self.name} is process {self.pid}.")
+        return self
+
+    def stop(self):
+        if self.server.process and self.server.process.returncode is None:
+            self.server.stop()
+            if complaints := re.findall(r"^.* (?:WARNING|ERROR|CRITICAL) .*", self.server.log, re.MULTILINE):
+                say(f"{self.name} logged {len(complaints)} warnings or errors. The end of its log:")
+                say(self.server.log[-2000:])
+
+    def furnish(self, job, **arguments):
+        done = subprocess.run(
+            [sys.executable, "-m", "tests.benchmarks.furnish"],
+            input=json.dumps([job, arguments]),
+            cwd=ROOT,
+            env=self.server.environment,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        if done.returncode:
+            raise BrokenRunError(f"the database could not be furnished with {job}:\n{done.stderr}")
+        return json.loads(done.stdout)
+
+    def census(self):
+        return Counter(self.furnish("census"))
+
+    def stored_moves(self):
+        return self.census()["person"]
+
+    def someone(self):
+        return next(self._people)
+
+    async def post(self, person, path, **fields):
+        return await post(self.port, path, fields, person.headers)
+
+    async def make_table(self, host, **fields):
+        """Gives its path."""
+        return (await self.post(host, "/play/new/", **{"pace": PACE, **fields})).headers["Location"]
+
+    async def sit(self, person, path, *, seed=False):
+        seat = await BasraSeat(person).open(self.port, "/ws" + path, person.headers)
+        if seed:
+            await seat.socket.send(json.dumps({"seed": f"{person.id:032x}"}))
+        return seat
+
+    async def new_duel(self, target=151):
+        """A rated duel, made, joined and dealt through the public routes."""
+        host, guest = self.someone(), self.someone()
+        path = await self.make_table(host, target=target, rated="on")
+        await self.post(guest, path + "join/")
+        return await self.resume((path, host, guest), seed=True)
+
+    def prepare(self, plies, preset="classic", **conditions):
+        """A duel for each of these plies, played that far through the services. `resume` sits down at one."""
+        pairs = [(self.someone(), self.someone()) for _ in plies]
+        wanted = [[host.id, guest.id, ply] for (host, guest), ply in zip(pairs, plies, strict=True)]
+        codes = self.furnish("matches", wanted=wanted, preset=preset, target=151, pace=PACE, **conditions)
+        return [(f"/m/{code}/", *pair) for code, pair in zip(codes, pairs, strict=True)]
+
+    def prepare_crowd(self, duels):
+        """Spread evenly over a round, so that any moment has its share of every kind of move.
+
+        Best done before the server starts, which gives each clock a whole turn again.
+        """
+        return self.prepare([number % MOVES_A_ROUND for number in range(duels)])
+
+    async def resume(self, prepared, *, seed=False):
+        path, *people = prepared
+        seats = [await self.sit(person, path, seed=seed) for person in people]
+        for seat in seats:
+            await seat.dealt()
+        return Duel(seats)
+
+    async def resume_all(self, prepared):
+        return await each(self.resume, prepared)

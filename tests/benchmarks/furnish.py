@@ -1,0 +1,107 @@
+"""Puts people and matches in the database that the environment names, and prints them as JSON.
+
+Each server has its own database, so this runs as a process of its own, with [job, arguments] on standard input.
+"""
+
+import hashlib
+import json
+import random
+import sys
+from datetime import timedelta
+
+import django
+
+django.setup()
+
+from django.conf import settings  # noqa: E402
+from django.contrib import auth  # noqa: E402
+from django.contrib.auth.hashers import make_password  # noqa: E402
+from django.contrib.sessions.backends.db import SessionStore  # noqa: E402
+from django.contrib.sessions.models import Session  # noqa: E402
+from django.core.management import call_command  # noqa: E402
+from django.db import transaction  # noqa: E402
+from django.db.models import Count, Sum  # noqa: E402
+from django.utils import timezone  # noqa: E402
+from django.utils.crypto import get_random_string  # noqa: E402
+
+from accounts import names  # noqa: E402
+from accounts.models import User  # noqa: E402
+from games import models  # noqa: E402
+from games.engine.rules import Rules  # noqa: E402
+from games.services import seating, waiting  # noqa: E402
+from games.services.loading import load  # noqa: E402
+from games.services.play import play_own_move  # noqa: E402
+
+MOST_TRIES = 50
+
+
+def people(count):
+    """Signed-in accounts, as [id, session key]. They have no password, which spares Argon2."""
+    call_command("migrate", verbosity=0)
+    users = User.objects.bulk_create(
+        User(username=name, name_key=names.fold(name), password=make_password(None))
+        for name in (f"player{number}" for number in range(count))
+    )
+    sessions = Session.objects.bulk_create(map(_session, users))
+    return [[user.pk, session.pk] for user, session in zip(users, sessions, strict=True)]
+
+
+def _session(user):
+    data = {
+        auth.SESSION_KEY: str(user.pk),
+        auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
+        auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+    }
+    return Session(get_random_string(32).lower(), SessionStore().encode(data), timezone.now() + timedelta(days=1))
+
+
+def matches(wanted, preset, target, pace, most_points=None):
+    """For each [host, guest, ply], the code of a rated duel played at random as far as that ply or its end.
+
+    With `most_points`, a match is dealt again until it gets there with neither side beyond that score.
+    """
+    options = seating.Options(Rules.of(preset, target=target), pace, rated=True)
+    return [_match(options, pair, ply, most_points) for *pair, ply in wanted]
+
+
+def _match(options, pair, ply, most_points):
+    for attempt in range(MOST_TRIES):
+        with transaction.atomic():
+            chance = random.Random(f"{pair} {attempt}")
+            table = _deal(options, pair, chance)
+            while table.ply < ply and (sitter := table.on_turn):
+                move = chance.choice(table.observe(sitter.index).legal_moves())
+                table = play_own_move(table.id, sitter.user_id, move, table.ply, table)
+            if most_points is None or max(table.observe(None).banked_points) <= most_points:
+                return table.setting.code
+            transaction.set_rollback(True)
+    raise SystemExit(f"no match reached move {ply} within {most_points} points")
+
+
+def _deal(options, pair, chance):
+    now = timezone.now()
+    match = seating.new_match(options, now, host_id=pair[0], secret=hashlib.sha256(chance.randbytes(8)).hexdigest())
+    models.Seat.objects.bulk_create(
+        models.Seat(match=match, index=index, user_id=user_id, seed=chance.randbytes(16).hex())
+        for index, user_id in enumerate(pair)
+    )
+    return waiting.settle(load(match.pk), now)
+
+
+def census():
+    """How many moves are stored by each kind of author, and how many matches have each status."""
+    moves = models.Move.objects.order_by().values_list("author").annotate(count=Count("*"))
+    return dict(moves) | dict(models.Match.objects.order_by().values_list("status").annotate(count=Count("*")))
+
+
+def stop_analyses():
+    """Drop every analysis, and give how many moves they had graded and how many were still to do."""
+    totals = models.Analysis.objects.aggregate(done=Sum("graded", default=0), all=Sum("moves", default=0))
+    models.Analysis.objects.all().delete()
+    return [totals["done"], totals["all"] - totals["done"]]
+
+
+if __name__ == "__main__":
+    job, arguments = json.load(sys.stdin)
+    jobs = {function.__name__: function for function in (people, matches, census, stop_analyses)}
+    print(json.dumps(jobs[job](**arguments)))
