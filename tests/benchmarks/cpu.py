@@ -31,6 +31,7 @@ class Meter:
         self.name, self.server = name, server
         self.pids = {"server": server.pid, **others}
         self.costs = defaultdict(list)
+        self.slow_runs = 0
 
     async def run(self, duels, moves, rate):
         await asyncio.sleep(SETTLE_SECONDS)
@@ -41,13 +42,17 @@ class Meter:
         require_intact(duels)
         for name, pid in self.pids.items():
             self.costs[name].append(1000 * (cpu_seconds(pid) - before[name]) / made)
+        self.slow_runs += made / took < 0.9 * rate
         say(f"{self.name}: {self.costs['server'][-1]:.2f} ms a move, {made} moves at {made / took:.0f} a second")
 
     def details(self):
-        return [
+        rows = [
             detail(self.name if name == "server" else f"  and in {name}", spread(costs, "ms"))
             for name, costs in self.costs.items()
         ]
+        if self.slow_runs:
+            rows.append(detail("  fell behind the rate", f"in {self.slow_runs} runs; try a lower --rate"))
+        return rows
 
 
 def compared(measure, meter, yardstick, most):

@@ -15,7 +15,7 @@ from .machine import cpu_seconds
 from .report import detail, in_turns, ratio_row, say, spread
 
 FEW_WATCHERS = 10
-SLOW, FAST = 2, 10
+SLOW, FAST = 2, 8
 # As many as the lobby lists, so that every update is of the largest size.
 OPEN_TABLES = 40
 # Long enough for the last batch to go out.
@@ -64,7 +64,7 @@ class Lobby:
         if not min(updates) or any(watcher.dropped for watcher in self.watchers):
             raise BrokenRunError("a watcher was dropped or heard nothing")
         say(f"{len(seen):,} watchers, {rate} tables a second: {cpu:.0f} ms a second, {mean(updates):.1f} updates")
-        return cpu, mean(updates) / seconds
+        return cpu, mean(updates) / took
 
 
 async def lobby(cleanup, options):
