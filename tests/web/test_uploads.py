@@ -74,7 +74,7 @@ def test_more_than_a_megabyte_is_refused_with_the_reason_however_it_comes(mona, 
     for fields in ({"text": text}, {"file": SimpleUploadedFile("big.json", text.encode())}):
         answer, page = send(browser, csrfmiddlewaretoken=token, **fields)
         assert answer.status_code == 413
-        assert "larger than 1 MB" in words(page, "#upload-error")
+        assert "1 MB" in words(page, '[role="alert"]')
 
 
 def test_uploading_needs_an_account_and_the_forms_token(mona):

@@ -1,11 +1,9 @@
 """The page where a player pastes or uploads a record."""
 
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_POST
 
 from basra_site import limits
@@ -15,32 +13,16 @@ from games.engine.loose_json import LARGEST_RECORD
 from games.models import Upload
 from games.services import uploads
 
-# A form may hold a file and pasted text at once, and a browser may spell a pasted byte with three.
-LARGEST_FORM = 4 * LARGEST_RECORD
-
 
 def _too_large() -> str:
     return _("The record is larger than 1 MB; a whole match takes a few kilobytes.")
 
 
-@csrf_exempt
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload_page(request: HttpRequest) -> HttpResponse:
-    """The size is checked before the CSRF token, since reading that from a huge form fails with no reason given."""
     if request.method != "POST":
         return _form(request)
-    length = request.headers.get("Content-Length", "")
-    try:
-        if not (length.isdecimal() and int(length) > LARGEST_FORM):
-            return _receive(request)
-    except RequestDataTooBig:
-        pass
-    return _form(request, _too_large(), status=413)
-
-
-@csrf_protect
-def _receive(request: HttpRequest) -> HttpResponse:
     assert request.user.pk is not None
     text, file = request.POST.get("text", ""), request.FILES.get("file")
     if len(text.encode(errors="replace")) > LARGEST_RECORD:
