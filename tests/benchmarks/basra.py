@@ -20,6 +20,7 @@ CSRF_TOKEN = "b" * 32
 _STATUS = re.compile(rb'data-status="(\w+)"')
 _PLY = re.compile(rb'data-ply="(\d+)"')
 _MOVE = re.compile(rb'data-move="([^"]+)"')
+_COMPLAINT = re.compile(r" ((?:WARNING|ERROR|CRITICAL) .*)")
 _ARABIC = re.compile("[ء-ي]")
 
 
@@ -78,9 +79,11 @@ class Basra:
     def stop(self):
         if self.server.process and self.server.process.returncode is None:
             self.server.stop()
-            if complaints := re.findall(r"^.* (?:WARNING|ERROR|CRITICAL) .*", self.server.log, re.MULTILINE):
-                say(f"{self.name} logged {len(complaints)} warnings or errors. The end of its log:")
-                say(self.server.log[-2000:])
+            complaints = Counter(re.sub(r"\d+", "N", line) for line in _COMPLAINT.findall(self.server.log))
+            for complaint, times in complaints.most_common(5):
+                say(f"{self.name} logged, {times} times: {complaint}")
+            if (crash := self.server.log.find("Traceback")) >= 0:
+                say(self.server.log[crash : crash + 4000])
 
     def furnish(self, job, **arguments):
         done = subprocess.run(
