@@ -78,8 +78,8 @@ def test_more_than_a_megabyte_is_refused_with_the_reason_however_it_comes(mona, 
 
 
 def test_uploading_needs_an_account_and_the_forms_token(mona):
+    assert Client().post("/records/", {"text": record()})["Location"] == "/accounts/login/?next=/records/"
     browser = Client(enforce_csrf_checks=True)
-    assert browser.post("/records/", {"text": record()})["Location"] == "/accounts/login/?next=/records/"
     browser.force_login(mona)
     assert browser.post("/records/", {"text": record()}).status_code == 403
     assert not Upload.objects.exists()
