@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+from contextlib import suppress
 
 import requests
 from selectolax.lexbor import LexborHTMLParser
@@ -51,6 +52,10 @@ class Connection:
 
     def send(self, **message):
         self.socket.send(json.dumps(message))
+
+    def send_if_open(self, **message):
+        with suppress(ConnectionClosed):
+            self.send(**message)
 
     def next(self, timeout=30):
         frame = Frame(self.socket.recv(timeout))
@@ -129,9 +134,15 @@ class Player:
             "Cookie": "; ".join(f"{cookie.name}={cookie.value}" for cookie in self.session.cookies),
             "Accept-Language": self.session.headers["Accept-Language"],
         }
-        address = f"ws://127.0.0.1:{server.port}/ws{path}"
-        opening = connect(address, origin=origin or server.url, additional_headers=headers, proxy=None, max_queue=None)
-        return Connection(opening.__enter__())
+        if forwarded := self.session.headers.get("X-Forwarded-For"):
+            headers["X-Forwarded-For"] = forwarded
+        return Connection(open_socket(server, path, headers, origin))
+
+
+def open_socket(server, path, headers, origin=None):
+    address = f"ws://127.0.0.1:{server.port}/ws{path}"
+    opening = connect(address, origin=origin or server.url, additional_headers=headers, proxy=None, max_queue=None)
+    return opening.__enter__()
 
 
 def start_match(host, *guests, **fields):

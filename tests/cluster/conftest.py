@@ -5,23 +5,23 @@ import pytest
 from tests.cluster.daemons import NotInstalledError, Postgres, Redis, program
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _installed():
+def require(name):
     try:
-        for name in ("postgres", "redis-server", "nginx"):
-            program(name)
+        return program(name)
     except NotInstalledError as error:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(str(error))
 
 
 @pytest.fixture
 def postgres():
+    require("postgres")
     with Postgres() as running:
         yield running
 
 
 @pytest.fixture
 def redis():
+    require("redis-server")
     with Redis() as running:
         yield running
 

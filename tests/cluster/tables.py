@@ -1,8 +1,14 @@
 """Players whose tables span processes."""
 
 import copy
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.players import Player, start_match
+
+
+def start_together(*servers):
+    with ThreadPoolExecutor() as threads:
+        return list(threads.map(lambda server: server.start(), servers))
 
 
 def duel_across(one, two, **fields):

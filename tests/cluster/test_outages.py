@@ -5,8 +5,7 @@ import time
 
 import pytest
 
-from tests.cluster.tables import authors, duel_across, join_at, move
-from tests.cluster.test_processes import start_together
+from tests.cluster.tables import authors, duel_across, join_at, move, start_together
 from tests.players import Player, play_out
 from tests.server import wait_until
 

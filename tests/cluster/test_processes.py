@@ -1,21 +1,17 @@
 """Several processes serve one site."""
 
+import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from basra_site import limits
-from tests.cluster.tables import duel_across, join_at, move
+from tests.cluster.daemons import program
+from tests.cluster.tables import duel_across, join_at, move, start_together
 from tests.players import PASSWORD, Player, play_out, start_match
-from tests.server import wait_until
+from tests.server import postgres_database, wait_until
 
 pytestmark = pytest.mark.cluster
-
-
-def start_together(*servers):
-    with ThreadPoolExecutor() as threads:
-        return list(threads.map(lambda server: server.start(), servers))
 
 
 def test_two_processes_start_together_on_an_empty_database_and_share_a_rated_match(node):
@@ -113,3 +109,15 @@ def test_start_up_names_the_service_that_is_down_and_not_its_password(node, post
     redis.stop()
     line = refusal(node(REDIS_URL=redis.url.replace("//", "//:hunter2@")))
     assert "Redis cannot be used" in line and "REDIS_URL" in line and "hunter2" not in line
+
+
+def test_postgresql_is_dumped_before_a_migration_and_a_backup_can_be_restored(node, postgres, tmp_path):
+    site = node()
+    site.command("migrate", "games", "0001")
+    site.start()
+    assert len(list(site.data_dir.glob("backups/before-migration-*.dump"))) == 1
+    site.run("finished(person('mona'), person('sami'), rated=True)")
+    site.command("backup", tmp_path / "copy.dump")
+    elsewhere = postgres_database(postgres.url, tmp_path)
+    subprocess.run([program("pg_restore"), "--dbname", elsewhere, tmp_path / "copy.dump"], check=True)
+    assert "1 match and 2 ratings: all agree" in node(DATABASE_URL=elsewhere).command("audit").stdout

@@ -1,0 +1,124 @@
+"""deploy/nginx.conf in the real nginx, with only its ports, paths and host changed."""
+
+import re
+import ssl
+import subprocess
+
+import pytest
+import requests
+from requests.adapters import HTTPAdapter
+from websockets.sync.client import connect
+
+from tests.cluster.conftest import require
+from tests.cluster.daemons import Daemon
+from tests.cluster.tables import start_together
+from tests.players import PASSWORD, Connection, play_out
+from tests.server import ROOT, free_port
+
+pytestmark = pytest.mark.cluster
+
+
+class Nginx(Daemon):
+    def __init__(self):
+        super().__init__()
+        self.plain_port = free_port()
+        self.url = f"https://127.0.0.1:{self.port}"
+        self.certificate = str(self.folder / "fullchain.pem")
+        # Its workers drop root, and keep large bodies here.
+        self.folder.chmod(0o755)
+        request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=basra -addext subjectAltName=IP:127.0.0.1"
+        command = [require("openssl"), *request.split(), "-keyout", "privkey.pem", "-out", self.certificate]
+        subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
+
+    def in_front_of(self, one, two):
+        site = re.sub(r"listen \[::\].*", "", (ROOT / "deploy" / "nginx.conf").read_text())
+        for theirs, ours in {
+            "127.0.0.1:8001": f"127.0.0.1:{one.port}",
+            "127.0.0.1:8002": f"127.0.0.1:{two.port}",
+            "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
+            "listen 443 ": f"listen 127.0.0.1:{self.port} ",
+            "/etc/letsencrypt/live/basra.example": str(self.folder),
+            "/var/log/nginx": str(self.folder),
+            "https://basra.example": self.url,
+        }.items():
+            assert theirs in site
+            site = site.replace(theirs, ours)
+        scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        (self.folder / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ {scratch}\n{site} }}")
+        return self
+
+    def command(self):
+        return [require("nginx"), "-p", self.folder, "-c", "nginx.conf", "-e", "error.log"]
+
+
+class Browser(requests.Session):
+    """It comes from a loopback address of its own."""
+
+    def __init__(self, nginx, address):
+        super().__init__()
+        self.nginx, self.verify, self.trust_env = nginx, nginx.certificate, False
+        adapter = HTTPAdapter()
+        adapter.init_poolmanager(1, 1, source_address=(address, 0))
+        self.mount("https://", adapter)
+        self.get(nginx.url + "/accounts/signup/")
+
+    def submit(self, path, **fields):
+        headers = {"X-CSRFToken": self.cookies["csrftoken"], "Origin": self.nginx.url}
+        return self.post(self.nginx.url + path, fields, headers=headers, allow_redirects=False, timeout=30)
+
+    def open_socket(self, path):
+        opening = connect(
+            f"wss://127.0.0.1:{self.nginx.port}/ws{path}",
+            ssl=ssl.create_default_context(cafile=self.verify),
+            origin=self.nginx.url,
+            additional_headers={"Cookie": f"sessionid={self.cookies['sessionid']}"},
+            proxy=None,
+        )
+        return Connection(opening.__enter__())
+
+
+@pytest.fixture
+def site(node):
+    nginx = Nginx()
+    settings = {"BASRA_PUBLIC_URL": nginx.url, "BASRA_TRUSTED_PROXIES": "127.0.0.1", "BASRA_RATE_LIMITS": "on"}
+    processes = start_together(node(**settings), node(**settings))
+    with nginx.in_front_of(*processes):
+        yield nginx, processes
+
+
+def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
+    nginx, processes = site
+    mona, sami = Browser(nginx, "127.0.0.2"), Browser(nginx, "127.0.0.3")
+    lobby = mona.get(f"http://127.0.0.1:{nginx.plain_port}/")
+    assert lobby.url == nginx.url + "/" and "max-age" in lobby.headers["Strict-Transport-Security"]
+    assert mona.get(nginx.url + re.search(r'/static/[^"]+\.css', lobby.text)[0]).status_code == 200
+    for browser, name in ((mona, "mona"), (sami, "sami")):
+        assert browser.submit("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD).is_redirect
+        assert all(cookie.secure for cookie in browser.cookies if cookie.name in ("sessionid", "csrftoken"))
+    path = mona.submit("/play/new/", target=0).headers["Location"]
+    assert nginx.url + path in mona.get(nginx.url + path).text
+    sami.submit(path + "join/")
+
+    processes[0].kill()
+    sockets = [browser.open_socket(path) for browser in (mona, sami)]
+    for socket in sockets:
+        socket.send(seed="1" * 32)
+    for socket in sockets:
+        socket.until(lambda table: table.status == "playing")
+    assert {table.status for table in play_out(sockets)} == {"finished"}
+
+    assert mona.submit("/records/", text=mona.get(nginx.url + path + "record.json").text).is_redirect
+    assert "larger than 1 MB" in mona.submit("/records/", text="x" * 5_000_000).text
+    mona.get(nginx.url + "/accounts/password/reset/key/1-secretpart/")
+    assert "secretpart" not in "".join(log.read_text() for log in nginx.folder.glob("*.log"))
+
+
+def test_limits_see_each_clients_own_address_whatever_it_claims(site):
+    nginx, _ = site
+    guesser, neighbour = Browser(nginx, "127.0.0.2"), Browser(nginx, "127.0.0.3")
+    statuses = []
+    for attempt in range(121):
+        guesser.headers["X-Forwarded-For"] = f"203.0.113.{attempt}"
+        statuses.append(guesser.submit("/accounts/signup/").status_code)
+    assert statuses[-1] == 429 and 429 not in statuses[:-1]
+    assert neighbour.submit("/accounts/signup/").status_code != 429

@@ -1,0 +1,103 @@
+"""Players who keep playing rated matches through whichever process is up, and note all that they are shown."""
+
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import requests
+from websockets.exceptions import WebSocketException
+
+from tests.players import Connection, open_socket
+
+# What a client meets when its server is dead. TimeoutError is one of these too.
+CUT_OFF = (OSError, WebSocketException)
+STUCK_SECONDS = 90
+CSRF = "c" * 32
+
+
+class StuckError(Exception):
+    pass
+
+
+@dataclass
+class Witness:
+    """What the players of one match sent and saw."""
+
+    path: str
+    # (seat, ply, move) of each move sent; and the plies of those whose sender saw them made.
+    sent: set = field(default_factory=set)
+    acknowledged: set = field(default_factory=set)
+    # (ply, the floor) of each table shown.
+    shown: set = field(default_factory=set)
+    # Moves in flight when their connection broke.
+    cut_off: int = 0
+
+
+class Clients:
+    def __init__(self, servers, sessions):
+        self.servers, self.sessions = servers, sessions
+        self.witnesses = []
+        self.stopping = False
+
+    @property
+    def acknowledged(self):
+        return sum(len(witness.acknowledged) for witness in self.witnesses)
+
+    def keep_a_table_busy(self, number):
+        chance, teams = random.Random(number), number % 2
+        while not self.stopping:
+            people = chance.sample(self.sessions, 4 if teams else 2)
+            fields = {"rated": "on", "target": 0, "players": len(people), **({"teams": "on"} if teams else {})}
+            witness = Witness(self._post(chance, people[0], "/play/new/", fields))
+            self.witnesses.append(witness)
+            for seat, guest in enumerate(people[1:], 1):
+                self._post(chance, guest, witness.path + "join/", {"seat": seat})
+            with ThreadPoolExecutor(len(people)) as threads:
+                seats = [threads.submit(self._sit, witness, *own, chance.random()) for own in enumerate(people)]
+                for seat in seats:
+                    seat.result()
+
+    def _post(self, chance, session, path, fields):
+        deadline = time.monotonic() + STUCK_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(*CUT_OFF), requests.Session() as browser:
+                browser.trust_env = False
+                browser.headers.update({"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF})
+                answer = browser.post(chance.choice(self.servers).url + path, fields, allow_redirects=False, timeout=30)
+                assert answer.is_redirect, answer.status_code
+                return answer.headers["Location"]
+            time.sleep(0.1)
+        raise StuckError(path)
+
+    def _sit(self, witness, seat, session, seed):
+        chance, last, latest, moved_at = random.Random(seed), None, -1, time.monotonic()
+        while time.monotonic() - moved_at < STUCK_SECONDS:
+            in_flight = False
+            headers = {"Cookie": f"sessionid={session}"}
+            with suppress(*CUT_OFF), Connection(open_socket(chance.choice(self.servers), witness.path, headers)) as own:
+                own.send(seed=f"{chance.getrandbits(128):032x}")
+                if last:
+                    # As a page does that queued a move while it was offline.
+                    own.send(**last)
+                while time.monotonic() - moved_at < STUCK_SECONDS:
+                    table = own.next()
+                    if table.status in (None, "waiting"):
+                        continue
+                    if table.ply > latest:
+                        latest, moved_at = table.ply, time.monotonic()
+                    if last and table.ply > last["ply"]:
+                        witness.acknowledged.add(last["ply"])
+                        in_flight = False
+                    if table.status != "playing":
+                        return
+                    witness.shown.add((table.ply, frozenset(table.cards("floor"))))
+                    if table.your_turn and not in_flight:
+                        time.sleep(chance.uniform(0, 0.04))
+                        last, in_flight = {"move": chance.choice(table.moves), "ply": table.ply}, True
+                        witness.sent.add((seat, table.ply, last["move"]))
+                        own.send(**last)
+            witness.cut_off += in_flight
+            time.sleep(0.2)
+        raise StuckError(witness.path)

@@ -1,0 +1,1 @@
+from tests.cluster.conftest import node, postgres, redis  # noqa: F401

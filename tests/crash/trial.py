@@ -1,0 +1,85 @@
+"""Kill the server at random while people play; then compare what they saw with what is stored."""
+
+import json
+import random
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from games.engine.moves import parse_move
+from games.engine.record_reader import read_record
+from games.engine.replay import replay
+from tests.crash.clients import Clients
+from tests.server import wait_until
+
+TABLES = 4
+SIGN_IN = """
+from django.test import Client
+for number in range(40):
+    browser = Client()
+    browser.force_login(User.objects.create_user(f"player{number}"))
+    print(browser.session.session_key)
+"""
+READ_BACK = """
+import json
+from games.services.records import record_of
+print(json.dumps({
+    match.get_absolute_url(): {
+        "status": match.status,
+        "rated": match.rated,
+        "moves": list(match.moves.order_by("ply").values_list("seat", "ply", "text", "author")),
+        "record": match.has_ended and record_of(match).as_json(),
+    }
+    for match in Match.objects.exclude(started_at=None)
+}))
+"""
+FAULTS = ("lost", "doubled", "timed out", "stuck", "tracebacks", "audit findings")
+
+
+def run_trial(servers, kills, seed=0):
+    """The counts of what happened. Every one of FAULTS should be 0."""
+    chance, counts = random.Random(seed), Counter(dict.fromkeys(FAULTS, 0))
+    with ThreadPoolExecutor(TABLES + len(servers)) as threads:
+        list(threads.map(lambda server: server.start(), servers))
+        clients = Clients(servers, servers[0].run(SIGN_IN).split())
+        tables = [threads.submit(clients.keep_a_table_busy, number) for number in range(TABLES)]
+        try:
+            while counts["kills"] < kills and not any(table.done() for table in tables):
+                enough = clients.acknowledged + chance.randint(5, 40)
+                wait_until(lambda enough=enough: clients.acknowledged >= enough, 120, "play to go on")
+                time.sleep(chance.uniform(0, 0.1))
+                victims = servers if chance.random() < 0.2 else [chance.choice(servers)]
+                for victim in victims:
+                    victim.kill()
+                counts["kills"] += len(victims)
+                list(threads.map(lambda server: server.start(), victims))
+        finally:
+            clients.stopping = True
+        for table in tables:
+            table.result()
+
+    stored = json.loads(servers[0].run(READ_BACK))
+    for witness in clients.witnesses:
+        counts.update(compare(witness, stored[witness.path]))
+    counts["stuck"] = sum(match["status"] != "finished" for match in stored.values())
+    counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)
+    audit = servers[0].command("audit", check=False)
+    counts["audit findings"] = audit.returncode and max(1, len(audit.stdout.splitlines()))
+    return counts
+
+
+def compare(witness, match):
+    positions = replay(read_record(match["record"])).positions if match["record"] else ()
+    true_floors = {(game.ply, frozenset(game.observe(None).floor)) for game in positions}
+    sent = {(seat, ply, parse_move(move)) for seat, ply, move in witness.sent}
+    own = [(seat, ply, parse_move(move)) for seat, ply, move, author in match["moves"] if author == "person"]
+    return {
+        "matches": 1,
+        "rated": match["rated"],
+        "moves acknowledged": len(witness.acknowledged),
+        "moves cut off in flight": witness.cut_off,
+        # A move that was lost and chosen again would leave a table that was shown, but is not in the record.
+        "lost": len(witness.acknowledged - {ply for _, ply, _ in own}) + len(witness.shown - true_floors),
+        "doubled": sum(move not in sent for move in own),
+        "timed out": len(match["moves"]) - len(own),
+    }
