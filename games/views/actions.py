@@ -37,7 +37,8 @@ def for_players(view: Handler) -> Handler:
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         back = reverse("table", args=[arguments["code"]]) if "code" in arguments else request.get_full_path()
         if not isinstance(request.user, User):
-            return redirect_to_login(back, "account_signup")
+            # htmx asks from a page that was drawn for a player, so the session has ended.
+            return redirect_to_login(back, "account_login" if HtmxDetails(request) else "account_signup")
         try:
             return view(request, request.user, **arguments)
         except BasraError as refusal:

@@ -9,7 +9,7 @@ const TOO_MANY = 4429;
 
 export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   const banner = document.getElementById("offline");
-  let socket, wrapper, watchdog, retry, bannerTimer;
+  let socket, wrapper, watchdog, retry, bannerTimer, unsent;
   let failures = 0;
 
   function watch(milliseconds) {
@@ -29,12 +29,14 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   function lost(delay) {
     clearTimeout(watchdog);
     clearTimeout(retry);
+    element.toggleAttribute("data-connected", false);
     bannerTimer ??= setTimeout(() => (banner.hidden = false), BANNER_DELAY_MS);
     if (navigator.onLine) retry = setTimeout(reconnect, delay);
   }
 
   function heard() {
     failures = 0;
+    element.toggleAttribute("data-connected", true);
     clearTimeout(bannerTimer);
     bannerTimer = undefined;
     banner.hidden = true;
@@ -47,7 +49,11 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     return (socket = new WebSocket(address));
   };
 
-  element.addEventListener("htmx:wsOpen", ({ detail }) => (wrapper = detail.socketWrapper));
+  element.addEventListener("htmx:wsOpen", ({ detail }) => {
+    wrapper = detail.socketWrapper;
+    if (unsent) socket.send(unsent);
+    unsent = null;
+  });
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
     if (detail.event.code === SIGNED_OUT) return location.reload();
@@ -75,11 +81,10 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
 
   return {
     reconnect,
-    /** Gives false if it could not be sent. Nothing is kept for later: by then it would be stale. */
+    /** With no connection, the latest message waits for one. A move carries its ply, so a late one is refused. */
     send(message) {
-      if (!navigator.onLine || socket?.readyState !== WebSocket.OPEN) return false;
-      wrapper.sendImmediately(JSON.stringify(message));
-      return true;
+      if (navigator.onLine && socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+      else unsent = JSON.stringify(message);
     },
   };
 }

@@ -1,5 +1,6 @@
 // Shows frames one after another, each with its move's animation, however quickly they arrive.
 
+import { playSound } from "../sound.js";
 import { pressEnded, swap } from "../swap.js";
 import { table } from "./dom.js";
 import { animateChange } from "./motion.js";
@@ -20,6 +21,7 @@ export const onShown = (listener) => listeners.push(listener);
 export function receive(html) {
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
+  if (parsed.content.getElementById("notice")) playSound("error");
   const next = parsed.content.getElementById("table");
   if (!next) return swap(html);
   newestPly = Number(next.dataset.ply);

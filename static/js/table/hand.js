@@ -1,7 +1,6 @@
 // Choosing a card and what it takes. Every legal move is a button that the server drew; this only shows and hides.
 
 import { preference } from "../preferences.js";
-import { playSound } from "../sound.js";
 import { find, findAll, floorCards, handCards, isYourTurn, room, table } from "./dom.js";
 
 let connection;
@@ -44,7 +43,7 @@ function select(card) {
 
 export function play(option) {
   if (!isYourTurn()) return;
-  if (!connection.send({ move: option.dataset.move, ply: table().dataset.ply })) return playSound("error");
+  connection.send({ move: option.dataset.move, ply: table().dataset.ply });
   // Acknowledged at once. The server's answer is a whole table, which undoes this if the move is refused.
   const card = find(`.hand [data-card="${option.dataset.move.split(" ")[0]}"]`) ?? option;
   card.classList.add("sent");

@@ -1,0 +1,81 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from games.models import Match, Rating, Seek
+from games.services import quick_match, seating
+from games.services.loading import load
+from games.services.refusals import RefusedError
+from games.services.rematch import rematch
+from tests.stories import connect, dealt, finished, run_clock
+
+
+def rated(user, value):
+    now = timezone.now()
+    Rating.objects.create(user=user, pool="duel", value=value, last_played_at=now, month=now.date())
+
+
+def test_a_rematch_moves_everyone_one_seat_on_and_keeps_partners_and_the_score(mona, sami, hala, omar):
+    match = finished(mona, sami, hala, omar, teams=True)
+    table = rematch(match.id, sami)
+    assert load(match.id).setting.rematch_host_id == sami.pk
+    assert rematch(match.id, hala).id == table.id
+
+    seats = load(table.id).setting.seats
+    assert [seat.user_id for seat in seats] == [omar.pk, mona.pk, sami.pk, hala.pk]
+    assert [seat.invited for seat in seats] == [True, True, False, False]
+    winners = set(match.seats.filter(result="win").values_list("user", flat=True))
+    assert len(winners) == 2
+    assert [seat.series_wins for seat in seats] == [int(seat.user_id in winners) for seat in seats]
+    assert table.setting.commitment != load(match.id).setting.commitment
+
+
+def test_looking_at_a_rematch_is_not_accepting_it_and_the_seat_then_reopens(mona, sami, hala):
+    table = rematch(finished(mona, sami).id, mona)
+    connect(table, mona)
+    table = run_clock(connect(table, sami))
+    assert (table.setting.status, table.setting.seats[0]) == ("waiting", None)
+    assert seating.join(table.id, hala).setting.seats[0].user_id == hala.pk
+
+
+def test_a_rematch_that_was_called_off_can_be_offered_again(mona, sami):
+    match = finished(mona, sami)
+    first = rematch(match.id, mona)
+    seating.stand_up(first.id, mona.pk)
+    assert rematch(match.id, sami).id != first.id
+
+
+def test_a_rematch_needs_an_ended_match_of_ones_own(mona, sami, hala):
+    with pytest.raises(RefusedError, match="not ended"):
+        rematch(dealt(mona, sami).id, mona)
+    with pytest.raises(RefusedError, match="only the players"):
+        rematch(finished(mona, sami).id, hala)
+
+
+def test_quick_match_pairs_the_nearest_rating_in_a_rated_duel(mona, sami, hala):
+    rated(mona, 1420)
+    rated(sami, 1560)
+    assert quick_match.seek(mona, "classic").match is None
+    assert quick_match.seek(sami, "classic").match is None
+    match = quick_match.seek(hala, "classic").match
+    assert quick_match.seek(sami, "classic").match == match
+    assert {seat.user for seat in match.seats.all()} == {sami, hala}
+    assert Match.objects.get().rated
+    assert [seek.user for seek in Seek.objects.all()] == [mona]
+
+
+def test_quick_match_widens_as_one_waits(mona, sami):
+    rated(sami, 2100)
+    quick_match.seek(mona, "classic")
+    assert quick_match.seek(sami, "classic").match is None
+    Seek.objects.update(started_at=F("started_at") - timedelta(seconds=20))
+    assert quick_match.seek(sami, "classic").match
+
+
+def test_quick_match_passes_over_other_rules_and_those_who_have_gone(mona, sami, hala):
+    quick_match.seek(mona, "classic")
+    Seek.objects.update(seen_at=F("seen_at") - 2 * quick_match.PATIENCE)
+    quick_match.seek(sami, "egyptian")
+    assert quick_match.seek(hala, "classic").match is None

@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+import pytest
+from django.db.models import F
+
+from games.models import Match, Rating, RatingChange, Seat
+from games.services import leaving
+from tests.stories import dealt, finished, seated
+
+
+@pytest.mark.parametrize(("pool", "people", "teams"), [("duel", 2, False), ("table", 3, False), ("partners", 4, True)])
+def test_each_seating_is_rated_in_its_own_pool(mona, sami, hala, omar, pool, people, teams):
+    finished(*[mona, sami, hala, omar][:people], rated=True, teams=teams)
+    assert [(rating.pool, rating.matches) for rating in Rating.objects.all()] == [(pool, 1)] * people
+    assert sum(rating.value - 1500 for rating in Rating.objects.all()) == pytest.approx(0)
+    assert max(rating.value for rating in Rating.objects.all()) == 1520
+
+
+def test_ratings_are_stored_unrounded_and_each_change_starts_where_the_last_ended(mona, sami):
+    for secret in range(2):
+        finished(mona, sami, rated=True, secret=secret)
+    first, second = mona.rating_changes.order_by("matches_before")
+    assert first.after == second.before
+    assert second.after == mona.ratings.get().value != round(second.after)
+
+
+@pytest.mark.parametrize(
+    ("options", "why"), [({"pace": 0}, "no_clock"), ({"preset": "daq-arba"}, "luck"), ({"bots": "easy"}, "bots")]
+)
+def test_a_table_says_why_it_cannot_be_rated(mona, options, why):
+    setting = seated(mona, rated=True, **options).setting
+    assert (setting.rated, setting.unrated_because) == (False, why)
+
+
+def test_fifty_matches_against_a_bot_change_no_rating(mona, settings):
+    settings.RATE_LIMITS = False
+    results = {finished(mona, bots="easy", rated=True, secret=n).seats.get(user=mona).result for n in range(50)}
+    assert "win" in results
+    assert not Rating.objects.exists() and not RatingChange.objects.exists()
+
+
+def test_a_barred_player_makes_the_table_unrated(mona, sami):
+    sami.barred_from_rated = True
+    sami.save()
+    assert seated(mona, sami, rated=True).setting.unrated_because == "barred"
+
+
+def test_the_sixth_match_of_a_day_between_two_people_is_unrated(mona, sami, hala, omar):
+    for _ in range(5):
+        table = dealt(mona, sami, rated=True)
+        assert table.setting.rated
+        leaving.resign(table.id, sami.pk)
+    assert seated(sami, mona, rated=True).setting.unrated_because == "pair_limit"
+    assert seated(mona, hala, rated=True).setting.rated
+    as_partners = seated(mona, hala, sami, omar, rated=True, teams=True)
+    assert as_partners.setting.rated
+
+    day = timedelta(hours=24)
+    Match.objects.update(started_at=F("started_at") - day)
+    Seat.objects.update(ended_at=F("ended_at") - day)
+    assert seated(sami, mona, rated=True).setting.rated
