@@ -1,6 +1,6 @@
 // Putting a frame into the page without costing the player a tap or the focus.
 
-const LONGEST_PRESS_MS = 500;
+const LONGEST_PRESS_MS = 1_000;
 const TOAST_MS = 5_000;
 
 let press = null;

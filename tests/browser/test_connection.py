@@ -47,11 +47,10 @@ def test_a_move_between_the_pages_load_and_its_socket_is_not_missed(match):
     mona, path, sami = match
 
     def move_once_the_page_is_drawn(route):
-        response = route.fetch()
         sami.play()
-        route.fulfill(response=response)
+        route.continue_()
 
-    mona.page.route(f"**{path}", move_once_the_page_is_drawn)
+    mona.page.route("**/table/main.js", move_once_the_page_is_drawn)
     assert 'data-ply="0"' in mona.page.goto(path).text()
     expect_ply(mona.page, 1)
 

@@ -47,6 +47,7 @@ def test_two_people_sign_up_play_a_rated_match_review_it_and_find_themselves(vis
 
         page.click("#review")
         expect(page.locator('[data-zone="hand"] [data-card]')).to_have_count(8)
+        expect(page.locator("#shuffle")).to_have_attribute("data-outcome", "passed")
         page.click("#review-next")
         expect(page.locator('[data-zone="hand"] [data-card]')).to_have_count(7)
         page.click("#review-last")
