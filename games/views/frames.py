@@ -30,7 +30,7 @@ def phrase_frame(setting: Setting, seat: int, phrase: str, language: str) -> str
             '<div id="phrases" hx-swap-oob="beforeend"><p class="bubble" data-from="{}">'
             '<span class="visually-hidden"><bdi>{}</bdi>: </span>{}</p></div>',
             seat,
-            name_of(sitter) if sitter else "",
+            name_of(setting, sitter) if sitter else "",
             PHRASES[phrase],
         )
 

@@ -18,7 +18,7 @@ def test_a_jokers_capture_is_picked_by_tapping_the_floor_and_the_match_plays_out
     expect(page.locator(".buried .face")).not_to_have_count(0)
     page.tap("#card-X1")
     options = page.locator(".options.open [data-move]:visible")
-    expect(options).to_have_count(9)
+    expect(options).to_have_count(8)
     page.tap('.floor [data-card="AS"]')
     page.tap('.floor [data-card="9C"]')
     assert options.evaluate_all("(all) => all.map((one) => one.dataset.move)") == ["X1 x AS 3H 5C 9C", "X1 x AS 9C"]

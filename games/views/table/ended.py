@@ -19,10 +19,11 @@ def draw_ended(scene: Scene) -> SafeString:
     if setting.status == Status.FINISHED:
         values = {
             "standings": _standings(scene),
-            "winners": names_of([sitter for sitter in setting.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
-            "leavers": names_of([sitter for sitter in setting.sitters if sitter.left_why]),
+            "winners": names_of(
+                setting, [sitter for sitter in setting.sitters if sitter.result in (Result.WIN, Result.DRAW)]
+            ),
+            "leavers": names_of(setting, [sitter for sitter in setting.sitters if sitter.left_why]),
             "someone_unchanged": setting.rated and not all(sitter.change for sitter in setting.sitters),
-            "last_move": draw_last_move(scene),
         }
     if isinstance(view, Observation) and view.turn is None:
         values["round_score"] = draw_score_sheet(setting, view, view.round_number)
@@ -33,7 +34,8 @@ def draw_ended(scene: Scene) -> SafeString:
         own=scene.own,
         ply=view.ply if view else 0,
         dealt=view is not None,
-        offerer=name_of(offerer) if offerer and offerer is not scene.own else "",
+        last_move=draw_last_move(scene),
+        offerer=name_of(setting, offerer) if offerer and offerer is not scene.own else "",
         **values,
     )
 
@@ -50,7 +52,7 @@ def _standings(scene: Scene) -> list[dict[str, object]]:
             "points": points[side],
             "is_own": scene.own in sitters,
             "series_wins": sitters[0].series_wins + (sitters[0].result == Result.WIN),
-            "people": [{"sitter": sitter, "name": name_of(sitter)} for sitter in sitters],
+            "people": [{"sitter": sitter, "name": name_of(scene.setting, sitter)} for sitter in sitters],
         }
         for side, sitters in sides
     ]

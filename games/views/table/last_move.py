@@ -18,7 +18,7 @@ def draw_last_move(scene: Scene) -> SafeString:
     last = scene.view.last if scene.view else None
     if last is None:
         return SafeString("")
-    name = name_of(scene.setting.sitter_at(last.seat))
+    name = name_of(scene.setting, scene.setting.sitter_at(last.seat))
     return render(
         "last_move",
         seat=last.seat,

@@ -73,7 +73,7 @@ def last_moves(request: HttpRequest, code: str) -> HttpResponse:
     scene = scene_for(table_or_404(code), None)
     rows = []
     for sitter, move in zip(scene.setting.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
-        name = name_of(sitter)
+        name = name_of(scene.setting, sitter)
         shown = {"card": move.card, "words": in_words(move, name), **details(move)} if move else {}
         rows.append({"sitter": sitter, "name": name, **shown})
     return render(request, "table/last_moves.html", {"rows": rows})

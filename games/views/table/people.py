@@ -15,14 +15,15 @@ def position(players: int, seat: int, own: int) -> str:
     return _POSITIONS[players][(seat - own) % players]
 
 
-def name_of(sitter: Sitter) -> str:
-    if sitter.bot:
-        return naming.bot_name(sitter.bot)
-    return sitter.username or gettext("Former player")
+def name_of(setting: Setting, sitter: Sitter) -> str:
+    if not sitter.bot:
+        return sitter.username or gettext("Former player")
+    alike = [other.index for other in setting.sitters if other.bot == sitter.bot]
+    return naming.bot_name(sitter.bot) + (f" {alike.index(sitter.index) + 1}" if len(alike) > 1 else "")
 
 
-def names_of(sitters: list[Sitter]) -> SafeString:
-    return format_html_join(gettext(", "), "<bdi>{}</bdi>", ((name_of(sitter),) for sitter in sitters))
+def names_of(setting: Setting, sitters: list[Sitter]) -> SafeString:
+    return format_html_join(gettext(", "), "<bdi>{}</bdi>", ((name_of(setting, sitter),) for sitter in sitters))
 
 
 def sides_of(setting: Setting) -> list[list[Sitter]]:

@@ -58,9 +58,9 @@ def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
         "status",
         scene=scene,
         your_turn=your_turn,
-        name=name_of(on_turn),
+        name=name_of(scene.setting, on_turn),
         claimable=claimable,
-        claimable_name=name_of(claimable) if claimable else "",
+        claimable_name=name_of(scene.setting, claimable) if claimable else "",
     )
 
 
@@ -70,7 +70,7 @@ def _seat(scene: Scene, sitter: Sitter, holdings: str) -> str:
     plate = per_setting(
         scene.setting,
         ("plate", scene.language, seat, away),
-        lambda: render("plate", sitter=sitter, name=name_of(sitter), away=away),
+        lambda: render("plate", sitter=sitter, name=name_of(scene.setting, sitter), away=away),
     )
     where = position(rules.players, seat, scene.own.index if scene.own else 0)
     on_turn = " on-turn" if scene.view and scene.view.turn == seat else ""

@@ -19,7 +19,7 @@ def draw_score_sheet(setting: Setting, view: Observation, number: int) -> SafeSt
     scores: tuple[SideScore, ...] = done.sides if done else view.scores
     earlier = [score.sides for score in view.finished_rounds[:number]]
     lines = [{line.item: line for line in score.lines} for score in scores]
-    names = [names_of(side) for side in sides_of(setting)]
+    names = [names_of(setting, side) for side in sides_of(setting)]
     return render(
         "score_sheet",
         number=number + 1,

@@ -16,7 +16,7 @@ def draw_waiting(scene: Scene) -> SafeString:
             "next": (index + 1) % rules.players,
             "team": rules.side_of(index) + 1 if rules.teams else None,
             "sitter": sitter,
-            "name": name_of(sitter) if sitter else "",
+            "name": name_of(setting, sitter) if sitter else "",
             "away": sitter and scene.is_away(sitter),
         }
         for index, sitter in enumerate(setting.seats)
@@ -28,6 +28,6 @@ def draw_waiting(scene: Scene) -> SafeString:
         own=scene.own,
         seats=seats,
         free=setting.seats.count(None),
-        invited=names_of([sitter for sitter in setting.sitters if sitter.invited]),
-        away=names_of([sitter for sitter in setting.sitters if scene.is_away(sitter) and not sitter.invited]),
+        invited=names_of(setting, [sitter for sitter in setting.sitters if sitter.invited]),
+        away=names_of(setting, [sitter for sitter in setting.sitters if scene.is_away(sitter) and not sitter.invited]),
     )

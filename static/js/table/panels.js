@@ -28,7 +28,9 @@ export function start() {
 export function shown(before) {
   const score = find("template.round-score");
   if (score && before.dataset.deal !== table().dataset.deal) {
-    document.getElementById("round-panel-sheet").replaceChildren(score.content.cloneNode(true));
+    // The panel may cover the round's last move, so it shows that too.
+    const parts = [find(".last-move"), score.content].map((part) => part.cloneNode(true));
+    document.getElementById("round-panel-sheet").replaceChildren(...parts);
     roundPanel.hidden = false;
     clearTimeout(closing);
     closing = setTimeout(() => (roundPanel.hidden = true), ROUND_SCORE_MS);
