@@ -38,10 +38,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 class TroubleMiddleware(MiddlewareMixin):
-    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
-        """The server has dropped such a body unread. The upload page says so itself, beside its form."""
-        if request.resolver_match and request.resolver_match.url_name == "upload_record":
-            return None
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH", "")
         too_large = length.isdecimal() and (len(length) > 12 or int(length) > limits.BODY_BYTES)
         return _page(413) if too_large else None

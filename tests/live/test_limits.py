@@ -72,7 +72,7 @@ def test_a_pasted_record_of_a_megabyte_is_read_and_a_larger_one_is_explained(sit
     padded = json.dumps(record | {"notes": "ق" * 500_000}, ensure_ascii=False)
     assert mona.post("/records/", text=padded).is_redirect
     refusal = mona.post("/records/", text=padded * 2)
-    assert refusal.status_code == 413 and "larger than 1 MB" in refusal.text
+    assert refusal.status_code == 413 and "up to 1 MB" in refusal.text
 
 
 def test_an_enormous_body_is_refused_before_it_is_sent(site):
