@@ -28,7 +28,7 @@ Key = tuple[str | None, str]
 
 
 class Command(PlainCommand):
-    help = "List the strings with no Arabic and the Arabic with no string; fail if there are any."
+    help = "List the strings with no Arabic, the Arabic with no string and the strings in two files; fail on any."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -59,6 +59,7 @@ class Command(PlainCommand):
                     problems.append(f"{source.name}: unused: {message.id!r}")
                 elif fault := _fault(message):
                     problems.append(f"{source.name}: {fault}: {message.id!r}")
+        problems += _repeats(known)
         for problem in problems:
             self.stdout.write(problem)
         if problems:
@@ -77,6 +78,16 @@ def _forms(text: Any) -> list[str]:
 
 def _key(message: Message) -> Key:
     return message.context, _forms(message.id)[0]
+
+
+def _repeats(known: dict[Path, Catalog]) -> Iterator[str]:
+    """The catalogues are merged, so a second Arabic for the same string would be dropped without a word."""
+    homes: dict[Key, Path] = {}
+    for source, catalogue in known.items():
+        for message in filter(lambda message: message.id, catalogue):
+            home = homes.setdefault(_key(message), source)
+            if home != source:
+                yield f"{source.name}: also in {home.name}: {message.id!r}"
 
 
 def _fault(message: Message) -> str:
