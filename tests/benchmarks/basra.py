@@ -15,12 +15,14 @@ from .report import say
 
 # The longest clock, so that none runs out while two thousand sockets connect.
 PACE = 120
+STOP_SECONDS = 3
 CSRF_TOKEN = "b" * 32
 
 _STATUS = re.compile(rb'data-status="(\w+)"')
 _PLY = re.compile(rb'data-ply="(\d+)"')
 _MOVE = re.compile(rb'data-move="([^"]+)"')
-_COMPLAINT = re.compile(r" ((?:WARNING|ERROR|CRITICAL) .*)")
+# Renewed clocks are expected once, at the start. Any more, and the server has taken its own load for an outage.
+_COMPLAINT = re.compile(r" ((?:WARNING|ERROR|CRITICAL) .*|Renewed the clocks.*)")
 _ARABIC = re.compile("[ء-ي]")
 
 
@@ -78,7 +80,12 @@ class Basra:
 
     def stop(self):
         if self.server.process and self.server.process.returncode is None:
-            self.server.stop()
+            self.server.process.terminate()
+            try:
+                self.server.process.wait(STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                # A crowded server says goodbye to every table, and its data is about to be deleted anyway.
+                self.server.kill()
             complaints = Counter(re.sub(r"\d+", "N", line) for line in _COMPLAINT.findall(self.server.log))
             for complaint, times in complaints.most_common(5):
                 say(f"{self.name} logged, {times} times: {complaint}")
@@ -132,6 +139,7 @@ class Basra:
         """A duel for each of these plies, played that far through the services. `resume` sits down at one."""
         pairs = [(self.someone(), self.someone()) for _ in plies]
         wanted = [[host.id, guest.id, ply] for (host, guest), ply in zip(pairs, plies, strict=True)]
+        say(f"Preparing {len(pairs):,} matches.")
         codes = self.furnish("matches", wanted=wanted, preset=preset, target=151, pace=PACE, **conditions)
         return [(f"/m/{code}/", *pair) for code, pair in zip(codes, pairs, strict=True)]
 

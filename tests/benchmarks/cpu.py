@@ -9,6 +9,7 @@ import time
 from collections import defaultdict
 
 from tests.cluster.daemons import Postgres, Redis
+from tests.server import postgres_database
 
 from .basra import Basra
 from .load import MOVES_A_ROUND, BrokenRunError, close_all, each, play, require_intact, rush
@@ -95,7 +96,7 @@ async def against_rival(cleanup, options, measure, most, start_basra):
         await first_rounds([ours], options)
         return ours.details()
     postgres = postgres or started(cleanup, Postgres())
-    rival = Rival(cleanup, modules, postgres.database_for("boardgame"))
+    rival = Rival(cleanup, modules, postgres_database(postgres.url, "boardgame"))
     theirs = Meter("boardgame.io on PostgreSQL", rival, PostgreSQL=postgres.process.pid)
     await first_rounds([ours, theirs], options)
     return compared(measure, ours, theirs, most)
@@ -111,7 +112,7 @@ async def on_sqlite(cleanup, options):
 async def on_cluster(cleanup, options):
     def start():
         postgres, redis = started(cleanup, Postgres()), started(cleanup, Redis())
-        addresses = {"DATABASE_URL": postgres.database_for("basra"), "REDIS_URL": redis.url}
+        addresses = {"DATABASE_URL": postgres_database(postgres.url, "basra"), "REDIS_URL": redis.url}
         basra = Basra(cleanup, people_for_first_rounds(options), **addresses).start()
         return Meter(
             "Basra on PostgreSQL and Redis", basra, PostgreSQL=postgres.process.pid, Redis=redis.process.pid

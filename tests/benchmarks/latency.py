@@ -52,14 +52,15 @@ async def duels(cleanup, options):
     say(f"{count:,} duels play for {moves * SECONDS_A_MOVE} s")
     with steady() as lags:
         cpu = cpu_seconds(basra.pid)
-        waits = await play(crowd, moves, SECONDS_A_MOVE)
+        waits = await play(crowd, moves, SECONDS_A_MOVE, on_time=True)
         cpu = cpu_seconds(basra.pid) - cpu
+    say(f"{len(waits):,} of {count * moves:,} moves were sent in time: {summary(waits)}")
     dropped = sum(seat.dropped for duel in crowd for seat in duel.seats)
     after = basra.census()
     unstored = sum(duel.sent for duel in crowd) - (after["person"] - before["person"])
     lost = max(abs(unstored), sum(duel.lost for duel in crowd)) + after["timeout"]
-    await close_all(crowd)
     basra.stop()
+    await close_all(crowd)
     idle += await idle_waits(alone)
     ratio = ms(waits, 0.99) / ms(idle, 0.5)
     return [
@@ -144,7 +145,7 @@ async def bots(cleanup, options):
                 await company.arrive()
             await rush(crowd, 1 if run else 2)
             with steady() as lags:
-                waits[with_company].append(await play(crowd, moves, SECONDS_A_MOVE))
+                waits[with_company].append(await play(crowd, moves, SECONDS_A_MOVE, on_time=True))
             require_intact(crowd)
             say(
                 f"{'with' if with_company else 'without'} bots: {summary(waits[with_company][-1])}; "

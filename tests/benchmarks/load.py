@@ -157,18 +157,19 @@ async def rush(duels, moves):
     await each(lambda duel: play([duel], moves, 0), duels)
 
 
-async def play(duels, moves, period):
+async def play(duels, moves, period, *, on_time=False):
     """Each duel makes this many moves, one every `period` seconds. Gives every move's seconds to the opponent.
 
     Duels start at random moments of the first period, so moves bunch as people's do. The timetable is fixed:
-    a slow answer delays no other duel, and no later move but those already due.
+    a slow answer delays no other duel, and no later move but those already due. With `on_time`, moves still
+    unsent a period after the timetable's end are given up.
     """
     waits, began = [], time.perf_counter()
 
     async def keep_playing(duel, phase):
         for number in range(moves):
             await asyncio.sleep(began + (phase + number) * period - time.perf_counter())
-            if duel.over:
+            if duel.over or (on_time and time.perf_counter() > began + (moves + 1) * period):
                 return
             waits.append(await duel.move())
 

@@ -33,8 +33,8 @@ async def idle_sockets(cleanup, options):
     await asyncio.sleep(SWEEP_SECONDS)
     after = resident_kb(basra.pid)
     require_intact(crowd)
-    await close_all(warming + crowd)
     basra.stop()
+    await close_all(warming + crowd)
     each_socket = (after - before) / (2 * count)
     return [
         Row("Memory for each idle socket", f"{each_socket:.1f} KB", "≤ 100 KB", each_socket <= 100),
