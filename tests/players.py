@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import time
 from contextlib import suppress
 
 import requests
@@ -66,7 +67,9 @@ class Connection:
 
     def expect(self, condition):
         """The next frame that meets the condition."""
-        for _ in range(5000):
+        # Heartbeats keep coming, so a timeout on each frame is not enough.
+        deadline = time.monotonic() + 120
+        while time.monotonic() < deadline:
             if condition(frame := self.next()):
                 return frame
         raise AssertionError("no such frame came")

@@ -40,7 +40,9 @@ def _run(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
         if isinstance(error, InterfaceError | OperationalError):
             interrupted.set()
         # The next job connects afresh, which is all it takes to outlive a restart of the database.
-        connection.close()
+        # SQLite's stays: without an open connection, even a read needs room on the disk.
+        if connection.vendor != "sqlite":
+            connection.close()
         raise
 
 
