@@ -1,6 +1,8 @@
 """What players call the engine's codes, in the active language."""
 
-from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext_lazy
+from functools import cache
+
+from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext_lazy
 
 from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.errors import BasraError
@@ -76,6 +78,11 @@ _SUIT_NAMES = {
 
 
 def card_name(card: Card) -> str:
+    return _card_name(card, get_language())
+
+
+@cache
+def _card_name(card: Card, language: str) -> str:
     rank = RANK[card]
     if rank == JOKER:
         return gettext("joker")

@@ -7,6 +7,7 @@ frame is put together from small templates, and each is rendered once for the va
 import re
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
+from html import escape
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -33,6 +34,22 @@ def render(name: str, /, **values: Any) -> SafeString:
 def piece(name: str, language: str, /, **values: Hashable) -> SafeString:
     """A piece that is the same at any table, given these values and the active language."""
     return render(name, **values)
+
+
+@cache
+def _form(name: str, language: str, blanks: tuple[str, ...]) -> str:
+    return render(name, **{blank: f"{{{blank}}}" for blank in blanks})
+
+
+def fill(name: str, language: str, /, **values: object) -> SafeString:
+    """A piece whose values differ every time. Its template is rendered once with blanks, so it may only print a
+    value or ask whether there is one."""
+    given = {
+        blank: value if isinstance(value, SafeString) else escape(str(value))
+        for blank, value in values.items()
+        if value
+    }
+    return SafeString(_form(name, language, tuple(given)).format_map(given))
 
 
 def per_setting(setting: Setting, key: Hashable, make: Callable[[], Any]) -> Any:

@@ -8,8 +8,9 @@ from games.engine.cards import JACK, JOKER, RANK
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
+from games.templatetags.basra import face, faces
 
-from .fragments import render
+from .fragments import fill
 from .people import name_of
 from .scene import Scene
 
@@ -19,24 +20,32 @@ def draw_last_move(scene: Scene) -> SafeString:
     if last is None:
         return SafeString("")
     name = name_of(scene.setting, scene.setting.sitter_at(last.seat))
-    return render(
+    return fill(
         "last_move",
-        seat=last.seat,
+        scene.language,
+        seat=str(last.seat),
         name=name,
         card=last.card,
+        kind=_kind(last),
+        took=" ".join(last.takes) if isinstance(last, Play) else "",
         timed_out=scene.last_author == Author.TIMEOUT,
         words=in_words(last, name),
-        **details(last),
+        cards=draw_move(last, scene.language),
     )
 
 
-def details(move: Play | Flip) -> dict[str, object]:
+def _kind(move: Play | Flip) -> str:
+    if isinstance(move, Flip):
+        return "take-pile" if move.effect is Effect.TAKES else "lay"
+    return "basra" if move.basra else "take" if move.takes else "lay"
+
+
+def draw_move(move: Play | Flip, language: str) -> SafeString:
     if isinstance(move, Play):
-        kind = "basra" if move.basra else "take" if move.takes else "lay"
-        return {"kind": kind, "takes": move.takes, "basra": move.basra}
+        return fill("move_cards", language, played=face(move.card), taken=faces(move.takes), gain=move.basra)
     # How many, but never which: a won pile goes under the stack in the order it lay.
     won = len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0
-    return {"kind": "take-pile" if won else "lay", "won": won, "effect": move.effect.value}
+    return fill("move_cards", language, played=face(move.card), gain=won)
 
 
 def in_words(move: Play | Flip, name: str) -> str:

@@ -17,7 +17,7 @@ from games.services.table import Table
 from games.views.phrases import PHRASES
 
 from .drawing import draw_table, scene_for
-from .last_move import details, in_words
+from .last_move import draw_move, in_words
 from .people import name_of
 from .score_sheet import draw_score_sheet
 
@@ -74,6 +74,6 @@ def last_moves(request: HttpRequest, code: str) -> HttpResponse:
     rows = []
     for sitter, move in zip(scene.setting.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
         name = name_of(scene.setting, sitter)
-        shown = {"card": move.card, "words": in_words(move, name), **details(move)} if move else {}
+        shown = {"cards": draw_move(move, scene.language), "words": in_words(move, name)} if move else {}
         rows.append({"sitter": sitter, "name": name, **shown})
     return render(request, "table/last_moves.html", {"rows": rows})

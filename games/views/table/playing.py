@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 
 from games.engine.cards import JACK, JOKER, RANK, Cards
 from games.engine.daq_arba import DEBT, DaqObservation
@@ -12,8 +11,9 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
 from games.services.table import Sitter
+from games.templatetags.basra import faces
 
-from .fragments import per_setting, piece, render
+from .fragments import fill, per_setting, piece, render
 from .last_move import draw_last_move
 from .people import name_of, position
 from .scene import Scene
@@ -29,15 +29,14 @@ def draw_playing(scene: Scene) -> SafeString:
     your_turn = scene.may_play and view.turn == view.seat
     seat = own.index if own else None
     parts = _basra(scene, view, your_turn) if isinstance(view, Observation) else _daq_arba(scene, view, your_turn)
-    return render(
+    return fill(
         "playing",
+        scene.language,
         attributes=per_setting(scene.setting, ("attributes", seat), lambda: render("attributes", scene=scene)),
         ply=str(view.ply),
         your_turn="true" if your_turn else "false",
         clock="" if scene.clock_ms is None else str(scene.clock_ms),
         last_move=draw_last_move(scene),
-        floor_label=gettext("The floor"),
-        hand_label=gettext("Your hand"),
         status=per_setting(
             scene.setting,
             ("status", scene.language, seat, view.turn),
@@ -120,17 +119,26 @@ def _options(scene: Scene, view: Observation, card: str) -> SafeString:
     """A button for each way to play the card."""
     choices = view.choices(card)
     buttons = _joined(
-        piece(
+        fill(
             "option",
             scene.language,
-            move=str(Move(card, takes)),
-            takes=takes,
-            whole_floor=len(takes) == len(view.floor),
-            basra=bool(basra),
-            points=sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra)),
+            card=card,
+            move=Move(card, takes),
+            number=str(number),
+            takes=" ".join(takes),
+            taken=faces(takes),
+            label=piece(
+                "option_label",
+                scene.language,
+                count=len(takes),
+                basra=bool(basra),
+                sweeps=len(takes) == len(view.floor),
+            ),
+            pictured=len(choices) > 1 and len(takes) < len(view.floor),
             several=len(choices) > 1,
+            points=sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra)),
         )
-        for takes, basra in choices
+        for number, (takes, basra) in enumerate(choices)
     )
     return SafeString(f'<div class="options" data-for="{card}">{buttons}</div>')
 
