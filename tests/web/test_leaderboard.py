@@ -50,7 +50,7 @@ def test_ranked_players_come_first_and_the_idle_the_barred_and_the_deactivated_a
 
     assert rows(board()) == ["1 first 1501 10", "2 second 1500 10", "– newcomer 1900? 9"]
     assert rows(board(pool="partners")) == ["1 partner 1700 10"]
-    assert "not played here for 90 days" in standing(board(idle))
+    assert "not played a rated match here for 90 days" in standing(board(idle))
     assert "barred from rated play" in standing(board(barred))
     assert "no rating here yet" in standing(board(idle, pool="table"))
 

@@ -24,7 +24,7 @@ SIGNS = {Verdict.BEST: "✓", Verdict.INACCURACY: "?!", Verdict.MISTAKE: "?", Ve
 SENTENCES = {
     Why.MISSED_BASRA: gettext_noop("%(card)s would have made a basra with %(cards)s, worth %(points)s."),
     Why.LEFT_BASRA: gettext_noop("This left %(sum)s open to a basra, with %(of_rank)s unseen."),
-    Why.WASTED_SWEEPER: gettext_noop("%(card)s was worth keeping, and took only %(so_many)s."),
+    Why.WASTED_SWEEPER: gettext_noop("%(card)s was worth keeping: it took only %(so_many)s."),
     Why.BURNT_SWEEPER: gettext_noop("This wasted %(card)s on an empty floor."),
     Why.GAVE_AWAY: gettext_noop("This laid %(card)s, worth %(points)s, where it could be taken."),
     Why.LEFT_POINTS: gettext_noop("This left %(card)s, worth %(points)s, which could have been taken."),
