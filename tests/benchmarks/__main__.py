@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import os
 import signal
 import sys
@@ -95,6 +96,8 @@ def stop(*_):
     """Unwind through every clean-up, which a second signal must not cut short."""
     for ending in ENDINGS:
         signal.signal(ending, signal.SIG_IGN)
+    # Or asyncio lists every socket that was open.
+    logging.getLogger("asyncio").disabled = True
     sys.exit("Stopped.")
 
 
