@@ -20,6 +20,8 @@ from .position import Position
 Chances = tuple[float, ...]
 
 SMALLEST_SWING = 0.05
+# The forecast supposes expert play. Between weaker players a lead is less safe, so odds take this power.
+_CONFIDENCE = 0.75
 
 
 class TurningPoint(NamedTuple):
@@ -38,15 +40,18 @@ def chances(view: Observation, move: Move | None = None) -> Chances:
     options = [position.floors.option(position.floor, *move)] if move else position.options()
     if position.is_open:
         ours = max(map(Endgame(position, partial(duel_chance, position)).value, options))
-        return (1 - ours, ours) if position.side else (ours, 1 - ours)
-    model = model_for(view.rules)
-    forecasts = model.forecasts(position, Beliefs.of(view, position.floors, model.habits), options)
-    best = max(forecasts, key=partial(forecast_lead, position))
-    return tuple(forecast_chance(position, best, side) for side in range(view.rules.sides))
+        forecast = [1 - ours, ours] if position.side else [ours, 1 - ours]
+    else:
+        model = model_for(view.rules)
+        forecasts = model.forecasts(position, Beliefs.of(view, position.floors, model.habits), options)
+        best = max(forecasts, key=partial(forecast_lead, position))
+        forecast = [forecast_chance(position, best, side) for side in range(view.rules.sides)]
+    odds = [max(0.0, chance) ** _CONFIDENCE for chance in forecast]
+    return tuple(each / sum(odds) for each in odds)
 
 
 def match_chances(positions: Sequence[Basra]) -> list[Chances]:
-    """The chart: chances for each of a replay's positions, to three decimals, at about 1 ms a position.
+    """The chart: chances for each of a replay's positions, to three decimals, in under 1 ms a position.
 
     Each is the mean of the views of the player who has just moved and the player about to, which keeps the
     line from zigzagging with what each alone knows. A match played to its end closes on its result; one
