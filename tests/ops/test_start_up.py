@@ -67,7 +67,7 @@ def test_sigterm_ends_it_cleanly_with_sockets_bots_and_a_half_sent_request(serve
     site = servers().start("--host", "0.0.0.0")
     assert all(f"can open http://{address}:{site.port}/" in site.log for address in own_addresses())
     mona = Player(site, "mona")
-    assert mona.get("/", headers={"Host": "192.168.1.7:8000"}).status_code == 200
+    assert Player(site).get("/", headers={"Host": "192.168.1.7:8000"}).status_code == 200
     _, (own,) = start_match(mona, opponents="expert")
     own.play()
     own.play()

@@ -42,6 +42,8 @@ class Command(PlainCommand):
             [f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host=host, port=port)],
             # Not at once: the reactor has yet to take over SIGTERM.
             ready_callable=lambda: twisted.callLater(0, self._announce, host, server.listening_addresses[0][1]),
+            # Daphne allows 5 seconds, which a crowd that reconnects together can use up in the queue.
+            websocket_handshake_timeout=15,
             websocket_max_message_size=limits.FRAME_BYTES,
             websocket_max_frame_size=limits.FRAME_BYTES,
         )
