@@ -39,6 +39,11 @@ class Observation:
     last: Play | None
     last_by_seat: tuple[Play | None, ...]
 
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The seats that have dropped out, as in Daq Arba'. In Basra none ever does."""
+        return ()
+
     def choices(self, card: Card) -> list[Choice]:
         return choices(self.rules.preset, self.floor, card, just_laid=just_laid(self.plays))
 

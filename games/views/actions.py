@@ -8,8 +8,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.translation import get_language
-from django_htmx.http import reswap
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
@@ -17,7 +15,7 @@ from games import naming
 from games.engine.errors import N_, BasraError
 from games.services.refusals import RefusedError
 
-from .frames import notice_frame
+from .frames import toast
 from .refusals import refuse
 
 Handler = Callable[..., HttpResponse]
@@ -52,6 +50,7 @@ def for_players(view: Handler) -> Handler:
 
 def _refusal(request: HttpRequest, refusal: BasraError, back: str) -> HttpResponse:
     if HtmxDetails(request):
-        return reswap(HttpResponse(notice_frame(refusal, get_language())), "none")
+        # Not an error status, which the browser would log as a fault of the page.
+        return HttpResponse(toast(refusal))
     status = refusal.status if isinstance(refusal, RefusedError) else 400
     return refuse(request, naming.error_text(refusal), status, back)

@@ -17,10 +17,13 @@ def table_frame(table: Table, user_id: int | None, language: str) -> str:
         return draw_table(table, user_id)
 
 
+def toast(reason: BasraError) -> str:
+    return format_html('<p class="toast">{}</p>', naming.error_text(reason))
+
+
 def notice_frame(reason: BasraError, language: str) -> str:
     with translation.override(language):
-        text = naming.error_text(reason)
-    return format_html('<div id="notice" hx-swap-oob="innerHTML"><p class="toast">{}</p></div>', text)
+        return format_html('<div id="notice" hx-swap-oob="innerHTML">{}</div>', toast(reason))
 
 
 def phrase_frame(setting: Setting, seat: int, phrase: str, language: str) -> str:

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from basra_site.middleware import wants_fragment
+from games.services.quick_match import stop_seeking
 from games.services.seating import make_table
 
 from .actions import for_players
@@ -22,6 +23,7 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
     form = TableForm(request.POST)
     if not form.is_valid():
         return render(request, "lobby/new_table.html", {"form": form, **offer(_fields(request.POST))}, status=400)
+    stop_seeking(user)
     table = make_table(user, form.options, form.bots)
     # The lobby's one-click buttons are no choice of options.
     if "one_click" not in request.POST:

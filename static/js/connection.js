@@ -3,13 +3,15 @@
 
 const SILENCE_MS = 25_000;
 const OPENING_MS = 8_000;
+const ANSWER_MS = 5_000;
+const OFFLINE_RETRY_MS = 10_000;
 const BANNER_DELAY_MS = 600;
 const SIGNED_OUT = 4401;
 const TOO_MANY = 4429;
 
 export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   const banner = document.getElementById("offline");
-  let socket, wrapper, watchdog, retry, bannerTimer, unsent;
+  let socket, wrapper, watchdog, retry, bannerTimer, unanswered;
   let failures = 0;
 
   function watch(milliseconds) {
@@ -17,12 +19,16 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     watchdog = setTimeout(() => lost(0), milliseconds);
   }
 
+  function abandon() {
+    socket.onclose = socket.onerror = null;
+    socket.close();
+  }
+
   function reconnect() {
     clearTimeout(retry);
     // Until the first socket has opened or closed, htmx has not handed over its controls.
     if (!wrapper) return socket?.close();
-    socket.onclose = socket.onerror = null;
-    socket.close();
+    abandon();
     wrapper.reconnect();
   }
 
@@ -31,11 +37,11 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     clearTimeout(retry);
     element.toggleAttribute("data-connected", false);
     bannerTimer ??= setTimeout(() => (banner.hidden = false), BANNER_DELAY_MS);
-    if (navigator.onLine) retry = setTimeout(reconnect, delay);
+    retry = setTimeout(reconnect, delay);
   }
 
   function heard() {
-    failures = 0;
+    [failures, unanswered] = [0, null];
     element.toggleAttribute("data-connected", true);
     clearTimeout(bannerTimer);
     bannerTimer = undefined;
@@ -51,8 +57,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
 
   element.addEventListener("htmx:wsOpen", ({ detail }) => {
     wrapper = detail.socketWrapper;
-    if (unsent) socket.send(unsent);
-    unsent = null;
+    if (unanswered) socket.send(unanswered);
   });
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
@@ -62,14 +67,17 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   });
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();
-    if (!navigator.onLine) return;
     heard();
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
     if (beat) onHeartbeat(Number(beat[1]));
     else onFrame(event.detail.message);
   });
 
-  addEventListener("offline", () => lost(0));
+  // Only the events are believed. navigator.onLine is false with no Wi-Fi even when the server is on this machine.
+  addEventListener("offline", () => {
+    if (wrapper) abandon();
+    lost(OFFLINE_RETRY_MS);
+  });
   addEventListener("online", reconnect);
   addEventListener("pageshow", (event) => event.persisted && reconnect());
   // A phone that slept may hold a socket that looks open and is not.
@@ -79,12 +87,19 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
   });
 
+  function send(message) {
+    const isOpen = socket?.readyState === WebSocket.OPEN;
+    if (isOpen) socket.send(JSON.stringify(message));
+    return isOpen;
+  }
+
   return {
     reconnect,
-    /** With no connection, the latest message waits for one. A move carries its ply, so a late one is refused. */
-    send(message) {
-      if (navigator.onLine && socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
-      else unsent = JSON.stringify(message);
+    send,
+    /** Sent again over a new socket unless an answer comes. A move carries its ply, so a repeat is refused. */
+    sendSurely(message) {
+      unanswered = JSON.stringify(message);
+      if (send(message)) watch(ANSWER_MS);
     },
   };
 }

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import expect_ply, hand
+from tests.browser.playing import click_move, expect_ply, hand
 from tests.browser.rigged import open_table, rigged_match
 from tests.players import PASSWORD, Player, unique
 
@@ -103,3 +103,21 @@ def test_with_an_expired_session_a_button_leads_to_a_whole_page_and_back(visit):
     mona.page.fill("[name=password]", PASSWORD)
     mona.page.press("[name=password]", "Enter")
     expect(mona.page).to_have_url(mona.site.url + "/play/new/")
+
+
+def test_a_browser_that_believes_it_is_offline_still_plays_on_a_server_it_can_reach(match):
+    mona, path, sami = match
+    mona.page.add_init_script("Object.defineProperty(navigator, 'onLine', { value: false })")
+    page = open_table(mona, path)
+    sami.play()
+    expect_ply(page, 1)
+    click_move(page)
+
+
+def test_a_move_that_falls_into_a_dead_socket_is_sent_again_over_a_new_one(match):
+    mona, path, sami = match
+    sami.play()
+    page = open_table(mona, path)
+    page.evaluate("sockets[0].send = () => {}; null")
+    click_move(page)
+    assert page.evaluate("sockets.length") == 2

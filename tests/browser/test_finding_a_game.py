@@ -86,3 +86,16 @@ def test_a_visitor_watches_a_listed_table_and_sees_no_hand(visit, server):
     first.play()
     expect(page.locator(".last-move")).to_be_visible()
     expect(hand(page)).to_have_count(0)
+
+
+def test_whoever_loses_the_race_for_a_seat_is_told_so(visit, server):
+    guest, rival = visit().signed_up("omar"), Player(server, unique("hala"))
+    path = Player(server, unique("mona")).make_table(players=3)
+    page, held = guest.page, []
+    page.goto(path)
+    page.route("**/join/", lambda route: held.append(route))
+    page.click("#sit-1")
+    rival.post(path + "join/", seat=1)
+    expect(page.locator('.place[data-seat="1"]')).to_contain_text(rival.name)
+    held[0].continue_()
+    expect(page.locator("#notice")).to_contain_text("That seat is taken.")

@@ -36,7 +36,7 @@ def test_a_seat_that_is_none_gets_a_message(client, mona, sami, seat):
 def test_a_refusal_comes_in_the_players_language(client, mona, sami, hala):
     client.force_login(hala)
     response = client.post(path(seated(mona, sami)) + "join/", headers={**HTMX, "Accept-Language": "ar"})
-    assert Frame(response.text).notice == "هذه الطاولة مكتملة."
+    assert Frame(response.text).dom.text() == "هذه الطاولة مكتملة."
 
 
 def test_a_full_table_says_whom_it_waits_for(client, mona, sami):

@@ -27,19 +27,19 @@ def draw_playing(scene: Scene) -> SafeString:
     view, own = scene.view, scene.own
     assert view is not None and view.turn is not None
     your_turn = scene.may_play and view.turn == view.seat
-    seat = own.index if own else None
+    viewer = (own.index if own else None, scene.may_play)
     parts = _basra(scene, view, your_turn) if isinstance(view, Observation) else _daq_arba(scene, view, your_turn)
     return fill(
         "playing",
         scene.language,
-        attributes=per_setting(scene.setting, ("attributes", seat), lambda: render("attributes", scene=scene)),
+        attributes=per_setting(scene.setting, ("attributes", *viewer), lambda: render("attributes", scene=scene)),
         ply=str(view.ply),
         your_turn="true" if your_turn else "false",
         clock="" if scene.clock_ms is None else str(scene.clock_ms),
         last_move=draw_last_move(scene),
         status=per_setting(
             scene.setting,
-            ("status", scene.language, seat, view.turn),
+            ("status", scene.language, *viewer, view.turn),
             lambda: _status(scene, scene.setting.sitter_at(view.turn or 0), your_turn),
         ),
         **parts,
@@ -51,15 +51,14 @@ def _joined(pieces: Iterable[str]) -> SafeString:
 
 
 def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
-    absent = list(filter(scene.is_away, scene.setting.sitters))
-    claimable = absent[0] if absent and scene.may_play and not scene.setting.pace else None
+    # The match waits for nobody but the player on turn.
+    claimable = scene.may_play and not scene.setting.pace and scene.is_away(on_turn)
     return render(
         "status",
         scene=scene,
         your_turn=your_turn,
         name=name_of(scene.setting, on_turn),
-        claimable=claimable,
-        claimable_name=name_of(scene.setting, claimable) if claimable else "",
+        claimable=on_turn if claimable else None,
     )
 
 
@@ -150,7 +149,6 @@ def _daq_arba(scene: Scene, view: DaqObservation, your_turn: bool) -> dict[str, 
         for sitter in scene.setting.sitters
     )
     paid = DEBT - view.owed if view.owed else view.last.paid if view.last else 0
-    has_cards = view.seat is not None and scene.may_play and view.stack_sizes[view.seat] > 0
     return {
         "deal": "0.0",
         "owed": str(view.owed),
@@ -158,5 +156,5 @@ def _daq_arba(scene: Scene, view: DaqObservation, your_turn: bool) -> dict[str, 
         "stock": piece("debt", language, pile=len(view.pile), paid=paid, counting=bool(view.owed or paid)),
         "floor": _floor(scene, view.pile, view.burnt),
         "floor_size": "pile",
-        "flip": piece("flip", language, your_turn=your_turn) if has_cards else "",
+        "flip": piece("flip", language, your_turn=your_turn) if scene.may_play else "",
     }

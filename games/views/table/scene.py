@@ -28,7 +28,9 @@ class Scene(NamedTuple):
 
     @property
     def may_play(self) -> bool:
-        return self.own is not None and (not self.own.left_why or self.own.may_return)
+        if self.own is None or (self.view and self.own.index in self.view.out):
+            return False
+        return not self.own.left_why or self.own.may_return
 
     @property
     def may_ask_for_hints(self) -> bool:

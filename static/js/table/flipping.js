@@ -1,7 +1,7 @@
 // Auto-flip in Daq Arba'. It lives in the page, so that a player who has gone away still runs out of time.
 
 import { preference } from "../preferences.js";
-import { find, isYourTurn, table, tempo } from "./dom.js";
+import { find, isYourTurn, tempo } from "./dom.js";
 import { play } from "./hand.js";
 
 const DELAY_MS = 650;
@@ -9,8 +9,7 @@ let timer;
 
 export function shown() {
   clearTimeout(timer);
-  // Owed cards pay themselves on the server.
-  if (preference("auto_flip") && isYourTurn() && table().dataset.owed === "0") {
+  if (preference("auto_flip") && isYourTurn()) {
     timer = setTimeout(() => play(find("#flip")), DELAY_MS * tempo);
   }
 }

@@ -42,8 +42,9 @@ function select(card) {
 }
 
 export function play(option) {
-  if (!isYourTurn()) return;
-  connection.send({ move: option.dataset.move, ply: table().dataset.ply });
+  // Owed cards pay themselves, and a tap would only race them.
+  if (!isYourTurn() || Number(table().dataset.owed)) return;
+  connection.sendSurely({ move: option.dataset.move, ply: table().dataset.ply });
   // Acknowledged at once. The server's answer is a whole table, which undoes this if the move is refused.
   const card = find(`.hand [data-card="${option.dataset.move.split(" ")[0]}"]`) ?? option;
   card.classList.add("sent");

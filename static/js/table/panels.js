@@ -1,6 +1,6 @@
 // The dialogs, and the score that comes up by itself when a round ends.
 
-import { find, room, table } from "./dom.js";
+import { find, isYourTurn, room, table } from "./dom.js";
 
 // Under the server's pause before a bot leads the next round.
 const ROUND_SCORE_MS = 6_500;
@@ -35,5 +35,7 @@ export function shown(before) {
     clearTimeout(closing);
     closing = setTimeout(() => (roundPanel.hidden = true), ROUND_SCORE_MS);
   }
-  if (table().dataset.status !== "playing") roundPanel.hidden = true;
+  // Once the leader has played, the next player's clock is running.
+  const isTimeToPlay = !score && isYourTurn() && before.dataset.ply !== table().dataset.ply;
+  if (isTimeToPlay || table().dataset.status !== "playing") roundPanel.hidden = true;
 }
