@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import tempfile
 import time
+import uuid
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
@@ -101,13 +102,13 @@ class Site:
         self.connection.close()
         with self.in_use():
             if row.path is None:
-                due_matches(timezone.now(), 100)
+                due_matches(timezone.now(), 100, uuid.UUID(int=0))
             if row.cold:
                 career._kept.pop((self.names["regular"].pk, self.names["regular"].date_joined), None)
             with self.connection.execute_wrapper(counted):
                 began = time.perf_counter()
                 if row.path is None:
-                    assert due_matches(timezone.now(), 100) == []
+                    assert due_matches(timezone.now(), 100, uuid.UUID(int=0)) == []
                 else:
                     response = self.clients[row.viewer].get(row.path.format(**self.names))
                     assert response.status_code == 200, (row.name, response.status_code)
