@@ -11,8 +11,9 @@ os.environ["BASRA_DATA_DIR"] = _scratch
 for _name in ("DEBUG", "EMAIL_URL", "PUBLIC_URL", "RATE_LIMITS", "SECRET_KEY", "TEMPO", "TRUSTED_PROXIES"):
     os.environ.pop(f"BASRA_{_name}", None)
 os.environ.pop("REDIS_URL", None)
-# `python -m tests.cluster` sets this, to run the same tests on PostgreSQL.
-os.environ["DATABASE_URL"] = os.environ.get("BASRA_TEST_POSTGRES", "")
+# `python -m tests.cluster` sets this, to run the same tests on PostgreSQL. A benchmark that a test starts
+# brings its own database.
+os.environ["DATABASE_URL"] = "" if "PYTEST_CURRENT_TEST" in os.environ else os.environ.get("BASRA_TEST_POSTGRES", "")
 
 from basra_site.settings import *  # noqa: E402, F403
 from basra_site.settings import DATABASES  # noqa: E402
