@@ -21,7 +21,7 @@ ANALYSES = Rate("analyses", 20, 3600)
 # Hints and "try again" grades, each of which costs a search.
 SEARCHES = Rate("searches", 30, 60)
 
-OPEN_TABLES = 10
+OPEN_TABLES = 25
 SOCKETS_PER_USER = 20
 # Of visitors who are not signed in, on each process. A whole club may watch from one address.
 SOCKETS_PER_ADDRESS = 300

@@ -21,10 +21,17 @@ def _leave_pool() -> None:
 
 
 _thread = ThreadPoolExecutor(1, "database", initializer=_leave_pool)
+_ordinary_jobs = asyncio.Lock()
 
 
 async def in_database(function: Callable[..., T], *arguments: Any) -> T:
     """Run a service. Jobs run one at a time, in the order asked."""
+    async with _ordinary_jobs:
+        return await urgently(function, *arguments)
+
+
+async def urgently(function: Callable[..., T], *arguments: Any) -> T:
+    """For moves and clocks, which wait behind one ordinary job at most, however many pages are connecting."""
     return await asyncio.get_running_loop().run_in_executor(_thread, _run, function, arguments)
 
 

@@ -23,7 +23,7 @@ from . import analyst, hub, tasks
 from .attendance import PROCESS_ID, attendance
 from .base_socket import NoSuchSocket
 from .bus import RETRY_SECONDS, Bus
-from .database import blocking, in_database
+from .database import blocking, urgently
 from .lobby import BATCH_SECONDS, LobbySocket, lobby
 from .rooms import rooms
 from .table_socket import TableSocket
@@ -111,6 +111,6 @@ async def _stop() -> None:
     attendance.close()
     workers.close()
     with suppress(Error):
-        await in_database(outages.retire, PROCESS_ID)
+        await urgently(outages.retire, PROCESS_ID)
     changes.listeners.clear()
     logger.info("Process %s has stopped.", PROCESS_ID)

@@ -18,7 +18,7 @@ from games.views.frames import notice_frame, table_frame
 from . import hub
 from .attendance import attendance
 from .base_socket import Socket
-from .database import in_database
+from .database import in_database, urgently
 from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
 from .rooms import Room, rooms
 
@@ -71,7 +71,8 @@ class TableSocket(Socket):
             if isinstance(message, PhraseMessage):
                 await self._say(message.phrase)
             else:
-                await in_database(self._apply, message, self.table)
+                run = urgently if isinstance(message, MoveMessage) else in_database
+                await run(self._apply, message, self.table)
         except SignedOutError:
             await self.sign_out()
         except BasraError as refusal:

@@ -18,7 +18,7 @@ from games.services.workers import workers
 
 from . import hub
 from .attendance import PROCESS_ID, attendance
-from .database import in_database, interrupted, replace_dead_connections
+from .database import interrupted, replace_dead_connections, urgently
 from .rooms import rooms
 from .tasks import spawn
 
@@ -56,14 +56,14 @@ class Ticker:
             await asyncio.wait_for(self._wake.wait(), TICK_SECONDS)
 
     async def _tick(self) -> None:
-        beat, due = await in_database(self._find_due)
+        beat, due = await urgently(self._find_due)
         if beat and beat.registered:
             attendance.forget_saved()
         if beat and beat.clocks_renewed:
             spawn(asyncio.to_thread(replace_dead_connections))
             spawn(rooms.catch_up())
         for match_id in due:
-            if turn := await in_database(self._act, match_id, rooms.known(match_id)):
+            if turn := await urgently(self._act, match_id, rooms.known(match_id)):
                 spawn(self._think(turn))
             if self._beat_is_due():
                 # On a busy process the heartbeat must not wait for a long list.
@@ -106,4 +106,4 @@ class Ticker:
                 "A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__
             )
             move = greedy_move(turn.view)
-        await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id))
+        await urgently(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id))

@@ -57,5 +57,9 @@ class Seat(models.Model):
         return f"seat {self.index}"
 
     @property
+    def wins_with_this(self) -> int:
+        return self.series_wins + (self.result == Result.WIN)
+
+    @property
     def display_name(self) -> str:
         return self.user.display_name if self.user else naming.bot_name(self.bot)

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.signals import user_logged_out
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.http import HttpRequest
 
 from accounts.models import User
 from games.models import Rating, Seat, Seek, Status
@@ -30,8 +31,10 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
 
 
 @receiver(user_logged_out)
-def signed_out(user: User | None, **_: Any) -> None:
+def signed_out(user: User | None, request: HttpRequest, **_: Any) -> None:
     if user:
+        # Django ends the session only after this signal, which would be too late for the sockets' check.
+        request.session.delete()
         announce(SessionsChanged(user.pk))
 
 

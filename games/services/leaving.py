@@ -29,7 +29,7 @@ def claim_absence(match_id: int, user_id: int, seat: int) -> Table:
     """At a table with no clock, treat five minutes' absence as three timeouts."""
     with locked(match_id) as table:
         claimant, now = player_at(table, user_id), timezone.now()
-        absent = next((sitter for sitter in table.setting.sitters if sitter.index == seat), None)
+        absent = next((one for one in table.setting.sitters if one.index == seat and not table.is_out(one)), None)
         if table.setting.pace or not absent or absent is claimant or absent.played_by or not absent.away_since:
             raise RefusedError(N_("that player is not away"))
         if now - absent.away_since < ABSENCE:
@@ -51,7 +51,7 @@ def leave(table: Table, sitter: Sitter, why: LeftWhy, now: datetime) -> Table:
     if leaving_ends_match(table.setting.rules):
         return end_match(table, EndReason(why), now)
     table = load(table.id, table)
-    if all(other.played_by for other in table.setting.sitters):
+    if all(other.played_by or table.is_out(other) for other in table.setting.sitters):
         return _play_out(table, now)
     return _carry_on(table, sitter, now)
 

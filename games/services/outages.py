@@ -6,13 +6,10 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Match, Presence, Process, Seat, Status
-
-from .loading import locked
-from .presence import update_seats
 
 logger = logging.getLogger(__name__)
 
@@ -63,17 +60,21 @@ def clocks_are_running() -> bool:
     return Process.objects.filter(beat_at__gt=timezone.now() - DEAD_AFTER).exists()
 
 
+@transaction.atomic
 def retire(process_id: UUID) -> None:
-    """Forget a process that has stopped. The people it served are away until they reconnect."""
-    presences = Presence.objects.filter(process_id=process_id)
-    for match_id in set(presences.exclude(match=None).values_list("match", flat=True)):
-        try:
-            with locked(match_id) as table:
-                presences.filter(match_id=match_id).delete()
-                update_seats(table)
-                renew_clocks(Match.objects.filter(pk=match_id), timezone.now())
-        except (AssertionError, LookupError, Match.DoesNotExist, ValueError):
-            logger.exception("Match %d cannot be read; its presence is dropped as it is.", match_id)
+    """Forget a process that has stopped. The people it served are away until they reconnect.
+
+    It may have held thousands of sockets, so no table is read. Servers find the new versions by themselves.
+    """
+    now, presences = timezone.now(), Presence.objects.filter(process_id=process_id)
+    served = Match.objects.filter(pk__in=presences.values("match"), status__in=(Status.WAITING, Status.PLAYING))
+    list(served.order_by("id").select_for_update(no_key=True).values_list("id"))
+    elsewhere = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user")).exclude(process_id=process_id)
+    seats = Seat.objects.filter(~Exists(elsewhere), match__in=served, user__isnull=False, away_since=None)
+    seats.update(away_since=now)
+    served.update(version=F("version") + 1, ready_at=None)
+    renew_clocks(served, now)
+    presences.delete()
     Process.objects.filter(pk=process_id).delete()
 
 

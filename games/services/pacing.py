@@ -27,10 +27,7 @@ def _showing(game: Game) -> float:
     if game.last is None:
         return DEAL
     if isinstance(game, DaqArba):
-        assert game.last is not None
         return CAPTURE if game.last.effect is Effect.TAKES else LAID_CARD
-    assert isinstance(game, Basra)
-    assert game.last is not None
     move = BASRA if game.last.basra else CAPTURE if game.last.takes else LAID_CARD
     if not game.round.plays:
         return move + ROUND_SCORE + DEAL

@@ -27,6 +27,8 @@ def player_at(table: Table, user_id: int | None) -> Sitter:
         raise RefusedError(N_("the match has already ended"))
     if sitter.left_why == LeftWhy.RESIGNED:
         raise RefusedError(N_("you have resigned from this match"))
+    if table.is_out(sitter):
+        raise RefusedError(N_("you are out of this game"))
     return sitter
 
 

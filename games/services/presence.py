@@ -27,7 +27,7 @@ def set_sockets(process_id: UUID, user_id: int, match_id: int | None, count: int
     with locked(match_id, known) as table:
         _store(process_id, user_id, match_id, count)
         if table.setting.sitter_for(user_id):
-            update_seats(table)
+            _update_seats(table)
 
 
 def _store(process_id: UUID, user_id: int, match_id: int | None, count: int) -> None:
@@ -38,7 +38,7 @@ def _store(process_id: UUID, user_id: int, match_id: int | None, count: int) -> 
         Presence.objects.create(**where, sockets=count)
 
 
-def update_seats(table: Table) -> None:
+def _update_seats(table: Table) -> None:
     """Bring a locked table's seats into line with the sockets that are open."""
     if table.setting.has_ended:
         return

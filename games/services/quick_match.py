@@ -8,9 +8,10 @@ from django.utils import timezone
 from accounts.models import User
 from games import elo
 from games.engine.rules import Rules
-from games.models import Match, Pool, Rating, Seat, Seek
+from games.models import EndReason, Match, Pool, Rating, Seat, Seek, Status
 
-from .loading import load
+from .finish import end_match
+from .loading import load, locked
 from .seating import Options, new_match
 from .waiting import settle
 
@@ -41,6 +42,8 @@ def seek(user: User, preset: str) -> Seek:
         if own is None:
             # It was left from an earlier search, or another tab has just ended it. The next call starts afresh.
             return Seek(user=user, **fresh)
+        if own.match and own.match.has_ended:
+            own.match, own.started_at = None, now
         if own.match_id is None:
             if own.preset != preset or own.seen_at < now - PATIENCE:
                 own.preset, own.started_at = preset, now
@@ -55,7 +58,15 @@ def seek(user: User, preset: str) -> Seek:
 
 
 def stop_seeking(user: User) -> None:
-    Seek.objects.filter(user=user, match=None).delete()
+    """If a match has just been found, close its table, so that the opponent is not left waiting."""
+    with transaction.atomic():
+        own = Seek.objects.select_for_update().filter(user=user).first()
+        if own:
+            own.delete()
+    if own and own.match_id:
+        with locked(own.match_id) as table:
+            if table.setting.status == Status.WAITING:
+                end_match(table, EndReason.EXPIRED, timezone.now())
 
 
 def _nearest(own: Seek, seeks: list[Seek], now: datetime) -> Seek | None:

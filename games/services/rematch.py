@@ -4,12 +4,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import N_
-from games.models import Match, Result, Seat, Status
+from games.models import Match, Seat, Status
 
 from .changes import publish
 from .loading import load, locked
 from .refusals import NotAllowedError, RefusedError
-from .seating import Options, check_may_open, join, new_match
+from .seating import Options, check_may_open, join, new_match, rotated
 from .table import Table
 from .waiting import settle
 
@@ -22,7 +22,7 @@ def rematch(match_id: int, user: User) -> Table:
         if not ended.setting.has_ended:
             raise RefusedError(N_("the match has not ended yet"))
         offered = Match.objects.filter(rematch_of=match_id).first()
-        if offered and offered.status in (Status.WAITING, Status.PLAYING):
+        if offered and _has_room_for(offered, user):
             return join(offered.id, user)
         if offered:
             offered.rematch_of = None
@@ -32,21 +32,26 @@ def rematch(match_id: int, user: User) -> Table:
         return table
 
 
+def _has_room_for(offered: Match, user: User) -> bool:
+    sitters = list(offered.seats.values_list("user", flat=True))
+    has_room = offered.status == Status.WAITING and len(sitters) < offered.players
+    return not offered.has_ended and (has_room or user.pk in sitters)
+
+
 def _offer(previous: Match, host: User) -> Table:
     check_may_open(host)
     now = timezone.now()
     options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed)
     match = new_match(options, now, host=host, rematch_of=previous)
-    # Everyone moves one seat on, so the lead changes and partners still face each other.
     Seat.objects.bulk_create(
         Seat(
             match=match,
-            index=(seat.index + 1) % match.players,
+            index=rotated(seat, match.players),
             user=seat.user,
             bot=seat.bot,
             invited=seat.user not in (None, host),
             away_since=now if seat.user else None,
-            series_wins=seat.series_wins + (seat.result == Result.WIN),
+            series_wins=seat.wins_with_this,
         )
         for seat in previous.seats.select_related("user")
         if seat.user is None or seat.user.is_active

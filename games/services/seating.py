@@ -54,6 +54,11 @@ def _expiry(listed: bool, now: datetime) -> datetime:
     return now + (LISTED_LIFE if listed else LINK_ONLY_LIFE)
 
 
+def rotated(seat: Seat, players: int) -> int:
+    """In a rematch everyone moves one seat on, so the lead changes and partners still face each other."""
+    return (seat.index + 1) % players
+
+
 def check_may_open(user: User) -> None:
     waiting = Seat.objects.filter(user=user, ended_at=None, match__status=Status.WAITING, match__host=user)
     if limits.reached(waiting.count(), limits.OPEN_TABLES):
@@ -84,18 +89,19 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
             may_return = own.may_return and table.setting.status == Status.PLAYING
             return take_seat_back(table, own, now) if may_return else table
         _check_waiting(table)
+        # Someone who comes late to a rematch still gets their seat, if it is free, and keeps their wins.
+        before = Seat.objects.filter(match__rematch=match_id, user=user).first() if table.setting.is_rematch else None
         if own and seat in (None, own.index):
             if not own.invited:
                 return table
             seat = own.index
         else:
-            seat = _free_seat(table, seat)
+            seat = _free_seat(table, seat, before)
         connected = Presence.objects.filter(match_id=match_id, user=user).exists()
-        Seat.objects.update_or_create(
-            match_id=match_id,
-            user=user,
-            defaults={"index": seat, "invited": False, "away_since": None if connected else now},
-        )
+        columns = {"index": seat, "invited": False, "away_since": None if connected else now}
+        if before:
+            columns["series_wins"] = before.wins_with_this
+        Seat.objects.update_or_create(match_id=match_id, user=user, defaults=columns)
         Match.objects.filter(pk=match_id).update(expires_at=_expiry(table.setting.listed, now))
         return settle(table, now)
 
@@ -161,8 +167,10 @@ def _check_exists(table: Table, seat: int) -> None:
         raise RefusedError(N_("this table has no such seat"))
 
 
-def _free_seat(table: Table, wanted: int | None) -> int:
+def _free_seat(table: Table, wanted: int | None, before: Seat | None = None) -> int:
     seats = table.setting.seats
+    if wanted is None and before and seats[rotated(before, len(seats))] is None:
+        return rotated(before, len(seats))
     if wanted is None:
         if None not in seats:
             raise RefusedError(N_("this table is full"))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from games.engine.daq_arba import DaqArba
 from games.engine.game import Game, View
 from games.engine.moves import Move
 from games.engine.rules import Rules
@@ -110,6 +111,10 @@ class Table:
         if self.setting.status != Status.PLAYING or self.game is None or self.game.turn is None:
             return None
         return self.setting.seats[self.game.turn]
+
+    def is_out(self, sitter: Sitter) -> bool:
+        """Whether the seat has dropped out of Daq Arba', which fixes its place."""
+        return isinstance(self.game, DaqArba) and sitter.index in self.game.out
 
     def observe(self, seat: int | None) -> View | None:
         return self.game.observe(seat) if self.game else None

@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.engine.errors import N_
 from games.engine.game import start
 from games.engine.shuffle import SEED
-from games.models import EndReason, Match, Seat, Status
+from games.models import EndReason, Match, Seat, Status, Unrated
 
 from . import pacing
 from .changes import publish
@@ -48,7 +48,8 @@ def settle(table: Table, now: datetime, *, lobby: bool = True) -> Table:
     people = [seat for seat in seats if seat.user_id and not seat.invited]
     ready = len(seats) == match.players and not any(seat.invited or seat.away_since for seat in seats)
     if not people or (now >= match.expires_at and not ready):
-        return _close(table, match, EndReason.EXPIRED if people else EndReason.CANCELLED, now)
+        _withdraw_offer(match)
+        return end_match(table, EndReason.EXPIRED if people else EndReason.CANCELLED, now)
 
     unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
     columns: dict[str, object] = {
@@ -62,8 +63,11 @@ def settle(table: Table, now: datetime, *, lobby: bool = True) -> Table:
         due_at = invitations_end if any(seat.invited for seat in seats) else match.expires_at
         return publish(table, lobby=lobby, due_at=due_at, **columns)
     seeds_due = (match.ready_at or now) + SEED_WAIT
-    if now < seeds_due and not all(seat.seed for seat in people):
+    # Players learn of these only by sitting down, so they get the same seconds to read it and stand up.
+    is_news = unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED)
+    if now < seeds_due and (is_news or not all(seat.seed for seat in people)):
         return publish(table, lobby=lobby, due_at=seeds_due, **columns)
+    _withdraw_offer(match)
     return _deal(table, columns, now)
 
 
@@ -78,11 +82,10 @@ def _deal(before: Table, columns: dict[str, object], now: datetime) -> Table:
     )
 
 
-def _close(table: Table, match: Match, reason: EndReason, now: datetime) -> Table:
+def _withdraw_offer(match: Match) -> None:
     if previous := match.rematch_of_id:
         # The old table shows the offer. It is locked afterwards, since a rematch locks the two the other way round.
         transaction.on_commit(lambda: _refresh(previous), robust=True)
-    return end_match(table, reason, now)
 
 
 def _refresh(match_id: int) -> None:

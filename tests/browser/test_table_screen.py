@@ -24,7 +24,8 @@ _FAULTS = """() => {
         .map((box) => `${box.name} is off the screen`);
     parts.forEach((a, at) => parts.slice(at + 1).forEach((b) => {
         const across = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-        if (across > 1 && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1) faults.push(`${a.name} on ${b.name}`);
+        const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        if (across > 1 && down > 1) faults.push(`${a.name} on ${b.name}`);
     }));
     for (const box of boxes("#room :is(button, a, input), .floor .card")) {
         if (Math.min(box.width, box.height) < 43.9) faults.push(`${box.name} is too small`);

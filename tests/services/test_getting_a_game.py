@@ -79,3 +79,27 @@ def test_quick_match_passes_over_other_rules_and_those_who_have_gone(mona, sami,
     Seek.objects.update(seen_at=F("seen_at") - 2 * quick_match.PATIENCE)
     quick_match.seek(sami, "egyptian")
     assert quick_match.seek(hala, "classic").match is None
+
+
+def test_accepting_a_rematch_late_keeps_ones_partner_and_wins(mona, sami, hala, omar):
+    match = finished(mona, sami, hala, omar, teams=True)
+    table = run_clock(rematch(match.id, mona))
+    assert len(table.setting.sitters) == 1
+    for late in (sami, hala, omar):
+        table = rematch(match.id, late)
+    assert table.setting.user_ids == (omar.pk, mona.pk, sami.pk, hala.pk)
+    assert sum(sitter.series_wins for sitter in table.setting.sitters) == 2
+
+
+def test_when_a_stranger_has_taken_ones_seat_the_rematch_is_offered_anew(mona, sami, hala):
+    match = finished(mona, sami)
+    taken = seating.join(run_clock(rematch(match.id, mona)).id, hala)
+    assert rematch(match.id, sami).id != taken.id
+
+
+def test_giving_up_a_search_just_after_it_was_paired_frees_both(mona, sami):
+    quick_match.seek(mona, "classic")
+    match = quick_match.seek(sami, "classic").match
+    quick_match.stop_seeking(mona)
+    assert load(match.id).setting.has_ended
+    assert quick_match.seek(mona, "classic").match is None

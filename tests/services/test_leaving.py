@@ -113,3 +113,17 @@ def test_deleting_an_account_resigns_its_matches(mona, sami):
     sami.is_active, sami.deleted_at = False, Match.objects.get().started_at
     sami.save()
     assert Match.objects.get(pk=table.id).end_reason == "resigned"
+
+
+def test_a_player_who_is_out_of_daq_arba_keeps_their_place_whatever_they_do_next(mona, sami, hala, omar):
+    table = dealt(mona, sami, hala, omar, preset="daq-arba", pace=0)
+    while not table.game.out:
+        table = play_on(table, 1)
+    seat, stayer = table.game.out[0], table.on_turn.user_id
+    gone = [mona, sami, hala, omar][seat]
+    connect(table, gone, sockets=0)
+    Seat.objects.update(away_since=F("away_since") - timedelta(hours=1))
+    with pytest.raises(RefusedError, match="you are out"):
+        leaving.resign(table.id, gone.pk)
+    with pytest.raises(RefusedError, match="not away"):
+        leaving.claim_absence(table.id, stayer, seat)

@@ -4,8 +4,8 @@ import pytest
 from django.db.models import F
 
 from games.models import Match, Rating, RatingChange, Seat
-from games.services import leaving
-from tests.stories import dealt, finished, seated
+from games.services import leaving, waiting
+from tests.stories import connect, dealt, finished, run_clock, seated
 
 
 @pytest.mark.parametrize(("pool", "people", "teams"), [("duel", 2, False), ("table", 3, False), ("partners", 4, True)])
@@ -50,7 +50,12 @@ def test_the_sixth_match_of_a_day_between_two_people_is_unrated(mona, sami, hala
         table = dealt(mona, sami, rated=True)
         assert table.setting.rated
         leaving.resign(table.id, sami.pk)
-    assert seated(sami, mona, rated=True).setting.unrated_because == "pair_limit"
+    sixth = seated(sami, mona, rated=True)
+    for user in (sami, mona):
+        connect(sixth, user)
+        sixth = waiting.add_seed(sixth.id, user.pk, "a" * 32)
+    assert (sixth.setting.status, sixth.setting.unrated_because) == ("waiting", "pair_limit")
+    assert run_clock(sixth).setting.status == "playing"
     assert seated(mona, hala, rated=True).setting.rated
     as_partners = seated(mona, hala, sami, omar, rated=True, teams=True)
     assert as_partners.setting.rated
