@@ -83,6 +83,6 @@ async function showDeal(withFloor) {
   const stock = boxOf(find(".stock .heap") ?? find(".floor"));
   const cards = [...handCards(), ...(withFloor ? floorCards() : [])];
   cards.forEach((card, order) => arrive(card, stock, 320, 1 + order * 70));
-  findAll(".held i").forEach((card, order) => arrive(card, stock, 320, 1 + order * 40));
+  findAll(".held-card").forEach((card, order) => arrive(card, stock, 320, 1 + order * 40));
   await pause(320 + cards.length * 70);
 }
