@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 from daphne import http_protocol, server, ws_protocol
+from twisted.internet import tcp
 
 from . import limits
 
@@ -56,11 +57,24 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
         if self.state == self.STATE_OPEN:
             super().serverSend(content, binary)
 
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """Write at once when nothing is waiting. Twisted would buffer the frame and ask the kernel twice about it."""
+        transport: Any = self.transport
+        is_plain = type(transport) is tcp.Server and transport.connected and not transport.TLS
+        if is_plain and not (sync or chopsize or self.send_queue or self._unsent_bytes()):
+            written = transport.writeSomeData(data)
+            # On an error Twisted takes the whole frame, and meets the error in its usual way.
+            data = data[written:] if isinstance(written, int) else data
+        if data:
+            super().sendData(data, sync, chopsize)
+
+    def _unsent_bytes(self) -> int:
+        return len(getattr(self.transport, "dataBuffer", b"")) + int(getattr(self.transport, "_tempDataLen", 0))
+
     def check_timeouts(self) -> None:
         super().check_timeouts()
         # Twisted keeps, without limit, whatever a client does not read.
-        transport = self.transport
-        if len(getattr(transport, "dataBuffer", b"")) + getattr(transport, "_tempDataLen", 0) > MOST_UNREAD_BYTES:
+        if self._unsent_bytes() > MOST_UNREAD_BYTES:
             self.dropConnection(abort=True)
 
 

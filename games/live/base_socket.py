@@ -2,9 +2,11 @@
 
 import time
 from collections import Counter
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
@@ -17,7 +19,7 @@ from games.views.frames import notice_frame
 
 from .attendance import attendance
 from .database import in_database
-from .viewer import Viewer, identify, is_from_this_site
+from .viewer import Scope, Viewer, identify, is_from_this_site
 
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
 SIGNED_OUT, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
@@ -26,9 +28,6 @@ _visitors_at: Counter[str] = Counter()
 
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
-    # A process has one subscription to the channel layer, in `bus`; sockets need none of their own.
-    channel_layer_alias = "none"
-
     viewer = Viewer(settings.LANGUAGE_CODE)
     match_id: int | None = None
     is_open = False
@@ -36,10 +35,6 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     _allowance = float(limits.MESSAGE_BURST)
     _heard_at = 0.0
     _counted_at: str | None = None
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels' own version hops to a thread on every message, to close connections that we never open.
-        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         try:
@@ -85,9 +80,16 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def hear(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""
 
-    async def __call__(self, *arguments: Any) -> None:
+    async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[dict[str, Any]]], send: Any) -> None:
+        """Channels' own loop subscribes each socket to the channel layer, where `bus` has one subscription for all.
+        For every message it also makes a task, and hops to a thread to close connections that we never open."""
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(*arguments)
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+        except StopConsumer:
+            pass
         finally:
             # Here and not in `disconnect`, which a crash or a cancellation would skip.
             self.is_open = False

@@ -19,11 +19,11 @@ from basra_site import claims, startup
 from games.services import changes, outages
 from games.services.workers import workers
 
-from . import analyst, hub, tasks
+from . import analyst, garbage, hub, tasks
 from .attendance import PROCESS_ID, attendance
 from .base_socket import NoSuchSocket
 from .bus import RETRY_SECONDS, Bus
-from .database import blocking, urgently
+from .database import Lane, blocking, call_on_loop, in_database
 from .lobby import BATCH_SECONDS, LobbySocket, lobby
 from .rooms import rooms
 from .table_socket import TableSocket
@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 CATCH_UP_SECONDS = 2
 WITHOUT_REDIS_SECONDS = 0.2
 # A sign-out is announced at once. This finds the rest: a session that expires, or a password set by a command.
-SESSIONS_SECONDS = 5
+SESSIONS_SECONDS = 15
 CLAIM_SECONDS = 2
 
 socket_routes = [
@@ -84,12 +84,13 @@ def _start() -> None:
         blocking(ticker.beat)
 
     def pass_to_loop(change: changes.Change) -> None:
-        loop.call_soon_threadsafe(hub.post, change)
+        call_on_loop(loop, hub.post, change)
 
     changes.listeners.append(pass_to_loop)
     hub.followers.append(ticker.notice)
     tasks.spawn(hub.run())
     tasks.spawn(tasks.every(0, ticker.step))
+    tasks.spawn(tasks.every(outages.BEAT.total_seconds(), ticker.keep_beating))
     tasks.spawn(tasks.every(1, rooms.pulse))
     tasks.spawn(tasks.every(CATCH_UP_SECONDS, rooms.catch_up))
     tasks.spawn(tasks.every(1, attendance.retry_unsaved))
@@ -103,6 +104,7 @@ def _start() -> None:
         tasks.spawn(tasks.every(0, bus.send))
         tasks.spawn(tasks.every(RETRY_SECONDS, bus.listen))
         tasks.spawn(tasks.every(WITHOUT_REDIS_SECONDS, bus.stand_in))
+    garbage.collect_less_often()
     logger.info("Process %s is serving.", PROCESS_ID)
 
 
@@ -111,6 +113,6 @@ async def _stop() -> None:
     attendance.close()
     workers.close()
     with suppress(Error):
-        await urgently(outages.retire, PROCESS_ID)
+        await in_database(outages.retire, PROCESS_ID, lane=Lane.HEARTBEAT)
     changes.listeners.clear()
     logger.info("Process %s has stopped.", PROCESS_ID)

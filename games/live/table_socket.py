@@ -18,7 +18,7 @@ from games.views.frames import notice_frame, table_frame
 from . import hub
 from .attendance import attendance
 from .base_socket import Socket
-from .database import in_database, urgently
+from .database import Lane, in_database
 from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
 from .rooms import Room, rooms
 
@@ -71,8 +71,8 @@ class TableSocket(Socket):
             if isinstance(message, PhraseMessage):
                 await self._say(message.phrase)
             else:
-                run = urgently if isinstance(message, MoveMessage) else in_database
-                await run(self._apply, message, self.table)
+                lane = Lane.PLAY if isinstance(message, MoveMessage) else Lane.ORDINARY
+                await in_database(self._apply, message, self.table, lane=lane)
         except SignedOutError:
             await self.sign_out()
         except BasraError as refusal:

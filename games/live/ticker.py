@@ -18,7 +18,7 @@ from games.services.workers import workers
 
 from . import hub
 from .attendance import PROCESS_ID, attendance
-from .database import interrupted, replace_dead_connections, urgently
+from .database import Lane, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
 from .tasks import spawn
 
@@ -42,52 +42,58 @@ class Ticker:
 
     async def step(self) -> None:
         self._wake.clear()
-        try:
+        with suppress(Error):
             await self._tick()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(TICK_SECONDS):
+                await self._wake.wait()
+
+    async def _tick(self) -> None:
+        due = await in_database(self._find_due, lane=Lane.PLAY)
+        # All at once, or on a busy process each would wait behind a whole queue of moves.
+        jobs = [in_database(self._act, match_id, rooms.known(match_id), lane=Lane.PLAY) for match_id in due]
+        for turn in await asyncio.gather(*jobs, return_exceptions=True):
+            if isinstance(turn, deadlines.BotTurn):
+                spawn(self._think(turn))
+        if len(due) == MATCHES_A_TICK:
+            self._wake.set()
+
+    async def keep_beating(self) -> None:
+        """Called every second."""
+        try:
+            beat = await in_database(self.beat, lane=Lane.HEARTBEAT)
         except Error as error:
             if not self._database_down:
                 logger.error("Clocks are paused until the database answers again: %s", str(error).partition("\n")[0])
             self._database_down = True
-        else:
-            if self._database_down:
-                logger.info("The database answers again.")
-            self._database_down = False
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._wake.wait(), TICK_SECONDS)
-
-    async def _tick(self) -> None:
-        beat, due = await urgently(self._find_due)
-        if beat and beat.registered:
+            return
+        if self._database_down:
+            logger.info("The database answers again.")
+        self._database_down = False
+        if beat.registered:
             attendance.forget_saved()
-        if beat and beat.clocks_renewed:
+        if beat.clocks_renewed:
             spawn(asyncio.to_thread(replace_dead_connections))
             spawn(rooms.catch_up())
-        for match_id in due:
-            if turn := await urgently(self._act, match_id, rooms.known(match_id)):
-                spawn(self._think(turn))
-            if self._beat_is_due():
-                # On a busy process the heartbeat must not wait for a long list.
-                self._wake.set()
-                break
-        if len(due) == MATCHES_A_TICK:
-            self._wake.set()
-
-    def _beat_is_due(self) -> bool:
-        return interrupted.is_set() or self._beat_at is None or abs(timezone.now() - self._beat_at) >= outages.BEAT
 
     def beat(self) -> outages.Beat:
+        began = timezone.now()
         beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=interrupted.is_set())
         interrupted.clear()
-        self._beat_at = timezone.now()
+        # A beat that was itself held up has not seen that gap, so it counts from when it began.
+        self._beat_at = began
         return beat
 
-    def _find_due(self) -> tuple[outages.Beat | None, list[int]]:
-        """The heartbeat comes first, so that after an outage clocks are renewed before any can run out."""
-        now = timezone.now()
-        beat = self.beat() if self._beat_is_due() else None
-        return beat, sql.due_matches(now, MATCHES_A_TICK, PROCESS_ID)
+    def _may_be_after_an_outage(self) -> bool:
+        """If so, no clock runs out until the next heartbeat, which renews them first."""
+        return interrupted.is_set() or not self._beat_at or abs(timezone.now() - self._beat_at) > outages.OUTAGE
+
+    def _find_due(self) -> list[int]:
+        return [] if self._may_be_after_an_outage() else sql.due_matches(timezone.now(), MATCHES_A_TICK, PROCESS_ID)
 
     def _act(self, match_id: int, known: Table | None) -> deadlines.BotTurn | None:
+        if self._may_be_after_an_outage():
+            return None
         try:
             return deadlines.act(match_id, timezone.now(), known)
         except (InterfaceError, OperationalError):
@@ -106,4 +112,4 @@ class Ticker:
                 "A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__
             )
             move = greedy_move(turn.view)
-        await urgently(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id))
+        await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.PLAY)

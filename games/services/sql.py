@@ -8,19 +8,17 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 
 from games.models import Match
 
 
 def _run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
+    database = connections[DEFAULT_DB_ALIAS]
+    adapt = database.ops.adapt_datetimefield_value
+    with database.cursor() as cursor:
+        cursor.execute(statement, [adapt(value) if isinstance(value, datetime) else value for value in values])
         return cursor.fetchall() if statement.startswith("SELECT") else []
-
-
-def _moment(value: datetime | None) -> Any:
-    return connection.ops.adapt_datetimefield_value(value)
 
 
 def lock_match(match_id: int) -> int:
@@ -35,14 +33,14 @@ def lock_match(match_id: int) -> int:
 def append_move(match_id: int, ply: int, seat: int, text: str, author: str, now: datetime) -> None:
     _run(
         "INSERT INTO games_move (match_id, ply, seat, text, author, made_at) VALUES (%s, %s, %s, %s, %s, %s)",
-        *(match_id, ply, seat, text, str(author), _moment(now)),
+        *(match_id, ply, seat, text, str(author), now),
     )
 
 
 def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None, on_clock: bool) -> None:
     _run(
         "UPDATE games_match SET ply = %s, version = %s, due_at = %s, on_clock = %s WHERE id = %s",
-        *(ply, version, _moment(due_at), on_clock, match_id),
+        *(ply, version, due_at, on_clock, match_id),
     )
 
 
@@ -57,7 +55,7 @@ def due_matches(now: datetime, most: int, process_id: UUID) -> list[int]:
         " SELECT 1 FROM games_presence s JOIN games_process p ON p.id = s.process_id"
         " WHERE s.match_id = m.id AND p.id <> %s AND p.beat_at < m.due_at"
         ")) ORDER BY due_at LIMIT %s",
-        *(_moment(now), process_id.hex, most),
+        *(now, process_id.hex, most),
     )
     return [match_id for (match_id,) in rows]
 
@@ -73,6 +71,6 @@ def session_stands(session_key: str, user_id: int, password_hash: str, now: date
         _run(
             "SELECT 1 FROM django_session s, accounts_user u WHERE s.session_key = %s AND s.expire_date > %s"
             " AND u.id = %s AND u.password = %s AND u.is_active",
-            *(session_key, _moment(now), user_id, password_hash),
+            *(session_key, now, user_id, password_hash),
         )
     )
