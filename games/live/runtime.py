@@ -19,7 +19,7 @@ from basra_site import claims, startup
 from games.services import changes, outages
 from games.services.workers import workers
 
-from . import analyst, garbage, hub, tasks
+from . import analyst, hub, interpreter, tasks
 from .attendance import PROCESS_ID, attendance
 from .base_socket import NoSuchSocket
 from .bus import RETRY_SECONDS, Bus
@@ -104,7 +104,7 @@ def _start() -> None:
         tasks.spawn(tasks.every(0, bus.send))
         tasks.spawn(tasks.every(RETRY_SECONDS, bus.listen))
         tasks.spawn(tasks.every(WITHOUT_REDIS_SECONDS, bus.stand_in))
-    garbage.collect_less_often()
+    interpreter.tune()
     logger.info("Process %s is serving.", PROCESS_ID)
 
 

@@ -14,10 +14,15 @@ from games.models import Match
 
 
 def _run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    """Straight to the driver, since Django's cursor wrappers also cost more than these statements do."""
     database = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None:
+        database.ensure_connection()
     adapt = database.ops.adapt_datetimefield_value
-    with database.cursor() as cursor:
-        cursor.execute(statement, [adapt(value) if isinstance(value, datetime) else value for value in values])
+    if database.vendor == "sqlite":
+        statement = statement.replace("%s", "?")
+    with database.wrap_database_errors:
+        cursor = database.connection.execute(statement, [adapt(v) if isinstance(v, datetime) else v for v in values])
         return cursor.fetchall() if statement.startswith("SELECT") else []
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games import naming
@@ -36,8 +36,12 @@ def face(card: Card) -> SafeString:
 @register.filter
 def faces(cards: Iterable[Card] | str) -> SafeString:
     """Several pictures, from a list of cards or a string such as "3H 4S"."""
-    language = get_language()
-    return mark_safe("".join(_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards)))
+    return faces_in(get_language(), cards.split() if isinstance(cards, str) else cards)
+
+
+def faces_in(language: str, cards: Iterable[Card]) -> SafeString:
+    """For a caller that knows the active language, which is slow to look up."""
+    return SafeString("".join([_face(card, language) for card in cards]))
 
 
 @register.simple_tag

@@ -8,7 +8,7 @@ from games.engine.cards import JACK, JOKER, RANK
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
-from games.templatetags.basra import face, faces
+from games.templatetags.basra import faces_in
 
 from .fragments import fill
 from .people import name_of
@@ -41,11 +41,12 @@ def _kind(move: Play | Flip) -> str:
 
 
 def draw_move(move: Play | Flip, language: str) -> SafeString:
+    played = faces_in(language, [move.card])
     if isinstance(move, Play):
-        return fill("move_cards", language, played=face(move.card), taken=faces(move.takes), gain=move.basra)
+        return fill("move_cards", language, played=played, taken=faces_in(language, move.takes), gain=move.basra)
     # How many, but never which: a won pile goes under the stack in the order it lay.
     won = len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0
-    return fill("move_cards", language, played=face(move.card), gain=won)
+    return fill("move_cards", language, played=played, gain=won)
 
 
 def in_words(move: Play | Flip, name: str) -> str:

@@ -11,7 +11,7 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
 from games.services.table import Sitter
-from games.templatetags.basra import faces
+from games.templatetags.basra import faces_in
 
 from .fragments import fill, per_setting, piece, render
 from .last_move import draw_last_move
@@ -88,12 +88,10 @@ def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
     for sitter in scene.setting.sitters:
         side = rules.side_of(sitter.index)
         score = view.scores[side]
-        holdings = (
-            piece("held", language, count=view.hand_sizes[sitter.index])
-            + piece("pile", language, count=score.cards, basras=score.basras)
-            + piece("points", language, points=view.banked_points[side] + score.points)
-        )
-        seats.append(_seat(scene, sitter, holdings))
+        held = piece("held", language, count=view.hand_sizes[sitter.index])
+        pile = piece("pile", language, count=score.cards, basras=score.basras)
+        points = piece("points", language, points=view.banked_points[side] + score.points)
+        seats.append(_seat(scene, sitter, f"{held}{pile}{points}"))
     round_just_ended = bool(view.finished_rounds) and not view.plays
     return {
         "deal": f"{view.round_number}.{view.deal}",
@@ -125,7 +123,7 @@ def _options(scene: Scene, view: Observation, card: str) -> SafeString:
             move=Move(card, takes),
             number=str(number),
             takes=" ".join(takes),
-            taken=faces(takes),
+            taken=faces_in(scene.language, takes),
             label=piece(
                 "option_label",
                 scene.language,
