@@ -26,6 +26,13 @@ def _run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if statement.startswith("SELECT") else []
 
 
+def _select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    """For the ticker's reads, which are few enough to go through Django and so show in its query log."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall()
+
+
 def lock_match(match_id: int) -> int:
     """Lock the match and give its version. On SQLite the transaction already holds the only write lock."""
     row_lock = " FOR NO KEY UPDATE" if connection.features.has_select_for_no_key_update else ""
@@ -55,19 +62,19 @@ def due_matches(now: datetime, most: int, process_id: UUID) -> list[int]:
     A person's clock does not run out until every other process with a socket at the table has stamped the heartbeat
     since. One that has died never does, and the clock is renewed when that is noticed.
     """
-    rows = _run(
+    rows = _select(
         "SELECT id FROM games_match m WHERE due_at <= %s AND NOT (on_clock AND EXISTS ("
         " SELECT 1 FROM games_presence s JOIN games_process p ON p.id = s.process_id"
         " WHERE s.match_id = m.id AND p.id <> %s AND p.beat_at < m.due_at"
         ")) ORDER BY due_at LIMIT %s",
-        *(now, process_id.hex, most),
+        *(connection.ops.adapt_datetimefield_value(now), process_id.hex, most),
     )
     return [match_id for (match_id,) in rows]
 
 
 def versions(match_ids: list[int]) -> dict[int, int]:
     marks = ", ".join(["%s"] * len(match_ids))
-    return dict(_run(f"SELECT id, version FROM games_match WHERE id IN ({marks})", *match_ids))
+    return dict(_select(f"SELECT id, version FROM games_match WHERE id IN ({marks})", *match_ids))
 
 
 def session_stands(session_key: str, user_id: int, password_hash: str, now: datetime) -> bool:
