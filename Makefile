@@ -17,7 +17,7 @@ test-postgres: $(VENV)/dev.installed
 		--ignore tests/engine --ignore tests/bots $(ARGS)
 
 test-ops: $(VENV)/dev.installed
-	$(BIN)/pytest -n 3 -m "cluster or slow" $(ARGS)
+	$(BIN)/pytest -n 2 -m "cluster or slow" $(ARGS)
 
 check: $(VENV)/dev.installed
 	$(BIN)/ruff check .

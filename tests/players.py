@@ -144,7 +144,9 @@ class Player:
 
 def open_socket(server, path, headers, origin=None):
     address = f"ws://127.0.0.1:{server.port}/ws{path}"
-    opening = connect(address, origin=origin or server.url, additional_headers=headers, proxy=None, max_queue=None)
+    opening = connect(
+        address, origin=origin or server.url, additional_headers=headers, proxy=None, max_queue=None, open_timeout=30
+    )
     return opening.__enter__()
 
 

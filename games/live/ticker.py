@@ -42,8 +42,10 @@ class Ticker:
 
     async def step(self) -> None:
         self._wake.clear()
-        with suppress(Error):
+        try:
             await self._tick()
+        except Error as error:
+            self._report_outage(error)
         with suppress(TimeoutError):
             async with asyncio.timeout(TICK_SECONDS):
                 await self._wake.wait()
@@ -63,23 +65,26 @@ class Ticker:
         try:
             beat = await in_database(self.beat, lane=Lane.HEARTBEAT)
         except Error as error:
-            if not self._database_down:
-                logger.error("Clocks are paused until the database answers again: %s", str(error).partition("\n")[0])
-            self._database_down = True
+            self._report_outage(error)
             return
-        if self._database_down:
-            logger.info("The database answers again.")
-        self._database_down = False
         if beat.registered:
             attendance.forget_saved()
         if beat.clocks_renewed:
             spawn(asyncio.to_thread(replace_dead_connections))
             spawn(rooms.catch_up())
 
+    def _report_outage(self, error: Error) -> None:
+        if not self._database_down:
+            logger.error("Clocks are paused until the database answers again: %s", str(error).partition("\n")[0])
+        self._database_down = True
+
     def beat(self) -> outages.Beat:
         began = timezone.now()
         beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=interrupted.is_set())
+        if interrupted.is_set() or self._database_down:
+            logger.info("The database answers again.")
         interrupted.clear()
+        self._database_down = False
         # A beat that was itself held up has not seen that gap, so it counts from when it began.
         self._beat_at = began
         return beat

@@ -150,6 +150,9 @@ def test_a_hint_picks_a_card_against_a_bot(visit):
 
 _WATCH_PLIES = """() => {
     window.seen = [];
+    window.flights = 0;
+    const animate = Element.prototype.animate;
+    Element.prototype.animate = function (...given) { flights++; return animate.apply(this, given); };
     new MutationObserver(() => {
         const now = document.getElementById("table").dataset.ply;
         const note = document.querySelector(".basra-moment") ? "basra" : now;
@@ -160,13 +163,22 @@ _WATCH_PLIES = """() => {
 
 def test_at_the_real_tempo_quick_moves_are_shown_in_turn_and_the_clock_plays_for_an_idle_player(duel, tmp_path):
     with Server(tmp_path, BASRA_TEMPO="1") as site:
-        page, mona, sami = duel(site=site, pace=5)
+        page, mona, sami = duel(site=site, pace=8)
         page.evaluate(_WATCH_PLIES)
+        page.emulate_media(reduced_motion="no-preference")
         mona.send(move="9H", ply=0)
         for socket in (sami, mona, sami):
             socket.play()
         expect_ply(page, 4)
-        assert [note for note in page.evaluate("seen") if note != "0"] == ["basra", "1", "2", "3", "4"]
+        assert [note for note in page.evaluate("seen") if note != "0"][:5] == ["basra", "1", "2", "3", "4"]
+        assert page.evaluate("flights") > 4
         expect(page.locator("#table")).to_have_class(re.compile("urgent"))
         expect(page.locator(".last-move")).to_contain_text("Out of time")
+
+        page.emulate_media(reduced_motion="reduce")
+        page.evaluate("flights = 0")
+        sami.until(lambda table: table.ply == 5)
+        sami.play()
+        expect_ply(page, 6)
+        assert page.evaluate("flights") == 0
         page.close()

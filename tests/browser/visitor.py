@@ -11,6 +11,8 @@ class Visitor:
     def __init__(self, browser, site, language, size, **options):
         self.site, self.language, self.name = site, language, None
         viewport = {"width": size[0], "height": size[1]}
+        # Playwright waits for every transition before it clicks, which doubles the time that a match takes.
+        options.setdefault("reduced_motion", "reduce")
         self.context = browser.new_context(
             base_url=site.url, locale=language, viewport=viewport, has_touch=size != DESKTOP, **options
         )

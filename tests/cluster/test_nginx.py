@@ -73,6 +73,7 @@ class Browser(requests.Session):
             origin=self.nginx.url,
             additional_headers={"Cookie": f"sessionid={self.cookies['sessionid']}"},
             proxy=None,
+            open_timeout=30,
         )
         return Connection(opening.__enter__())
 
