@@ -1,11 +1,12 @@
 """The one thread on which sockets and the ticker use the database. It keeps its connection open.
 
 Waking another thread costs more than most jobs do. So a job's result and the changes that it announced go back
-to the event loop in one call.
+to the event loop in one call, and while moves are queueing, so do those of several jobs.
 """
 
 import asyncio
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from enum import IntEnum
@@ -17,6 +18,8 @@ from django.db import Error, InterfaceError, OperationalError, connection, conne
 
 T = TypeVar("T")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
+
+LONGEST_HOLD_SECONDS = 0.01
 
 
 class Lane(IntEnum):
@@ -33,50 +36,75 @@ interrupted = threading.Event()
 
 _jobs: PriorityQueue[tuple[Lane, int, Call, "asyncio.Future[Any] | Future[Any]"]] = PriorityQueue()
 _order = count()
-_after_job: list[Call] = []
+_for_loop: list[Call] = []
 
 
 def in_database(function: Callable[..., T], *arguments: Any, lane: Lane = Lane.ORDINARY) -> "asyncio.Future[T]":
     """Run a service. Jobs run one at a time, and within a lane in the order asked."""
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-    _jobs.put((lane, next(_order), (function, arguments), result))
+    _submit(lane, (function, arguments), result)
     return result
 
 
 def blocking(function: Callable[..., T], *arguments: Any) -> T:
     """Run a service and hold up the event loop meanwhile, for what must precede any request."""
     result: Future[T] = Future()
-    _jobs.put((Lane.HEARTBEAT, next(_order), (function, arguments), result))
+    _submit(Lane.HEARTBEAT, (function, arguments), result)
     return result.result()
+
+
+def _submit(lane: Lane, call: Call, result: "asyncio.Future[Any] | Future[Any]") -> None:
+    if _thread.ident is None:
+        _thread.start()
+    _jobs.put((lane, next(_order), call, result))
 
 
 def call_on_loop(loop: asyncio.AbstractEventLoop, function: Callable[..., Any], *arguments: Any) -> None:
     """From any thread. From this one, the call goes along with the running job's result."""
     if threading.current_thread() is _thread:
-        _after_job.append((function, arguments))
+        _for_loop.append((function, arguments))
     else:
         loop.call_soon_threadsafe(function, *arguments)
 
 
 def _work() -> None:
     _leave_pool()
+    held_since = None
     while True:
         _, _, (function, arguments), result = _jobs.get()
-        if result.cancelled():
-            continue
+        value, error = None, None
         try:
-            outcome: Call = (result.set_result, (_run(function, arguments),))
-        except Exception as error:
-            outcome = (result.set_exception, (error,))
+            value = _run(function, arguments)
+        except Exception as raised:
+            error = raised
         if isinstance(result, Future):
-            outcome[0](*outcome[1])
-        elif not result.get_loop().is_closed():
-            result.get_loop().call_soon_threadsafe(_finish, result, _after_job.copy(), outcome)
-            _after_job.clear()
+            _settle(result, value, error)
+            continue
+        _for_loop.append((_settle, (result, value, error)))
+        held_since = held_since or time.monotonic()
+        if not _a_move_is_next() or time.monotonic() - held_since > LONGEST_HOLD_SECONDS:
+            calls, held_since = _for_loop.copy(), None
+            _for_loop.clear()
+            if not result.get_loop().is_closed():
+                result.get_loop().call_soon_threadsafe(_call_all, calls)
 
 
-def _finish(result: "asyncio.Future[Any]", calls: list[Call], outcome: Call) -> None:
-    for function, arguments in calls if result.cancelled() else (*calls, outcome):
+def _a_move_is_next() -> bool:
+    with _jobs.mutex:
+        return bool(_jobs.queue) and _jobs.queue[0][0] is Lane.PLAY
+
+
+def _settle(result: "asyncio.Future[Any] | Future[Any]", value: Any, error: Exception | None) -> None:
+    if result.cancelled():
+        return
+    if error:
+        result.set_exception(error)
+    else:
+        result.set_result(value)
+
+
+def _call_all(calls: list[Call]) -> None:
+    for function, arguments in calls:
         function(*arguments)
 
 
@@ -106,4 +134,3 @@ def replace_dead_connections() -> None:
 
 
 _thread = threading.Thread(target=_work, name="database", daemon=True)
-_thread.start()
