@@ -30,7 +30,7 @@ def _select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     """For the ticker's reads, which are few enough to go through Django and so show in its query log."""
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def lock_match(match_id: int) -> int:
