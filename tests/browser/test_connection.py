@@ -97,7 +97,7 @@ def test_with_an_expired_session_a_button_leads_to_a_whole_page_and_back(visit):
     mona = visit().signed_up("mona")
     mona.page.goto("/play/new/")
     mona.context.clear_cookies(name="sessionid")
-    mona.page.check("#players-3")
+    mona.page.click("#players-3")
     expect(mona.page.locator(".masthead")).to_contain_text("Sign in")
     mona.page.fill("[name=login]", mona.name)
     mona.page.fill("[name=password]", PASSWORD)
