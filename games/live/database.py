@@ -7,14 +7,17 @@ to the event loop in one call, and while moves are queueing, so do those of seve
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from enum import IntEnum
+from functools import partial
 from itertools import count
 from queue import PriorityQueue
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, connections
+
+from .shared_commit import Outcome, attempt, attempt_together
 
 T = TypeVar("T")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -31,10 +34,17 @@ class Lane(IntEnum):
     ORDINARY = 2
 
 
+class Job(NamedTuple):
+    lane: Lane
+    order: int
+    run: Callable[[], Any]
+    result: "asyncio.Future[Any] | Future[Any]"
+
+
 # Set when the database has failed a job, until the ticker has given back the time that players lost.
 interrupted = threading.Event()
 
-_jobs: PriorityQueue[tuple[Lane, int, Call, "asyncio.Future[Any] | Future[Any]"]] = PriorityQueue()
+_jobs: PriorityQueue[Job] = PriorityQueue()
 _order = count()
 _for_loop: list[Call] = []
 
@@ -56,7 +66,7 @@ def blocking(function: Callable[..., T], *arguments: Any) -> T:
 def _submit(lane: Lane, call: Call, result: "asyncio.Future[Any] | Future[Any]") -> None:
     if _thread.ident is None:
         _thread.start()
-    _jobs.put((lane, next(_order), call, result))
+    _jobs.put(Job(lane, next(_order), partial(_run, *call), result))
 
 
 def call_on_loop(loop: asyncio.AbstractEventLoop, function: Callable[..., Any], *arguments: Any) -> None:
@@ -69,38 +79,51 @@ def call_on_loop(loop: asyncio.AbstractEventLoop, function: Callable[..., Any], 
 
 def _work() -> None:
     _leave_pool()
-    held_since = None
     while True:
-        _, _, (function, arguments), result = _jobs.get()
-        value, error = None, None
-        try:
-            value = _run(function, arguments)
-        except Exception as raised:
-            error = raised
-        if isinstance(result, Future):
-            _settle(result, value, error)
-            continue
-        _for_loop.append((_settle, (result, value, error)))
-        held_since = held_since or time.monotonic()
-        if not _a_move_is_next() or time.monotonic() - held_since > LONGEST_HOLD_SECONDS:
-            calls, held_since = _for_loop.copy(), None
-            _for_loop.clear()
-            if not result.get_loop().is_closed():
-                result.get_loop().call_soon_threadsafe(_call_all, calls)
+        first = _jobs.get()
+        if first.lane is Lane.PLAY and _a_move_is_next():
+            _hand_back(*_play_together(first))
+        else:
+            _hand_back([first], [attempt(first.run)])
+
+
+def _play_together(first: Job) -> tuple[list[Job], list[Outcome]]:
+    taken = [first]
+
+    def queued() -> Iterator[Callable[[], Any]]:
+        stop_at = time.monotonic() + LONGEST_HOLD_SECONDS
+        yield first.run
+        while _a_move_is_next() and time.monotonic() < stop_at:
+            taken.append(_jobs.get())
+            yield taken[-1].run
+
+    together = attempt(partial(_run, attempt_together, (queued(),)))
+    return taken, [together] * len(taken) if together.error else together.value
 
 
 def _a_move_is_next() -> bool:
     with _jobs.mutex:
-        return bool(_jobs.queue) and _jobs.queue[0][0] is Lane.PLAY
+        return bool(_jobs.queue) and _jobs.queue[0].lane is Lane.PLAY
 
 
-def _settle(result: "asyncio.Future[Any] | Future[Any]", value: Any, error: Exception | None) -> None:
+def _hand_back(jobs: list[Job], outcomes: list[Outcome]) -> None:
+    first = jobs[0].result
+    if isinstance(first, Future):
+        _settle(first, outcomes[0])
+        return
+    calls = _for_loop + [(_settle, (job.result, outcome)) for job, outcome in zip(jobs, outcomes, strict=True)]
+    _for_loop.clear()
+    if not first.get_loop().is_closed():
+        first.get_loop().call_soon_threadsafe(_call_all, calls)
+
+
+def _settle(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> None:
     if result.cancelled():
         return
-    if error:
-        result.set_exception(error)
+    if outcome.error:
+        result.set_exception(outcome.error)
     else:
-        result.set_result(value)
+        result.set_result(outcome.value)
 
 
 def _call_all(calls: list[Call]) -> None:

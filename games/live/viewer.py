@@ -6,7 +6,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.contrib.sessions.models import Session
 from django.http import HttpRequest, parse_cookie
 from django.utils import timezone
 from django.utils.translation import get_language_from_request
@@ -31,11 +30,11 @@ class Viewer:
 
 def no_longer_signed_in(viewers: set[Viewer]) -> set[Viewer]:
     """`is_still_signed_in`, for many at once."""
-    sessions = Session.objects.filter(pk__in=[viewer.session_key for viewer in viewers], expire_date__gt=timezone.now())
-    keys = set(sessions.values_list("pk", flat=True))
-    active = User.objects.filter(pk__in=[viewer.user_id for viewer in viewers], is_active=True)
-    passwords = set(active.values_list("pk", "password"))
-    return {one for one in viewers if one.session_key not in keys or (one.user_id, one.password_hash) not in passwords}
+    keys = sql.standing_sessions([viewer.session_key for viewer in viewers], timezone.now())
+    passwords = sql.active_passwords([viewer.user_id or 0 for viewer in viewers])
+    return {
+        one for one in viewers if one.session_key not in keys or passwords.get(one.user_id or 0) != one.password_hash
+    }
 
 
 def header(scope: Scope, name: bytes) -> str:

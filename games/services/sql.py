@@ -1,9 +1,10 @@
-"""The statements that run on every move and every tick.
+"""The statements that run on every move, every tick, or for every open socket.
 
 They are written by hand because the ORM takes several times longer to build each one than the database takes
 to run it. They are the same on SQLite and PostgreSQL, but for the row lock.
 """
 
+from collections.abc import Sized
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -72,9 +73,23 @@ def due_matches(now: datetime, most: int, process_id: UUID) -> list[int]:
     return [match_id for (match_id,) in rows]
 
 
+def _marks(values: Sized) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
 def versions(match_ids: list[int]) -> dict[int, int]:
-    marks = ", ".join(["%s"] * len(match_ids))
-    return dict(_select(f"SELECT id, version FROM games_match WHERE id IN ({marks})", *match_ids))
+    return dict(_run(f"SELECT id, version FROM games_match WHERE id IN ({_marks(match_ids)})", *match_ids))
+
+
+def standing_sessions(keys: list[str], now: datetime) -> set[str]:
+    statement = f"SELECT session_key FROM django_session WHERE session_key IN ({_marks(keys)}) AND expire_date > %s"
+    return {key for (key,) in _run(statement, *keys, now)}
+
+
+def active_passwords(user_ids: list[int]) -> dict[int, str]:
+    return dict(
+        _run(f"SELECT id, password FROM accounts_user WHERE id IN ({_marks(user_ids)}) AND is_active", *user_ids)
+    )
 
 
 def session_stands(session_key: str, user_id: int, password_hash: str, now: datetime) -> bool:

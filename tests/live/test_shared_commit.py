@@ -1,0 +1,111 @@
+"""Moves that queue up on the database's thread."""
+
+import asyncio
+import threading
+from contextlib import nullcontext, suppress
+
+import pytest
+from django.db import Error, IntegrityError, OperationalError, connection, transaction
+
+from games.bots.greedy import greedy_move
+from games.live import database
+from games.live.database import Lane, in_database
+from games.models import Move
+from games.services import changes
+from games.services.play import play_own_move
+from games.services.refusals import RefusedError
+from tests.stories import dealt
+
+pytestmark = pytest.mark.django_db(transaction=True)
+on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="on PostgreSQL each move commits alone")
+
+
+@pytest.fixture
+def tables(mona, sami):
+    return [dealt(mona, sami, secret=number) for number in range(3)]
+
+
+@pytest.fixture
+def announced(monkeypatch):
+    """For each announcement, the match and whether a transaction was still open."""
+    heard = []
+    monkeypatch.setattr(database, "LONGEST_HOLD_SECONDS", 60)
+    monkeypatch.setattr(database, "interrupted", threading.Event())
+    monkeypatch.setattr(changes, "listeners", [lambda news: heard.append((news.table.id, connection.in_atomic_block))])
+    return heard
+
+
+def move_at(table):
+    sitter = table.on_turn
+    return lambda: play_own_move(table.id, sitter.user_id, greedy_move(table.observe(sitter.index)), table.ply, table)
+
+
+def queued(*jobs):
+    """Hold the thread until all the jobs wait for it. Gives each one's result or error."""
+
+    async def story():
+        all_asked = threading.Event()
+        holder = in_database(all_asked.wait, lane=Lane.HEARTBEAT)
+        results = [in_database(job, lane=Lane.PLAY) for job in jobs]
+        all_asked.set()
+        await holder
+        return await asyncio.gather(*results, return_exceptions=True)
+
+    return asyncio.run(story())
+
+
+def stored():
+    return sorted(Move.objects.values_list("match", flat=True))
+
+
+@on_sqlite
+def test_queued_moves_share_one_commit_and_are_announced_only_after_it(tables, announced):
+    statements = []
+    queued(lambda: connection.ensure_connection() or connection.connection.set_trace_callback(statements.append))
+    results = queued(*map(move_at, tables))
+    queued(lambda: connection.connection.set_trace_callback(None))
+    assert [table.ply for table in results] == [1, 1, 1]
+    assert statements.count("COMMIT") == 1
+    assert announced == [(table.id, False) for table in tables]
+    assert stored() == [table.id for table in tables]
+
+
+def test_a_move_sent_twice_in_one_queue_is_played_once(tables, announced):
+    first, again, other = queued(move_at(tables[0]), move_at(tables[0]), move_at(tables[1]))
+    assert (first.ply, other.ply) == (1, 1) and isinstance(again, RefusedError)
+    assert stored() == [match_id for match_id, _ in announced] == [tables[0].id, tables[1].id]
+
+
+def test_a_damaged_match_fails_alone(tables, announced):
+    damaged = tables[1]
+    Move.objects.create(match_id=damaged.id, ply=0, seat=0, text="7D", author="person", made_at=damaged.due_at)
+    before, failed, after = queued(*map(move_at, tables))
+    assert (before.ply, after.ply) == (1, 1) and isinstance(failed, IntegrityError)
+    assert [match_id for match_id, _ in announced] == [before.id, after.id]
+    assert stored() == [table.id for table in tables]
+
+
+@on_sqlite
+def test_when_the_shared_commit_fails_every_move_fails_and_none_is_announced(tables, announced):
+    def break_a_deferred_constraint():
+        Move.objects.create(match_id=-1, ply=0, seat=0, text="7D", author="person", made_at=tables[0].due_at)
+
+    results = queued(move_at(tables[0]), break_a_deferred_constraint, move_at(tables[1]))
+    assert [type(result) for result in results] == [IntegrityError] * 3
+    assert (stored(), announced) == ([], [])
+
+
+@on_sqlite
+@pytest.mark.parametrize("error_is_caught", [False, True])
+def test_when_sqlite_drops_the_transaction_the_moves_in_it_fail_and_later_ones_start_anew(
+    tables, announced, error_is_caught
+):
+    def drop_the_transaction():
+        with suppress(Error) if error_is_caught else nullcontext(), transaction.atomic():
+            # As SQLite may on a full disk.
+            connection.connection.rollback()
+            raise OperationalError("database or disk is full")
+
+    lost, _, later = queued(move_at(tables[0]), drop_the_transaction, move_at(tables[2]))
+    assert isinstance(lost, OperationalError) and database.interrupted.is_set()
+    assert stored() == [match_id for match_id, _ in announced] == [later.id]
