@@ -1,7 +1,9 @@
 """The people of the tests' stories, and the server they meet on."""
 
 import pytest
+from django.db import connections
 
+from games.live.database import blocking
 from tests.server import Server
 from tests.stories import person
 
@@ -52,3 +54,10 @@ def servers(tmp_path):
         one.kill()
     for log in (one.log for one in made if one.log_path.exists()):
         assert "Traceback" not in log, log
+
+
+@pytest.fixture
+def database_thread(transactional_db):
+    """For a test that gives the server's database thread work in this process. Its connection would outlast the run."""
+    yield
+    blocking(connections.close_all)

@@ -1,4 +1,5 @@
 from .analysis import Analysis
+from .career import Career, Rivalry
 from .live import Presence, Process, Seek
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated
 from .rating import Pool, Rating, RatingChange
@@ -8,6 +9,7 @@ from .upload import Upload
 __all__ = [
     "Analysis",
     "Author",
+    "Career",
     "EndReason",
     "LeftWhy",
     "Match",
@@ -18,6 +20,7 @@ __all__ = [
     "Rating",
     "RatingChange",
     "Result",
+    "Rivalry",
     "Round",
     "Seat",
     "Seek",

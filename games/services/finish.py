@@ -1,4 +1,4 @@
-"""Ending a match. Places and ratings are written in the transaction of the move or the leaving that ends it."""
+"""Ending a match. Places, ratings and careers are written in the transaction of the move or leaving that ends it."""
 
 import logging
 from datetime import datetime
@@ -9,6 +9,7 @@ from games.engine.basra import Basra
 from games.engine.places import places
 from games.models import EndReason, Result, Seat, Status
 
+from .careers import count_match
 from .changes import publish
 from .ratings import rate
 from .table import Table
@@ -29,6 +30,8 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
         seats.update(ended_at=now, result=Result.ABORTED)
     else:
         _place(table, list(seats.select_related("user").order_by("index")), now)
+    if table.game:
+        count_match(table.id)
     transaction.on_commit(lambda: logger.info("Match %d ended (%s) after %d moves.", table.id, reason, table.ply))
     return publish(
         table,

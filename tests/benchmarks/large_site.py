@@ -36,6 +36,7 @@ def populate(players):
             _people(cursor, players)
             _matches(cursor)
             _ratings(cursor)
+            _careers(cursor)
     ranked = Rating.objects.filter(provisional=False, last_played_at__gt=Match.objects.get(pk=2).ended_at)
     return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model)
 
@@ -155,3 +156,22 @@ def _ratings(cursor):
     cursor.execute(
         "UPDATE games_rating SET provisional = 0, matches = total FROM played WHERE who = user_id AND who <= 2"
     )
+
+
+def _careers(cursor):
+    tally = "count(*), sum(s.result = 'win'), 0, sum(s.result = 'loss')"
+    cursor.execute("DELETE FROM games_career")
+    cursor.execute("DELETE FROM games_rivalry")
+    cursor.execute(
+        f"""INSERT INTO games_career
+        (user_id, played, wins, draws, losses, ended, "left", basras, rounds, streak, best_streak)
+        SELECT user_id, {tally}, count(*), 0, sum(basras), sum(rounds), 1, 1
+        FROM games_seat s WHERE ended_at IS NOT NULL GROUP BY user_id"""
+    )
+    for public in (0, 1):
+        cursor.execute(
+            f"""INSERT INTO games_rivalry (user_id, opponent_id, bot, public, played, wins, draws, losses)
+            SELECT s.user_id, o.user_id, '', {public}, {tally}
+            FROM games_match m JOIN games_seat s ON s.match_id = m.id JOIN games_seat o ON o.match_id = m.id
+            WHERE o.id != s.id AND m.ended_at IS NOT NULL AND m.listed >= {public} GROUP BY s.user_id, o.user_id"""
+        )

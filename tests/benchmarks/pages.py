@@ -25,7 +25,6 @@ class Row(NamedTuple):
     # None for the tick, which is no page.
     path: str | None
     viewer: str | None = None
-    cold: bool = False
 
 
 ROWS = [
@@ -40,6 +39,7 @@ ROWS = [
     Row("profile", 2, "/u/{typical}/", "regular"),
     Row("profile, lowest ranked", 2, "/u/{lowest_ranked}/"),
     Row("profile, regular", 2, "/u/{regular}/"),
+    Row("opponents, regular", 2, "/u/{regular}/opponents/"),
     Row("history, regular, page 2", 2, "/u/{regular}/?page=2"),
     Row("history, regular, filtered", 2, "/u/{regular}/?result=win&preset=classic", "typical"),
     Row("history, regular, one opponent", 2, "/u/{regular}/?opponent=second"),
@@ -47,7 +47,6 @@ ROWS = [
     Row("history, regular, last page", 4, "/u/{regular}/?page=last"),
     Row("review", 2, "/m/{reviewed}/review/"),
     Row("idle tick", 2, None),
-    Row("profile, regular, first since start", None, "/u/{regular}/", cold=True),
     Row("history, regular, nothing fits", None, "/u/{regular}/?preset=yemeni"),
     Row("player search", None, "/players/?q=abc"),
 ]
@@ -90,7 +89,6 @@ class Site:
         from django.utils import timezone
 
         from games.services.sql import due_matches
-        from games.views.players import career
 
         queries = []
 
@@ -103,8 +101,6 @@ class Site:
         with self.in_use():
             if row.path is None:
                 due_matches(timezone.now(), 100, uuid.UUID(int=0))
-            if row.cold:
-                career._kept.pop((self.names["regular"].pk, self.names["regular"].date_joined), None)
             with self.connection.execute_wrapper(counted):
                 began = time.perf_counter()
                 if row.path is None:

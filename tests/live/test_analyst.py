@@ -46,7 +46,7 @@ def test_an_analysis_outlives_a_crashed_worker_and_a_killed_server(tmp_path):
         assert "Traceback" not in server.log
 
 
-@pytest.mark.django_db(transaction=True)
+@pytest.mark.usefixtures("database_thread")
 def test_the_analyst_waits_while_every_worker_has_a_job(mona, sami):
     table = play_on(dealt(mona, sami), 2)
     leaving.resign(table.id, sami.pk)

@@ -16,7 +16,7 @@ from games.services.play import play_own_move
 from games.services.refusals import RefusedError
 from tests.stories import dealt
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.usefixtures("database_thread")
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="on PostgreSQL each move commits alone")
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
 
-from games.models import Match, Move, Rating, RatingChange, Round, Seat
+from games.models import Career, Match, Move, Rating, RatingChange, Rivalry, Round, Seat
 from games.services.leaving import resign
 from games.services.seating import stand_up
 from tests.stories import dealt, finished, play_on, run_clock, seated
@@ -82,3 +82,18 @@ def test_a_rating_that_its_history_does_not_explain_is_named(mona, sami, damage,
     damage(mona)
     passed, printed = audit()
     assert not passed and f"The duel rating of mona: {finding}" in printed
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        (lambda user: Career.objects.filter(user=user).update(left=3), "it has left 3, but the matches give 0"),
+        (lambda user: Career.objects.filter(user=user).delete(), "it has played 0, but the matches give 1"),
+        (lambda user: Rivalry.objects.filter(user=user, public=True).delete(), "its record against opponents"),
+    ],
+)
+def test_a_career_that_its_matches_do_not_explain_is_named(mona, sami, damage, finding):
+    finished(mona, sami)
+    damage(mona)
+    passed, printed = audit()
+    assert not passed and f"The career of mona: {finding}" in printed and sami.username not in printed

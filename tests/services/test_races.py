@@ -11,7 +11,7 @@ from django.db import IntegrityError, connection
 from django.utils import timezone
 
 from games.bots.greedy import greedy_move
-from games.models import Match, Move, Process, Rating, RatingChange, Seat, Status
+from games.models import Career, Match, Move, Process, Rating, RatingChange, Seat, Status
 from games.services import changes, deadlines, outages, quick_match, seating, waiting
 from games.services.leaving import resign
 from games.services.loading import load
@@ -82,6 +82,15 @@ def test_matches_of_the_same_players_end_together_and_the_history_adds_up(mona, 
     rating = Rating.objects.get(user=mona)
     assert rating.matches == 3
     assert rating.value == pytest.approx(1500 + sum(change.delta for change in mona.rating_changes.all()))
+    call_command("audit")
+
+
+def test_unrated_matches_end_together_and_each_counts_once_in_the_careers(mona, sami, hala):
+    pairs = [(mona, sami), (sami, mona), (hala, mona), (sami, hala)]
+    for played in (3, 6):
+        tables = [play_on(dealt(*pair, target=0, secret=n), LAST_PLY) for n, pair in enumerate(pairs)]
+        assert not refused(together(*map(next_move, tables)))
+        assert Career.objects.get(user=mona).played == played
     call_command("audit")
 
 

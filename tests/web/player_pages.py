@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
 from games.models import Match, Rating, Seat
+from games.services.careers import count_match
 
 
 def visit(path, viewer=None, headers=None, **query):
@@ -83,4 +84,5 @@ def placed(*sitters, places=None, preset="classic", listed=True, teams=False, en
         )
         for index, (sitter, place) in enumerate(zip(sitters, places, strict=True))
     )
+    count_match(match.pk)
     return match

@@ -1,11 +1,9 @@
-from datetime import timedelta
-
 import pytest
 from django.utils import timezone
 
 from games.models import RatingChange
 from games.services.leaving import resign
-from games.views.players import career, chart
+from games.views.players import chart
 from tests.stories import dealt, finished, run_clock
 from tests.web.player_pages import placed, profile, rated, reviews, texts, visit, words
 
@@ -153,15 +151,10 @@ def test_a_profile_is_found_by_any_spelling_and_says_what_to_do_when_empty(omar,
     assert {client.get(f"/u/{name}/").status_code for name in ("nobody", "%00", "%ff", "x" * 5000)} == {404}
 
 
-def test_a_kept_career_takes_in_new_matches_and_ones_that_committed_late(mona, sami, monkeypatch):
-    monkeypatch.setattr(career, "LONG_CAREER", 2)
-    placed(mona, sami)
-    placed(mona, sami)
-    kept = career.career_of(mona)
-    assert career.career_of(mona) is kept
+def test_opponents_are_paged_with_the_most_played_first(mona, sami, hala, monkeypatch):
+    monkeypatch.setattr("games.views.players.profile.RIVALS_A_PAGE", 2)
+    for opponent in (hala, "easy", sami, sami):
+        placed(mona, opponent)
 
-    placed(mona, sami)
-    assert (career.career_of(mona).against[sami.pk], kept.against[sami.pk]) == ((3, 0, 0), (2, 0, 0))
-
-    placed(sami, mona, ended=timezone.now() - timedelta(hours=1))
-    assert (career.career_of(mona).tally, career.career_of(mona).streak) == ((3, 0, 1), 3)
+    assert rivals(visit("/u/mona/opponents/")) == ["سامي 2 0 0", "hala 1 0 0"]
+    assert rivals(visit("/u/mona/opponents/", page="last")) == ["Easy bot 1 0 0"]

@@ -3,14 +3,16 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from accounts.models import User
 from basra_site.command import SiteCommand
 from games.models import Match, Rating
 from games.services.audit import audit_match
+from games.services.audit_careers import audit_career
 from games.services.audit_ratings import audit_rating, missing_ratings
 
 
 class Command(SiteCommand):
-    help = "Replay every stored match, check its shuffle, result and rating changes, and name any that disagree."
+    help = "Replay every stored match, check its shuffle, result, ratings and careers, and name any that disagree."
 
     def handle(self, *args: Any, **options: Any) -> None:
         match_ids = list(Match.objects.order_by("id").values_list("id", flat=True))
@@ -32,6 +34,8 @@ def _findings(match_ids: list[int], rating_ids: list[int]) -> Iterator[str]:
         yield from (f"The {rating.pool} rating of {rating.user.username}: {finding}." for finding in findings)
     for name, pool in missing_ratings():
         yield f"The {pool} rating of {name}: it has changes but is not stored."
+    for user_id, name in list(User.objects.order_by("id").values_list("id", "username")):
+        yield from (f"The career of {name}: {finding}." for finding in audit_career(user_id))
 
 
 def _count(number: int, one: str, many: str) -> str:

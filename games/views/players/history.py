@@ -10,11 +10,10 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from accounts.models import User
 from accounts.names import LONGEST_TYPED
 from games import naming
-from games.models import Match, RatingChange, Result, Seat
+from games.models import Career, Match, RatingChange, Result, Seat
 
-from .career import Opponent
 from .paging import Page, read_page
-from .people import Name, opponent_named
+from .people import Name, Opponent, opponent_named
 
 PAGE_SIZE = 20
 
@@ -97,7 +96,8 @@ def _against(who: Opponent) -> Q:
 
 
 def _has_played_less(user_id: int, than: int) -> bool:
-    return Seat.objects.filter(user=user_id).count() < Seat.objects.filter(user=than).count()
+    ended = dict(Career.objects.filter(user__in=[user_id, than]).values_list("user", "ended"))
+    return ended.get(user_id, 0) < ended.get(than, 0)
 
 
 def _rows(own_seats: Sequence[Seat]) -> list[Row]:

@@ -3,15 +3,17 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Case, When
+from django.db.models import Case, QuerySet, When
 from django.db.models.functions import Length
 from django.utils.translation import override
 
 from accounts.models import User
 from accounts.names import fold
 from games import naming
+from games.models import Rivalry
 
-from .career import Opponent, Tally
+# A person's id, or a bot's level.
+Opponent = int | str
 
 
 class Name(NamedTuple):
@@ -41,10 +43,15 @@ def opponent_named(name: str) -> Opponent | None:
     return None
 
 
-def with_names(rivals: Iterable[tuple[Opponent, Tally]]) -> list[tuple[Name, Tally]]:
-    rivals = list(rivals)
-    people = User.objects.only("username", "deleted_at").in_bulk([who for who, _ in rivals if isinstance(who, int)])
-    return [(Name.of(None, who) if isinstance(who, str) else Name.of(people[who]), tally) for who, tally in rivals]
+def rivalries_of(player: User, viewer_id: int | None) -> QuerySet[Rivalry]:
+    """The most played first."""
+    # `in`, since SQLite would not use the index for a bare boolean.
+    visible = Rivalry.objects.filter(user=player, public__in=[viewer_id != player.pk])
+    return visible.select_related("opponent").order_by("-played", "id")
+
+
+def with_names(rivalries: Iterable[Rivalry]) -> list[tuple[Name, Rivalry]]:
+    return [(Name.of(rivalry.opponent, rivalry.bot), rivalry) for rivalry in rivalries]
 
 
 def players_like(text: str, most: int) -> list[User]:

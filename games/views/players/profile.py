@@ -8,14 +8,13 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.middleware import wants_fragment
 from games import naming
-from games.models import Pool, Rating
+from games.models import Career, Pool, Rating, Rivalry
 
 from .boards import PAGE_SIZE, AllTime, Standing
-from .career import Career, Opponent, Tally, career_of
 from .chart import Chart, charts_of
 from .history import Filters, history_page, watchable_match
 from .paging import page_holding, page_number, read_page
-from .people import player_named, with_names
+from .people import player_named, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 
@@ -51,16 +50,15 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     if wants_fragment(request):
         return render(request, "players/history.html", context)
 
-    career = career_of(player)
-    rivals = _rivals(career, context["is_own"])
-    against_viewer = career.against.get(viewer_id or 0)
+    rivals = list(rivalries_of(player, viewer_id)[: RIVALS_ON_PROFILE + 1])
+    versus = Rivalry.objects.filter(user=viewer_id, opponent=player, public=False)
     context |= {
         "presets": list(naming.PRESET_NAMES),
         "cards": _rating_cards(player),
-        "career": career,
+        "career": Career.objects.filter(user=player).first(),
         "rivals": with_names(rivals[:RIVALS_ON_PROFILE]),
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
-        "viewers_tally": against_viewer and against_viewer.mirrored,
+        "viewers_tally": next(iter(versus), None) if viewer_id else None,
         "live": watchable_match(player, viewer_id),
     }
     return render(request, "players/profile.html", context)
@@ -70,12 +68,12 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
 def opponents(request: HttpRequest, username: str) -> HttpResponse:
     player = _player_or_404(username)
     is_own = request.user.pk == player.pk
-    rivals = _rivals(career_of(player), is_own)
+    rivals = rivalries_of(player, request.user.pk)
     page = read_page(
         page_number(request.GET.get("page", "")),
         RIVALS_A_PAGE,
-        between=lambda start, stop: rivals[start:stop],
-        count=lambda: len(rivals),
+        between=lambda start, stop: list(rivals[start:stop]),
+        count=rivals.count,
     )
     context = {"player": player, "is_own": is_own, "page": page, "rivals": with_names(page.rows)}
     return render(request, "players/opponents.html", context)
@@ -85,10 +83,6 @@ def _player_or_404(username: str) -> User:
     if player := player_named(username):
         return player
     raise Http404
-
-
-def _rivals(career: Career, is_own: bool) -> list[tuple[Opponent, Tally]]:
-    return career.rivals if is_own else career.rivals_in_public
 
 
 def _rating_cards(player: User) -> list[RatingCard]:

@@ -1,0 +1,100 @@
+"""Adding ended matches to their players' careers and rivalries."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.apps import apps as current_models
+from django.apps.registry import Apps
+
+from games.models import Career, Match, Result, Rivalry, Seat
+from games.models.career import Tally
+
+
+class Rival(NamedTuple):
+    """The columns that tell one `Rivalry` from another."""
+
+    user_id: int | None
+    opponent_id: int | None
+    bot: str
+    public: bool
+
+
+def count_match(match_id: int) -> None:
+    """In the transaction that ends the match, once its seats hold their results."""
+    match = Match.objects.get(pk=match_id)
+    seats = list(match.seats.order_by("index"))
+    people = {seat.user_id: seat for seat in seats if seat.user_id}
+    # Made and locked in one order, as ratings are. A career's lock also guards its player's rivalries.
+    Career.objects.bulk_create([Career(user_id=user_id) for user_id in sorted(people)], ignore_conflicts=True)
+    careers = list(Career.objects.filter(user__in=people).order_by("pk").select_for_update())
+    known = Rivalry.objects.filter(user__in=people)
+    stored = [*known.filter(opponent__in=people), *(known.filter(opponent=None) if len(people) < len(seats) else ())]
+    rivalries = {rival_of(rivalry): rivalry for rivalry in stored}
+    for career in careers:
+        _add(career, people[career.pk])
+        career.save(force_update=True)
+        for rival, result in _meetings(people[career.pk], seats, match):
+            rivalry = rivalries.get(rival) or Rivalry(**rival._asdict())
+            _tally(rivalry, result)
+            rivalry.save()
+
+
+def recount(user_id: int, models: Apps = current_models) -> tuple[Career, list[Rivalry]]:
+    """The player's sums from their whole history, unsaved. A migration passes the models of its own day."""
+    career_model, rivalry_model, seat_model = (
+        models.get_model("games", name) for name in ("Career", "Rivalry", "Seat")
+    )
+    career, rivalries = career_model(user_id=user_id), dict[Rival, Any]()
+    history = seat_model.objects.filter(match__seats__user=user_id, match__seats__ended_at__isnull=False)
+    oldest_first = history.select_related("match").order_by("ended_at", "match_id", "index").iterator()
+    for _, at_table in groupby(oldest_first, key=lambda seat: seat.match_id):
+        seats = list(at_table)
+        own = next(seat for seat in seats if seat.user_id == user_id)
+        _add(career, own)
+        for rival, result in _meetings(own, seats, own.match):
+            _tally(rivalries.setdefault(rival, rivalry_model(**rival._asdict())), result)
+    return career, list(rivalries.values())
+
+
+def rival_of(rivalry: Rivalry) -> Rival:
+    return Rival(rivalry.user_id, rivalry.opponent_id, rivalry.bot, rivalry.public)
+
+
+def _tally(tally: Tally, result: str) -> None:
+    tally.played += 1
+    tally.wins += result == Result.WIN
+    tally.draws += result == Result.DRAW
+    tally.losses += result == Result.LOSS
+
+
+def _add(career: Career, own: Seat) -> None:
+    career.ended += 1
+    if own.result == Result.ABORTED:
+        return
+    _tally(career, own.result)
+    career.left += bool(own.left_why)
+    career.basras += own.basras or 0
+    career.rounds += own.rounds or 0
+    career.streak = career.streak + 1 if own.result == Result.WIN else 0
+    career.best_streak = max(career.best_streak, career.streak)
+
+
+def _meetings(own: Seat, seats: Sequence[Seat], match: Match) -> Iterator[tuple[Rival, str]]:
+    if own.result == Result.ABORTED:
+        return
+    # Several bots of one level are one opponent: the best placed of them.
+    best: dict[tuple[int | None, str], tuple[bool, int]] = {}
+    for seat in seats:
+        if seat is not own and not (match.teams and seat.index % 2 == own.index % 2):
+            who = (seat.user_id, seat.bot)
+            best[who] = min(_finish(seat), best.get(who, _finish(seat)))
+    for who, theirs in best.items():
+        result = Result.WIN if _finish(own) < theirs else Result.LOSS if _finish(own) > theirs else Result.DRAW
+        for public in (False, True) if match.listed else (False,):
+            yield Rival(own.user_id, *who, public), result
+
+
+def _finish(seat: Seat) -> tuple[bool, int]:
+    """Lower is better. Whoever left is behind everyone who stayed."""
+    return bool(seat.left_why), seat.place or 0
