@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, connections
 
-from .shared_commit import Outcome, attempt, attempt_together
+from .shared_commit import Outcome, attempt, attempt_together, let_other_writers_in
 
 T = TypeVar("T")
 Call = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -81,24 +81,34 @@ def _work() -> None:
     _leave_pool()
     while True:
         first = _jobs.get()
-        if first.lane is Lane.PLAY and _a_move_is_next():
-            _hand_back(*_play_together(first))
+        # In an outage, each shared transaction would wait out the lock, for jobs that may not need it.
+        if first.lane is Lane.PLAY and _a_move_is_next() and not interrupted.is_set():
+            _play_together(first)
         else:
             _hand_back([first], [attempt(first.run)])
 
 
-def _play_together(first: Job) -> tuple[list[Job], list[Outcome]]:
+def _play_together(first: Job) -> None:
     taken = [first]
 
     def queued() -> Iterator[Callable[[], Any]]:
         stop_at = time.monotonic() + LONGEST_HOLD_SECONDS
         yield first.run
-        while _a_move_is_next() and time.monotonic() < stop_at:
-            taken.append(_jobs.get())
-            yield taken[-1].run
+        while time.monotonic() < stop_at and not _jobs.empty():
+            if (job := _jobs.get()).lane is not Lane.PLAY:
+                _jobs.put(job)
+                return
+            taken.append(job)
+            yield job.run
 
-    together = attempt(partial(_run, attempt_together, (queued(),)))
-    return taken, [together] * len(taken) if together.error else together.value
+    if outcomes := attempt_together(queued()):
+        _hand_back(taken, outcomes)
+        if _a_move_is_next():
+            let_other_writers_in()
+    else:
+        # Alone, each meets only its own trouble, so one damaged match holds up no other.
+        for job in taken:
+            _hand_back([job], [attempt(job.run)])
 
 
 def _a_move_is_next() -> bool:

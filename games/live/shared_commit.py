@@ -4,10 +4,14 @@ Only on SQLite, whose one write lock they would take one after another anyway. O
 each locked several matches could deadlock.
 """
 
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
+
+# SQLite's other writers poll for the lock, and between commits that follow at once they would never find it free.
+ROOM_FOR_WRITERS_SECONDS = 0.001
 
 
 class Outcome(NamedTuple):
@@ -22,21 +26,28 @@ def attempt(job: Callable[[], Any]) -> Outcome:
         return Outcome(error=error)
 
 
-def attempt_together(jobs: Iterable[Callable[[], Any]]) -> list[Outcome]:
-    """Each job's outcome, once it is committed. If this raises, none was.
+def attempt_together(jobs: Iterable[Callable[[], Any]]) -> list[Outcome] | None:
+    """Each job's outcome, once it is committed. None if the transaction failed, so that no job has had any effect.
 
     A job's own transaction becomes a savepoint, so a refused move undoes itself alone, and what it announces waits
     for the shared commit.
     """
     if connection.vendor != "sqlite":
         return [attempt(job) for job in jobs]
-    outcomes = []
-    with transaction.atomic():
-        for job in jobs:
-            outcomes.append(outcome := attempt(job))
-            # SQLite may have dropped the whole transaction, and the next job would then write outside it.
-            if isinstance(outcome.error, InterfaceError | OperationalError):
-                raise outcome.error
-            if transaction.get_rollback():
-                raise OperationalError("a transaction that several moves shared was rolled back")
+    outcomes: list[Outcome] = []
+    try:
+        with transaction.atomic():
+            for job in jobs:
+                outcomes.append(attempt(job))
+                # Short of disk or memory, SQLite may drop it all, and the next job would write outside it.
+                if transaction.get_rollback() or not connection.connection.in_transaction:
+                    transaction.set_rollback(True)
+                    return None
+    except Exception:
+        return None
     return outcomes
+
+
+def let_other_writers_in() -> None:
+    if connection.vendor == "sqlite":
+        time.sleep(ROOM_FOR_WRITERS_SECONDS)

@@ -2,10 +2,11 @@
 
 import asyncio
 import threading
-from contextlib import nullcontext, suppress
+from concurrent.futures import Future
+from contextlib import nullcontext
 
 import pytest
-from django.db import Error, IntegrityError, OperationalError, connection, transaction
+from django.db import IntegrityError, connection, transaction
 
 from games.bots.greedy import greedy_move
 from games.live import database
@@ -86,26 +87,50 @@ def test_a_damaged_match_fails_alone(tables, announced):
 
 
 @on_sqlite
-def test_when_the_shared_commit_fails_every_move_fails_and_none_is_announced(tables, announced):
+def test_when_the_shared_commit_fails_each_move_is_tried_alone_and_announced_once(tables, announced):
     def break_a_deferred_constraint():
         Move.objects.create(match_id=-1, ply=0, seat=0, text="7D", author="person", made_at=tables[0].due_at)
 
-    results = queued(move_at(tables[0]), break_a_deferred_constraint, move_at(tables[1]))
-    assert [type(result) for result in results] == [IntegrityError] * 3
-    assert (stored(), announced) == ([], [])
+    before, failed, after = queued(move_at(tables[0]), break_a_deferred_constraint, move_at(tables[1]))
+    assert isinstance(failed, IntegrityError) and not database.interrupted.is_set()
+    assert stored() == [match_id for match_id, _ in announced] == [before.id, after.id]
 
 
 @on_sqlite
-@pytest.mark.parametrize("error_is_caught", [False, True])
-def test_when_sqlite_drops_the_transaction_the_moves_in_it_fail_and_later_ones_start_anew(
-    tables, announced, error_is_caught
-):
+@pytest.mark.parametrize("in_savepoint", [False, True])
+def test_when_sqlite_drops_the_transaction_nothing_that_it_held_is_announced_unstored(tables, announced, in_savepoint):
     def drop_the_transaction():
-        with suppress(Error) if error_is_caught else nullcontext(), transaction.atomic():
-            # As SQLite may on a full disk.
+        with transaction.atomic() if in_savepoint else nullcontext():
             connection.connection.rollback()
-            raise OperationalError("database or disk is full")
+            raise MemoryError
 
-    lost, _, later = queued(move_at(tables[0]), drop_the_transaction, move_at(tables[2]))
-    assert isinstance(lost, OperationalError) and database.interrupted.is_set()
-    assert stored() == [match_id for match_id, _ in announced] == [later.id]
+    before, failed, after = queued(move_at(tables[0]), drop_the_transaction, move_at(tables[2]))
+    assert isinstance(failed, MemoryError)
+    assert stored() == [match_id for match_id, _ in announced] == [before.id, after.id]
+
+
+def is_sharing():
+    return connection.in_atomic_block
+
+
+@on_sqlite
+def test_a_heartbeat_that_comes_meanwhile_is_not_taken_into_the_transaction(announced):
+    beat = Future()
+
+    def ask_for_a_beat():
+        database._submit(Lane.HEARTBEAT, (is_sharing, ()), beat)
+        return is_sharing()
+
+    assert queued(ask_for_a_beat, is_sharing, is_sharing) == [True, True, True]
+    assert beat.result(10) is False
+
+
+@on_sqlite
+def test_a_transaction_takes_no_more_moves_once_it_has_been_held_long_enough(announced, monkeypatch):
+    monkeypatch.setattr(database, "LONGEST_HOLD_SECONDS", 0)
+    assert queued(is_sharing, is_sharing) == [True, False]
+
+
+def test_nothing_is_shared_during_an_outage(announced):
+    database.interrupted.set()
+    assert queued(is_sharing, is_sharing) == [False, False]
