@@ -45,7 +45,7 @@ def test_typing_picks_the_cards_and_a_mistake_is_explained(visit):
     expect(page.get_by_role("status")).to_have_text("It has 2 ways to capture.")
     expect(page.locator("#typed-floor")).to_be_focused()
     page.uncheck("[name=floor][value='3C']")
-    expect(page.locator(".outcomes li")).to_have_text(re.compile(r"10 points\s+Basra \+10"))
+    expect(page.locator(".outcomes li")).to_have_text([re.compile(r"10 points\s+Basra \+10")])
 
 
 def test_the_calculator_works_without_scripts(visit):
