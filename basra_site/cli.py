@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
@@ -13,7 +14,10 @@ STANDALONE_COMMANDS = ("arena", "capture", "replay", "suggest")
 def main() -> None:
     command = sys.argv[1] if len(sys.argv) > 1 else ""
     try:
-        if command in STANDALONE_COMMANDS:
+        if command in ("--version", "version"):
+            # Django would give its own.
+            print(version("basra"))
+        elif command in STANDALONE_COMMANDS:
             os.environ.pop("DJANGO_SETTINGS_MODULE", None)
             load_command_class("games", command).run_from_argv(sys.argv)
         else:

@@ -64,6 +64,7 @@ def test_a_body_past_the_cap_gets_a_page_that_says_so(site, chunked):
     body = b"x" * (limits.BODY_BYTES + 1)
     answer = Player(site, language="ar").session.post(site.url + "/play/new/", iter([body]) if chunked else body)
     assert answer.status_code == 413 and "ميغابايت" in answer.text
+    assert "/accounts/login/" not in answer.text
 
 
 def test_a_pasted_record_of_a_megabyte_is_read_and_a_larger_one_is_explained(site):

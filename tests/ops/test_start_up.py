@@ -1,11 +1,12 @@
 import socket
 import sys
+import tomllib
 
 import pytest
 
 from basra_site.network import own_addresses
 from tests.players import Player, start_match
-from tests.server import free_port, is_listening, wait_until
+from tests.server import ROOT, free_port, is_listening, wait_until
 
 slow = pytest.mark.slow
 
@@ -103,3 +104,8 @@ def test_plain_daphne_and_runserver_run_the_whole_site(servers, command):
 def test_the_deployment_check_is_clean_behind_tls(servers):
     site = servers(BASRA_PUBLIC_URL="https://basra.example")
     assert "no issues" in site.command("check", "--deploy", "--fail-level", "WARNING").stdout
+
+
+def test_the_version_is_basras_own(servers):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert servers().command("--version").stdout == project["version"] + "\n"
