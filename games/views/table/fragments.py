@@ -32,7 +32,8 @@ def render(name: str, /, **values: Any) -> SafeString:
 
 @lru_cache(maxsize=4096)
 def piece(name: str, language: str, /, **values: Hashable) -> SafeString:
-    """A piece that is the same at any table, given these values and the active language."""
+    """A piece that is the same at any table, given these values and the active language. Where the values have
+    thousands of combinations, `fill` keeps less and misses less."""
     return render(name, **values)
 
 

@@ -89,7 +89,8 @@ def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
         side = rules.side_of(sitter.index)
         score = view.scores[side]
         held = piece("held", language, count=view.hand_sizes[sitter.index])
-        pile = piece("pile", language, count=score.cards, basras=score.basras)
+        label = piece("pile_label", language, count=score.cards, basras=len(score.basras))
+        pile = fill("pile", language, label=label, count=score.cards, basras=faces_in(language, score.basras))
         points = piece("points", language, points=view.banked_points[side] + score.points)
         seats.append(_seat(scene, sitter, f"{held}{pile}{points}"))
     round_just_ended = bool(view.finished_rounds) and not view.plays
