@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import cpu, latency, lobby, machine, memory, pages
+from . import busy_site, cpu, latency, lobby, machine, memory, pages
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
@@ -37,6 +37,7 @@ MEASURES = {
     "bots": latency.bots,
     "memory": memory.memory,
     "lobby": lobby.lobby,
+    "busy-site": busy_site.busy_site,
     "pages": page_times,
 }
 
@@ -59,8 +60,8 @@ def read_options(argv):
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(MEASURES))
     parser.add_argument("--scale", type=between(float, 0.01, 4), default=1, help="of duels, watchers and matches")
-    parser.add_argument("--runs", type=between(int, 1, 25), help="interleaved runs: 5 for CPU, 3 for bots and lobby")
-    parser.add_argument("--seconds", type=between(int, 1, 300), help="of a run: duels 120, bots 20, lobby 6")
+    parser.add_argument("--runs", type=between(int, 1, 25), help="interleaved runs: 5 for CPU, 3 for the others")
+    parser.add_argument("--seconds", type=between(int, 1, 300), help="of a run; each measure has its own default")
     parser.add_argument(
         "--rate", type=between(int, 0, 5000), default=200, help="moves a second for CPU (200); 0 is flat out"
     )
