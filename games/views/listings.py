@@ -1,0 +1,54 @@
+"""The rows of the lobby's lists.
+
+The lists are read and drawn every second while moves wait. So a row is read as plain values, not as models, and is
+drawn once for as long as it stays the same.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext
+
+from games import naming
+from games.engine.rules import Rules
+from games.models import Match, Seat, Status
+
+
+class Listing(NamedTuple):
+    code: str
+    waiting: bool
+    pace: int
+    rated: bool
+    listed: bool
+    rules: Rules
+    # A name and a bot's level for each taken seat. A deleted account has neither.
+    sitters: tuple[tuple[str, str], ...]
+
+
+def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
+    columns = ("id", "code", "status", "pace", "rated", "listed", "preset", "players", "teams", "jokers", "target")
+    rows = list(matches.order_by("-id").values_list(*columns)[:most])
+    seats = Seat.objects.filter(match__in=[row[0] for row in rows]).order_by("index")
+    sitters = defaultdict(list)
+    for match_id, name, deleted_at, bot in seats.values_list("match", "user__username", "user__deleted_at", "bot"):
+        sitters[match_id].append(("" if deleted_at else name or "", bot))
+    return [
+        Listing(code, status == Status.WAITING, pace, rated, listed, Rules.of(*rules), tuple(sitters[match_id]))
+        for match_id, code, status, pace, rated, listed, *rules in rows
+    ]
+
+
+def draw_listings(listings: Iterable[Listing], list_name: str) -> SafeString:
+    language = get_language()
+    return SafeString("".join(_row(listing, list_name, language) for listing in listings))
+
+
+@lru_cache(maxsize=256)
+def _row(listing: Listing, list_name: str, language: str) -> str:
+    names = [naming.bot_name(bot) if bot else name or gettext("Former player") for name, bot in listing.sitters]
+    return render_to_string("lobby/table_row.html", {**listing._asdict(), "names": names, "list": list_name})
