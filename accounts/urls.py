@@ -3,11 +3,11 @@
 from allauth.account import views as allauth
 from django.urls import path, re_path
 
-from .views import entrance, own_account, passwords
+from .views import own_account, passwords, sign_in
 
 urlpatterns = [
-    path("signup/", entrance.SignupView.as_view(), name="account_signup"),
-    path("login/", entrance.LoginView.as_view(), name="account_login"),
+    path("signup/", sign_in.SignupView.as_view(), name="account_signup"),
+    path("login/", sign_in.LoginView.as_view(), name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
     path("password/change/", passwords.ChangeView.as_view(), name="account_change_password"),

@@ -1,0 +1,3 @@
+from .web import moved
+
+moved.install()

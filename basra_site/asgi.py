@@ -4,20 +4,23 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
-from . import daphne_mends
-from .proxies import RealClient
-from .static_files import serve_static
+from basra_site.server.proxies import RealClient
+from basra_site.server.static_files import serve_static
+
+from .server import daphne_patches
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "basra_site.settings")
 pages = get_asgi_application()
 
-# Only now are the models loaded.
+# These need the models, which are loaded only now.
 from games.live import runtime  # noqa: E402
+
+from .server import lifespan  # noqa: E402
 
 application = RealClient(
     ProtocolTypeRouter({"http": serve_static(pages), "websocket": URLRouter(runtime.socket_routes)}),
     trusted=settings.TRUSTED_PROXIES,
     tls=settings.BEHIND_TLS,
 )
-daphne_mends.install()
-runtime.attach_to_daphne()
+daphne_patches.install()
+lifespan.attach_to_daphne()

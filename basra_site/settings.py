@@ -7,10 +7,11 @@ from typing import Any
 from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
-from accounts.settings import *  # noqa: F403
+from basra_site.config.accounts import *  # noqa: F403
+from basra_site.server.static_files import fingerprint
 
-from . import environment, limits
-from .static_files import fingerprint
+from .config import environment
+from .web import limits
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside this package; a checkout keeps them beside it.
@@ -54,7 +55,7 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL], "prefix": f"basra-{SITE_MARK}"},
     }
     CACHES["default"].update(
-        BACKEND="basra_site.cache.SharedCache", LOCATION=REDIS_URL, KEY_PREFIX=f"basra-{SITE_MARK}"
+        BACKEND="basra_site.web.cache.SharedCache", LOCATION=REDIS_URL, KEY_PREFIX=f"basra-{SITE_MARK}"
     )
 
 INSTALLED_APPS = [
@@ -80,7 +81,7 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
-    "basra_site.trouble.TroubleMiddleware",
+    "basra_site.web.errors.ErrorPageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -89,7 +90,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "basra_site.middleware.WholePageMiddleware",
+    "basra_site.web.middleware.WholePageMiddleware",
 ]
 
 ROOT_URLCONF = "basra_site.urls"
@@ -121,7 +122,13 @@ TIME_ZONE = "UTC"
 
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Any change to a static file changes every address, so browsers may keep them for ever.
-STATIC_URL = f"/static/{fingerprint(ASSETS_DIR / 'static')}/"
+_static_version = fingerprint(ASSETS_DIR / "static")
+STATIC_URL = f"/static/{_static_version}/"
+STATIC_ROOT = DATA_DIR / "static" / _static_version
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"},
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -137,7 +144,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"class": "basra_site.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+        "plain": {
+            "class": "basra_site.server.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},

@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from . import views
+from .web import views
 
 urlpatterns = [
     path("", include("games.urls")),
@@ -11,4 +11,4 @@ urlpatterns = [
     path("favicon.ico", views.favicon),
 ]
 
-handler500 = "basra_site.trouble.server_error"
+handler500 = "basra_site.web.errors.server_error"

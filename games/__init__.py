@@ -1,0 +1,1 @@
+import basra_site  # noqa: F401 (it keeps old import paths working)

@@ -7,9 +7,10 @@ from accounts.models import User
 from games.bots.greedy import greedy_move
 from games.engine.rules import Rules
 from games.models import Match, Status
-from games.services import deadlines, presence, seating, waiting
-from games.services.loading import load
-from games.services.play import play_own_move
+from games.services.clocks import deadlines
+from games.services.matches import presence, seating, waiting
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
 
 PASSWORD = "seven-of-diamonds"
 PROCESS = uuid.UUID(int=1)
@@ -41,7 +42,7 @@ def dealt(*people, **options):
     for index, user in enumerate(people):
         connect(table, user)
         table = waiting.add_seed(table.id, user.pk, f"{index + 1:032x}")
-    assert table.setting.status == Status.PLAYING
+    assert table.info.status == Status.PLAYING
     return table
 
 

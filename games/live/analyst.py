@@ -6,9 +6,9 @@ import time
 
 from django.utils import timezone
 
-from games.services import analysis
-from games.services.analysis_job import grade_next
-from games.services.workers import workers
+from games.services.analysis import queue
+from games.services.analysis.job import grade_next
+from games.services.workers.pool import workers
 
 from .database import in_database
 
@@ -25,9 +25,9 @@ _next_look = 0.0
 async def step() -> None:
     """Work until nothing is due: one small job at a time, and only while a worker is free of live bots."""
     global _next_look
-    if not analysis.requested.is_set() and time.monotonic() < _next_look:
+    if not queue.requested.is_set() and time.monotonic() < _next_look:
         return
-    analysis.requested.clear()
+    queue.requested.clear()
     _next_look = time.monotonic() + LOOK_SECONDS
     while claimed := await _claim_when_there_is_room():
         try:
@@ -35,13 +35,13 @@ async def step() -> None:
             result = await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_JOB_SECONDS)
         except Exception as error:
             logger.warning("Analysis %d failed after move %d: %r", claimed.analysis_id, claimed.start, error)
-            await in_database(analysis.note_failure, claimed, timezone.now())
-            analysis.requested.set()
+            await in_database(queue.note_failure, claimed, timezone.now())
+            queue.requested.set()
             return
-        await in_database(analysis.save, claimed, result, timezone.now())
+        await in_database(queue.save, claimed, result, timezone.now())
 
 
-async def _claim_when_there_is_room() -> analysis.Claim | None:
+async def _claim_when_there_is_room() -> queue.Claim | None:
     while workers.backlog >= workers.size:
         await asyncio.sleep(ROOM_SECONDS)
-    return await in_database(analysis.claim, timezone.now())
+    return await in_database(queue.claim, timezone.now())

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 from django.db import Error
 
-from games.services import presence
-from games.services.table import Table
+from games.services.matches import presence
+from games.services.matches.table import Table
 
 from .database import in_database
 from .viewer import Viewer, no_longer_signed_in

@@ -11,11 +11,11 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
 
-from basra_site import limits
+from basra_site.web import limits
 from games.engine.errors import N_, BasraError
-from games.services import presence
+from games.services.matches import presence
 from games.services.refusals import TooManyError
-from games.views.frames import notice_frame
+from games.views.table.frames import notice_frame
 
 from .attendance import attendance
 from .database import in_database

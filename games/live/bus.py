@@ -13,7 +13,7 @@ from typing import Any
 from channels.layers import get_channel_layer
 
 from games.engine.moves import parse_move
-from games.services.changes import LobbyChanged, SessionsChanged, TableChanged
+from games.services.matches.changes import LobbyChanged, SessionsChanged, TableChanged
 
 from . import hub
 from .attendance import PROCESS_ID, attendance
@@ -127,7 +127,7 @@ class Bus:
             logger.warning("Redis does not answer (%s); tables follow the database.", type(error).__name__)
         self._deaf = True
 
-    async def stand_in(self) -> None:
+    async def poll_without_redis(self) -> None:
         """Called several times a second, so that without Redis a move costs the next player little of their turn."""
         if self._deaf:
             await rooms.catch_up()

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from games.services.changes import Change, LobbyChanged, SessionsChanged, TableChanged
+from games.services.matches.changes import Change, LobbyChanged, SessionsChanged, TableChanged
 
 from .attendance import attendance
 from .lobby import lobby

@@ -10,9 +10,9 @@ from contextlib import suppress
 
 from django.db import Error
 
-from games.services.changes import LobbyChanged
-from games.views.frames import heartbeat_frame
-from games.views.lobby import own_tables_frame, public_tables_frames
+from games.services.matches.changes import LobbyChanged
+from games.views.lobby.page import own_tables_frame, public_tables_frames
+from games.views.table.frames import heartbeat_frame
 
 from .base_socket import Socket
 from .database import in_database

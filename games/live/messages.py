@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
-from basra_site import limits
+from basra_site.web import limits
 from games.engine.errors import N_, MalformedError
 from games.engine.moves import Move, parse_move
 from games.engine.text import tidy
-from games.views.phrases import PHRASES
+from games.views.table.phrases import PHRASES
 
 
 class MoveMessage(NamedTuple):

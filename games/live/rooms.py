@@ -4,10 +4,10 @@ import logging
 import time
 from typing import Protocol
 
-from games.services import sql
-from games.services.loading import load
-from games.services.table import Table
-from games.views.frames import heartbeat_frame, phrase_frame
+from games.services.matches import sql
+from games.services.matches.loading import load
+from games.services.matches.table import Table
+from games.views.table.frames import heartbeat_frame, phrase_frame
 
 from .database import in_database
 from .viewer import Viewer
@@ -80,7 +80,7 @@ class Rooms:
         room = self._rooms.get(match_id)
         if room and room.table:
             for socket in list(room.sockets):
-                await socket.push(phrase_frame(room.table.setting, seat, phrase, socket.viewer.language))
+                await socket.push(phrase_frame(room.table.info, seat, phrase, socket.viewer.language))
 
     async def catch_up(self) -> None:
         """Find changes that no message announced: from a command, or from another process while Redis was down."""

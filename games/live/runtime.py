@@ -2,22 +2,15 @@
 
 import asyncio
 import logging
-import os
-import sys
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError
 from django.db import Error
 from django.urls import path, re_path
-from twisted.internet import defer, reactor
 
-from basra_site import claims, startup
-from games.services import changes, outages
-from games.services.workers import workers
+from games.services.clocks import outages
+from games.services.matches import changes
+from games.services.workers.pool import workers
 
 from . import analyst, hub, interpreter, tasks
 from .attendance import PROCESS_ID, attendance
@@ -35,7 +28,6 @@ CATCH_UP_SECONDS = 2
 WITHOUT_REDIS_SECONDS = 0.2
 # A sign-out is announced at once. This finds the rest: a session that expires, or a password set by a command.
 SESSIONS_SECONDS = 15
-CLAIM_SECONDS = 2
 
 socket_routes = [
     path("ws/m/<slug:code>/", TableSocket.as_asgi()),
@@ -44,41 +36,7 @@ socket_routes = [
 ]
 
 
-def attach_to_daphne() -> None:
-    """Daphne has no ASGI lifespan, so hook into its reactor. Nothing starts unless that runs."""
-    twisted: Any = reactor
-    twisted.callFromThread(twisted.callLater, 0, _start)
-    twisted.addSystemEventTrigger(
-        "before", "shutdown", lambda: defer.Deferred.fromFuture(asyncio.ensure_future(_stop()))
-    )
-
-
-def _prepare() -> None:
-    """`basra serve` has done this already; plain `daphne` and `runserver` have not."""
-    try:
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(startup.prepare).result()
-    except Exception as error:
-        if not isinstance(error, CommandError | ImproperlyConfigured):
-            logger.exception("The server could not start.")
-        _refuse_to_run(error)
-
-
-def _refuse_to_run(error: Exception) -> None:
-    # Twisted swallows whatever its callbacks raise, and Daphne would then exit with 0.
-    print(f"error: {error}", file=sys.stderr, flush=True)
-    os._exit(1)
-
-
-async def _keep_claim() -> None:
-    try:
-        await asyncio.to_thread(claims.claim().renew)
-    except ImproperlyConfigured as error:
-        _refuse_to_run(error)
-
-
-def _start() -> None:
-    _prepare()
+def start() -> None:
     loop, ticker = asyncio.get_running_loop(), Ticker()
     with suppress(Error):
         blocking(ticker.beat)
@@ -95,7 +53,6 @@ def _start() -> None:
     tasks.spawn(tasks.every(CATCH_UP_SECONDS, rooms.catch_up))
     tasks.spawn(tasks.every(1, attendance.retry_unsaved))
     tasks.spawn(tasks.every(SESSIONS_SECONDS, attendance.check_sessions))
-    tasks.spawn(tasks.every(CLAIM_SECONDS, _keep_claim))
     tasks.spawn(tasks.every(BATCH_SECONDS, lobby.send_batch))
     tasks.spawn(tasks.every(1, analyst.step))
     if settings.REDIS_URL:
@@ -103,12 +60,12 @@ def _start() -> None:
         hub.followers.append(bus.queue)
         tasks.spawn(tasks.every(0, bus.send))
         tasks.spawn(tasks.every(RETRY_SECONDS, bus.listen))
-        tasks.spawn(tasks.every(WITHOUT_REDIS_SECONDS, bus.stand_in))
+        tasks.spawn(tasks.every(WITHOUT_REDIS_SECONDS, bus.poll_without_redis))
     interpreter.tune()
     logger.info("Process %s is serving.", PROCESS_ID)
 
 
-async def _stop() -> None:
+async def stop() -> None:
     tasks.cancel_all()
     attendance.close()
     workers.close()

@@ -5,15 +5,15 @@ import logging
 
 from django.db import Error
 
-from basra_site import limits
+from basra_site.web import limits
 from games.engine.errors import N_, BasraError
 from games.models import Match
-from games.services.loading import load
-from games.services.play import play_own_move
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
+from games.services.matches.table import Table
+from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
-from games.services.table import Table
-from games.services.waiting import add_seed
-from games.views.frames import notice_frame, table_frame
+from games.views.table.frames import notice_frame, table_frame
 
 from . import hub
 from .attendance import attendance
@@ -57,7 +57,7 @@ class TableSocket(Socket):
 
     async def show(self, table: Table, frames: dict[object, str]) -> None:
         viewer = self.viewer
-        sitter = table.setting.sitter_for(viewer.user_id)
+        sitter = table.info.sitter_for(viewer.user_id)
         point_of_view = (viewer.language, viewer.user_id is None, sitter and sitter.index)
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
@@ -93,7 +93,7 @@ class TableSocket(Socket):
             self.refund_message()
 
     async def _say(self, phrase: str) -> None:
-        sitter = self.table.setting.sitter_for(self.viewer.user_id)
+        sitter = self.table.info.sitter_for(self.viewer.user_id)
         if sitter is None:
             raise NotAllowedError(N_("you are watching this table, not playing at it"))
         if not await in_database(self.viewer.is_still_signed_in):

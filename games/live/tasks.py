@@ -1,4 +1,4 @@
-"""Background tasks that neither vanish nor fail in silence."""
+"""Background tasks and periodic jobs. A task that fails is logged."""
 
 import asyncio
 import logging
@@ -9,8 +9,11 @@ from django.db import Error
 
 logger = logging.getLogger(__name__)
 
+Step = Callable[[], Awaitable[None]]
+
 # The loop holds its tasks only weakly.
 _running: set[asyncio.Task[None]] = set()
+_periodic: list[tuple[float, Step]] = []
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:
@@ -25,8 +28,23 @@ def _ended(task: asyncio.Task[None]) -> None:
         logger.error("A background task failed.", exc_info=error)
 
 
-async def every(seconds: float, step: Callable[[], Awaitable[None]]) -> None:
-    """Repeat a step for as long as the server runs, whatever becomes of any one try."""
+def periodic(seconds: float) -> Callable[[Step], Step]:
+    """Register a job for every server process to repeat, with this pause between runs."""
+
+    def register(step: Step) -> Step:
+        _periodic.append((seconds, step))
+        return step
+
+    return register
+
+
+def start_periodic() -> None:
+    for seconds, step in _periodic:
+        spawn(every(seconds, step))
+
+
+async def every(seconds: float, step: Step) -> None:
+    """Repeat a step for as long as the server runs, even after it fails."""
     while True:
         try:
             await step()

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from games.bots.greedy import greedy_move
 from games.bots.levels import choose
-from games.services import deadlines, outages, sql
-from games.services.changes import TableChanged
-from games.services.table import Table
-from games.services.workers import workers
+from games.services.clocks import deadlines, outages
+from games.services.matches import sql
+from games.services.matches.changes import TableChanged
+from games.services.matches.table import Table
+from games.services.workers.pool import workers
 
 from . import hub
 from .attendance import PROCESS_ID, attendance

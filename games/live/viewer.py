@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import get_language_from_request
 
 from accounts.models import User
-from games.services import sql
+from games.services.matches import sql
 
 Scope = dict[str, Any]
 
@@ -25,12 +25,12 @@ class Viewer:
 
     def is_still_signed_in(self) -> bool:
         assert self.user_id is not None
-        return sql.session_stands(self.session_key, self.user_id, self.password_hash, timezone.now())
+        return sql.session_is_valid(self.session_key, self.user_id, self.password_hash, timezone.now())
 
 
 def no_longer_signed_in(viewers: set[Viewer]) -> set[Viewer]:
     """`is_still_signed_in`, for many at once."""
-    keys = sql.standing_sessions([viewer.session_key for viewer in viewers], timezone.now())
+    keys = sql.valid_sessions([viewer.session_key for viewer in viewers], timezone.now())
     passwords = sql.active_passwords([viewer.user_id or 0 for viewer in viewers])
     return {
         one for one in viewers if one.session_key not in keys or passwords.get(one.user_id or 0) != one.password_hash

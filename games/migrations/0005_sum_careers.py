@@ -1,7 +1,7 @@
 from django.apps.registry import Apps
 from django.db import migrations
 
-from games.services.careers import recount
+from games.services.ratings.careers import recount
 
 
 def sum_careers(apps: Apps, _: object) -> None:

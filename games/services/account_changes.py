@@ -10,12 +10,12 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from games.models import Rating, Seat, Seek, Status
+from games.services.matches.changes import SessionsChanged, announce
+from games.services.matches.leaving import resign
+from games.services.matches.seating import stand_up
+from games.services.ratings.updates import is_hidden
 
-from .changes import SessionsChanged, announce
-from .leaving import resign
-from .ratings import is_hidden
 from .refusals import RefusedError
-from .seating import stand_up
 
 _WATCHED = {"password", "is_active", "barred_from_rated", "deleted_at"}
 

@@ -1,5 +1,5 @@
 from django.urls import path
 
-from games.views.rules import rules
+from games.views.rules.page import rules
 
 urlpatterns = [path("rules/", rules, name="rules")]

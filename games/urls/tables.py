@@ -1,6 +1,8 @@
 from django.urls import include, path
 
-from games.views import health, lobby, new_table, quick_match
+from games.views.common import health
+from games.views.lobby import new_table, quick_match
+from games.views.lobby.page import lobby
 from games.views.table import buttons, page
 
 table = [
@@ -19,7 +21,7 @@ table = [
 ]
 
 urlpatterns = [
-    path("", lobby.lobby, name="lobby"),
+    path("", lobby, name="lobby"),
     path("play/new/", new_table.new_table, name="new_table"),
     path("play/quick/", quick_match.quick_match, name="quick_match"),
     path("play/quick/stop/", quick_match.stop_seeking, name="stop_seeking"),

@@ -6,8 +6,8 @@ from django.db import connection
 from django.db.models.signals import pre_save
 from django.test import Client
 
-from accounts import settings as account_settings
 from accounts.models import User
+from basra_site.config import accounts as account_settings
 
 from .pages import PASSWORD, complaint, page, sign_in, sign_up, signed_in
 

@@ -2,7 +2,7 @@ import runpy
 
 import pytest
 
-from accounts import settings as account_settings
+from basra_site.config import accounts as account_settings
 
 from .pages import PASSWORD, complaint, sign_in, sign_up, signed_in
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
-from accounts.smtp import mail_settings
+from basra_site.config.mail import mail_settings
 
 from .mail_server import MailServer
 from .pages import NEW_PASSWORD, PASSWORD, choose_password, complaint, sign_in, sign_up, signed_in

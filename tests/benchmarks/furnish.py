@@ -28,9 +28,9 @@ from accounts import names  # noqa: E402
 from accounts.models import User  # noqa: E402
 from games import models  # noqa: E402
 from games.engine.rules import Rules  # noqa: E402
-from games.services import seating, waiting  # noqa: E402
-from games.services.loading import load  # noqa: E402
-from games.services.play import play_own_move  # noqa: E402
+from games.services.matches import seating, waiting  # noqa: E402
+from games.services.matches.loading import load  # noqa: E402
+from games.services.matches.play import play_own_move  # noqa: E402
 
 MOST_TRIES = 50
 
@@ -73,7 +73,7 @@ def _match(options, pair, ply, most_points):
                 move = chance.choice(table.observe(sitter.index).legal_moves())
                 table = play_own_move(table.id, sitter.user_id, move, table.ply, table)
             if most_points is None or max(table.observe(None).banked_points) <= most_points:
-                return table.setting.code
+                return table.info.code
             transaction.set_rollback(True)
     raise SystemExit(f"no match reached move {ply} within {most_points} points")
 
@@ -85,7 +85,7 @@ def _deal(options, pair, chance):
         models.Seat(match=match, index=index, user_id=user_id, seed=chance.randbytes(16).hex())
         for index, user_id in enumerate(pair)
     )
-    return waiting.settle(load(match.pk), now)
+    return waiting.advance_waiting_table(load(match.pk), now)
 
 
 def census():

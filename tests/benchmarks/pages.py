@@ -87,7 +87,6 @@ class Site:
     def measure(self, row):
         """Milliseconds, and the number of queries."""
         from django.utils import timezone
-
         from games.services.sql import due_matches
 
         queries = []

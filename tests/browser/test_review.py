@@ -18,14 +18,14 @@ def played(server):
     """Two ended matches of one player: a long one, and a short one whose deal did not wait for her seed."""
     name = unique("layla")
     codes = server.run(f"""
-from games.services import leaving
+from games.services.matches import leaving
 layla, omar = person({name!r}), person({unique("omar")!r})
 print(finished(layla, omar, target=101, jokers=3).code)
 short = seated(omar, layla, secret=1)
 connect(short, omar), connect(short, layla)
 short = play_on(run_clock(waiting.add_seed(short.id, omar.pk, "a" * 32)), 7)
 leaving.resign(short.id, omar.pk)
-print(short.setting.code)
+print(short.info.code)
 """).split()
     return name, *codes
 

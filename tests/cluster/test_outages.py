@@ -99,7 +99,8 @@ def test_a_frozen_process_is_given_up_and_comes_back_with_its_players(two, postg
 def test_a_process_that_hangs_while_it_holds_a_match_does_not_hold_it_for_long(two):
     *_, sockets = duel_across(*two, pace=0)
     hang = (
-        "import time; from basra_site import startup; from games.services.loading import locked; startup.prepare()\n"
+        "import time; from basra_site.server import startup; startup.prepare()\n"
+        "from games.services.matches.loading import locked\n"
         "with locked(Match.objects.get().id): print('locked', flush=True); time.sleep(100)"
     )
     with two[0].in_background(hang) as holder:

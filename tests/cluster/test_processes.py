@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from basra_site import limits
+from basra_site.web import limits
 from tests.cluster.daemons import program
 from tests.cluster.tables import duel_across, join_at, move, start_together
 from tests.players import PASSWORD, Player, play_out, start_match

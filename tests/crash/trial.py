@@ -22,7 +22,7 @@ for number in range(40):
 """
 READ_BACK = """
 import json
-from games.services.records import record_of
+from games.services.matches.records import record_of
 print(json.dumps({
     match.get_absolute_url(): {
         "status": match.status,

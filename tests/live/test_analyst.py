@@ -7,9 +7,10 @@ import pytest
 from games.live import analyst
 from games.live.database import in_database
 from games.models import Match
-from games.services import analysis, leaving
-from games.services.records import record_of
-from games.services.workers import workers
+from games.services.analysis import queue
+from games.services.matches import leaving
+from games.services.matches.records import record_of
+from games.services.workers.pool import workers
 from tests.players import Player, unique
 from tests.server import Server, wait_until
 from tests.stories import dealt, play_on
@@ -51,7 +52,7 @@ def test_the_analyst_waits_while_every_worker_has_a_job(mona, sami):
     table = play_on(dealt(mona, sami), 2)
     leaving.resign(table.id, sami.pk)
     match = Match.objects.get(pk=table.id)
-    analysis.request(match, record_of(match))
+    queue.request(match, record_of(match))
 
     async def story():
         thoughts = [workers.submit(time.sleep, 0.3) for _ in range(workers.size)]
@@ -60,7 +61,7 @@ def test_the_analyst_waits_while_every_worker_has_a_job(mona, sami):
             assert workers.backlog <= workers.size
             await asyncio.sleep(0.01)
         await step
-        return await in_database(analysis.find, match)
+        return await in_database(queue.find, match)
 
     try:
         assert asyncio.run(story()).is_done

@@ -12,8 +12,8 @@ from games.bots.greedy import greedy_move
 from games.live import database
 from games.live.database import Lane, in_database
 from games.models import Move
-from games.services import changes
-from games.services.play import play_own_move
+from games.services.matches import changes
+from games.services.matches.play import play_own_move
 from games.services.refusals import RefusedError
 from tests.stories import dealt
 

@@ -13,8 +13,8 @@ from tests.server import ROOT, Server
 
 FOLDER = ROOT / "tests" / "data" / "databases"
 STORY = """
-from games.services.leaving import resign
-from games.services.rematch import rematch
+from games.services.matches.leaving import resign
+from games.services.matchmaking.rematch import rematch
 
 mona, sami, hala, omar = map(person, ("mona", "سامي", "hala", "عبد الله"))
 rematch(finished(mona, sami, rated=True, target=101).id, mona)

@@ -5,8 +5,8 @@ from django.core.management import CommandError, call_command
 from django.db.models import F
 
 from games.models import Career, Match, Move, Rating, RatingChange, Rivalry, Round, Seat
-from games.services.leaving import resign
-from games.services.seating import stand_up
+from games.services.matches.leaving import resign
+from games.services.matches.seating import stand_up
 from tests.stories import dealt, finished, play_on, run_clock, seated
 
 
@@ -21,7 +21,7 @@ def audit():
 
 
 def time_out(table):
-    while not table.setting.has_ended:
+    while not table.info.has_ended:
         table = run_clock(table)
 
 

@@ -5,8 +5,9 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match, Process, Seat
-from games.services import outages, sql
-from games.services.loading import load
+from games.services.clocks import outages
+from games.services.matches import sql
+from games.services.matches.loading import load
 from tests.stories import PROCESS, connect, dealt
 
 OTHER = uuid.UUID(int=2)
@@ -44,7 +45,7 @@ def test_a_dead_process_leaves_its_players_away_with_a_whole_turn(overdue):
     stamp(OTHER, 1)
     outages.beat(OTHER)
     table = load(overdue.id)
-    assert all(sitter.away_since for sitter in table.setting.sitters)
+    assert all(sitter.away_since for sitter in table.info.sitters)
     assert table.due_at > ago(-30)
 
 

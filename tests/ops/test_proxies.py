@@ -3,7 +3,7 @@ from ipaddress import ip_network
 
 import pytest
 
-from basra_site.proxies import RealClient
+from basra_site.server.proxies import RealClient
 
 OURS = [ip_network("127.0.0.1"), ip_network("10.0.0.0/8")]
 

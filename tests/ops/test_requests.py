@@ -6,7 +6,7 @@ import sys
 import pytest
 from django.db import OperationalError
 
-from basra_site.logs import Formatter
+from basra_site.server.logs import Formatter
 from tests.players import PASSWORD, Player, start_match, unique
 
 PAGES = ["/", "/play/new/", "/play/quick/", "/leaderboard/", "/players/", "/rules/", "/records/", "/export/"]

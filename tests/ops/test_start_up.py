@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from basra_site.network import own_addresses
+from basra_site.server.network import own_addresses
 from tests.players import Player, start_match
 from tests.server import ROOT, free_port, is_listening, wait_until
 

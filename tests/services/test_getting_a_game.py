@@ -5,10 +5,11 @@ from django.db.models import F
 from django.utils import timezone
 
 from games.models import Match, Rating, Seek
-from games.services import quick_match, seating
-from games.services.loading import load
+from games.services.matches import seating
+from games.services.matches.loading import load
+from games.services.matchmaking import quick_match
+from games.services.matchmaking.rematch import rematch
 from games.services.refusals import RefusedError
-from games.services.rematch import rematch
 from tests.stories import connect, dealt, finished, run_clock
 
 
@@ -20,24 +21,24 @@ def rated(user, value):
 def test_a_rematch_moves_everyone_one_seat_on_and_keeps_partners_and_the_score(mona, sami, hala, omar):
     match = finished(mona, sami, hala, omar, teams=True)
     table = rematch(match.id, sami)
-    assert load(match.id).setting.rematch_host_id == sami.pk
+    assert load(match.id).info.rematch_host_id == sami.pk
     assert rematch(match.id, hala).id == table.id
 
-    seats = load(table.id).setting.seats
+    seats = load(table.id).info.seats
     assert [seat.user_id for seat in seats] == [omar.pk, mona.pk, sami.pk, hala.pk]
     assert [seat.invited for seat in seats] == [True, True, False, False]
     winners = set(match.seats.filter(result="win").values_list("user", flat=True))
     assert len(winners) == 2
     assert [seat.series_wins for seat in seats] == [int(seat.user_id in winners) for seat in seats]
-    assert table.setting.commitment != load(match.id).setting.commitment
+    assert table.info.commitment != load(match.id).info.commitment
 
 
 def test_looking_at_a_rematch_is_not_accepting_it_and_the_seat_then_reopens(mona, sami, hala):
     table = rematch(finished(mona, sami).id, mona)
     connect(table, mona)
     table = run_clock(connect(table, sami))
-    assert (table.setting.status, table.setting.seats[0]) == ("waiting", None)
-    assert seating.join(table.id, hala).setting.seats[0].user_id == hala.pk
+    assert (table.info.status, table.info.seats[0]) == ("waiting", None)
+    assert seating.join(table.id, hala).info.seats[0].user_id == hala.pk
 
 
 def test_a_rematch_that_was_called_off_can_be_offered_again(mona, sami):
@@ -84,11 +85,11 @@ def test_quick_match_passes_over_other_rules_and_those_who_have_gone(mona, sami,
 def test_accepting_a_rematch_late_keeps_ones_partner_and_wins(mona, sami, hala, omar):
     match = finished(mona, sami, hala, omar, teams=True)
     table = run_clock(rematch(match.id, mona))
-    assert len(table.setting.sitters) == 1
+    assert len(table.info.sitters) == 1
     for late in (sami, hala, omar):
         table = rematch(match.id, late)
-    assert table.setting.user_ids == (omar.pk, mona.pk, sami.pk, hala.pk)
-    assert sum(sitter.series_wins for sitter in table.setting.sitters) == 2
+    assert table.info.user_ids == (omar.pk, mona.pk, sami.pk, hala.pk)
+    assert sum(sitter.series_wins for sitter in table.info.sitters) == 2
 
 
 def test_when_a_stranger_has_taken_ones_seat_the_rematch_is_offered_anew(mona, sami, hala):
@@ -101,5 +102,5 @@ def test_giving_up_a_search_just_after_it_was_paired_frees_both(mona, sami):
     quick_match.seek(mona, "classic")
     match = quick_match.seek(sami, "classic").match
     quick_match.stop_seeking(mona)
-    assert load(match.id).setting.has_ended
+    assert load(match.id).info.has_ended
     assert quick_match.seek(mona, "classic").match is None

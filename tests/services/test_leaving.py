@@ -5,8 +5,8 @@ from django.db.models import F
 
 from games.engine.replay import replay
 from games.models import Match, Move, RatingChange, Seat
-from games.services import leaving, seating
-from games.services.records import record_of
+from games.services.matches import leaving, seating
+from games.services.matches.records import record_of
 from games.services.refusals import RefusedError
 from tests.stories import connect, dealt, play_on, run_clock
 
@@ -16,7 +16,7 @@ def changes():
 
 
 def places(table):
-    return [sitter.place for sitter in table.setting.seats]
+    return [sitter.place for sitter in table.info.seats]
 
 
 def let_time_run_out(table, seat, times=3):
@@ -29,7 +29,7 @@ def let_time_run_out(table, seat, times=3):
 
 def test_resigning_a_duel_loses_it_at_once(mona, sami):
     table = leaving.resign(play_on(dealt(mona, sami, rated=True), 8).id, mona.pk)
-    assert (table.setting.status, table.setting.end_reason, places(table)) == ("finished", "resigned", [2, 1])
+    assert (table.info.status, table.info.end_reason, places(table)) == ("finished", "resigned", [2, 1])
     assert changes() == {"mona": -20, "سامي": 20}
     record = record_of(Match.objects.get())
     assert record.as_dict()["left"] == [{"seat": 0, "ply": 8, "why": "resigned"}]
@@ -44,19 +44,19 @@ def test_leaving_before_a_fourth_move_costs_the_leaver_alone(mona, sami):
 
 def test_three_timeouts_in_a_row_lose_a_duel(mona, sami):
     table = let_time_run_out(play_on(dealt(mona, sami, rated=True), 8), seat=1)
-    assert (table.setting.end_reason, places(table)) == ("timeout", [1, 2])
+    assert (table.info.end_reason, places(table)) == ("timeout", [1, 2])
 
 
 def test_a_move_of_ones_own_starts_the_count_again(mona, sami):
     table = play_on(let_time_run_out(dealt(mona, sami), seat=1, times=2), 2)
-    assert let_time_run_out(table, seat=1, times=2).setting.status == "playing"
+    assert let_time_run_out(table, seat=1, times=2).info.status == "playing"
 
 
 def test_a_match_in_which_nobody_ever_moves_is_aborted_and_unrated(mona, sami):
     table = dealt(mona, sami, rated=True)
     for _ in range(5):
         table = run_clock(table)
-    assert (table.setting.status, table.setting.rated, changes()) == ("aborted", False, {})
+    assert (table.info.status, table.info.rated, changes()) == ("aborted", False, {})
 
 
 def test_a_bot_plays_on_for_a_leaver_who_is_placed_last(mona, sami, hala):
@@ -79,7 +79,7 @@ def test_a_leavers_partner_is_rated_on_the_places_and_the_leaver_as_a_loser(mona
 
 def test_a_player_who_timed_out_takes_the_seat_back_and_is_no_leaver(mona, sami, hala):
     table = let_time_run_out(dealt(mona, sami, hala, target=0), seat=1)
-    assert table.setting.seats[1].played_by == "medium"
+    assert table.info.seats[1].played_by == "medium"
     table = seating.join(table.id, sami)
     assert table.on_clock
     play_on(table)
@@ -88,12 +88,12 @@ def test_a_player_who_timed_out_takes_the_seat_back_and_is_no_leaver(mona, sami,
 
 def test_a_player_who_resigned_stays_out(mona, sami, hala):
     table = leaving.resign(dealt(mona, sami, hala).id, sami.pk)
-    assert seating.join(table.id, sami).setting.seats[1].left_why == "resigned"
+    assert seating.join(table.id, sami).info.seats[1].left_why == "resigned"
 
 
 def test_when_no_person_remains_bots_finish_at_once(mona):
     table = leaving.resign(play_on(dealt(mona, bots="expert", players=4), 5).id, mona.pk)
-    assert (table.setting.status, places(table)[0]) == ("finished", 4)
+    assert (table.info.status, places(table)[0]) == ("finished", 4)
     assert replay(record_of(Match.objects.get())).game.finished
 
 

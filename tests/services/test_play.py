@@ -10,10 +10,10 @@ from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.models import Match
 from games.models import Move as StoredMove
-from games.services import deadlines
-from games.services.loading import load
-from games.services.play import play_own_move
-from games.services.records import record_of
+from games.services.clocks import deadlines
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
+from games.services.matches.records import record_of
 from tests.stories import dealt, finished, play_on, run_clock
 
 
@@ -107,4 +107,4 @@ def test_owed_cards_pay_themselves_even_with_no_clock(mona, sami):
     payer = table.on_turn.index
     table = run_clock(table)
     assert StoredMove.objects.latest("ply").author == "owed"
-    assert table.setting.seats[payer].timeouts_in_a_row == 0
+    assert table.info.seats[payer].timeouts_in_a_row == 0

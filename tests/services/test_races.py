@@ -12,12 +12,14 @@ from django.utils import timezone
 
 from games.bots.greedy import greedy_move
 from games.models import Career, Match, Move, Process, Rating, RatingChange, Seat, Status
-from games.services import changes, deadlines, outages, quick_match, seating, waiting
-from games.services.leaving import resign
-from games.services.loading import load
-from games.services.play import play_own_move
+from games.services.clocks import deadlines, outages
+from games.services.matches import changes, seating, waiting
+from games.services.matches.leaving import resign
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
+from games.services.matchmaking import quick_match
+from games.services.matchmaking.rematch import rematch
 from games.services.refusals import RefusedError
-from games.services.rematch import rematch
 from tests.stories import connect, dealt, finished, person, play_on, seated
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -105,11 +107,11 @@ def test_when_the_rating_write_fails_neither_the_last_card_nor_the_result_is_kep
 
     with pytest.raises(IntegrityError):
         next_move(table)()
-    assert (load(table.id).ply, load(table.id).setting.status) == (LAST_PLY, Status.PLAYING)
+    assert (load(table.id).ply, load(table.id).info.status) == (LAST_PLY, Status.PLAYING)
     assert not (announced or Rating.objects.exists() or Seat.objects.filter(match=table.id).exclude(place=None))
 
     obstacle.delete()
-    assert next_move(table)().setting.status == Status.FINISHED
+    assert next_move(table)().info.status == Status.FINISHED
     call_command("audit")
 
 
@@ -132,7 +134,7 @@ def test_the_last_seeds_arrive_together_and_the_cards_are_dealt_once(mona, sami,
     for user in people:
         connect(table, user)
     together(*(lambda user=user: waiting.add_seed(table.id, user.pk, f"{user.pk:032x}") for user in people))
-    assert load(table.id).setting.status == Status.PLAYING
+    assert load(table.id).info.status == Status.PLAYING
     assert not Seat.objects.filter(seed="").exists()
     call_command("audit")
 

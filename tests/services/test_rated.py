@@ -4,7 +4,7 @@ import pytest
 from django.db.models import F
 
 from games.models import Match, Rating, RatingChange, Seat
-from games.services import leaving, waiting
+from games.services.matches import leaving, waiting
 from tests.stories import connect, dealt, finished, run_clock, seated
 
 
@@ -28,8 +28,8 @@ def test_ratings_are_stored_unrounded_and_each_change_starts_where_the_last_ende
     ("options", "why"), [({"pace": 0}, "no_clock"), ({"preset": "daq-arba"}, "luck"), ({"bots": "easy"}, "bots")]
 )
 def test_a_table_says_why_it_cannot_be_rated(mona, options, why):
-    setting = seated(mona, rated=True, **options).setting
-    assert (setting.rated, setting.unrated_because) == (False, why)
+    info = seated(mona, rated=True, **options).info
+    assert (info.rated, info.unrated_because) == (False, why)
 
 
 def test_fifty_matches_against_a_bot_change_no_rating(mona, settings):
@@ -42,25 +42,25 @@ def test_fifty_matches_against_a_bot_change_no_rating(mona, settings):
 def test_a_barred_player_makes_the_table_unrated(mona, sami):
     sami.barred_from_rated = True
     sami.save()
-    assert seated(mona, sami, rated=True).setting.unrated_because == "barred"
+    assert seated(mona, sami, rated=True).info.unrated_because == "barred"
 
 
 def test_the_sixth_match_of_a_day_between_two_people_is_unrated(mona, sami, hala, omar):
     for _ in range(5):
         table = dealt(mona, sami, rated=True)
-        assert table.setting.rated
+        assert table.info.rated
         leaving.resign(table.id, sami.pk)
     sixth = seated(sami, mona, rated=True)
     for user in (sami, mona):
         connect(sixth, user)
         sixth = waiting.add_seed(sixth.id, user.pk, "a" * 32)
-    assert (sixth.setting.status, sixth.setting.unrated_because) == ("waiting", "pair_limit")
-    assert run_clock(sixth).setting.status == "playing"
-    assert seated(mona, hala, rated=True).setting.rated
+    assert (sixth.info.status, sixth.info.unrated_because) == ("waiting", "pair_limit")
+    assert run_clock(sixth).info.status == "playing"
+    assert seated(mona, hala, rated=True).info.rated
     as_partners = seated(mona, hala, sami, omar, rated=True, teams=True)
-    assert as_partners.setting.rated
+    assert as_partners.info.rated
 
     day = timedelta(hours=24)
     Match.objects.update(started_at=F("started_at") - day)
     Seat.objects.update(ended_at=F("ended_at") - day)
-    assert seated(sami, mona, rated=True).setting.rated
+    assert seated(sami, mona, rated=True).info.rated

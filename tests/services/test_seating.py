@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from basra_site import limits
+from basra_site.web import limits
 from games.engine.shuffle import Shuffle
 from games.models import Match, Round, Seat
-from games.services import seating, waiting
-from games.services.loading import load
+from games.services.matches import seating, waiting
+from games.services.matches.loading import load
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from tests.stories import connect, dealt, run_clock, seated
 
@@ -14,7 +14,7 @@ SEED = "0123456789abcdef" * 2
 
 
 def who(table):
-    return [sitter and (sitter.username or sitter.bot) for sitter in load(table.id).setting.seats]
+    return [sitter and (sitter.username or sitter.bot) for sitter in load(table.id).info.seats]
 
 
 def test_a_guest_picks_a_seat_and_so_a_partner(mona, sami, hala):
@@ -57,8 +57,8 @@ def test_a_guest_cannot_do_the_hosts_work(mona, sami, action, arguments):
 
 def test_when_the_host_leaves_a_guest_hosts_and_when_all_leave_the_table_closes(mona, sami):
     table = seated(mona, sami, players=3)
-    assert seating.stand_up(table.id, mona.pk).setting.host_id == sami.pk
-    closed = seating.stand_up(table.id, sami.pk).setting
+    assert seating.stand_up(table.id, mona.pk).info.host_id == sami.pk
+    closed = seating.stand_up(table.id, sami.pk).info
     assert (closed.status, closed.end_reason) == ("aborted", "cancelled")
     assert not Seat.objects.exists()
 
@@ -70,8 +70,8 @@ def test_a_full_table_waits_for_the_host_who_is_away_sending_the_link(mona, sami
     connect(table, mona, sockets=0)
     seating.join(table.id, sami)
     connect(table, sami)
-    assert waiting.add_seed(table.id, sami.pk, SEED).setting.status == "waiting"
-    assert connect(table, mona).setting.status == "playing"
+    assert waiting.add_seed(table.id, sami.pk, SEED).info.status == "waiting"
+    assert connect(table, mona).info.status == "playing"
 
 
 def test_the_first_seed_stands_and_one_that_never_comes_is_empty(mona, sami):
@@ -84,7 +84,7 @@ def test_the_first_seed_stands_and_one_that_never_comes_is_empty(mona, sami):
 
     table = run_clock(table)
     assert waiting.add_seed(table.id, sami.pk, SEED).shuffle.seeds == (SEED, "")
-    expected = Shuffle(bytes.fromhex(Match.objects.get().secret), (SEED, "")).deck(table.setting.rules, 0)
+    expected = Shuffle(bytes.fromhex(Match.objects.get().secret), (SEED, "")).deck(table.info.rules, 0)
     assert Round.objects.get().deck == " ".join(expected)
 
 
@@ -108,7 +108,7 @@ def test_seats_are_fixed_once_the_cards_are_dealt(mona, sami, hala):
 def test_a_table_that_nobody_joins_expires(mona):
     table = connect(seated(mona), mona)
     assert table.due_at - Match.objects.get().created_at == seating.LISTED_LIFE
-    assert run_clock(table).setting.end_reason == "expired"
+    assert run_clock(table).info.end_reason == "expired"
 
 
 def test_one_person_can_keep_only_so_many_tables_waiting(mona):

@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
 from games.models import Match, Rating, Seat
-from games.services.careers import count_match
+from games.services.ratings.careers import count_match
 
 
 def visit(path, viewer=None, headers=None, **query):

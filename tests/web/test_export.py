@@ -5,8 +5,8 @@ from zipfile import ZipFile
 import pytest
 from django.core.management import call_command
 
-from basra_site import limits
-from games.services.leaving import resign
+from basra_site.web import limits
+from games.services.matches.leaving import resign
 from games.views.players import export
 from tests.stories import dealt, finished, play_on, run_clock
 
@@ -18,7 +18,7 @@ def test_the_download_holds_each_ended_match_and_replay_reads_them(mona, sami, h
     played = finished(sami, mona, listed=False)
     resign(play_on(dealt(sami, mona, preset="daq-arba"), moves=5).id, mona.pk)
     aborted = dealt(sami, mona)
-    while not aborted.setting.has_ended:
+    while not aborted.info.has_ended:
         aborted = run_clock(aborted)
     dealt(sami, mona)
     resign(dealt(mona, hala).id, hala.pk)

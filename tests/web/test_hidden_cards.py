@@ -8,10 +8,10 @@ import pytest
 
 from games.engine.shuffle import Shuffle
 from games.models import Match, Round
-from games.services import waiting
-from games.services.loading import load
-from games.services.rematch import rematch
-from games.views.frames import table_frame
+from games.services.matches import waiting
+from games.services.matches.loading import load
+from games.services.matchmaking.rematch import rematch
+from games.views.table.frames import table_frame
 from tests.stories import connect, dealt, finished, play_on
 
 
@@ -27,9 +27,9 @@ def reshuffled(table, seat, rng):
         hands = tuple(tuple(moved.get(card, card) for card in hand) for hand in game.round.hands)
         stock = tuple(moved.get(card, card) for card in game.round.stock)
         game = replace(game, round=replace(game.round, hands=hands, stock=stock))
-    # A new setting, so that no piece drawn for the real table is reused.
-    setting = replace(table.setting)
-    return replace(table, setting=setting, game=game, shuffle=Shuffle(bytes(32), table.shuffle.seeds))
+    # A new TableInfo, so that no piece drawn for the real table is reused.
+    info = replace(table.info)
+    return replace(table, setting=info, game=game, shuffle=Shuffle(bytes(32), table.shuffle.seeds))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_no_page_of_a_live_match_holds_an_unseen_card_or_the_secret(client, mona
     if viewer != "visitor":
         client.force_login(mona if viewer == "player" else hala)
     view = table.observe(0 if viewer == "player" else None)
-    base = f"/m/{table.setting.code}/"
+    base = f"/m/{table.info.code}/"
     paths = [base + tail for tail in ("", "scores/", "last-moves/", "review/", "review/?ply=3", "record.json")]
     paths += [f"/admin/games/match/{table.id}/change/", "/admin/games/match/"] if viewer == "operator" else []
     for path in paths:

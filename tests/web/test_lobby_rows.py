@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import User
-from games.services import seating
+from games.services.matches import seating
 from tests.stories import dealt, seated
 from tests.web.player_pages import texts, visit
 

@@ -2,7 +2,7 @@ import pytest
 
 from accounts.models import User
 from games.models import Match, Rating, RatingChange
-from games.services.leaving import resign
+from games.services.matches.leaving import resign
 from tests.stories import dealt, finished, play_on
 from tests.web.player_pages import placed, texts, visit
 

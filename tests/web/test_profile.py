@@ -2,7 +2,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import RatingChange
-from games.services.leaving import resign
+from games.services.matches.leaving import resign
 from games.views.players import chart
 from tests.stories import dealt, finished, run_clock
 from tests.web.player_pages import placed, profile, rated, reviews, texts, visit, words
@@ -90,7 +90,7 @@ def test_the_figures_add_up(mona, sami):
 def test_an_aborted_match_is_listed_but_counts_for_nothing(mona, sami):
     placed(mona, sami)
     table = dealt(mona, sami)
-    while not table.setting.has_ended:
+    while not table.info.has_ended:
         table = run_clock(table)
 
     page = profile(mona)
@@ -121,7 +121,7 @@ def test_the_record_against_each_opponent_leaves_out_partners(mona, sami, hala, 
 
 def test_a_link_only_match_is_shown_to_its_players_and_to_nobody_else(mona, sami, hala):
     ended = placed(mona, sami, listed=False)
-    live = dealt(mona, sami, listed=False).setting
+    live = dealt(mona, sami, listed=False).info
 
     for stranger in (None, hala):
         for page in (profile(mona, stranger), visit("/u/mona/opponents/", stranger)):

@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.models import Match
-from games.services import leaving, seating, uploads
+from games.services.analysis import uploads
+from games.services.matches import leaving, seating
 from tests.stories import dealt, finished, play_on, run_clock, seated
 from tests.web.review_pages import cards, review, words
 
@@ -47,7 +48,7 @@ def test_the_viewer_sits_at_the_bottom_and_play_runs_anticlockwise(client, mona,
 
 
 def test_a_live_match_gives_nothing_away(client, mona, sami):
-    code = play_on(dealt(mona, sami), 3).setting.code
+    code = play_on(dealt(mona, sami), 3).info.code
     client.force_login(mona)
     answer = client.get(f"/m/{code}/review/?ply=1")
     assert (answer.status_code, answer["Location"], answer.content) == (302, f"/m/{code}/", b"")
@@ -59,7 +60,7 @@ def test_a_table_that_was_never_dealt_says_so(client, mona):
     table = seated(mona)
     seating.stand_up(table.id, mona.pk)
     for page in ("review/", "record.json"):
-        answer = client.get(f"/m/{table.setting.code}/{page}")
+        answer = client.get(f"/m/{table.info.code}/{page}")
         assert answer.status_code == 404
         assert "closed before the cards were dealt" in answer.text
 

@@ -4,18 +4,19 @@ import pytest
 from django.utils import timezone, translation
 from selectolax.lexbor import LexborHTMLParser
 
-from basra_site import limits
+from basra_site.web import limits
 from games.bots import analysis as grading
 from games.bots.chances import match_chances
 from games.bots.reasons import Reason, Why
 from games.engine.replay import replay
 from games.models import Analysis, Match
-from games.services import analysis, leaving, uploads
-from games.services.analysis_job import grade_next
-from games.services.loading import load
-from games.services.play import play_own_move
-from games.services.records import record_of
-from games.services.workers import workers
+from games.services.analysis import queue, uploads
+from games.services.analysis.job import grade_next
+from games.services.matches import leaving
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
+from games.services.matches.records import record_of
+from games.services.workers.pool import workers
 from games.views.review.remarks import VERDICT_NAMES, reason_told
 from tests.stories import dealt, play_on, run_clock
 from tests.web.review_pages import cards, review, words
@@ -44,15 +45,15 @@ def ask(client, match):
 
 
 def work(jobs=100):
-    while jobs and (claimed := analysis.claim(timezone.now())):
-        analysis.save(claimed, grade_next(claimed.record, claimed.start), timezone.now())
+    while jobs and (claimed := queue.claim(timezone.now())):
+        queue.save(claimed, grade_next(claimed.record, claimed.start), timezone.now())
         jobs -= 1
 
 
 def analysed(match):
-    analysis.request(match, record_of(match))
+    queue.request(match, record_of(match))
     work()
-    return [grading.Grade.from_dict(grade) for grade in analysis.find(match).grades]
+    return [grading.Grade.from_dict(grade) for grade in queue.find(match).grades]
 
 
 def test_an_analysis_shows_its_progress_and_stores_what_grading_the_whole_match_gives(client, mona, match):
@@ -95,7 +96,7 @@ def test_an_upload_is_analysed_too(client, mona, match):
     assert client.post(address + "analysis/")["Location"] == address + "#analysis"
     work()
     assert LexborHTMLParser(client.get(address).text).css("#chart")
-    assert analysis.find(match) is None
+    assert queue.find(match) is None
 
 
 def test_nothing_is_analysed_for_a_visitor_a_live_match_or_daq_arba(client, mona, sami, match):
@@ -118,24 +119,24 @@ def test_the_limit_counts_only_new_analyses(client, mona, sami, match, monkeypat
 
 
 def test_a_lease_keeps_other_processes_off_until_it_runs_out_and_a_late_copy_is_dropped(match):
-    analysis.request(match, record_of(match))
+    queue.request(match, record_of(match))
     now = timezone.now()
-    first = analysis.claim(now)
-    assert analysis.claim(now) is None
-    second = analysis.claim(now + analysis.LEASE)
+    first = queue.claim(now)
+    assert queue.claim(now) is None
+    second = queue.claim(now + queue.LEASE)
     result = grade_next(first.record, first.start)
-    analysis.save(second, result, now)
-    analysis.save(first, result, now)
-    assert len(analysis.find(match).grades) == 4
+    queue.save(second, result, now)
+    queue.save(first, result, now)
+    assert len(queue.find(match).grades) == 4
 
 
 def test_an_analysis_that_keeps_failing_is_given_up_and_can_be_asked_for_again(client, mona, match):
     client.force_login(mona)
     ask(client, match)
     work(jobs=1)
-    for _ in range(analysis.MOST_FAILURES):
-        analysis.note_failure(analysis.claim(timezone.now()), timezone.now())
-    assert analysis.claim(timezone.now()) is None
+    for _ in range(queue.MOST_FAILURES):
+        queue.note_failure(queue.claim(timezone.now()), timezone.now())
+    assert queue.claim(timezone.now()) is None
     assert "stopped part of the way" in words(review(client, match), "#analysis")
     assert "Moves graded: 4 of 6." in ask(client, match).text
 

@@ -1,7 +1,7 @@
 import pytest
 
-from games.services import leaving
-from games.services.loading import load
+from games.services.matches import leaving
+from games.services.matches.loading import load
 from tests.players import Frame
 from tests.stories import connect, dealt, finished, play_on, seated
 
@@ -9,7 +9,7 @@ HTMX = {"HX-Request": "true"}
 
 
 def path(table):
-    return f"/m/{table.setting.code}/"
+    return f"/m/{table.info.code}/"
 
 
 def test_the_lobby_lists_open_tables_and_ones_own_but_nobody_elses_private_table(client, mona, sami, hala):

@@ -6,10 +6,10 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.deletion import delete_account
-from basra_site import limits
+from basra_site.web import limits
 from games.engine.rules import Rules
 from games.models import Match, Rating, Upload
-from games.services import uploads
+from games.services.analysis import uploads
 from tests.web.review_pages import cards, words
 
 # In a fresh deck, the first player holds the odd spades up to the seven.

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import DatabaseError
 
 from accounts.models import User
-from basra_site.command import PlainCommand
+from basra_site.web.command import PlainCommand
 
 
 class Command(PlainCommand):

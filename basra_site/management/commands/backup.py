@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from basra_site import backups
-from basra_site.command import SiteCommand
+from basra_site.server import backups
+from basra_site.web.command import SiteCommand
 
 
 class Command(SiteCommand):

@@ -6,8 +6,8 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
-from basra_site import backups
-from basra_site.claims import sole_migrator
+from basra_site.server import backups
+from basra_site.server.claims import sole_migrator
 
 
 class Command(migrate.Command):

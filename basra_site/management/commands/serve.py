@@ -7,9 +7,10 @@ from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from twisted.internet import reactor
 
-from basra_site import limits, startup
-from basra_site.command import PlainCommand
-from basra_site.network import own_addresses
+from basra_site.server import startup
+from basra_site.server.network import own_addresses
+from basra_site.web import limits
+from basra_site.web.command import PlainCommand
 
 
 class QuietServer(Server):  # type: ignore[misc]

@@ -10,7 +10,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.utils.translation.template import templatize
 
 from basra_site import catalogues
-from basra_site.command import PlainCommand
+from basra_site.web.command import PlainCommand
 
 SOURCE_FOLDERS = ("accounts", "basra_site", "games", "templates")
 KEYWORDS = extract.DEFAULT_KEYWORDS | {

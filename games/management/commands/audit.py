@@ -4,11 +4,11 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from accounts.models import User
-from basra_site.command import SiteCommand
+from basra_site.web.command import SiteCommand
 from games.models import Match, Rating
-from games.services.audit import audit_match
-from games.services.audit_careers import audit_career
-from games.services.audit_ratings import audit_rating, missing_ratings
+from games.services.audit.careers import audit_career
+from games.services.audit.matches import audit_match
+from games.services.audit.ratings import audit_rating, missing_ratings
 
 
 class Command(SiteCommand):

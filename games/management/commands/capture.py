@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from basra_site.command import PlainCommand
+from basra_site.web.command import PlainCommand
 from games.engine.calculator import points_for, read_position
 from games.engine.captures import Choice, choices
 from games.engine.cards import Card

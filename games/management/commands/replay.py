@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from basra_site.command import PlainCommand
+from basra_site.web.command import PlainCommand
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD

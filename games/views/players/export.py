@@ -13,10 +13,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from basra_site import limits
+from basra_site.web import limits
 from games.models import Match, Seat
-from games.services.records import record_of
-from games.views.refusals import refuse
+from games.services.matches.records import record_of
+from games.views.common.refusals import refuse
 
 MATCHES_A_CHUNK = 50
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from basra_site.middleware import wants_fragment
+from basra_site.web.middleware import wants_fragment
 from games import naming
 from games.models import Career, Pool, Rating, Rivalry
 

@@ -3,7 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from accounts.names import LONGEST_TYPED
-from basra_site.middleware import wants_fragment
+from basra_site.web.middleware import wants_fragment
 
 from .people import players_like
 

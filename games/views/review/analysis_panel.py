@@ -9,13 +9,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import retarget, trigger_client_event
 
-from basra_site import limits
-from basra_site.middleware import wants_fragment
+from basra_site.web import limits
+from basra_site.web.middleware import wants_fragment
 from games.bots.analysis import Grade
 from games.models import Analysis
-from games.services import analysis
+from games.services.analysis import queue
 
-from . import lessons, sheets
+from . import findings, sheets
 from .chart import chart_of
 from .remarks import SIGNS, VERDICT_NAMES
 from .subject import Subject, match_with_seats, of_match, of_upload
@@ -24,20 +24,20 @@ from .subject import Subject, match_with_seats, of_match, of_upload
 def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
     context: dict[str, Any] = {
         "subject": subject,
-        "can_analyse": analysis.can_analyse(subject.record),
+        "can_analyse": queue.can_analyse(subject.record),
         "analysis": stored,
         "most_analyses": limits.ANALYSES.most,
     }
     if not (stored and stored.is_done):
         return context
     grades = [Grade.from_dict(grade) for grade in stored.grades]
-    own = lessons.own_grades(subject, grades)
+    own = findings.own_grades(subject, grades)
     return context | {
         "grades": grades,
         "chart": chart_of(subject, stored.chances, own),
-        "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in lessons.FAULTS],
-        "reports": lessons.reports(subject, own),
-        "turns": lessons.turns(subject, stored.chances, own),
+        "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in findings.FAULTS],
+        "reports": findings.reports(subject, own),
+        "turns": findings.turns(subject, stored.chances, own),
     }
 
 
@@ -57,17 +57,17 @@ def upload_analysis(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
-    stored = analysis.find(subject.source)
+    stored = queue.find(subject.source)
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(subject.url)
-        if not analysis.can_analyse(subject.record):
+        if not queue.can_analyse(subject.record):
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
         if not stored or stored.has_failed:
             if not limits.allow(limits.ANALYSES, request.user.pk):
                 return _refused(request, _("You have used this hour's analyses. Try again later."), subject.url, 429)
-            analysis.request(subject.source, subject.record)
-            stored = analysis.find(subject.source)
+            queue.request(subject.source, subject.record)
+            stored = queue.find(subject.source)
     if not wants_fragment(request):
         return redirect(f"{subject.url}#analysis")
     context = panel_context(subject, stored)

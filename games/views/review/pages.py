@@ -9,15 +9,15 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from basra_site.middleware import wants_fragment
+from basra_site.web.middleware import wants_fragment
 from games.engine.record import Record
-from games.services import analysis
-from games.services.records import record_of
+from games.services.analysis import queue
+from games.services.matches.records import record_of
 
 from . import commentary, sheets, trying
 from .analysis_panel import panel_context
 from .board import board_at
-from .lessons import lesson_at
+from .findings import lesson_at
 from .subject import Subject, match_with_seats, of_match, of_upload
 
 
@@ -42,7 +42,7 @@ def upload_review(request: HttpRequest, code: str) -> HttpResponse:
 
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     ply, status = subject.ply_from(request.GET.get("ply", "")), 200
-    stored = analysis.find(subject.source)
+    stored = queue.find(subject.source)
     context = _position(subject, ply)
     if "try" in request.GET and trying.is_possible(subject, ply):
         if not request.user.is_authenticated:

@@ -17,7 +17,7 @@ from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.engine.rules import Rules
 from games.models import Author, Match, Seat, Status, Upload
-from games.services.records import record_of
+from games.services.matches.records import record_of
 
 # Each step of a review asks for the same replay again.
 _replayed = lru_cache(maxsize=16)(replay)

@@ -6,12 +6,12 @@ from urllib.parse import urlencode
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from basra_site import limits
+from basra_site.web import limits
 from games import naming
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
 from games.engine.moves import Move, parse_move
-from games.services.analysis import grade_now
+from games.services.analysis.queue import grade_now
 
 from .remarks import Remark
 from .subject import Subject

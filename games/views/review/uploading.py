@@ -6,12 +6,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from basra_site import limits
+from basra_site.web import limits
 from games import naming
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD
 from games.models import Upload
-from games.services import uploads
+from games.services.analysis import uploads
 
 
 def _too_large() -> str:

@@ -9,15 +9,15 @@ from django_htmx.http import trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
-from basra_site import limits
+from basra_site.web import limits
 from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
-from games.services import leaving, seating
+from games.services.matches import leaving, seating
+from games.services.matchmaking.rematch import rematch as offer_rematch
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
-from games.services.rematch import rematch as offer_rematch
-from games.services.workers import workers
-from games.views.actions import for_players
+from games.services.workers.pool import workers
+from games.views.common.actions import for_players
 
 from .drawing import scene_for
 from .page import match_id_or_404, table_or_404
@@ -92,7 +92,7 @@ def claim_absence(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @require_POST
 @for_players
 def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    return redirect("table", offer_rematch(match_id_or_404(code), user).setting.code)
+    return redirect("table", offer_rematch(match_id_or_404(code), user).info.code)
 
 
 @require_POST

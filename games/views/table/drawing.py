@@ -1,7 +1,7 @@
 """One viewer's whole table.
 
 This is the only place that asks a table for an observation. What lies beyond it gets that and the public
-setting, so no template can show a card that its viewer has not seen.
+info, so no template can show a card that its viewer has not seen.
 """
 
 from django.utils import timezone
@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Status
-from games.services.table import Table
+from games.services.matches.table import Table
 
 from .ended import draw_ended
 from .playing import draw_playing
@@ -18,10 +18,10 @@ from .waiting import draw_waiting
 
 
 def scene_for(table: Table, user_id: int | None) -> Scene:
-    own = table.setting.sitter_for(user_id)
+    own = table.info.sitter_for(user_id)
     left = (table.due_at - timezone.now()).total_seconds() if table.on_clock and table.due_at else None
     return Scene(
-        setting=table.setting,
+        info=table.info,
         view=table.observe(own.index if own else None),
         own=own,
         signed_in=user_id is not None,
@@ -33,6 +33,6 @@ def scene_for(table: Table, user_id: int | None) -> Scene:
 
 def draw_table(table: Table, user_id: int | None) -> SafeString:
     scene = scene_for(table, user_id)
-    if table.setting.status == Status.PLAYING:
+    if table.info.status == Status.PLAYING:
         return draw_playing(scene)
-    return draw_ended(scene) if table.setting.has_ended else draw_waiting(scene)
+    return draw_ended(scene) if table.info.has_ended else draw_waiting(scene)

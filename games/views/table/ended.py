@@ -4,8 +4,8 @@ from django.utils.safestring import SafeString
 
 from games.engine.observation import Observation
 from games.models import Result, Status
+from games.views.common.rendering import render
 
-from .fragments import render
 from .last_move import draw_last_move
 from .people import name_of, names_of, sides_of
 from .scene import Scene
@@ -13,46 +13,46 @@ from .score_sheet import draw_score_sheet
 
 
 def draw_ended(scene: Scene) -> SafeString:
-    setting, view = scene.setting, scene.view
-    offerer = setting.sitter_for(setting.rematch_host_id)
+    info, view = scene.info, scene.view
+    offerer = info.sitter_for(info.rematch_host_id)
     values: dict[str, object] = {}
-    if setting.status == Status.FINISHED:
+    if info.status == Status.FINISHED:
         values = {
             "standings": _standings(scene),
             "winners": names_of(
-                setting, [sitter for sitter in setting.sitters if sitter.result in (Result.WIN, Result.DRAW)]
+                info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]
             ),
-            "leavers": names_of(setting, [sitter for sitter in setting.sitters if sitter.left_why]),
-            "someone_unchanged": setting.rated and not all(sitter.change for sitter in setting.sitters),
+            "leavers": names_of(info, [sitter for sitter in info.sitters if sitter.left_why]),
+            "someone_unchanged": info.rated and not all(sitter.change for sitter in info.sitters),
         }
     if isinstance(view, Observation) and view.turn is None:
-        values["round_score"] = draw_score_sheet(setting, view, view.round_number)
+        values["round_score"] = draw_score_sheet(info, view, view.round_number)
     return render(
         "ended",
         scene=scene,
-        setting=setting,
+        info=info,
         own=scene.own,
         ply=view.ply if view else 0,
         dealt=view is not None,
         last_move=draw_last_move(scene),
-        offerer=name_of(setting, offerer) if offerer and offerer is not scene.own else "",
+        offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         **values,
     )
 
 
 def _standings(scene: Scene) -> list[dict[str, object]]:
     view = scene.view
-    points: list[int | None] = [None] * scene.setting.rules.sides
+    points: list[int | None] = [None] * scene.info.rules.sides
     if isinstance(view, Observation):
         points = [banked + score.points for banked, score in zip(view.banked_points, view.scores, strict=True)]
-    sides = sorted(enumerate(sides_of(scene.setting)), key=lambda side: side[1][0].place or 0)
+    sides = sorted(enumerate(sides_of(scene.info)), key=lambda side: side[1][0].place or 0)
     return [
         {
             "place": sitters[0].place,
             "points": points[side],
             "is_own": scene.own in sitters,
             "series_wins": sitters[0].series_wins + (sitters[0].result == Result.WIN),
-            "people": [{"sitter": sitter, "name": name_of(scene.setting, sitter)} for sitter in sitters],
+            "people": [{"sitter": sitter, "name": name_of(scene.info, sitter)} for sitter in sitters],
         }
         for side, sitters in sides
     ]

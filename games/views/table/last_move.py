@@ -9,8 +9,8 @@ from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
 from games.templatetags.basra import faces_in
+from games.views.common.rendering import fill
 
-from .fragments import fill
 from .people import name_of
 from .scene import Scene
 
@@ -19,7 +19,7 @@ def draw_last_move(scene: Scene) -> SafeString:
     last = scene.view.last if scene.view else None
     if last is None:
         return SafeString("")
-    name = name_of(scene.setting, scene.setting.sitter_at(last.seat))
+    name = name_of(scene.info, scene.info.sitter_at(last.seat))
     return fill(
         "last_move",
         scene.language,

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_safe
 from games import naming
 from games.engine.observation import Observation
 from games.models import Match
-from games.services.loading import load
-from games.services.table import Table
-from games.views.phrases import PHRASES
+from games.services.matches.loading import load
+from games.services.matches.table import Table
 
 from .drawing import draw_table, scene_for
 from .last_move import draw_move, in_words
 from .people import name_of
+from .phrases import PHRASES
 from .score_sheet import draw_score_sheet
 
 
@@ -36,7 +36,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     table = table_or_404(code)
     link = settings.PUBLIC_URL + request.path if settings.PUBLIC_URL else request.build_absolute_uri(request.path)
     context = {
-        "setting": table.setting,
+        "info": table.info,
         "table": draw_table(table, request.user.pk),
         "link": link,
         "link_is_local": _is_loopback(urlsplit(link).hostname or ""),
@@ -62,7 +62,7 @@ def scores(request: HttpRequest, code: str) -> HttpResponse:
     view = scene.view
     sheets = []
     if isinstance(view, Observation):
-        sheets = [draw_score_sheet(scene.setting, view, number) for number in range(view.round_number, -1, -1)]
+        sheets = [draw_score_sheet(scene.info, view, number) for number in range(view.round_number, -1, -1)]
     return render(request, "table/scores.html", {"sheets": sheets})
 
 
@@ -72,8 +72,8 @@ def last_moves(request: HttpRequest, code: str) -> HttpResponse:
     """Each seat's last move."""
     scene = scene_for(table_or_404(code), None)
     rows = []
-    for sitter, move in zip(scene.setting.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
-        name = name_of(scene.setting, sitter)
+    for sitter, move in zip(scene.info.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
+        name = name_of(scene.info, sitter)
         shown = {"cards": draw_move(move, scene.language), "words": in_words(move, name)} if move else {}
         rows.append({"sitter": sitter, "name": name, **shown})
     return render(request, "table/last_moves.html", {"rows": rows})

@@ -10,10 +10,10 @@ from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
-from games.services.table import Sitter
+from games.services.matches.table import Sitter
 from games.templatetags.basra import faces_in
+from games.views.common.rendering import fill, per_table_info, piece, render
 
-from .fragments import fill, per_setting, piece, render
 from .last_move import draw_last_move
 from .people import name_of, position
 from .scene import Scene
@@ -32,15 +32,15 @@ def draw_playing(scene: Scene) -> SafeString:
     return fill(
         "playing",
         scene.language,
-        attributes=per_setting(scene.setting, ("attributes", *viewer), lambda: render("attributes", scene=scene)),
+        attributes=per_table_info(scene.info, ("attributes", *viewer), lambda: render("attributes", scene=scene)),
         ply=str(view.ply),
         your_turn="true" if your_turn else "false",
         clock="" if scene.clock_ms is None else str(scene.clock_ms),
         last_move=draw_last_move(scene),
-        status=per_setting(
-            scene.setting,
+        status=per_table_info(
+            scene.info,
             ("status", scene.language, *viewer, view.turn),
-            lambda: _status(scene, scene.setting.sitter_at(view.turn or 0), your_turn),
+            lambda: _status(scene, scene.info.sitter_at(view.turn or 0), your_turn),
         ),
         **parts,
     )
@@ -52,23 +52,23 @@ def _joined(pieces: Iterable[str]) -> SafeString:
 
 def _status(scene: Scene, on_turn: Sitter, your_turn: bool) -> SafeString:
     # The match waits for nobody but the player on turn.
-    claimable = scene.may_play and not scene.setting.pace and scene.is_away(on_turn)
+    claimable = scene.may_play and not scene.info.pace and scene.is_away(on_turn)
     return render(
         "status",
         scene=scene,
         your_turn=your_turn,
-        name=name_of(scene.setting, on_turn),
+        name=name_of(scene.info, on_turn),
         claimable=on_turn if claimable else None,
     )
 
 
 def _seat(scene: Scene, sitter: Sitter, holdings: str) -> str:
-    rules, seat = scene.setting.rules, sitter.index
+    rules, seat = scene.info.rules, sitter.index
     away = scene.is_away(sitter)
-    plate = per_setting(
-        scene.setting,
+    plate = per_table_info(
+        scene.info,
         ("plate", scene.language, seat, away),
-        lambda: render("plate", sitter=sitter, name=name_of(scene.setting, sitter), away=away),
+        lambda: render("plate", sitter=sitter, name=name_of(scene.info, sitter), away=away),
     )
     where = position(rules.players, seat, scene.own.index if scene.own else 0)
     on_turn = " on-turn" if scene.view and scene.view.turn == seat else ""
@@ -85,7 +85,7 @@ def _floor(scene: Scene, cards: Cards, burnt: Iterable[str]) -> SafeString:
 def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
     language, rules = scene.language, view.rules
     seats = []
-    for sitter in scene.setting.sitters:
+    for sitter in scene.info.sitters:
         side = rules.side_of(sitter.index)
         score = view.scores[side]
         held = piece("held", language, count=view.hand_sizes[sitter.index])
@@ -109,7 +109,7 @@ def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
         "floor_size": str(next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1])),
         "hand": _joined(piece("hand_card", language, card=card) for card in view.hand),
         "options": _joined(_options(scene, view, card) for card in view.hand if your_turn),
-        "round_score": draw_score_sheet(scene.setting, view, view.round_number - 1) if round_just_ended else "",
+        "round_score": draw_score_sheet(scene.info, view, view.round_number - 1) if round_just_ended else "",
     }
 
 
@@ -145,7 +145,7 @@ def _daq_arba(scene: Scene, view: DaqObservation, your_turn: bool) -> dict[str, 
     language = scene.language
     seats = (
         _seat(scene, sitter, piece("stack", language, count=view.stack_sizes[sitter.index]))
-        for sitter in scene.setting.sitters
+        for sitter in scene.info.sitters
     )
     paid = DEBT - view.owed if view.owed else view.last.paid if view.last else 0
     return {

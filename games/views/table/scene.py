@@ -1,13 +1,13 @@
 from typing import NamedTuple
 
 from games.engine.game import View
-from games.services.table import Setting, Sitter
+from games.services.matches.table import Sitter, TableInfo
 
 
 class Scene(NamedTuple):
     """All that a table's templates may draw on."""
 
-    setting: Setting
+    info: TableInfo
     # None before the deal.
     view: View | None
     # None for a spectator.
@@ -24,7 +24,7 @@ class Scene(NamedTuple):
 
     @property
     def is_host(self) -> bool:
-        return self.own is not None and self.own.user_id == self.setting.host_id
+        return self.own is not None and self.own.user_id == self.info.host_id
 
     @property
     def may_play(self) -> bool:
@@ -35,4 +35,4 @@ class Scene(NamedTuple):
     @property
     def may_ask_for_hints(self) -> bool:
         """Only when everyone else is a bot, which also means that the match is unrated."""
-        return self.may_play and self.setting.rules.preset.is_basra and len(self.setting.user_ids) == 1
+        return self.may_play and self.info.rules.preset.is_basra and len(self.info.user_ids) == 1

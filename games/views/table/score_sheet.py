@@ -5,21 +5,21 @@ from django.utils.safestring import SafeString
 from games import naming
 from games.engine.observation import Observation
 from games.engine.scoring import Item, SideScore
-from games.services.table import Setting
+from games.services.matches.table import TableInfo
+from games.views.common.rendering import render
 
-from .fragments import render
 from .people import names_of, sides_of
 
 _ONE_OF_A_KIND = (Item.TWO, Item.TEN, Item.MOST_CARDS)
 
 
-def draw_score_sheet(setting: Setting, view: Observation, number: int) -> SafeString:
+def draw_score_sheet(info: TableInfo, view: Observation, number: int) -> SafeString:
     """A finished round, or for the number after the last of them, the round in play so far."""
     done = view.finished_rounds[number] if number < len(view.finished_rounds) else None
     scores: tuple[SideScore, ...] = done.sides if done else view.scores
     earlier = [score.sides for score in view.finished_rounds[:number]]
     lines = [{line.item: line for line in score.lines} for score in scores]
-    names = [names_of(setting, side) for side in sides_of(setting)]
+    names = [names_of(info, side) for side in sides_of(info)]
     return render(
         "score_sheet",
         number=number + 1,

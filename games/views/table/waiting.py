@@ -2,13 +2,14 @@
 
 from django.utils.safestring import SafeString
 
-from .fragments import render
+from games.views.common.rendering import render
+
 from .people import name_of, names_of
 from .scene import Scene
 
 
 def draw_waiting(scene: Scene) -> SafeString:
-    setting, rules = scene.setting, scene.setting.rules
+    info, rules = scene.info, scene.info.rules
     seats = [
         {
             "index": index,
@@ -16,18 +17,18 @@ def draw_waiting(scene: Scene) -> SafeString:
             "next": (index + 1) % rules.players,
             "team": rules.side_of(index) + 1 if rules.teams else None,
             "sitter": sitter,
-            "name": name_of(setting, sitter) if sitter else "",
+            "name": name_of(info, sitter) if sitter else "",
             "away": sitter and scene.is_away(sitter),
         }
-        for index, sitter in enumerate(setting.seats)
+        for index, sitter in enumerate(info.seats)
     ]
     return render(
         "waiting",
         scene=scene,
-        setting=setting,
+        info=info,
         own=scene.own,
         seats=seats,
-        free=setting.seats.count(None),
-        invited=names_of(setting, [sitter for sitter in setting.sitters if sitter.invited]),
-        away=names_of(setting, [sitter for sitter in setting.sitters if scene.is_away(sitter) and not sitter.invited]),
+        free=info.seats.count(None),
+        invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),
+        away=names_of(info, [sitter for sitter in info.sitters if scene.is_away(sitter) and not sitter.invited]),
     )

@@ -1,0 +1,100 @@
+"""Changes that Daphne 4.2 has no setting for. It refers to its classes by name, so `install` replaces them."""
+
+import io
+from typing import Any
+
+from daphne import http_protocol, server, ws_protocol
+
+from basra_site.web import limits
+
+# A browser shows our answer only once it has sent everything, so a body is read and dropped up to this size.
+LONGEST_DRAIN = 16 * limits.BODY_BYTES
+MOST_UNREAD_BYTES = 2 * 1024 * 1024
+_TOO_LARGE = b"The request is too large.\n"
+_REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
+
+
+class Request(http_protocol.WebRequest):  # type: ignore[misc]
+    """Daphne would spool a body of any size to disk, and then copy it into memory."""
+
+    _body_bytes = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        self.content = io.BytesIO()
+        # Django parses forms. Twisted would do so too, on the event loop.
+        self._parsePOSTFormSubmission = False
+        if length and length > LONGEST_DRAIN:
+            self._refuse_and_close()
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self._body_bytes += len(data)
+        if self._body_bytes <= limits.BODY_BYTES:
+            self.content.write(data)
+        elif self._body_bytes > LONGEST_DRAIN:
+            self._refuse_and_close()
+
+    def process(self) -> None:
+        # Daphne believes this header from anyone, and Django would put it into every link, mailed ones too.
+        self.requestHeaders.removeHeader(b"daphne-root-path")
+        if self._body_bytes > limits.BODY_BYTES:
+            self.content = io.BytesIO()
+            self.requestHeaders.setRawHeaders(b"content-length", [str(self._body_bytes)])
+        if not self._refused:
+            super().process()
+
+    def _refuse_and_close(self) -> None:
+        if not self._refused:
+            self._refused = True
+            self.channel.transport.write(b"%sContent-Length: %d\r\n\r\n%s" % (_REFUSAL, len(_TOO_LARGE), _TOO_LARGE))
+            self.channel.loseConnection()
+
+
+class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
+    """Drops a client that has stopped reading, whose frames Twisted would buffer without limit."""
+
+    # Bytes sent since Twisted said that its buffer is full; None while it has room.
+    _unread_bytes: int | None = None
+
+    def onOpen(self) -> None:
+        super().onOpen()
+        # The HTTP channel that was upgraded is still registered.
+        self.transport.unregisterProducer()
+        self.transport.registerProducer(self, True)
+
+    def pauseProducing(self) -> None:
+        self._unread_bytes = self._unread_bytes or 0
+
+    def resumeProducing(self) -> None:
+        self._unread_bytes = None
+
+    stopProducing = resumeProducing
+
+    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
+        # Sending on a socket that is closing raises, which would keep the frame from the rest of the table.
+        if self.state != self.STATE_OPEN:
+            return
+        super().serverSend(content, binary)
+        if self._unread_bytes is not None:
+            self._unread_bytes += len(content)
+            if self._unread_bytes > MOST_UNREAD_BYTES:
+                self.dropConnection(abort=True)
+
+
+_kill_all_applications = server.Server.kill_all_applications
+
+
+def _kill_running_applications(self: Any) -> Any:
+    """Daphne's own fails on a connection that has no application: one half read, or just finished."""
+    everything = self.connections
+    self.connections = {key: details for key, details in everything.items() if "application_instance" in details}
+    try:
+        return _kill_all_applications(self)
+    finally:
+        self.connections = everything
+
+
+def install() -> None:
+    http_protocol.WebRequest = Request
+    ws_protocol.WebSocketFactory.protocol = Socket
+    server.Server.kill_all_applications = _kill_running_applications

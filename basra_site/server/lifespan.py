@@ -1,0 +1,55 @@
+"""Starts and stops the background work with Daphne, which has no ASGI lifespan."""
+
+import asyncio
+import logging
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
+from twisted.internet import defer, reactor
+
+from games.live import runtime, tasks
+
+from . import claims, startup
+
+logger = logging.getLogger(__name__)
+
+RENEW_CLAIM_SECONDS = 2
+
+
+def attach_to_daphne() -> None:
+    """Nothing starts unless Daphne's reactor runs."""
+    twisted: Any = reactor
+    twisted.callFromThread(twisted.callLater, 0, _start)
+    twisted.addSystemEventTrigger(
+        "before", "shutdown", lambda: defer.Deferred.fromFuture(asyncio.ensure_future(runtime.stop()))
+    )
+
+
+def _start() -> None:
+    try:
+        # `basra serve` has prepared already; plain `daphne` and `runserver` have not.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(startup.prepare).result()
+    except Exception as error:
+        if not isinstance(error, CommandError | ImproperlyConfigured):
+            logger.exception("The server could not start.")
+        _exit_with(error)
+    runtime.start()
+
+
+def _exit_with(error: Exception) -> None:
+    # Twisted swallows whatever its callbacks raise, and Daphne would then exit with 0.
+    print(f"error: {error}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+@tasks.periodic(RENEW_CLAIM_SECONDS)
+async def _renew_claim() -> None:
+    try:
+        await asyncio.to_thread(claims.claim().renew)
+    except ImproperlyConfigured as error:
+        _exit_with(error)

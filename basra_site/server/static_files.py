@@ -1,0 +1,33 @@
+"""Static files: collected and compressed once for each version, then served ahead of Django."""
+
+import hashlib
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from filelock import FileLock
+from servestatic import ServeStaticASGI
+
+
+def fingerprint(folder: Path) -> str:
+    # The admin's and htmx's files change only with their packages.
+    digest = hashlib.sha256((version("django") + version("django-htmx")).encode())
+    for path in sorted(folder.rglob("*")):
+        if path.is_file():
+            digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+def serve_static(application: Any) -> Any:
+    root: Path = settings.STATIC_ROOT
+    # A process that is killed while it collects leaves no marker, so the next one starts again.
+    marker = root.with_suffix(".collected")
+    with FileLock(settings.DATA_DIR / "static.lock"):
+        if not (marker.exists() and root.is_dir()):
+            shutil.rmtree(root.parent, ignore_errors=True)
+            call_command("collectstatic", interactive=False, verbosity=0)
+            marker.touch()
+    return ServeStaticASGI(application, root=root, prefix=settings.STATIC_URL, immutable_file_test=".")

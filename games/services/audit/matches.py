@@ -1,0 +1,102 @@
+"""Working out every stored result again from the secret, the seeds and the moves. It only reads, and may run
+beside the site. A finding names no card, since the match may be live."""
+
+from collections.abc import Iterator
+
+from games.engine.basra import Basra
+from games.engine.errors import BasraError
+from games.engine.game import Game, start
+from games.engine.moves import parse_move
+from games.engine.places import leaving_ends_match, places
+from games.engine.shuffle import Shuffle
+from games.models import EndReason, Match, Result, Seat, Status
+
+from .ratings import check_changes
+
+
+class DisagreementError(Exception):
+    pass
+
+
+def audit_match(match_id: int) -> tuple[Match, list[str]]:
+    """The match, and all that is wrong with it."""
+    while True:
+        match = Match.objects.get(pk=match_id)
+        try:
+            findings = list(_check(match))
+        except DisagreementError as finding:
+            findings = [str(finding)]
+        except (LookupError, ValueError) as error:
+            findings = [f"it cannot be read ({type(error).__name__})"]
+        # A match that moved on while it was being read disagrees only with its own past.
+        if not findings or Match.objects.filter(pk=match_id, version=match.version).exists():
+            return match, findings
+
+
+def _check(match: Match) -> Iterator[str]:
+    seats = list(match.seats.select_related("user").order_by("index"))
+    if match.status != Status.FINISHED and match.rating_changes.exists():
+        yield "it changed ratings though it has not been finished"
+    if match.started_at is None:
+        if match.status in (Status.PLAYING, Status.FINISHED) or match.moves.exists():
+            yield "it was played but never dealt"
+        elif match.status == Status.WAITING and match.due_at is None:
+            yield "it is stuck: it waits with no deadline"
+        return
+    if [seat.index for seat in seats] != list(range(match.players)):
+        raise DisagreementError("a seat is missing")
+    game = _replay(match, seats)
+    if match.status == Status.FINISHED:
+        yield from _check_result(match, seats, game)
+    elif match.status == Status.PLAYING:
+        if game.turn is None:
+            yield "it is stuck: the last card was played but it has not ended"
+        elif match.due_at is None and (match.pace or seats[game.turn].bot or seats[game.turn].left_why):
+            yield "it is stuck: the seat on turn has no deadline"
+
+
+def _replay(match: Match, seats: list[Seat]) -> Game:
+    rules = match.rules
+    shuffle = Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats))
+    decks = [tuple(deck.split()) for deck in match.rounds.order_by("number").values_list("deck", flat=True)]
+    for number, deck in enumerate(decks):
+        if deck != shuffle.deck(rules, number):
+            raise DisagreementError(f"the deck of round {number + 1} does not follow from the secret and the seeds")
+    game = start(rules, shuffle.deck(rules, 0))
+    for ply, seat, text in match.moves.order_by("ply").values_list("ply", "seat", "text"):
+        if ply != game.ply:
+            raise DisagreementError(f"move {game.ply + 1} is missing")
+        if seat != game.turn:
+            raise DisagreementError(f"move {ply + 1} was made out of turn")
+        try:
+            game = game.play(parse_move(text))
+        except BasraError:
+            raise DisagreementError(f"move {ply + 1} is not legal") from None
+        if game.awaits_deal:
+            game = game.deal(shuffle.deck(rules, game.rounds_dealt))
+    if game.ply != match.ply:
+        raise DisagreementError(f"it counts {match.ply} moves, but {game.ply} are stored")
+    if game.rounds_dealt != len(decks):
+        raise DisagreementError(f"it took {game.rounds_dealt} decks, but {len(decks)} are stored")
+    return game
+
+
+def _check_result(match: Match, seats: list[Seat], game: Game) -> Iterator[str]:
+    rules, leavers = match.rules, {seat.index: seat.left_why for seat in seats if seat.left_why}
+    walked_out = leaving_ends_match(rules) and list(leavers.values()) == [match.end_reason]
+    if not (game.finished if match.end_reason == EndReason.PLAYED else walked_out):
+        yield f"its moves and leavers do not end it as “{match.end_reason}”"
+    placed = places(rules, game.standings(), leavers)
+    for seat in seats:
+        side = rules.side_of(seat.index)
+        first = Result.WIN if placed.count(1) == 1 else Result.DRAW
+        due: dict[str, object] = {
+            "place": placed[side],
+            "result": first if placed[side] == 1 and not seat.left_why else Result.LOSS,
+        }
+        if isinstance(game, Basra):
+            due.update(points=game.points[side], basras=game.basras[side], rounds=game.rounds_dealt)
+        for name, value in due.items():
+            if getattr(seat, name) != value:
+                yield f"seat {seat.index} has {name} {getattr(seat, name)}, but the moves give {value}"
+    yield from check_changes(match, seats, placed)

@@ -1,0 +1,1 @@
+"""Acts on deadlines, and gives back the time lost to outages."""

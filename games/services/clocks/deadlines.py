@@ -1,0 +1,81 @@
+"""What the ticker does with a match that is due. Every step checks again under the lock, so any number of
+processes may try the same one."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db.models import F
+from django.utils import timezone
+
+from games.bots.greedy import greedy_move
+from games.bots.levels import QUICK_LEVELS, choose
+from games.engine.game import View
+from games.engine.moves import FLIP, Move
+from games.engine.observation import Observation
+from games.models import Author, LeftWhy, Match, Seat, Status
+from games.services.matches import pacing
+from games.services.matches.leaving import leave
+from games.services.matches.loading import load, locked
+from games.services.matches.play import play
+from games.services.matches.table import Sitter, Table
+from games.services.matches.waiting import advance_waiting_table
+
+TIMEOUTS_TO_LEAVE = 3
+# If a bot's process dies while it thinks, another takes the turn over after this long.
+BOT_LEASE = timedelta(seconds=10)
+POSTPONEMENT = timedelta(seconds=30)
+
+
+class BotTurn(NamedTuple):
+    """A search that this process has leased, and must answer with `play_bot_move`."""
+
+    match_id: int
+    level: str
+    view: View
+
+
+def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | None:
+    with locked(match_id, known) as table:
+        if table.due_at is None or table.due_at > now:
+            return None
+        if table.info.status == Status.WAITING:
+            advance_waiting_table(table, now)
+            return None
+        sitter = table.on_turn
+        assert sitter is not None and table.game is not None
+        view = table.game.observe(sitter.index)
+        if pacing.owes(table.game):
+            play(table, FLIP, Author.OWED, now)
+            return None
+        if not sitter.played_by:
+            _time_out(table, sitter, view, now)
+            return None
+        turn = BotTurn(match_id, sitter.played_by, view)
+        if turn.level not in QUICK_LEVELS and isinstance(view, Observation):
+            # The version stays, since no viewer sees a lease; so the condition reads the column itself.
+            leased = Match.objects.filter(pk=match_id, due_at__lte=now).update(due_at=now + BOT_LEASE)
+            return turn if leased else None
+    play_bot_move(turn, choose(turn.level, view, seed=match_id), table)
+    return None
+
+
+def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None:
+    """Play what a bot chose, unless the turn has gone or its owner has come back meanwhile."""
+    with locked(turn.match_id, known) as table:
+        if table.ply == turn.view.ply and table.on_turn and table.on_turn.played_by:
+            play(table, move, Author.BOT, timezone.now())
+
+
+def _time_out(table: Table, sitter: Sitter, view: View, now: datetime) -> None:
+    seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
+    seat.update(timeouts_in_a_row=F("timeouts_in_a_row") + 1)
+    if sitter.timeouts_in_a_row + 1 >= TIMEOUTS_TO_LEAVE:
+        leave(table, sitter, LeftWhy.TIMEOUT, now)
+    else:
+        play(load(table.id, table), greedy_move(view), Author.TIMEOUT, now, seats_changed=True)
+
+
+def postpone(match_id: int, now: datetime) -> None:
+    """Set aside a match that the ticker could not handle, so that the others go on."""
+    due = Match.objects.filter(pk=match_id, due_at__lte=now)
+    due.update(due_at=now + POSTPONEMENT, version=F("version") + 1)

@@ -1,0 +1,50 @@
+"""When the next thing is due at a table in play. The pauses match the page's animations."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+
+from games.engine.basra import Basra
+from games.engine.daq_arba import DaqArba, Effect
+from games.engine.game import Game
+
+from .table import Table
+
+DEAL = 1.2
+LAID_CARD = 0.5
+CAPTURE = 1.3
+BASRA = 2.2
+ROUND_SCORE = 7.0
+BOT_THOUGHT = (0.6, 1.2, 0.8, 1.5, 0.7)
+
+
+def owes(game: Game | None) -> bool:
+    return isinstance(game, DaqArba) and game.owed > 0
+
+
+def _showing(game: Game) -> float:
+    """Seconds that the page spends showing what has just happened."""
+    if game.last is None:
+        return DEAL
+    if isinstance(game, DaqArba):
+        return CAPTURE if game.last.effect is Effect.TAKES else LAID_CARD
+    move = BASRA if game.last.basra else CAPTURE if game.last.takes else LAID_CARD
+    if not game.round.plays:
+        return move + ROUND_SCORE + DEAL
+    return move + (DEAL if game.last.deal != game.round.deal else 0)
+
+
+def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
+    """When the ticker must act for the seat on turn, and whether that is a person's clock running out."""
+    game = table.game
+    if game is None or game.turn is None:
+        return None, False
+    pause = _showing(game)
+    if owes(game):
+        return now + timedelta(seconds=settings.TEMPO * (pause + 0.2)), False
+    if table.info.sitter_at(game.turn).played_by:
+        thought = BOT_THOUGHT[game.ply % len(BOT_THOUGHT)] if isinstance(game, Basra) else 0.2
+        return now + timedelta(seconds=settings.TEMPO * (pause + thought)), False
+    if table.info.pace:
+        return now + timedelta(seconds=settings.TEMPO * pause + table.info.pace), True
+    return None, False

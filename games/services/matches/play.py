@@ -1,0 +1,82 @@
+"""Playing a move, for people, bots and timeouts alike."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from games.engine.errors import N_
+from games.engine.moves import Move
+from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
+from games.services.refusals import NotAllowedError, RefusedError
+
+from . import pacing, sql
+from .changes import TableChanged, announce, save_table
+from .ending import end_match
+from .loading import load, locked
+from .table import Sitter, Table
+
+
+def player_at(table: Table, user_id: int | None) -> Sitter:
+    """The person's seat in a match that is being played."""
+    sitter = table.info.sitter_for(user_id)
+    if sitter is None:
+        raise NotAllowedError(N_("you are watching this table, not playing at it"))
+    if table.info.status == Status.WAITING:
+        raise RefusedError(N_("the cards have not been dealt yet"))
+    if table.info.has_ended:
+        raise RefusedError(N_("the match has already ended"))
+    if sitter.left_why == LeftWhy.RESIGNED:
+        raise RefusedError(N_("you have resigned from this match"))
+    if table.is_out(sitter):
+        raise RefusedError(N_("you are out of this game"))
+    return sitter
+
+
+def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, known: Table | None = None) -> Table:
+    """A person's move, chosen when `ply` moves had been made. It also takes back a seat lost to timeouts."""
+    with locked(match_id, known) as table:
+        sitter = player_at(table, user_id)
+        if ply != table.ply:
+            raise RefusedError(N_("the table had moved on, so that move was not played"))
+        if table.on_turn is not sitter:
+            raise RefusedError(N_("it is not your turn"))
+        if not (sitter.timeouts_in_a_row or sitter.left_why):
+            return play(table, move, Author.PERSON, timezone.now())
+        restore_seat(table, sitter)
+        return play(load(match_id, table), move, Author.PERSON, timezone.now(), seats_changed=True)
+
+
+def restore_seat(table: Table, sitter: Sitter) -> None:
+    seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
+    seat.update(timeouts_in_a_row=0, left_why="", left_ply=None, left_at=None)
+
+
+def play(table: Table, move: Move, author: str, now: datetime, *, seats_changed: bool = False) -> Table:
+    """Play the move of the seat on turn at a locked table, and announce it."""
+    after = append(table, move, author, now)
+    assert after.game is not None
+    if after.game.finished:
+        return end_match(after, EndReason.PLAYED, now)
+    due_at, on_clock = pacing.next_due(after, now)
+    if seats_changed:
+        return save_table(after, ply=after.ply, due_at=due_at, on_clock=on_clock)
+    after = after.at(table.version + 1, due_at, on_clock)
+    sql.advance_match(after.id, after.ply, after.version, due_at, on_clock)
+    announce(TableChanged(after, only_a_move=True))
+    return after
+
+
+def append(table: Table, move: Move, author: str, now: datetime) -> Table:
+    """Check the move and store it, with the next round's deck if it ends a round."""
+    before, after = table.game, table.after(move, author)
+    game = after.game
+    assert before is not None and before.turn is not None and game is not None
+    sql.append_move(table.id, before.ply, before.turn, str(game.last_move), author, now)
+    if game.rounds_dealt != before.rounds_dealt:
+        store_deck(table, before.rounds_dealt)
+    return after
+
+
+def store_deck(table: Table, number: int) -> None:
+    deck = table.shuffle.deck(table.info.rules, number)
+    Round.objects.create(match_id=table.id, number=number, deck=" ".join(deck))

@@ -1,0 +1,136 @@
+"""A match as one immutable value. The database is the truth; this is a copy of one version of it."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from games.engine.daq_arba import DaqArba
+from games.engine.game import Game, View
+from games.engine.moves import Move
+from games.engine.rules import Rules
+from games.engine.shuffle import Shuffle
+from games.models import LeftWhy, RatingChange, Status
+
+STAND_IN_LEVEL = "medium"
+
+
+@dataclass(frozen=True, slots=True)
+class Sitter:
+    index: int
+    user_id: int | None
+    # Empty for a bot, and for a deleted account.
+    username: str
+    bot: str
+    rating: int | None
+    provisional: bool
+    has_seed: bool
+    invited: bool
+    series_wins: int
+    away_since: datetime | None
+    timeouts_in_a_row: int
+    left_why: str
+    result: str
+    place: int | None
+    change: RatingChange | None
+
+    @property
+    def played_by(self) -> str:
+        """The level of the bot that plays this seat, or nothing while a person does."""
+        return self.bot or (STAND_IN_LEVEL if self.left_why else "")
+
+    @property
+    def may_return(self) -> bool:
+        return self.left_why == LeftWhy.TIMEOUT
+
+
+@dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
+class TableInfo:
+    """All that anyone may know of a table besides the cards. An ordinary move leaves it as it was."""
+
+    id: int
+    code: str
+    rules: Rules
+    pace: int
+    listed: bool
+    rated: bool
+    unrated_because: str
+    host_id: int | None
+    commitment: str
+    status: str
+    end_reason: str
+    seats: tuple[Sitter | None, ...]
+    is_rematch: bool
+    # Who has offered a rematch that is still on, once this match has ended.
+    rematch_host_id: int | None
+
+    @property
+    def sitters(self) -> list[Sitter]:
+        return [sitter for sitter in self.seats if sitter]
+
+    @property
+    def user_ids(self) -> tuple[int, ...]:
+        return tuple(sitter.user_id for sitter in self.sitters if sitter.user_id)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABORTED)
+
+    def sitter_for(self, user_id: int | None) -> Sitter | None:
+        if user_id is not None:
+            for sitter in self.seats:
+                if sitter and sitter.user_id == user_id:
+                    return sitter
+        return None
+
+    def sitter_at(self, index: int) -> Sitter:
+        sitter = self.seats[index]
+        assert sitter is not None
+        return sitter
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    # Released under this name, so it stays an argument. Read it as `info`.
+    setting: TableInfo
+    version: int
+    due_at: datetime | None
+    on_clock: bool
+    last_author: str
+    # These two hold every unseen card. They stay out of logs, templates and messages; use `observe`.
+    game: Game | None = field(repr=False)
+    shuffle: Shuffle = field(repr=False)
+
+    @property
+    def info(self) -> TableInfo:
+        return self.setting
+
+    @property
+    def id(self) -> int:
+        return self.info.id
+
+    @property
+    def ply(self) -> int:
+        return self.game.ply if self.game else 0
+
+    @property
+    def on_turn(self) -> Sitter | None:
+        if self.info.status != Status.PLAYING or self.game is None or self.game.turn is None:
+            return None
+        return self.info.seats[self.game.turn]
+
+    def is_out(self, sitter: Sitter) -> bool:
+        """Whether the seat has dropped out of Daq Arba', which fixes its place."""
+        return isinstance(self.game, DaqArba) and sitter.index in self.game.out
+
+    def observe(self, seat: int | None) -> View | None:
+        return self.game.observe(seat) if self.game else None
+
+    def after(self, move: Move, author: str) -> "Table":
+        """The table one move on, with the next round dealt if this move ended one."""
+        assert self.game is not None
+        game = self.game.play(move)
+        if game.awaits_deal:
+            game = game.deal(self.shuffle.deck(game.rules, game.rounds_dealt))
+        return Table(self.info, self.version, self.due_at, self.on_clock, author, game, self.shuffle)
+
+    def at(self, version: int, due_at: datetime | None, on_clock: bool) -> "Table":
+        return replace(self, version=version, due_at=due_at, on_clock=on_clock)

@@ -1,0 +1,1 @@
+"""Ways to get a match with someone: quick match and rematch."""

@@ -1,0 +1,1 @@
+"""Helpers that several groups of views use, and the health check."""

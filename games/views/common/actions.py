@@ -1,0 +1,56 @@
+"""What the buttons that change a match have in common."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django_htmx.middleware import HtmxDetails
+
+from accounts.models import User
+from games import naming
+from games.engine.errors import N_, BasraError
+from games.services.refusals import RefusedError
+from games.views.table.frames import toast
+
+from .refusals import refuse
+
+Handler = Callable[..., HttpResponse]
+
+
+class UnsavedError(RefusedError):
+    status = 503
+
+
+def for_players(view: Handler) -> Handler:
+    """Call the view with the signed-in player, and turn a service's refusal into a message.
+
+    A visitor is led through sign-up and back: to the table, if the address is one of a table's.
+    """
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        back = reverse("table", args=[arguments["code"]]) if "code" in arguments else request.get_full_path()
+        if not isinstance(request.user, User):
+            # htmx asks from a page that was drawn for a player, so the session has ended.
+            return redirect_to_login(back, "account_login" if HtmxDetails(request) else "account_signup")
+        try:
+            return view(request, request.user, **arguments)
+        except BasraError as refusal:
+            return _refusal(request, refusal, back)
+        except OperationalError:
+            unsaved = UnsavedError(N_("the server could not save that, so nothing changed; try again"))
+            return _refusal(request, unsaved, back)
+
+    return guarded
+
+
+def _refusal(request: HttpRequest, refusal: BasraError, back: str) -> HttpResponse:
+    if HtmxDetails(request):
+        # Not an error status, which the browser would log as a fault of the page.
+        return HttpResponse(toast(refusal))
+    status = refusal.status if isinstance(refusal, RefusedError) else 400
+    return refuse(request, naming.error_text(refusal), status, back)

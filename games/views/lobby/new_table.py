@@ -1,0 +1,45 @@
+"""`/play/new/`"""
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from accounts.models import User
+from basra_site.web.middleware import wants_fragment
+from games.services.matches.seating import make_table
+from games.services.matchmaking.quick_match import stop_seeking
+from games.views.common.actions import for_players
+
+from .table_form import TableForm, offer
+
+FIRST_CHOICE = {"rated": "on"}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_players
+def new_table(request: HttpRequest, user: User) -> HttpResponse:
+    if request.method != "POST":
+        return _show_form(request, user)
+    form = TableForm(request.POST)
+    if not form.is_valid():
+        return render(request, "lobby/new_table.html", {"form": form, **offer(_fields(request.POST))}, status=400)
+    stop_seeking(user)
+    table = make_table(user, form.options, form.bots)
+    # The lobby's one-click buttons are no choice of options.
+    if "one_click" not in request.POST:
+        chosen = {name: str(value) for name, value in form.cleaned_data.items() if value is not False}
+        User.objects.filter(pk=user.pk).update(last_table=chosen)
+    return redirect("table", table.info.code)
+
+
+def _show_form(request: HttpRequest, user: User) -> HttpResponse:
+    wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
+    if wanted.get("shown_preset", wanted.get("preset")) != wanted.get("preset"):
+        # Other rules have their own usual length and deck.
+        wanted = {name: value for name, value in wanted.items() if name not in ("target", "jokers")}
+    template = "lobby/new_table.html#options" if wants_fragment(request) else "lobby/new_table.html"
+    return render(request, template, offer(wanted))
+
+
+def _fields(sent: QueryDict) -> dict[str, str]:
+    return {name: sent.get(name, "") for name in sent}

@@ -1,0 +1,98 @@
+"""The options of a new table: reading them, and offering only those that fit together."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import AnonymousUser
+from django.utils.translation import gettext, gettext_lazy
+
+from accounts.models import User
+from games import naming
+from games.bots.levels import LEVELS
+from games.engine.errors import RulesError
+from games.engine.presets import DEFAULT_PRESET, PRESETS
+from games.engine.rules import Rules
+from games.services.matches.seating import USUAL_PACE, Options
+
+PEOPLE = "people"
+TARGETS = (0, 101, 121, 151)
+PACES = (15, 30, 60, 120, 0)
+SHORTEST_PACE, LONGEST_PACE = 5, 120
+
+
+class TableForm(forms.Form):
+    """Every field may be left out."""
+
+    preset = forms.ChoiceField(label=gettext_lazy("Rules"), choices=naming.PRESET_NAMES.items(), required=False)
+    players = forms.IntegerField(label=gettext_lazy("Players"), required=False)
+    teams = forms.BooleanField(required=False)
+    jokers = forms.IntegerField(label=gettext_lazy("Jokers"), required=False)
+    target = forms.IntegerField(label=gettext_lazy("Length"), required=False)
+    pace = forms.IntegerField(label=gettext_lazy("Seconds a turn"), required=False)
+    opponents = forms.ChoiceField(
+        label=gettext_lazy("Opponents"), choices=[(name, name) for name in (PEOPLE, *LEVELS)], required=False
+    )
+    rated = forms.BooleanField(required=False)
+    private = forms.BooleanField(required=False)
+
+    def clean_target(self) -> int | None:
+        target: int | None = self.cleaned_data["target"]
+        if target is not None and target not in TARGETS:
+            raise forms.ValidationError(gettext("A match is one round (0), or is played to 101, 121 or 151."))
+        return target
+
+    def clean_pace(self) -> int:
+        pace: int | None = self.cleaned_data["pace"]
+        if pace and not SHORTEST_PACE <= pace <= LONGEST_PACE:
+            raise forms.ValidationError(gettext("A turn has from 5 to 120 seconds, or 0 for no clock."))
+        return USUAL_PACE if pace is None else pace
+
+    def clean(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        if not self.errors:
+            preset = PRESETS[chosen["preset"] or DEFAULT_PRESET.name]
+            players = chosen["players"] if chosen["players"] is not None else 4 if chosen["teams"] else 2
+            target = chosen["target"] if preset.is_basra else 0
+            try:
+                rules = Rules.of(preset.name, players, chosen["teams"], chosen["jokers"], target)
+            except RulesError as error:
+                raise forms.ValidationError(naming.error_text(error)) from None
+            self.options = Options(rules, chosen["pace"], chosen["rated"], listed=not chosen["private"])
+            self.bots = chosen["opponents"] if chosen["opponents"] in LEVELS else ""
+        return chosen
+
+
+def usual_preset(user: User | AnonymousUser) -> str:
+    """The rules that the player last made a table of Basra with."""
+    preset = PRESETS.get(user.last_table.get("preset", "")) if isinstance(user, User) else None
+    return (preset if preset and preset.is_basra else DEFAULT_PRESET).name
+
+
+def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
+    """The nearest options that fit together, and what else may be chosen beside them."""
+    preset = PRESETS.get(wanted.get("preset", ""), DEFAULT_PRESET)
+
+    def pick(field: str, allowed: tuple[int, ...] | list[int], usual: int) -> int:
+        return next((number for number in allowed if str(number) == wanted.get(field)), usual)
+
+    players = pick("players", preset.seatings, preset.seatings[0])
+    pace = pick("pace", [0, *range(SHORTEST_PACE, LONGEST_PACE + 1)], USUAL_PACE)
+    opponents = wanted["opponents"] if wanted.get("opponents") in LEVELS else PEOPLE
+    return {
+        "presets": PRESETS,
+        "preset": preset,
+        "players": players,
+        "may_team": preset.is_basra and players == 4,
+        "teams": "teams" in wanted,
+        "jokers": pick("jokers", preset.joker_counts, preset.usual_jokers),
+        "targets": TARGETS,
+        "target": pick("target", TARGETS, preset.usual_target),
+        "paces": PACES if pace in PACES else (pace, *PACES),
+        "pace": pace,
+        "levels": naming.LEVEL_NAMES,
+        "opponents": opponents,
+        "may_rate": preset.is_basra and pace > 0 and opponents == PEOPLE,
+        "rated": "rated" in wanted,
+        "private": "private" in wanted,
+    }
