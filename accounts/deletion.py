@@ -1,15 +1,31 @@
+from typing import Any
+
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 from django.utils import timezone
+
+from basra_site.web.hooks import Hook
 
 from . import preferences
 from .models import User
 
+# A deleted account keeps its row, so nothing cascades. Whatever stores data about a player subscribes here.
+account_deleted = Hook[User]()
+
+
+@receiver(post_save, sender=User)
+def _tell_subscribers(instance: User, **_: Any) -> None:
+    if instance.deleted_at:
+        with transaction.atomic():
+            account_deleted.send(instance)
+
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Wipe all that names the player. The row stays, so that opponents' histories are whole."""
+    """Erase everything that identifies the player. The row stays, so that opponents' histories are whole."""
     # No name may hold a full stop, so nobody can have taken this one.
     user.username = f"deleted.{user.pk}"
     user.email = user.language = ""

@@ -44,16 +44,11 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SITE_MARK = hashlib.sha256(f"{SECRET_KEY}|{DATABASES['default']['NAME']}".encode()).hexdigest()[:12]
 
 REDIS_URL = environment.redis_url()
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
 # A cache that is full drops entries, and with them the counts of the rate limits.
 CACHES: dict[str, Any] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}}
 }
 if REDIS_URL:
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"basra-{SITE_MARK}"},
-    }
     CACHES["default"].update(
         BACKEND="basra_site.web.cache.SharedCache", LOCATION=REDIS_URL, KEY_PREFIX=f"basra-{SITE_MARK}"
     )
@@ -91,6 +86,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "basra_site.web.middleware.WholePageMiddleware",
+    "games.views.common.refusals.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "basra_site.urls"
@@ -110,7 +106,13 @@ TEMPLATES = [
                 "accounts.preferences.context",
             ],
         },
-    }
+    },
+    {
+        "NAME": "frames",
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates" / "frames"],
+        "OPTIONS": {"environment": "games.views.common.rendering.environment"},
+    },
 ]
 
 LANGUAGE_CODE = "en"
@@ -154,8 +156,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "games": {"level": "INFO"},
-        # Each writes lines every second of an outage, which we report once.
-        "channels_redis": {"level": "CRITICAL"},
+        # It writes lines every second of an outage, which we report once.
         "psycopg": {"level": "ERROR"},
     },
 }

@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.names import fold
 from games.models import Match, Rating, RatingChange, Seat
+from games.services.matches.visibility import may_reveal, may_watch
 
 MOST_COUNTED = 10_000
 
@@ -81,8 +82,13 @@ class MatchAdmin(LargeTable):
     fields = [
         *("code", "host", "status", "end_reason", "created_at", "started_at", "ended_at"),
         *("preset", "players", "teams", "jokers", "target", "pace", "listed", "rated", "unrated_because"),
-        *("shuffle", "move_list"),
     ]
+
+    def get_fields(self, request: HttpRequest, obj: Match | None = None) -> list[Any]:
+        """An operator may be playing too, so they see no more cards than anyone else."""
+        assert obj is not None
+        shuffle = "shuffle" if may_reveal(obj, request.user.pk) else "hidden_shuffle"
+        return [*self.fields, shuffle, *(["move_list"] if may_watch(obj, request.user.pk) else [])]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
         return super().get_queryset(request).prefetch_related("seats__user")
@@ -102,10 +108,11 @@ class MatchAdmin(LargeTable):
         return format_html_join(" · ", "<bdi>{}</bdi>", ((seat.display_name,) for seat in seats))
 
     @admin.display(description=_("Shuffle"))
+    def hidden_shuffle(self, match: Match) -> str:
+        return gettext("Hidden until the match ends.")
+
+    @admin.display(description=_("Shuffle"))
     def shuffle(self, match: Match) -> str:
-        """An operator may be playing too."""
-        if not match.has_ended:
-            return gettext("Hidden until the match ends.")
         lines = [("secret", match.secret)]
         lines += [(f"seed {seat.index}", seat.seed) for seat in match.seats.order_by("index")]
         lines += [(str(dealt), dealt.deck) for dealt in match.rounds.order_by("number")]

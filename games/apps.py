@@ -5,4 +5,8 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        # Importing these registers their origins and subscribers.
         from .services import account_changes  # noqa: F401
+        from .services.analysis import uploads  # noqa: F401
+        from .services.matchmaking import quick_match, rematch  # noqa: F401
+        from .services.ratings import careers, updates  # noqa: F401

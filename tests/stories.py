@@ -8,7 +8,7 @@ from games.bots.greedy import greedy_move
 from games.engine.rules import Rules
 from games.models import Match, Status
 from games.services.clocks import deadlines
-from games.services.matches import presence, seating, waiting
+from games.services.matches import opening, presence, seating, waiting
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 
@@ -28,7 +28,7 @@ def connect(table, user, sockets=1):
 def seated(host, *guests, bots="", pace=30, rated=False, listed=True, secret=0, **rules):
     """A waiting table. Its secret is fixed, so that the same story deals the same cards."""
     rules.setdefault("players", max(2, 1 + len(guests)))
-    table = seating.make_table(host, seating.Options(Rules.of(**rules), pace, rated, listed))
+    table = opening.make_table(host, opening.Options(Rules.of(**rules), pace, rated, listed))
     Match.objects.filter(pk=table.id).update(secret=hashlib.sha256(str(secret).encode()).hexdigest())
     for guest in guests:
         seating.join(table.id, guest)

@@ -1,4 +1,4 @@
-"""Reading settings from the environment. A bad value stops start-up with its cause and its mend."""
+"""Reading settings from the environment. A bad value stops start-up with its cause and how to fix it."""
 
 import secrets
 from importlib.util import find_spec
@@ -85,7 +85,7 @@ def _need_cluster_extra(name: str, *modules: str) -> None:
 
 def redis_url() -> str:
     if url("REDIS_URL", ("redis", "rediss", "unix"), "redis://127.0.0.1:6379/0"):
-        _need_cluster_extra("REDIS_URL", "channels_redis")
+        _need_cluster_extra("REDIS_URL", "redis")
     return text("REDIS_URL")
 
 

@@ -70,19 +70,36 @@ MODULES = {
     "games.views.rules_examples": "games.views.rules.examples",
     "games.views.rules_presets": "games.views.rules.presets",
     "games.views.table.fragments": "games.views.common.rendering",
+    "games.views.table.score_sheet": "games.views.table.scores",
     "games.views.table_form": "games.views.lobby.table_form",
 }
+
+
+def _all_in(module: str, names: str) -> dict[str, str]:
+    return {name: f"{module}:{name}" for name in names.split()}
+
 
 # The names that are no longer found under their module's new path, by the module's old path.
 NAMES = {
     "basra_site.trouble": {"TroubleMiddleware": "basra_site.web.errors:ErrorPageMiddleware"},
     "games.services.changes": {"publish": "games.services.matches.changes:save_table"},
+    "games.services.ratings": _all_in("games.services.matches.rated", "RATED_MEETINGS_A_DAY why_unrated"),
+    "games.services.seating": {
+        **_all_in("games.services.matches.opening", "Options USUAL_PACE check_may_open make_table new_match"),
+        **_all_in("games.services.matches.origins", "LINK_ONLY_LIFE LISTED_LIFE"),
+        **_all_in("games.services.matchmaking.rematch", "rotated"),
+    },
     "games.services.sql": {
         "session_stands": "games.services.matches.sql:session_is_valid",
         "standing_sessions": "games.services.matches.sql:valid_sessions",
     },
     "games.services.table": {"Setting": "games.services.matches.table:TableInfo"},
-    "games.services.waiting": {"settle": "games.services.matches.waiting:advance_waiting_table"},
+    "games.services.waiting": {
+        "settle": "games.services.matches.waiting:advance_waiting_table",
+        **_all_in("games.services.matches.origins", "SEED_WAIT"),
+        **_all_in("games.services.matchmaking.rematch", "REMATCH_WAIT"),
+    },
+    "games.views.frames": _all_in("games.views.common.notices", "heartbeat_frame notice_frame toast"),
 }
 
 

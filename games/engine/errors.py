@@ -45,3 +45,7 @@ class RulesError(BasraError):
 
 class RecordError(BasraError):
     """The record cannot be read, or does not describe a real match."""
+
+
+class UnknownRulesError(BasraError):
+    """A stored match has rules that this version of the code does not know."""

@@ -1,10 +1,10 @@
 """The rule sets, as frozen data.
 
 Stored matches replay under these values for ever. To change how a preset plays, raise RULES_VERSION and keep
-the old values for the matches that name the old version.
+the old values in PRESETS_BY_VERSION.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 
 from .cards import RANKS, Card
@@ -29,8 +29,11 @@ class Scoring(StrEnum):
     HALVES = "halves"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Preset:
+    """A value: two presets with equal fields are the same rules."""
+
+    # A preset made with `replace` keeps the name of the stock one that it is based on.
     name: str
     family: Family = Family.BASRA
     # House presets may add jokers, and separate equal points by cards instead of playing on.
@@ -59,13 +62,16 @@ class Preset:
     def joker_counts(self) -> tuple[int, ...]:
         return (0, 2, 3) if self.house else (0,)
 
-    def __reduce__(self) -> tuple[object, ...]:
-        # Presets compare by identity, so one sent to a worker process must arrive as that process's own.
-        return _named, (self.name,)
+    @property
+    def changes(self) -> dict[str, object]:
+        """The fields that differ from the stock preset of this name."""
+        stock = PRESETS[self.name]
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value != getattr(stock, name)}
 
-
-def _named(name: str) -> Preset:
-    return PRESETS[name]
+    def __hash__(self) -> int:
+        # The bots' caches hash a preset in their inner loops, where hashing every field would be slow.
+        return hash(self.name)
 
 
 _EGYPTIAN = Preset("egyptian", komi=Komi.EGYPTIAN, two="2C", most_cards=30, carried=True, usual_target=101)
@@ -95,3 +101,4 @@ PRESETS = {
     )
 }
 DEFAULT_PRESET = PRESETS["classic"]
+PRESETS_BY_VERSION = {RULES_VERSION: PRESETS}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .cards import Cards
+from .errors import N_, RecordError
 from .moves import Move
 from .places import Leaver
 from .rules import Rules
@@ -28,6 +29,9 @@ class Record:
 
     def as_dict(self) -> dict[str, Any]:
         rules = self.rules
+        if rules.preset.changes:
+            # A reader would score the match by the stock preset.
+            raise RecordError(N_("a record cannot hold changed rules"))
         document: dict[str, Any] = {
             "format": FORMAT,
             "rules": {

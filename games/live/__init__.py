@@ -1,1 +1,1 @@
-"""Everything that runs on the event loop: sockets, the ticker, and word from other processes."""
+"""Everything that runs on the event loop: sockets, the ticker, and news from other processes."""

@@ -8,17 +8,22 @@ from django.db import Error
 
 from games.services.matches import presence
 from games.services.matches.table import Table
+from games.services.news import user_topic
 
 from .database import in_database
+from .hub import Subscriber, hub
+from .tasks import periodic
 from .viewer import Viewer, no_longer_signed_in
 
 PROCESS_ID = uuid4()
+# A sign-out is announced at once. This finds the rest: a session that expires, or a password set by a command.
+CHECK_SESSIONS_SECONDS = 15
 _SESSIONS_A_QUERY = 400
 
 Place = tuple[int, int | None]
 
 
-class Attendee(Protocol):
+class Attendee(Subscriber, Protocol):
     viewer: Viewer
     match_id: int | None
 
@@ -37,12 +42,14 @@ class Attendance:
     async def arrive(self, socket: Attendee, known: Table | None = None) -> None:
         if user_id := socket.viewer.user_id:
             self._by_user[user_id].add(socket)
+            await hub.subscribe(user_topic(user_id), socket)
             await self._save((user_id, socket.match_id), known)
 
     async def depart(self, socket: Attendee, known: Table | None = None) -> None:
         user_id = socket.viewer.user_id
         if user_id and socket in self._by_user.get(user_id, ()):
             self._by_user[user_id].remove(socket)
+            hub.unsubscribe(user_topic(user_id), socket)
             if not self._by_user[user_id]:
                 del self._by_user[user_id]
             await self._save((user_id, socket.match_id), known)
@@ -81,3 +88,5 @@ class Attendance:
 
 
 attendance = Attendance()
+periodic(1)(attendance.retry_unsaved)
+periodic(CHECK_SESSIONS_SECONDS)(attendance.check_sessions)

@@ -12,17 +12,20 @@ from django.conf import settings
 from django.db import Error
 
 from basra_site.web import limits
-from games.engine.errors import N_, BasraError
+from games.engine.errors import N_, BasraError, UnknownRulesError
 from games.services.matches import presence
-from games.services.refusals import TooManyError
-from games.views.table.frames import notice_frame
+from games.services.matches.changes import SessionsChanged
+from games.services.news import Event
+from games.services.refusals import NotAllowedError, TooManyError
+from games.views.common.notices import notice_frame
 
 from .attendance import attendance
 from .database import in_database
+from .tasks import spawn
 from .viewer import Scope, Viewer, identify, is_from_this_site
 
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
-SIGNED_OUT, TOO_MANY, UNAVAILABLE = 4401, 4429, 4503
+SIGNED_OUT, REFUSED, TOO_MANY, UNAVAILABLE = 4401, 4403, 4429, 4503
 
 _visitors_at: Counter[str] = Counter()
 
@@ -33,7 +36,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     is_open = False
     sent_at = 0.0
     _allowance = float(limits.MESSAGE_BURST)
-    _heard_at = 0.0
+    _received_at = 0.0
     _counted_at: str | None = None
 
     async def connect(self) -> None:
@@ -45,11 +48,14 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.accept()
             self.is_open = True
             if self._is_one_too_many(sockets):
-                await self.turn_away(TooManyError(N_("you have too many pages of this site open; close some")))
+                await self.close_over_limit(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
+        except (NotAllowedError, UnknownRulesError) as refusal:
+            await self.push(notice_frame(refusal, self.viewer.language))
+            await self.close_with(REFUSED)
         except Error:
-            await self.shut(UNAVAILABLE)
+            await self.close_with(UNAVAILABLE)
 
     def _identify(self) -> tuple[Viewer, int]:
         viewer = identify(self.scope)
@@ -77,12 +83,17 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def leave(self) -> None:
         await attendance.depart(self)
 
-    async def hear(self, text: str | None) -> None:
+    async def on_event(self, event: Event) -> None:
+        """An event on the topic of the signed-in viewer."""
+        if isinstance(event, SessionsChanged):
+            spawn(attendance.check_sessions(event.user_id))
+
+    async def handle(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""
 
     async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[dict[str, Any]]], send: Any) -> None:
-        """Channels' own loop subscribes each socket to the channel layer, where `bus` has one subscription for all.
-        For every message it also makes a task, and hops to a thread to close connections that we never open."""
+        """Channels' own loop subscribes each socket to the channel layer, which `hub` does more cheaply.
+        It also makes a task for every message, and switches threads to close connections that we never open."""
         self.scope, self.base_send = scope, send
         try:
             while True:
@@ -103,12 +114,12 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         if not self.is_open:
             return
         now = time.monotonic()
-        earned = (now - self._heard_at) * limits.MESSAGES_A_SECOND
-        self._allowance, self._heard_at = min(limits.MESSAGE_BURST, self._allowance + earned) - 1, now
+        earned = (now - self._received_at) * limits.MESSAGES_A_SECOND
+        self._allowance, self._received_at = min(limits.MESSAGE_BURST, self._allowance + earned) - 1, now
         if self._allowance < 0 and settings.RATE_LIMITS:
-            await self.turn_away(TooManyError(N_("this page sent too many messages too quickly")))
+            await self.close_over_limit(TooManyError(N_("this page sent too many messages too quickly")))
         else:
-            await self.hear(text_data)
+            await self.handle(text_data)
 
     def refund_message(self) -> None:
         self._allowance += 1
@@ -118,15 +129,15 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
             self.sent_at = time.monotonic()
             await self.base_send({"type": "websocket.send", "text": html})
 
-    async def turn_away(self, reason: BasraError) -> None:
+    async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))
-        await self.shut(TOO_MANY)
+        await self.close_with(TOO_MANY)
 
     async def sign_out(self) -> None:
         await self.push(notice_frame(BasraError(N_("you have been signed out")), self.viewer.language))
-        await self.shut(SIGNED_OUT)
+        await self.close_with(SIGNED_OUT)
 
-    async def shut(self, code: int) -> None:
+    async def close_with(self, code: int) -> None:
         self.is_open = False
         await self.close(code)
 

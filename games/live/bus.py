@@ -1,138 +1,163 @@
-"""News between processes, over the channel layer on Redis.
+"""Carries events between processes over Redis, with a channel for each topic.
 
-It carries ids, versions and moves that were played, never a hand. Nothing depends on it arriving: each
-process also compares its tables' versions with the database, and does so often while it hears nothing.
+A process subscribes only to the topics that its own sockets need. Nothing depends on an event arriving: each process
+also compares its tables' versions with the database, and does so often while Redis is down.
 """
 
 import asyncio
+import json
 import logging
 from contextlib import suppress
-from datetime import UTC, datetime
-from typing import Any
 
-from channels.layers import get_channel_layer
+from django.conf import settings
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
 
-from games.engine.moves import parse_move
-from games.services.matches.changes import LobbyChanged, SessionsChanged, TableChanged
+from games.services.news import Event
 
-from . import hub
 from .attendance import PROCESS_ID, attendance
+from .hub import hub
 from .lobby import lobby
 from .rooms import rooms
-from .tasks import spawn
+from .tasks import every, spawn
 
 logger = logging.getLogger(__name__)
 
-GROUP = "site"
-# With no news, a process sends an empty message this often. It hears its own, so silence means a fault.
+# A process that has nothing to publish pings itself this often, so silence means that Redis has failed.
 PING_SECONDS = 0.5
 SILENCE_SECONDS = 2
 RETRY_SECONDS = 0.5
+POLL_SECONDS = 0.2
 
-
-def encode(news: hub.News) -> list[Any]:
-    match news:
-        case TableChanged(table=table, only_a_move=True):
-            assert table.game is not None
-            due = table.due_at and table.due_at.timestamp()
-            move = str(table.game.last_move)
-            return ["move", table.id, table.version, move, str(table.last_author), due, table.on_clock]
-        case TableChanged(table=table):
-            return ["table", table.id, table.version]
-        case LobbyChanged():
-            return ["lobby", list(news.user_ids), news.listed]
-        case SessionsChanged():
-            return ["sessions", news.user_id]
-        case hub.Phrase():
-            return ["phrase", news.match_id, news.seat, news.phrase]
-
-
-async def apply(item: list[Any]) -> None:
-    match item:
-        case ["move" | "table" as kind, match_id, version, *details] if rooms.is_open(match_id):
-            known = rooms.known(match_id)
-            if kind == "move" and known and known.version == version - 1:
-                move, author, due, on_clock = details
-                due_at = datetime.fromtimestamp(due, UTC) if due else None
-                await rooms.advance(known.after(parse_move(move), author).at(version, due_at, on_clock))
-            elif not known or known.version < version:
-                spawn(rooms.reload(match_id))
-        case ["lobby", user_ids, listed]:
-            await hub.deliver(LobbyChanged(tuple(user_ids), listed))
-        case ["sessions", user_id]:
-            await hub.deliver(SessionsChanged(user_id))
-        case ["phrase", match_id, seat, phrase]:
-            await hub.deliver(hub.Phrase(match_id, seat, phrase))
+_SENDER = PROCESS_ID.hex
+_PINGS = f"process:{_SENDER}"
+# A process that failed to publish says so here, and the others read what they missed from the database.
+_LOSSES = "losses"
 
 
 class Bus:
     def __init__(self) -> None:
-        self._layer = get_channel_layer()
-        self._outbox: list[list[Any]] = []
-        self._has_mail = asyncio.Event()
-        # Messages are numbered, so that whoever misses one knows it.
-        self._sent = 0
-        self._heard: dict[str, int] = {}
-        self._deaf = False
+        # The client's own retries would reconnect in silence, and hide that events were lost.
+        self._redis = Redis.from_url(settings.REDIS_URL, decode_responses=True, retry=Retry(NoBackoff(), 0))
+        self._prefix = f"basra-{settings.SITE_MARK}:"
+        self._outbox: list[tuple[str, str]] = []
+        self._has_events = asyncio.Event()
+        self._pinged_at = 0.0
+        # Set once Redis has confirmed the subscription, or has failed.
+        self._subscriptions: dict[str, asyncio.Event] = {}
+        self._changed_topics: set[str] = set()
+        self._has_changes = asyncio.Event()
+        self._is_down = False
 
-    def queue(self, news: hub.News) -> None:
-        self._outbox.append(encode(news))
-        self._has_mail.set()
+    def start(self) -> None:
+        spawn(every(0, self._publish))
+        spawn(every(RETRY_SECONDS, self._listen))
+        spawn(every(POLL_SECONDS, self._poll_without_redis))
 
-    async def send(self) -> None:
-        """Send all that has gathered as one message."""
+    def send(self, topic: str, event: Event) -> None:
+        self._outbox.append((topic, _SENDER + json.dumps(event.encode())))
+        self._has_events.set()
+
+    async def subscribe(self, topic: str) -> None:
+        if topic not in self._subscriptions:
+            self._subscriptions[topic] = asyncio.Event()
+            self._note_change(topic)
+        if not self._is_down:
+            await self._subscriptions[topic].wait()
+
+    def unsubscribe(self, topic: str) -> None:
+        self._subscriptions.pop(topic).set()
+        self._note_change(topic)
+
+    def _note_change(self, topic: str) -> None:
+        self._changed_topics.add(topic)
+        self._has_changes.set()
+
+    async def _publish(self) -> None:
+        """Send everything that has gathered, in one round trip."""
         with suppress(TimeoutError):
             async with asyncio.timeout(PING_SECONDS):
-                await self._has_mail.wait()
-        self._has_mail.clear()
-        items, self._outbox = self._outbox, []
-        self._sent += 1
+                await self._has_events.wait()
+        self._has_events.clear()
+        messages, self._outbox = self._outbox, []
+        if (now := asyncio.get_running_loop().time()) - self._pinged_at >= PING_SECONDS:
+            self._pinged_at = now
+            messages.append((_PINGS, ""))
+        pipeline = self._redis.pipeline(transaction=False)
+        for topic, message in messages:
+            pipeline.publish(self._prefix + topic, message)
         try:
             async with asyncio.timeout(SILENCE_SECONDS):
-                await self._layer.group_send(GROUP, {"from": PROCESS_ID.hex, "number": self._sent, "items": items})
+                await pipeline.execute()
         except Exception as error:
-            self._lost(error)
+            self._went_down(error)
             await asyncio.sleep(RETRY_SECONDS)
+            self._outbox.append((_LOSSES, ""))
 
-    async def listen(self) -> None:
-        """Until Redis fails. The layer never says so itself: it goes quiet, or its receiving task ends."""
+    async def _listen(self) -> None:
+        """Runs until Redis fails or goes silent."""
+        pubsub = self._redis.pubsub()
         try:
             async with asyncio.timeout(SILENCE_SECONDS):
-                await self._layer.flush()
-                channel = await self._layer.new_channel()
-                await self._layer.group_add(GROUP, channel)
-            while True:
-                async with asyncio.timeout(SILENCE_SECONDS):
-                    message = await self._layer.receive(channel)
-                await self._hear(message)
+                await pubsub.subscribe(*(self._prefix + topic for topic in (*self._subscriptions, _LOSSES, _PINGS)))
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._keep_subscribed(pubsub))
+                tasks.create_task(self._read(pubsub))
         except Exception as error:
-            self._lost(error)
+            self._went_down(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+        finally:
+            await pubsub.aclose()  # type: ignore[no-untyped-call]
 
-    async def _hear(self, message: dict[str, Any]) -> None:
-        sender, number = message["from"], message["number"]
-        if self._deaf:
+    async def _keep_subscribed(self, pubsub: PubSub) -> None:
+        while True:
+            await self._has_changes.wait()
+            self._has_changes.clear()
+            changed, self._changed_topics = self._changed_topics, set()
+            wanted = {topic for topic in changed if topic in self._subscriptions}
+            for command, topics in ((pubsub.subscribe, wanted), (pubsub.unsubscribe, changed - wanted)):
+                if topics:
+                    await command(*(self._prefix + topic for topic in topics))
+
+    async def _read(self, pubsub: PubSub) -> None:
+        while True:
+            async with asyncio.timeout(SILENCE_SECONDS):
+                message = await pubsub.get_message(timeout=None)
+            if message:
+                self._handle(message["type"], message["channel"].removeprefix(self._prefix), message["data"])
+
+    def _handle(self, kind: str, topic: str, data: str) -> None:
+        if kind == "subscribe" and topic in self._subscriptions:
+            self._subscriptions[topic].set()
+        if kind != "message":
+            return
+        if topic == _PINGS and self._is_down:
             logger.info("Redis answers again.")
-        if self._deaf or number != self._heard.get(sender, number - 1) + 1:
-            lobby.forget_all()
+            self._is_down = False
             spawn(_read_what_was_missed())
-        self._deaf, self._heard[sender] = False, number
-        for item in message["items"] if sender != PROCESS_ID.hex else ():
+        elif topic == _LOSSES:
+            spawn(_read_what_was_missed())
+        elif data and not data.startswith(_SENDER):
             try:
-                await apply(item)
-            except Exception:
-                logger.exception("News from another process could not be applied.")
+                hub.deliver_here(topic, Event.decode(json.loads(data[len(_SENDER) :])))
+            except (LookupError, TypeError, ValueError):
+                logger.exception("An event from another process could not be read.")
 
-    def _lost(self, error: Exception) -> None:
-        if not self._deaf:
+    def _went_down(self, error: BaseException) -> None:
+        if not self._is_down:
             logger.warning("Redis does not answer (%s); tables follow the database.", type(error).__name__)
-        self._deaf = True
+        self._is_down = True
+        for confirmed in self._subscriptions.values():
+            confirmed.set()
 
-    async def poll_without_redis(self) -> None:
-        """Called several times a second, so that without Redis a move costs the next player little of their turn."""
-        if self._deaf:
+    async def _poll_without_redis(self) -> None:
+        """Runs several times a second, so that the next player loses little of their turn."""
+        if self._is_down:
             await rooms.catch_up()
 
 
 async def _read_what_was_missed() -> None:
+    lobby.mark_all_stale()
     await attendance.check_sessions()
     await rooms.catch_up()

@@ -1,63 +1,74 @@
-"""Carries each committed change, from whichever thread made it, to this process's sockets and to the bus."""
+"""Delivers events to this process's subscribers, and passes them on to the other processes."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Protocol
 
-from games.services.matches.changes import Change, LobbyChanged, SessionsChanged, TableChanged
-
-from .attendance import attendance
-from .lobby import lobby
-from .rooms import rooms
-from .tasks import spawn
+from games.services.news import Event
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    match_id: int
-    seat: int
-    phrase: str
+class Subscriber(Protocol):
+    async def on_event(self, event: Event) -> None:
+        """Events are delivered one at a time, so this must not wait for the database."""
 
 
-News = Change | Phrase
+class Relay(Protocol):
+    """The link to the other processes."""
 
-# Also told of this process's news: the ticker, and with Redis the bus.
-followers: list[Callable[[News], None]] = []
-_queue: asyncio.Queue[News] = asyncio.Queue()
+    def send(self, topic: str, event: Event) -> None: ...
 
+    async def subscribe(self, topic: str) -> None: ...
 
-def post(news: News) -> None:
-    """On the event loop: announce something that happened in this process."""
-    _queue.put_nowait(news)
+    def unsubscribe(self, topic: str) -> None: ...
 
 
-async def drained() -> None:
-    await _queue.join()
+class Hub:
+    def __init__(self) -> None:
+        self.relay: Relay | None = None
+        self._subscribers: dict[str, list[Subscriber]] = {}
+        self._queue: asyncio.Queue[tuple[str, Event]] = asyncio.Queue()
+
+    async def subscribe(self, topic: str, subscriber: Subscriber) -> None:
+        """Read the database after this returns, and no later change is missed."""
+        subscribers = self._subscribers.setdefault(topic, [])
+        if subscriber not in subscribers:
+            subscribers.append(subscriber)
+        if self.relay:
+            await self.relay.subscribe(topic)
+
+    def unsubscribe(self, topic: str, subscriber: Subscriber) -> None:
+        subscribers = self._subscribers.get(topic, [])
+        if subscriber in subscribers:
+            subscribers.remove(subscriber)
+            if not subscribers:
+                del self._subscribers[topic]
+                if self.relay:
+                    self.relay.unsubscribe(topic)
+
+    def post(self, topic: str, event: Event) -> None:
+        """`news.publish` for code on the event loop, which has no transaction."""
+        if self.relay:
+            self.relay.send(topic, event)
+        self.deliver_here(topic, event)
+
+    def deliver_here(self, topic: str, event: Event) -> None:
+        if topic in self._subscribers:
+            self._queue.put_nowait((topic, event))
+
+    async def drained(self) -> None:
+        await self._queue.join()
+
+    async def run(self) -> None:
+        while True:
+            topic, event = await self._queue.get()
+            for subscriber in tuple(self._subscribers.get(topic, ())):
+                try:
+                    await subscriber.on_event(event)
+                except Exception:
+                    logger.exception("An event could not be delivered.")
+            self._queue.task_done()
 
 
-async def run() -> None:
-    while True:
-        news = await _queue.get()
-        try:
-            for follower in followers:
-                follower(news)
-            await deliver(news)
-        except Exception:
-            logger.exception("A change could not be delivered.")
-        finally:
-            _queue.task_done()
-
-
-async def deliver(news: News) -> None:
-    match news:
-        case TableChanged():
-            await rooms.advance(news.table)
-        case LobbyChanged():
-            lobby.note(news)
-        case SessionsChanged():
-            spawn(attendance.check_sessions(news.user_id))
-        case Phrase():
-            await rooms.say(news.match_id, news.seat, news.phrase)
+hub = Hub()

@@ -11,15 +11,18 @@ from contextlib import suppress
 from django.db import Error
 
 from games.services.matches.changes import LobbyChanged
+from games.services.news import LOBBY, Event
+from games.views.common.notices import heartbeat_frame
 from games.views.lobby.page import own_tables_frame, public_tables_frames
-from games.views.table.frames import heartbeat_frame
 
 from .base_socket import Socket
 from .database import in_database
+from .hub import hub
 from .rooms import HEARTBEAT_SECONDS
+from .tasks import periodic
 
 BATCH_SECONDS = 1.0
-# The shared lists are read this often regardless, in case word of a change was lost.
+# The shared lists are read this often regardless, in case an event was lost.
 _REFRESH_SECONDS = 15
 
 
@@ -32,6 +35,11 @@ class LobbySocket(Socket):
         lobby.remove(self)
         await super().leave()
 
+    async def on_event(self, event: Event) -> None:
+        await super().on_event(event)
+        if isinstance(event, LobbyChanged):
+            lobby.mark_stale(self.viewer.user_id)
+
 
 class Lobby:
     def __init__(self) -> None:
@@ -42,9 +50,14 @@ class Lobby:
 
     async def add(self, socket: LobbySocket) -> None:
         viewer = socket.viewer
-        if not self._sockets or not self._public:
-            await self._refresh_public()
+        # With no sockets there was no subscription, so the lists may be old.
+        if not self._sockets:
+            self._public = {}
         self._sockets[viewer.user_id].add(socket)
+        await hub.subscribe(LOBBY, self)
+        if not self._public:
+            self._read_at = time.monotonic()
+            self._public = await in_database(public_tables_frames)
         own = await in_database(own_tables_frame, viewer.user_id, viewer.language) if viewer.user_id else ""
         await socket.push(self._public[viewer.language] + own)
 
@@ -53,15 +66,20 @@ class Lobby:
         self._sockets[user_id].discard(socket)
         if not self._sockets[user_id]:
             del self._sockets[user_id]
+        if not self._sockets:
+            hub.unsubscribe(LOBBY, self)
 
-    def note(self, change: LobbyChanged) -> None:
-        if change.listed:
-            self._read_at = float("-inf")
-        self._stale_users.update(user_id for user_id in change.user_ids if user_id in self._sockets)
+    async def on_event(self, event: Event) -> None:
+        self._read_at = float("-inf")
 
-    def forget_all(self) -> None:
-        """Word of a change was lost, so any list may be stale."""
-        self.note(LobbyChanged(tuple(filter(None, self._sockets)), listed=True))
+    def mark_stale(self, user_id: int | None) -> None:
+        if user_id:
+            self._stale_users.add(user_id)
+
+    def mark_all_stale(self) -> None:
+        """For when an event may have been lost."""
+        self._read_at = float("-inf")
+        self._stale_users.update(filter(None, self._sockets))
 
     async def send_batch(self) -> None:
         # The heartbeats go out even while the database is down.
@@ -96,3 +114,4 @@ class Lobby:
 
 
 lobby = Lobby()
+periodic(BATCH_SECONDS)(lobby.send_batch)

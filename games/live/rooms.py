@@ -2,20 +2,35 @@
 
 import logging
 import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Protocol
 
+from games.engine.moves import parse_move
 from games.services.matches import sql
+from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
 from games.services.matches.loading import load
 from games.services.matches.table import Table
-from games.views.table.frames import heartbeat_frame, phrase_frame
+from games.services.news import Event, table_topic
+from games.views.common.notices import heartbeat_frame
+from games.views.table.frames import phrase_frame
 
 from .database import in_database
+from .hub import hub
+from .tasks import periodic, spawn
 from .viewer import Viewer
 
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 10
+CATCH_UP_SECONDS = 2
 _IDS_A_QUERY = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase(Event):
+    seat: int
+    phrase: str
 
 
 class Watcher(Protocol):
@@ -28,13 +43,32 @@ class Watcher(Protocol):
 
 
 class Room:
-    __slots__ = ("sockets", "table", "visitors")
+    __slots__ = ("entered", "match_id", "sockets", "table")
 
-    def __init__(self) -> None:
+    def __init__(self, match_id: int) -> None:
+        self.match_id = match_id
         self.table: Table | None = None
         self.sockets: set[Watcher] = set()
         # Includes sockets still connecting, so that no change is missed while they read the table.
-        self.visitors = 0
+        self.entered = 0
+
+    async def on_event(self, event: Event) -> None:
+        known = self.table
+        match event:
+            case TableChanged():
+                await self.advance(event.table)
+            case MovePlayed() if known and known.version == event.version - 1:
+                due_at = datetime.fromtimestamp(event.due_timestamp, UTC) if event.due_timestamp else None
+                after = known.after(parse_move(event.move), event.author)
+                await self.advance(after.at(event.version, due_at, event.on_clock))
+            case MovePlayed() | NewVersion() if not known or known.version < event.version:
+                spawn(self.reload())
+            case Phrase() if known:
+                for socket in list(self.sockets):
+                    await socket.push(phrase_frame(known.info, event.seat, event.phrase, socket.viewer.language))
+
+    async def reload(self) -> None:
+        await self.advance(await in_database(load, self.match_id, self.table))
 
     async def advance(self, table: Table) -> None:
         if self.table is None or table.version > self.table.version:
@@ -48,60 +82,46 @@ class Room:
 class Rooms:
     def __init__(self) -> None:
         self._rooms: dict[int, Room] = {}
-        self._pulse = 0
+        self._second = 0
 
     def enter(self, match_id: int) -> Room:
-        room = self._rooms.setdefault(match_id, Room())
-        room.visitors += 1
+        room = self._rooms.setdefault(match_id, Room(match_id))
+        room.entered += 1
         return room
 
-    def leave(self, match_id: int, socket: Watcher) -> None:
-        room = self._rooms[match_id]
+    def leave(self, room: Room, socket: Watcher) -> None:
         room.sockets.discard(socket)
-        room.visitors -= 1
-        if not room.visitors:
-            del self._rooms[match_id]
-
-    def is_open(self, match_id: int) -> bool:
-        return match_id in self._rooms
+        room.entered -= 1
+        if not room.entered:
+            del self._rooms[room.match_id]
+            hub.unsubscribe(table_topic(room.match_id), room)
 
     def known(self, match_id: int) -> Table | None:
         room = self._rooms.get(match_id)
         return room.table if room else None
 
-    async def advance(self, table: Table) -> None:
-        if room := self._rooms.get(table.id):
-            await room.advance(table)
-
-    async def reload(self, match_id: int) -> None:
-        await self.advance(await in_database(load, match_id, self.known(match_id)))
-
-    async def say(self, match_id: int, seat: int, phrase: str) -> None:
-        room = self._rooms.get(match_id)
-        if room and room.table:
-            for socket in list(room.sockets):
-                await socket.push(phrase_frame(room.table.info, seat, phrase, socket.viewer.language))
-
     async def catch_up(self) -> None:
-        """Find changes that no message announced: from a command, or from another process while Redis was down."""
+        """Find changes that no event announced: from a command, or from another process while Redis was down."""
         ids = list(self._rooms)
         for start in range(0, len(ids), _IDS_A_QUERY):
             versions = await in_database(sql.versions, ids[start : start + _IDS_A_QUERY])
             for match_id, version in versions.items():
-                if (known := self.known(match_id)) and known.version < version:
+                if (room := self._rooms.get(match_id)) and room.table and room.table.version < version:
                     try:
-                        await self.reload(match_id)
+                        await room.reload()
                     except (LookupError, ValueError):
                         logger.exception("Match %d cannot be read.", match_id)
 
-    async def pulse(self) -> None:
+    async def send_heartbeats(self) -> None:
         """Called each second. A tenth of the rooms get their heartbeat, so that no second is a busy one."""
-        self._pulse = (self._pulse + 1) % HEARTBEAT_SECONDS
+        self._second = (self._second + 1) % HEARTBEAT_SECONDS
         quiet_since = time.monotonic() - HEARTBEAT_SECONDS / 2
         for match_id, room in list(self._rooms.items()):
-            if room.table and match_id % HEARTBEAT_SECONDS == self._pulse:
+            if room.table and match_id % HEARTBEAT_SECONDS == self._second:
                 for socket in [socket for socket in room.sockets if socket.sent_at < quiet_since]:
                     await socket.push(heartbeat_frame(room.table.ply))
 
 
 rooms = Rooms()
+periodic(CATCH_UP_SECONDS)(rooms.catch_up)
+periodic(1)(rooms.send_heartbeats)

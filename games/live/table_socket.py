@@ -11,16 +11,19 @@ from games.models import Match
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 from games.services.matches.table import Table
+from games.services.matches.visibility import check_may_watch
 from games.services.matches.waiting import add_seed
+from games.services.news import table_topic
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
-from games.views.table.frames import notice_frame, table_frame
+from games.views.common.notices import notice_frame
+from games.views.table.frames import table_frame
 
-from . import hub
 from .attendance import attendance
 from .base_socket import Socket
 from .database import Lane, in_database
+from .hub import hub
 from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
-from .rooms import Room, rooms
+from .rooms import Phrase, Room, rooms
 
 logger = logging.getLogger(__name__)
 
@@ -40,14 +43,16 @@ class TableSocket(Socket):
     async def enter(self) -> None:
         assert self.match_id is not None
         room = self.room = rooms.enter(self.match_id)
+        await hub.subscribe(table_topic(self.match_id), room)
         await attendance.arrive(self, room.table)
         await room.advance(await in_database(load, self.match_id, room.table))
+        check_may_watch(self.table.info, self.viewer.user_id)
         room.sockets.add(self)
         await self.show(self.table, {})
 
     async def leave(self) -> None:
-        if self.room and self.match_id:
-            rooms.leave(self.match_id, self)
+        if self.room:
+            rooms.leave(self.room, self)
             await attendance.depart(self, self.room.table)
 
     @property
@@ -63,7 +68,7 @@ class TableSocket(Socket):
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
         await self.push(frames[point_of_view])
 
-    async def hear(self, text: str | None) -> None:
+    async def handle(self, text: str | None) -> None:
         try:
             message = read_message(text)
             if self.viewer.user_id is None:
@@ -100,7 +105,7 @@ class TableSocket(Socket):
             raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
             raise TooManyError(N_("that is plenty of talk for now; wait a few seconds"))
-        hub.post(hub.Phrase(self.table.id, sitter.index, phrase))
+        hub.post(table_topic(self.table.id), Phrase(sitter.index, phrase))
 
     async def _refuse(self, refusal: BasraError) -> None:
         """Answer with the current table and the reason, in one frame."""

@@ -11,17 +11,17 @@ from django.utils import timezone
 
 from games.bots.greedy import greedy_move
 from games.bots.levels import choose
+from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
 from games.services.matches import sql
-from games.services.matches.changes import TableChanged
+from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
 from games.services.workers.pool import workers
 
-from . import hub
 from .attendance import PROCESS_ID, attendance
-from .database import Lane, in_database, interrupted, replace_dead_connections
+from .database import Lane, call_on_loop, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
-from .tasks import spawn
+from .tasks import periodic, spawn
 
 logger = logging.getLogger(__name__)
 
@@ -37,9 +37,10 @@ class Ticker:
         self._beat_at: datetime | None = None
         self._database_down = False
 
-    def notice(self, news: hub.News) -> None:
-        if isinstance(news, TableChanged) and news.table.due_at and news.table.due_at <= timezone.now():
-            self._wake.set()
+    def wake_if_due(self, loop: asyncio.AbstractEventLoop, change: Change) -> None:
+        """From any thread. A deadline that has already come need not wait for the next tick."""
+        if isinstance(change, TableChanged) and change.table.due_at and change.table.due_at <= timezone.now():
+            call_on_loop(loop, self._wake.set)
 
     async def step(self) -> None:
         self._wake.clear()
@@ -104,10 +105,12 @@ class Ticker:
             return deadlines.act(match_id, timezone.now(), known)
         except (InterfaceError, OperationalError):
             raise
+        except UnknownRulesError as error:
+            logger.error("Match %d is postponed: %s.", match_id, error)
         except Exception:
             logger.exception("Match %d crashed the ticker and is postponed.", match_id)
-            deadlines.postpone(match_id, timezone.now())
-            return None
+        deadlines.postpone(match_id, timezone.now())
+        return None
 
     async def _think(self, turn: deadlines.BotTurn) -> None:
         try:
@@ -119,3 +122,8 @@ class Ticker:
             )
             move = greedy_move(turn.view)
         await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.PLAY)
+
+
+ticker = Ticker()
+periodic(0)(ticker.step)
+periodic(outages.BEAT.total_seconds())(ticker.keep_beating)

@@ -1,4 +1,4 @@
-"""A match, from the moment its table is made, with every deck and move."""
+"""A match, with every deck and move. Its row is made when its table opens."""
 
 import secrets
 
@@ -10,6 +10,7 @@ from django.utils import timezone
 from games.engine.presets import RULES_VERSION
 from games.engine.rules import Rules
 from games.engine.shuffle import SECRET_BYTES
+from games.engine.stored_presets import stored_preset
 
 from .rating import Pool
 
@@ -65,6 +66,8 @@ class Match(models.Model):
     code = models.CharField(max_length=16, unique=True, default=new_code)
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
     preset = models.CharField(max_length=20)
+    # The fields of the preset that this match plays differently.
+    preset_changes = models.JSONField(default=dict, db_default={})
     players = models.PositiveSmallIntegerField()
     teams = models.BooleanField()
     jokers = models.PositiveSmallIntegerField()
@@ -74,6 +77,8 @@ class Match(models.Model):
     wants_rated = models.BooleanField()
     rated = models.BooleanField(default=False)
     unrated_because = models.CharField(max_length=12, choices=Unrated, blank=True)
+    # The name of its `Origin`, which decides who may sit and when it deals.
+    origin = models.CharField(max_length=20, default="table", db_default="table")
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     rematch_of = models.OneToOneField("self", models.SET_NULL, null=True, related_name="rematch")
     secret = models.CharField(max_length=2 * SECRET_BYTES, default=new_secret)
@@ -109,7 +114,9 @@ class Match(models.Model):
 
     @property
     def rules(self) -> Rules:
-        return Rules.of(self.preset, self.players, self.teams, self.jokers, self.target)
+        """Raises UnknownRulesError for a match that a later version stored."""
+        preset = stored_preset(self.rules_version, self.preset, self.preset_changes)
+        return Rules(preset, self.players, self.teams, self.jokers, self.target)
 
     @property
     def pool(self) -> Pool:

@@ -1,13 +1,7 @@
-from typing import Any
-
 from django.conf import settings
 from django.db import models
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
-
-from accounts.models import User
 
 from .match import new_code
 
@@ -28,10 +22,3 @@ class Upload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("upload_review", args=[self.code])
-
-
-@receiver(post_save, sender=User)
-def _forget_uploads_of_deleted_account(instance: User, **_: Any) -> None:
-    """A deleted account keeps its row, so nothing cascades."""
-    if instance.deleted_at:
-        Upload.objects.filter(user=instance).delete()

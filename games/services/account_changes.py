@@ -1,4 +1,4 @@
-"""What a change to an account means for its ratings, tables and sockets."""
+"""Updates a player's ratings, tables and sockets when their account changes."""
 
 from contextlib import suppress
 from typing import Any
@@ -8,7 +8,10 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
+from accounts.deletion import account_deleted
 from accounts.models import User
+from basra_site.web.hooks import Locks
+from games.engine.errors import UnknownRulesError
 from games.models import Rating, Seat, Seek, Status
 from games.services.matches.changes import SessionsChanged, announce
 from games.services.matches.leaving import resign
@@ -25,9 +28,11 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
     if created or (update_fields and not update_fields & _WATCHED):
         return
     announce(SessionsChanged(instance.pk))
-    if not instance.is_active:
-        _leave_tables(instance)
-    Rating.objects.filter(user=instance).update(hidden=is_hidden(instance))
+    # A deletion does both through its hook, in lock order.
+    if not instance.deleted_at:
+        if not instance.is_active:
+            _leave_tables(instance)
+        _hide_or_show_ratings(instance)
 
 
 @receiver(user_logged_out)
@@ -38,13 +43,20 @@ def signed_out(user: User | None, request: HttpRequest, **_: Any) -> None:
         announce(SessionsChanged(user.pk))
 
 
+@account_deleted.subscribe(Locks.MATCHES)
 def _leave_tables(user: User) -> None:
-    """A deactivated player's matches wait for the clock, as the operator may relent; a deleted one resigns."""
+    """A deleted player resigns. A deactivated one's matches wait for the clock, since the operator may undo it."""
     Seek.objects.filter(user=user).delete()
-    for match_id, status in Seat.objects.filter(user=user, ended_at=None).values_list("match", "match__status"):
+    seats = Seat.objects.filter(user=user, ended_at=None).order_by("match")
+    for match_id, status in seats.values_list("match", "match__status"):
         # The table may have been dealt or have ended since it was read.
-        with suppress(RefusedError):
+        with suppress(RefusedError, UnknownRulesError):
             if status == Status.WAITING:
                 stand_up(match_id, user.pk)
             elif user.deleted_at:
                 resign(match_id, user.pk)
+
+
+@account_deleted.subscribe(Locks.RATINGS)
+def _hide_or_show_ratings(user: User) -> None:
+    Rating.objects.filter(user=user).update(hidden=is_hidden(user))

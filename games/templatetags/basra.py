@@ -36,12 +36,10 @@ def face(card: Card) -> SafeString:
 @register.filter
 def faces(cards: Iterable[Card] | str) -> SafeString:
     """Several pictures, from a list of cards or a string such as "3H 4S"."""
-    return faces_in(get_language(), cards.split() if isinstance(cards, str) else cards)
-
-
-def faces_in(language: str, cards: Iterable[Card]) -> SafeString:
-    """For a caller that knows the active language, which is slow to look up."""
-    return SafeString("".join([_face(card, language) for card in cards]))
+    if not cards:
+        return SafeString()
+    language = get_language()
+    return SafeString("".join([_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards)]))
 
 
 @register.simple_tag

@@ -7,6 +7,7 @@ const ANSWER_MS = 5_000;
 const OFFLINE_RETRY_MS = 10_000;
 const BANNER_DELAY_MS = 600;
 const SIGNED_OUT = 4401;
+const REFUSED = 4403;
 const TOO_MANY = 4429;
 
 export function connect(element, { onFrame, onHeartbeat = () => {} }) {
@@ -61,7 +62,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   });
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
-    if (detail.event.code === SIGNED_OUT) return location.reload();
+    if (detail.event.code === SIGNED_OUT || detail.event.code === REFUSED) return location.reload();
     const backoff = Math.min(3_000, 250 * 2 ** failures++) * (0.5 + Math.random() / 2);
     lost(detail.event.code === TOO_MANY ? 10_000 : backoff);
   });

@@ -28,7 +28,7 @@ from accounts import names  # noqa: E402
 from accounts.models import User  # noqa: E402
 from games import models  # noqa: E402
 from games.engine.rules import Rules  # noqa: E402
-from games.services.matches import seating, waiting  # noqa: E402
+from games.services.matches import opening, waiting  # noqa: E402
 from games.services.matches.loading import load  # noqa: E402
 from games.services.matches.play import play_own_move  # noqa: E402
 
@@ -60,7 +60,7 @@ def matches(wanted, preset, target, pace, most_points=None):
 
     With `most_points`, a match is dealt again until it gets there with neither side beyond that score.
     """
-    options = seating.Options(Rules.of(preset, target=target), pace, rated=True)
+    options = opening.Options(Rules.of(preset, target=target), pace, rated=True)
     return [_match(options, pair, ply, most_points) for *pair, ply in wanted]
 
 
@@ -80,7 +80,7 @@ def _match(options, pair, ply, most_points):
 
 def _deal(options, pair, chance):
     now = timezone.now()
-    match = seating.new_match(options, now, host_id=pair[0], secret=hashlib.sha256(chance.randbytes(8)).hexdigest())
+    match = opening.new_match(options, now, host_id=pair[0], secret=hashlib.sha256(chance.randbytes(8)).hexdigest())
     models.Seat.objects.bulk_create(
         models.Seat(match=match, index=index, user_id=user_id, seed=chance.randbytes(16).hex())
         for index, user_id in enumerate(pair)

@@ -5,7 +5,7 @@ import pytest
 from basra_site.web import limits
 from games.engine.shuffle import Shuffle
 from games.models import Match, Round, Seat
-from games.services.matches import seating, waiting
+from games.services.matches import origins, seating, waiting
 from games.services.matches.loading import load
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from tests.stories import connect, dealt, run_clock, seated
@@ -107,7 +107,7 @@ def test_seats_are_fixed_once_the_cards_are_dealt(mona, sami, hala):
 
 def test_a_table_that_nobody_joins_expires(mona):
     table = connect(seated(mona), mona)
-    assert table.due_at - Match.objects.get().created_at == seating.LISTED_LIFE
+    assert table.due_at - Match.objects.get().created_at == origins.LISTED_LIFE
     assert run_clock(table).info.end_reason == "expired"
 
 

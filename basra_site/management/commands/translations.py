@@ -81,7 +81,7 @@ def _key(message: Message) -> Key:
 
 
 def _repeats(known: dict[Path, Catalog]) -> Iterator[str]:
-    """The catalogues are merged, so a second Arabic for the same string would be dropped without a word."""
+    """The catalogues are merged, so a second Arabic for the same string would be dropped silently."""
     homes: dict[Key, Path] = {}
     for source, catalogue in known.items():
         for message in filter(lambda message: message.id, catalogue):
@@ -107,12 +107,15 @@ def _used(folders: list[str] | tuple[str, ...]) -> Iterator[tuple[Path, Message]
     for folder in folders:
         start = root / folder
         for path in sorted(start.rglob("*")) if start.is_dir() else [start]:
-            if path.suffix not in (".py", ".html", ".txt", ".webmanifest"):
+            if path.suffix not in (".py", ".html", ".jinja", ".txt", ".webmanifest"):
                 continue
             source = path.read_text(encoding="utf-8")
-            if path.suffix != ".py":
+            if path.suffix not in (".py", ".jinja"):
                 # What templatize leaves between the calls is indented at random, which Python's tokenizer rejects.
                 source = "\n".join(line.strip() for line in templatize(source).splitlines())
-            for _, text, _, context in extract.extract("python", io.BytesIO(source.encode()), KEYWORDS):
+            method = "jinja2.ext:babel_extract" if path.suffix == ".jinja" else "python"
+            for _, text, _, context in extract.extract(
+                method, io.BytesIO(source.encode()), KEYWORDS, options={"silent": "false", "newstyle_gettext": "true"}
+            ):
                 blank = ("",) * ARABIC_PLURAL_FORMS if isinstance(text, tuple) else ""
                 yield path.relative_to(root), Message(text, blank, context=context)

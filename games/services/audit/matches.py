@@ -4,7 +4,7 @@ beside the site. A finding names no card, since the match may be live."""
 from collections.abc import Iterator
 
 from games.engine.basra import Basra
-from games.engine.errors import BasraError
+from games.engine.errors import BasraError, UnknownRulesError
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.places import leaving_ends_match, places
@@ -24,7 +24,7 @@ def audit_match(match_id: int) -> tuple[Match, list[str]]:
         match = Match.objects.get(pk=match_id)
         try:
             findings = list(_check(match))
-        except DisagreementError as finding:
+        except (DisagreementError, UnknownRulesError) as finding:
             findings = [str(finding)]
         except (LookupError, ValueError) as error:
             findings = [f"it cannot be read ({type(error).__name__})"]

@@ -1,51 +1,92 @@
-"""Telling the live layer what has changed, and only once it is committed."""
+"""The events of matches and sessions, and saving a change to a match."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
 
 from games.models import Match
+from games.services import news
 
 from .loading import load
 from .table import Table
 
 
 @dataclass(frozen=True, slots=True)
-class TableChanged:
+class TableChanged(news.Event):
+    """It holds every hand, so it stays in this process. The others get one of the next two events."""
+
     table: Table
-    # True when one move is all that changed, so that other processes can apply it without a read.
     only_a_move: bool = False
+
+    @property
+    def topics(self) -> list[str]:
+        return [news.table_topic(self.table.id)]
+
+    def encode(self) -> list[Any]:
+        table = self.table
+        if not (self.only_a_move and table.game):
+            return NewVersion(table.version).encode()
+        due = table.due_at.timestamp() if table.due_at else None
+        return MovePlayed(
+            table.version, str(table.game.last_move), str(table.last_author), due, table.on_clock
+        ).encode()
 
 
 @dataclass(frozen=True, slots=True)
-class LobbyChanged:
+class NewVersion(news.Event):
+    version: int
+
+
+@dataclass(frozen=True, slots=True)
+class MovePlayed(news.Event):
+    """Enough for a process that has the version before to make this one without a read."""
+
+    version: int
+    move: str
+    author: str
+    due_timestamp: float | None
+    on_clock: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LobbyChanged(news.Event):
     # The people whose own list of matches changed.
     user_ids: tuple[int, ...]
     listed: bool
 
+    @property
+    def topics(self) -> list[str]:
+        return [*map(news.user_topic, self.user_ids), *([news.LOBBY] if self.listed else [])]
+
 
 @dataclass(frozen=True, slots=True)
-class SessionsChanged:
+class SessionsChanged(news.Event):
     user_id: int
+
+    @property
+    def topics(self) -> list[str]:
+        return [news.user_topic(self.user_id)]
 
 
 Change = TableChanged | LobbyChanged | SessionsChanged
 
-# Called in the thread that committed. A process that serves no sockets has none, and needs none: the
-# servers also compare versions with the database every few seconds.
+# Told of each change that this process commits, whatever its topic, in the thread that committed.
 listeners: list[Callable[[Change], None]] = []
 
 
 def announce(change: Change) -> None:
     for listener in listeners:
         transaction.on_commit(partial(listener, change))
+    for topic in change.topics:
+        news.publish(topic, change)
 
 
 def save_table(before: Table, *, lobby: bool = False, **columns: object) -> Table:
-    """End a change to a locked match: save these columns under a new version, and announce the new table."""
+    """Finish a change to a locked match: save these columns under a new version, and announce the new table."""
     Match.objects.filter(pk=before.id).update(version=F("version") + 1, **columns)
     table = load(before.id, before)
     announce(TableChanged(table))

@@ -1,15 +1,15 @@
-"""Ending a match. Places, ratings and careers are written in the transaction of the move or leaving that ends it."""
+"""Ending a match. Its result is written in the transaction of the move or the leaving that ends it."""
 
 import logging
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
 
+from basra_site.web.hooks import Hook
 from games.engine.basra import Basra
 from games.engine.places import places
 from games.models import EndReason, Result, Seat, Status
-from games.services.ratings.careers import count_match
-from games.services.ratings.updates import rate
 
 from .changes import save_table
 from .table import Table
@@ -19,19 +19,32 @@ logger = logging.getLogger(__name__)
 _ABORTING = (EndReason.UNPLAYED, EndReason.EXPIRED, EndReason.CANCELLED)
 
 
+class MatchEnd(NamedTuple):
+    # As it was before it ended. Its `game` is None if it was never dealt.
+    table: Table
+    reason: EndReason
+    # Saved with their results.
+    seats: list[Seat]
+    # One for each side; None if the match was aborted.
+    places: tuple[int, ...] | None
+    now: datetime
+
+
+# Sent under the match's lock, once for each match.
+match_ended = Hook[MatchEnd]()
+
+
 def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
-    """End a locked match, however it came to its end."""
+    """End a locked match, for any reason."""
     assert not table.info.has_ended
-    seats = Seat.objects.filter(match_id=table.id)
+    stored = Seat.objects.filter(match_id=table.id)
     aborted = reason in _ABORTING
+    if aborted:
+        stored.update(ended_at=now, result=Result.ABORTED)
+    seats = list(stored.select_related("user").order_by("index"))
+    match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, seats, now), now))
     if table.game is None:
-        seats.delete()
-    elif aborted:
-        seats.update(ended_at=now, result=Result.ABORTED)
-    else:
-        _place(table, list(seats.select_related("user").order_by("index")), now)
-    if table.game:
-        count_match(table.id)
+        stored.delete()
     transaction.on_commit(lambda: logger.info("Match %d ended (%s) after %d moves.", table.id, reason, table.ply))
     return save_table(
         table,
@@ -46,7 +59,7 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     )
 
 
-def _place(table: Table, seats: list[Seat], now: datetime) -> None:
+def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
     game, rules = table.game, table.info.rules
     assert game is not None
     placed = places(rules, game.standings(), {seat.index for seat in seats if seat.left_why})
@@ -60,5 +73,4 @@ def _place(table: Table, seats: list[Seat], now: datetime) -> None:
         if isinstance(game, Basra):
             seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
         seat.save(update_fields=["ended_at", "place", "result", "points", "basras", "rounds"])
-    if table.info.rated:
-        rate(table.id, rules, seats, placed, now)
+    return placed

@@ -78,6 +78,7 @@ def _info(match: Match, seats: list[Seat]) -> TableInfo:
         seats=tuple(sitters.get(index) for index in range(rules.players)),
         is_rematch=match.rematch_of_id is not None,
         rematch_host_id=rematch_host_id,
+        origin=match.origin,
     )
 
 

@@ -44,7 +44,7 @@ class Sitter:
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
 class TableInfo:
-    """All that anyone may know of a table besides the cards. An ordinary move leaves it as it was."""
+    """The public facts of a table, without its cards. An ordinary move does not change them."""
 
     id: int
     code: str
@@ -61,6 +61,7 @@ class TableInfo:
     is_rematch: bool
     # Who has offered a rematch that is still on, once this match has ended.
     rematch_host_id: int | None
+    origin: str = "table"
 
     @property
     def sitters(self) -> list[Sitter]:

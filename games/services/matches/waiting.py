@@ -1,26 +1,23 @@
-"""A table before the deal: what follows from who is seated, connected and seeded."""
+"""A table before the deal, which waits until its players are seated, connected and have sent their seeds."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.db import transaction
 from django.utils import timezone
 
 from games.engine.errors import N_
 from games.engine.game import start
 from games.engine.shuffle import SEED
-from games.models import EndReason, Match, Seat, Status, Unrated
-from games.services.ratings.updates import why_unrated
+from games.models import EndReason, Match, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import pacing
 from .changes import save_table
 from .ending import end_match
 from .loading import load, locked
+from .origins import origin_of
 from .play import store_deck
+from .rated import why_unrated
 from .table import Table
-
-SEED_WAIT = timedelta(seconds=5)
-REMATCH_WAIT = timedelta(seconds=45)
 
 
 def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
@@ -38,37 +35,40 @@ def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None 
 
 
 def advance_waiting_table(table: Table, now: datetime, *, lobby: bool = True) -> Table:
-    """After any change to a locked, waiting table: close it, deal it, or note what it waits for."""
+    """After any change to a locked, waiting table: close it, deal it, or set its next deadline."""
     match = Match.objects.get(pk=table.id)
-    assert match.expires_at is not None
-    invitations_end = match.created_at + REMATCH_WAIT
-    if match.rematch_of_id and now >= invitations_end:
-        match.seats.filter(invited=True).delete()
-    seats = list(match.seats.select_related("user").order_by("index"))
-    people = [seat for seat in seats if seat.user_id and not seat.invited]
-    ready = len(seats) == match.players and not any(seat.invited or seat.away_since for seat in seats)
-    if not people or (now >= match.expires_at and not ready):
-        _withdraw_offer(match)
-        return end_match(table, EndReason.EXPIRED if people else EndReason.CANCELLED, now)
+    origin = origin_of(match)
+    seats: list[Seat] | None = list(match.seats.select_related("user").order_by("index"))
+    assert seats is not None
+    reason = EndReason.EXPIRED if _people(seats) else EndReason.CANCELLED
+    if not _is_ready(match, seats) and now >= origin.no_show_deadline(match, seats):
+        seats = origin.without_no_shows(match, seats, now)
+    if not seats or not (people := _people(seats)):
+        origin.stopped_waiting(match)
+        return end_match(table, reason, now)
 
-    unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
+    match.unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
+    match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
     columns: dict[str, object] = {
-        "rated": match.wants_rated and not unrated_because,
-        "unrated_because": unrated_because,
-        "ready_at": (match.ready_at or now) if ready else None,
+        "rated": match.wants_rated and not match.unrated_because,
+        "unrated_because": match.unrated_because,
+        "ready_at": match.ready_at,
     }
-    if match.host_id and match.host_id not in {seat.user_id for seat in people}:
-        columns["host"] = people[0].user_id
-    if not ready:
-        due_at = invitations_end if any(seat.invited for seat in seats) else match.expires_at
+    if match.host_id and match.host_id not in people:
+        columns["host"] = people[0]
+    due_at = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
+    if not match.ready_at or now < due_at:
         return save_table(table, lobby=lobby, due_at=due_at, **columns)
-    seeds_due = (match.ready_at or now) + SEED_WAIT
-    # Players learn of these only by sitting down, so they get the same seconds to read it and stand up.
-    is_news = unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED)
-    if now < seeds_due and (is_news or not all(seat.seed for seat in people)):
-        return save_table(table, lobby=lobby, due_at=seeds_due, **columns)
-    _withdraw_offer(match)
+    origin.stopped_waiting(match)
     return _deal(table, columns, now)
+
+
+def _people(seats: list[Seat]) -> list[int]:
+    return [seat.user_id for seat in seats if seat.user_id and not seat.invited]
+
+
+def _is_ready(match: Match, seats: list[Seat]) -> bool:
+    return len(seats) == match.players and not any(seat.invited or seat.away_since for seat in seats)
 
 
 def _deal(before: Table, columns: dict[str, object], now: datetime) -> Table:
@@ -80,14 +80,3 @@ def _deal(before: Table, columns: dict[str, object], now: datetime) -> Table:
     return save_table(
         dealt, lobby=True, status=Status.PLAYING, started_at=now, due_at=due_at, on_clock=on_clock, **columns
     )
-
-
-def _withdraw_offer(match: Match) -> None:
-    if previous := match.rematch_of_id:
-        # The old table shows the offer. It is locked afterwards, since a rematch locks the two the other way round.
-        transaction.on_commit(lambda: _refresh(previous), robust=True)
-
-
-def _refresh(match_id: int) -> None:
-    with locked(match_id) as table:
-        save_table(table)

@@ -10,15 +10,25 @@ from games import elo
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Rating, Seat, Seek, Status
 from games.services.matches.ending import end_match
-from games.services.matches.loading import load, locked
-from games.services.matches.seating import Options, new_match
-from games.services.matches.waiting import advance_waiting_table
+from games.services.matches.loading import locked
+from games.services.matches.opening import Options, open_match
+from games.services.matches.origins import Origin, register
 
 FIRST_WINDOW = 100
 WIDENING_A_SECOND = 25
 # A seeker whose page has not asked for this long has gone.
 PATIENCE = timedelta(seconds=6)
 TIME_TO_ARRIVE = timedelta(seconds=45)
+
+
+class QuickMatch(Origin):
+    name = "quick"
+
+    def time_to_gather(self, listed: bool) -> timedelta:
+        return TIME_TO_ARRIVE
+
+
+QUICK_MATCH = register(QuickMatch())
 
 
 def window(seek: Seek, now: datetime) -> int:
@@ -81,9 +91,5 @@ def _nearest(own: Seek, seeks: list[Seek], now: datetime) -> Seek | None:
 
 
 def _pair(first: Seek, second: Seek, now: datetime) -> Match:
-    match = new_match(Options(Rules.of(first.preset), rated=True), now, expires_at=now + TIME_TO_ARRIVE)
-    Seat.objects.bulk_create(
-        Seat(match=match, index=index, user_id=one.user_id, away_since=now) for index, one in enumerate((first, second))
-    )
-    advance_waiting_table(load(match.id), now)
-    return match
+    seats = [Seat(index=index, user_id=one.user_id) for index, one in enumerate((first, second))]
+    return Match.objects.get(pk=open_match(QUICK_MATCH, Options(Rules.of(first.preset), rated=True), seats, now).id)

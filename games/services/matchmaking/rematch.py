@@ -1,16 +1,61 @@
 """Playing again with the same people."""
 
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import N_
 from games.models import Match, Seat, Status
 from games.services.matches.changes import save_table
-from games.services.matches.loading import load, locked
-from games.services.matches.seating import Options, check_may_open, join, new_match, rotated
+from games.services.matches.loading import locked
+from games.services.matches.opening import Options, check_may_open, open_match
+from games.services.matches.origins import Origin, Place, register, vacant_seat
+from games.services.matches.seating import join
 from games.services.matches.table import Table
-from games.services.matches.waiting import advance_waiting_table
 from games.services.refusals import NotAllowedError, RefusedError
+
+REMATCH_WAIT = timedelta(seconds=45)
+
+
+class Rematch(Origin):
+    """The last match's players are invited. A seat that is not accepted in time opens to anyone."""
+
+    name = "rematch"
+
+    def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
+        """A player who comes late still gets their seat, if it is free, and keeps their wins."""
+        before = Seat.objects.filter(match__rematch=table.id, user=user).first()
+        if before is None:
+            return super().place_for(table, user, wanted)
+        own = rotated(before, table.info.rules.players)
+        seat = own if wanted is None and table.info.seats[own] is None else vacant_seat(table, wanted)
+        return Place(seat, before.wins_with_this)
+
+    def no_show_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        if any(seat.invited for seat in seats):
+            return match.created_at + REMATCH_WAIT
+        return super().no_show_deadline(match, seats)
+
+    def without_no_shows(self, match: Match, seats: list[Seat], now: datetime) -> list[Seat] | None:
+        match.seats.filter(invited=True).delete()
+        accepted = [seat for seat in seats if not seat.invited]
+        return accepted if now < self.no_show_deadline(match, accepted) else None
+
+    def stopped_waiting(self, match: Match) -> None:
+        if previous := match.rematch_of_id:
+            # The old table shows the offer. It is locked after the commit, since `rematch` locks it before this one.
+            transaction.on_commit(lambda: _redraw(previous), robust=True)
+
+
+REMATCH = register(Rematch())
+
+
+def rotated(seat: Seat, players: int) -> int:
+    """Everyone moves one seat on, so the lead changes and partners still face each other."""
+    return (seat.index + 1) % players
 
 
 def rematch(match_id: int, user: User) -> Table:
@@ -39,20 +84,21 @@ def _has_room_for(offered: Match, user: User) -> bool:
 
 def _offer(previous: Match, host: User) -> Table:
     check_may_open(host)
-    now = timezone.now()
     options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed)
-    match = new_match(options, now, host=host, rematch_of=previous)
-    Seat.objects.bulk_create(
+    seats = [
         Seat(
-            match=match,
-            index=rotated(seat, match.players),
+            index=rotated(seat, previous.players),
             user=seat.user,
             bot=seat.bot,
             invited=seat.user not in (None, host),
-            away_since=now if seat.user else None,
             series_wins=seat.wins_with_this,
         )
         for seat in previous.seats.select_related("user")
         if seat.user is None or seat.user.is_active
-    )
-    return advance_waiting_table(load(match.id), now)
+    ]
+    return open_match(REMATCH, options, seats, timezone.now(), host=host, rematch_of=previous)
+
+
+def _redraw(match_id: int) -> None:
+    with locked(match_id) as table:
+        save_table(table)

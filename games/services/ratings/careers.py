@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 from django.apps import apps as current_models
 from django.apps.registry import Apps
 
+from basra_site.web.hooks import Locks
 from games.models import Career, Match, Result, Rivalry, Seat
 from games.models.career import Tally
+from games.services.matches.ending import MatchEnd, match_ended
 
 
 class Rival(NamedTuple):
@@ -18,6 +20,12 @@ class Rival(NamedTuple):
     opponent_id: int | None
     bot: str
     public: bool
+
+
+@match_ended.subscribe(Locks.CAREERS)
+def _count_ended_match(end: MatchEnd) -> None:
+    if end.table.game:
+        count_match(end.table.id)
 
 
 def count_match(match_id: int) -> None:
@@ -41,7 +49,7 @@ def count_match(match_id: int) -> None:
 
 
 def recount(user_id: int, models: Apps = current_models) -> tuple[Career, list[Rivalry]]:
-    """The player's sums from their whole history, unsaved. A migration passes the models of its own day."""
+    """The player's sums from their whole history, unsaved. `models` is where to find the model classes."""
     career_model, rivalry_model, seat_model = (
         models.get_model("games", name) for name in ("Career", "Rivalry", "Seat")
     )

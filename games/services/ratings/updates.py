@@ -1,54 +1,17 @@
-"""Whether a match is rated, and what it does to ratings when it is."""
+"""Updates ratings when a rated match ends."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from itertools import combinations
-
-from django.db.models import Q
+from datetime import datetime
 
 from accounts.models import User
+from basra_site.web.hooks import Locks
 from games import elo
 from games.engine.rules import Rules
-from games.models import Author, Match, Move, Pool, Rating, RatingChange, Seat, Unrated
+from games.models import Author, Move, Pool, Rating, RatingChange, Seat
+from games.services.matches.ending import MatchEnd, match_ended
 
-RATED_MEETINGS_A_DAY = 5
-# Someone who leaves with fewer moves of their own costs nobody else anything.
+# If someone leaves before making this many moves, only their own rating changes.
 MOVES_THAT_COUNT = 4
-
-
-def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
-    """What keeps a table that asked to be rated from being so, or nothing."""
-    if not match.rules.preset.is_basra:
-        return Unrated.LUCK
-    if not match.pace:
-        return Unrated.NO_CLOCK
-    if any(seat.bot for seat in seats):
-        return Unrated.BOTS
-    if any(seat.user and seat.user.barred_from_rated for seat in seats):
-        return Unrated.BARRED
-    return Unrated.PAIR_LIMIT if _met_too_often(match, seats, now - timedelta(hours=24)) else ""
-
-
-def _met_too_often(match: Match, seats: Sequence[Seat], since: datetime) -> bool:
-    here = _opponents({seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats})
-    if not here:
-        return False
-    recent = Seat.objects.filter(
-        Q(ended_at__isnull=True) | Q(ended_at__gt=since),
-        user__in=[seat.user_id for seat in seats],
-        match__rated=True,
-        match__started_at__gt=since,
-    )
-    sides: dict[int, dict[int, int]] = defaultdict(dict)
-    for match_id, user_id, index, teams in recent.values_list("match", "user", "index", "match__teams"):
-        sides[match_id][user_id] = index % 2 if teams else index
-    meetings = Counter(pair for side_of in sides.values() for pair in _opponents(side_of))
-    return any(meetings[pair] >= RATED_MEETINGS_A_DAY for pair in here)
-
-
-def _opponents(side_of: dict[int, int]) -> list[tuple[int, int]]:
-    return [(one, other) for one, other in combinations(sorted(side_of), 2) if side_of[one] != side_of[other]]
 
 
 def seats_rated(match_id: int, seats: Sequence[Seat]) -> list[Seat]:
@@ -60,6 +23,12 @@ def seats_rated(match_id: int, seats: Sequence[Seat]) -> list[Seat]:
 
 def is_hidden(user: User) -> bool:
     return user.barred_from_rated or not user.is_active
+
+
+@match_ended.subscribe(Locks.RATINGS)
+def _rate_ended_match(end: MatchEnd) -> None:
+    if end.places and end.table.info.rated:
+        rate(end.table.id, end.table.info.rules, end.seats, end.places, end.now)
 
 
 def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[int], now: datetime) -> None:

@@ -1,4 +1,4 @@
-"""What the buttons that change a match have in common."""
+"""The decorator for views that change a match."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,9 +14,9 @@ from accounts.models import User
 from games import naming
 from games.engine.errors import N_, BasraError
 from games.services.refusals import RefusedError
-from games.views.table.frames import toast
 
-from .refusals import refuse
+from .notices import toast
+from .refusals import refuse, status_of
 
 Handler = Callable[..., HttpResponse]
 
@@ -52,5 +52,4 @@ def _refusal(request: HttpRequest, refusal: BasraError, back: str) -> HttpRespon
     if HtmxDetails(request):
         # Not an error status, which the browser would log as a fault of the page.
         return HttpResponse(toast(refusal))
-    status = refusal.status if isinstance(refusal, RefusedError) else 400
-    return refuse(request, naming.error_text(refusal), status, back)
+    return refuse(request, naming.error_text(refusal), status_of(refusal), back)

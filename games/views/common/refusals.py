@@ -1,7 +1,28 @@
+"""Pages that say why a request was refused."""
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from games import naming
+from games.engine.errors import BasraError, UnknownRulesError
+from games.services.refusals import RefusedError
 
 
 def refuse(request: HttpRequest, explanation: str, status: int, back: str = "") -> HttpResponse:
-    """A whole page that says why not."""
     return render(request, "site/problem.html", {"explanation": explanation, "back": back}, status=status)
+
+
+def status_of(refusal: BasraError) -> int:
+    if isinstance(refusal, RefusedError):
+        return refusal.status
+    return 409 if isinstance(refusal, UnknownRulesError) else 400
+
+
+class RefusalMiddleware(MiddlewareMixin):
+    """Turns a refusal that no view caught into a page with the reason."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, RefusedError | UnknownRulesError):
+            return refuse(request, naming.error_text(error), status_of(error))
+        return None

@@ -1,61 +1,57 @@
-"""Rendering the pieces of a table, and keeping those that recur.
+"""Renders frames, the HTML that sockets send, from the Jinja templates in templates/frames/.
 
-A frame is drawn for every viewer on every move, and Django's templates are the slowest part of that. So a
-frame is put together from small templates, and each is rendered once for the values it was given.
+A frame is drawn for every viewer on every move, and Django's own templates are too slow for that.
 """
 
-import re
 from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
-from html import escape
 from typing import Any
-from weakref import WeakKeyDictionary
 
-from django.template import Context, Engine, Template
+from django.template import engines
+from django.template.defaultfilters import floatformat
+from django.urls import reverse
+from django.utils import translation
 from django.utils.safestring import SafeString
+from jinja2 import Environment, StrictUndefined, Template
+from jinja2.ext import Extension
 
-from games.services.matches.table import TableInfo
+from games.templatetags import basra as tags
 
-_INDENT = re.compile(r"\n\s+")
-_of_info: WeakKeyDictionary[TableInfo, dict[Hashable, Any]] = WeakKeyDictionary()
+
+class _Unindent(Extension):
+    """Indentation would be a third of every frame."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return "\n".join(line.lstrip() for line in source.splitlines())
+
+
+def environment(**options: Any) -> Environment:
+    """Named in the settings. A misspelt variable is an error, not a blank."""
+    jinja = Environment(**options | {"undefined": StrictUndefined}, extensions=["jinja2.ext.i18n", _Unindent])
+    jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    jinja.filters.update(tags.register.filters, floatformat=floatformat)
+    jinja.globals.update(icon=tags.icon, card_back=tags.card_back, url=lambda name, *args: reverse(name, args=args))
+    return jinja
 
 
 @cache
 def _template(name: str) -> Template:
-    return Engine.get_default().get_template(f"table/{name}.html")
+    template: Template = engines["frames"].env.get_template(f"{name}.jinja")  # type: ignore[attr-defined]
+    return template
 
 
 def render(name: str, /, **values: Any) -> SafeString:
-    # Unlocalised, since the numbers also go into attributes.
-    return SafeString(_INDENT.sub("\n", _template(name).render(Context(values, use_l10n=False))).strip())
-
-
-@lru_cache(maxsize=4096)
-def piece(name: str, language: str, /, **values: Hashable) -> SafeString:
-    """A piece that is the same at any table, given these values and the active language. Where the values have
-    thousands of combinations, `fill` keeps less and misses less."""
-    return render(name, **values)
+    """In the active language."""
+    return SafeString(_template(name).render(values).strip())
 
 
 @cache
-def _form(name: str, language: str, blanks: tuple[str, ...]) -> str:
-    return render(name, **{blank: f"{{{blank}}}" for blank in blanks})
+def macro_cache(language: str) -> Callable[..., str]:
+    """Gives `cached(macro, *arguments)`, for use while this language is active. Keep the arguments to a few
+    thousand combinations, or the cache will only churn."""
 
+    @lru_cache(maxsize=4096)
+    def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
+        return macro(*arguments).strip()
 
-def fill(name: str, language: str, /, **values: object) -> SafeString:
-    """A piece whose values differ every time. Its template is rendered once with blanks, so it may only print a
-    value or ask whether there is one."""
-    given = {
-        blank: value if isinstance(value, SafeString) else escape(str(value))
-        for blank, value in values.items()
-        if value
-    }
-    return SafeString(_form(name, language, tuple(given)).format_map(given))
-
-
-def per_table_info(info: TableInfo, key: Hashable, make: Callable[[], Any]) -> Any:
-    """Something that holds until the table's `TableInfo` is replaced, and is forgotten with it."""
-    made = _of_info.setdefault(info, {})
-    if key not in made:
-        made[key] = make()
-    return made[key]
+    return cached

@@ -10,13 +10,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import QuerySet
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext
 
 from games import naming
+from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
+from games.views.common.rendering import render
 
 
 class Listing(NamedTuple):
@@ -32,7 +33,7 @@ class Listing(NamedTuple):
 
 def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
     columns = ("id", "code", "status", "pace", "rated", "listed", "preset", "players", "teams", "jokers", "target")
-    rows = list(matches.order_by("-id").values_list(*columns)[:most])
+    rows = list(matches.filter(rules_version__in=PRESETS_BY_VERSION).order_by("-id").values_list(*columns)[:most])
     seats = Seat.objects.filter(match__in=[row[0] for row in rows]).order_by("index")
     sitters = defaultdict(list)
     for match_id, name, deleted_at, bot in seats.values_list("match", "user__username", "user__deleted_at", "bot"):
@@ -43,12 +44,12 @@ def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
     ]
 
 
-def draw_listings(listings: Iterable[Listing], list_name: str) -> SafeString:
+def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeString]:
     language = get_language()
-    return SafeString("".join(_row(listing, list_name, language) for listing in listings))
+    return [_row(listing, list_name, language) for listing in listings]
 
 
 @lru_cache(maxsize=256)
-def _row(listing: Listing, list_name: str, language: str) -> str:
+def _row(listing: Listing, list_name: str, language: str) -> SafeString:
     names = [naming.bot_name(bot) if bot else name or gettext("Former player") for name, bot in listing.sitters]
-    return render_to_string("lobby/table_row.html", {**listing._asdict(), "names": names, "list": list_name})
+    return render("lobby/table_row", **listing._asdict(), names=names, list=list_name)

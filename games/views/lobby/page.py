@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.safestring import SafeString
 from django.views.decorators.cache import never_cache
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games import naming
 from games.models import Match, Seat, Status
+from games.views.common import rendering
 
 from .listings import Listing, draw_listings, newest_listings
 from .table_form import usual_preset
@@ -28,23 +28,23 @@ def _public_listings() -> dict[str, list[Listing]]:
     }
 
 
-def _drawn(lists: dict[str, list[Listing]]) -> dict[str, SafeString]:
-    return {f"{name}_tables": draw_listings(listings, name) for name, listings in lists.items()}
+def _public_tables(lists: dict[str, list[Listing]]) -> SafeString:
+    rows = {f"{name}_tables": draw_listings(listings, name) for name, listings in lists.items()}
+    return rendering.render("lobby/public_tables", **rows)
 
 
-def _own_tables(user_id: int | None) -> SafeString:
-    if user_id is None:
-        return SafeString("")
+def _own_tables(user_id: int) -> SafeString:
     unended = Seat.objects.filter(user_id=user_id, ended_at=None).values("match")
-    return draw_listings(newest_listings(Match.objects.filter(pk__in=unended), OWN_SHOWN), "own")
+    listings = newest_listings(Match.objects.filter(pk__in=unended), OWN_SHOWN)
+    return rendering.render("lobby/own_tables", own_tables=draw_listings(listings, "own"))
 
 
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     context = {
-        **_drawn(_public_listings()),
-        "own_tables": _own_tables(request.user.pk),
+        "public_tables": _public_tables(_public_listings()),
+        "own_tables": _own_tables(request.user.pk) if request.user.pk else "",
         "levels": naming.LEVEL_NAMES,
         "preset": usual_preset(request.user),
     }
@@ -53,13 +53,13 @@ def lobby(request: HttpRequest) -> HttpResponse:
 
 def public_tables_frames() -> dict[str, str]:
     """The shared lists in each language."""
-    lists, frames = _public_listings(), {}
+    lists, frames = _public_listings(), dict[str, str]()
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
-            frames[language] = " ".join(render_to_string("lobby/public_tables.html", _drawn(lists)).split())
+            frames[language] = _public_tables(lists)
     return frames
 
 
 def own_tables_frame(user_id: int, language: str) -> str:
     with translation.override(language):
-        return render_to_string("lobby/own_tables.html", {"own_tables": _own_tables(user_id)})
+        return _own_tables(user_id)

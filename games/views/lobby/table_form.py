@@ -13,7 +13,7 @@ from games.bots.levels import LEVELS
 from games.engine.errors import RulesError
 from games.engine.presets import DEFAULT_PRESET, PRESETS
 from games.engine.rules import Rules
-from games.services.matches.seating import USUAL_PACE, Options
+from games.services.matches.opening import USUAL_PACE, Options
 
 PEOPLE = "people"
 TARGETS = (0, 101, 121, 151)

@@ -14,8 +14,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from basra_site.web import limits
+from games import naming
+from games.engine.errors import BasraError
 from games.models import Match, Seat
 from games.services.matches.records import record_of
+from games.services.matches.visibility import may_reveal
 from games.views.common.refusals import refuse
 
 MATCHES_A_CHUNK = 50
@@ -33,7 +36,7 @@ def export_matches(request: HttpRequest) -> HttpResponseBase:
         return refuse(request, _("There is nothing to download yet. Finish a match first."), 404, back)
     if not limits.allow(limits.EXPORTS, request.user.pk):
         return refuse(request, _("You have downloaded your matches many times. Try again in an hour."), 429, back)
-    chunks = _zipped(match_ids)
+    chunks = _zipped(match_ids, request.user.pk)
     headers = {
         "Content-Type": "application/zip",
         "Content-Disposition": content_disposition_header(as_attachment=True, filename=f"basra-{name}.zip"),
@@ -64,18 +67,28 @@ class _Outbox:
         return bytes(unsent)
 
 
-def _zipped(match_ids: Sequence[int]) -> Iterator[bytes]:
+def _zipped(match_ids: Sequence[int], user_id: int | None) -> Iterator[bytes]:
     outbox = _Outbox()
     with ZipFile(outbox, "w") as archive:
         for start in range(0, len(match_ids), MATCHES_A_CHUNK):
             matches = Match.objects.filter(pk__in=match_ids[start : start + MATCHES_A_CHUNK]).order_by("ended_at")
             for match in matches.prefetch_related("seats__user", "rounds"):
                 assert match.ended_at is not None
-                name = f"{match.ended_at:%Y-%m-%d-%H%M}-{match.code}.json"
-                entry = ZipInfo(name, match.ended_at.timetuple()[:6])
-                archive.writestr(entry, record_of(match).as_json(indent=2), ZIP_DEFLATED)
+                suffix, text = _contents(match, user_id)
+                name = f"{match.ended_at:%Y-%m-%d-%H%M}-{match.code}.{suffix}"
+                archive.writestr(ZipInfo(name, match.ended_at.timetuple()[:6]), text, ZIP_DEFLATED)
             yield outbox.take()
     yield outbox.take()
+
+
+def _contents(match: Match, user_id: int | None) -> tuple[str, str]:
+    """The record, or a note that says why it is missing, with the suffix of its file."""
+    try:
+        if may_reveal(match, user_id):
+            return "json", record_of(match).as_json(indent=2)
+    except BasraError as refusal:
+        return "txt", naming.error_text(refusal)
+    return "txt", _("The record opens when the match has ended.")
 
 
 async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:

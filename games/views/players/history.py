@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from accounts.models import User
 from accounts.names import LONGEST_TYPED
 from games import naming
+from games.engine.errors import UnknownRulesError
 from games.models import Career, Match, RatingChange, Result, Seat
 
 from .paging import Page, read_page
@@ -47,6 +48,8 @@ class Row(NamedTuple):
     # The player's own first, then the others by place.
     sides: list[Side]
     change: float | None
+    # Empty if this version of the site does not know the match's rules.
+    labels: list[str]
 
 
 def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
@@ -109,22 +112,33 @@ def _rows(own_seats: Sequence[Seat]) -> list[Row]:
     stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")
     changes = {(match_id, user_id): after - before for match_id, user_id, before, after in stored}
     return [
-        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id or 0))) for own in own_seats
+        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id or 0)), _labels(own.match))
+        for own in own_seats
     ]
 
 
+def _labels(match: Match) -> list[str]:
+    try:
+        return naming.rules_labels(match.rules)
+    except UnknownRulesError:
+        return []
+
+
+def _side_of(seat: Seat, match: Match) -> int:
+    return seat.index % 2 if match.teams else seat.index
+
+
 def _sides(own: Seat, table: list[Seat]) -> list[Side]:
-    rules = own.match.rules
     by_side: dict[int, list[Seat]] = defaultdict(list)
     for seat in sorted(table, key=lambda seat: (seat.index != own.index, seat.place or 0, seat.index)):
-        by_side[rules.side_of(seat.index)].append(seat)
+        by_side[_side_of(seat, own.match)].append(seat)
     return [
         Side(
             [Name.of(seat.user, seat.bot) for seat in seats],
             seats[0].points,
             seats[0].place,
             someone_left=any(seat.left_why for seat in seats),
-            is_own=side == rules.side_of(own.index),
+            is_own=side == _side_of(own, own.match),
         )
         for side, seats in by_side.items()
     ]

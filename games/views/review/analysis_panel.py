@@ -14,6 +14,7 @@ from basra_site.web.middleware import wants_fragment
 from games.bots.analysis import Grade
 from games.models import Analysis
 from games.services.analysis import queue
+from games.services.matches.visibility import may_reveal
 
 from . import findings, sheets
 from .chart import chart_of
@@ -44,7 +45,7 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def match_analysis(request: HttpRequest, code: str) -> HttpResponse:
     match = match_with_seats(code)
-    if not match.has_ended:
+    if not may_reveal(match, request.user.pk):
         return _refused(request, _("A match can be analysed once it has ended."), match.get_absolute_url(), 403)
     if match.started_at is None:
         return redirect("review", code)

@@ -13,6 +13,7 @@ from basra_site.web.middleware import wants_fragment
 from games.engine.record import Record
 from games.services.analysis import queue
 from games.services.matches.records import record_of
+from games.services.matches.visibility import may_reveal
 
 from . import commentary, sheets, trying
 from .analysis_panel import panel_context
@@ -28,7 +29,7 @@ def _never_dealt() -> str:
 @require_safe
 def match_review(request: HttpRequest, code: str) -> HttpResponse:
     match = match_with_seats(code)
-    if not match.has_ended:
+    if not may_reveal(match, request.user.pk):
         return redirect(match)
     if match.started_at is None:
         return render(request, "review/nothing.html", {"explanation": _never_dealt()}, status=404)
@@ -87,7 +88,7 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
 @require_safe
 def match_record(request: HttpRequest, code: str) -> HttpResponse:
     match = match_with_seats(code)
-    if not match.has_ended:
+    if not may_reveal(match, request.user.pk):
         return _refusal(_("The record opens when the match has ended."), 403)
     if match.started_at is None:
         return _refusal(_never_dealt(), 404)

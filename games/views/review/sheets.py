@@ -1,4 +1,4 @@
-"""The match on paper: its result, each round's score and the list of moves."""
+"""A match's result, each round's score and the list of moves."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games import naming
 from games.bots.analysis import Grade
 from games.engine.basra import Basra
 from games.engine.daq_arba import Effect
 from games.engine.moves import Move
-from games.engine.scoring import Item, Line
+from games.views.common.score_sheet import draw_score_sheet
 
 from .remarks import Remark
 from .subject import Player, Subject
-from .words import pips, written
+from .words import written
 
 
 class Finisher(NamedTuple):
@@ -27,16 +26,8 @@ class Finisher(NamedTuple):
 
 class ScoreSheet(NamedTuple):
     number: int
-    # The position after the round's last move.
-    ply: int
-    sides: list[SafeString]
-    items: list[tuple[str, list[Line | None]]]
-    cards: list[int]
     points: list[int]
-    totals: tuple[int, ...]
-    leftover: SafeString
-    leftover_to: SafeString | None
-    carried: int
+    html: SafeString
 
 
 class Entry(NamedTuple):
@@ -74,23 +65,10 @@ def sheet_at(subject: Subject, ply: int) -> ScoreSheet | None:
     if len(game.finished_rounds) == len(before.finished_rounds):
         return None
     score = game.finished_rounds[-1]
-    lines = [{line.item: line for line in side.lines} for side in score.sides]
-    return ScoreSheet(
-        number=score.number + 1,
-        ply=ply,
-        sides=[subject.side_name(side) for side in range(subject.rules.sides)],
-        items=[
-            (str(naming.ITEM_NAMES[item]), [side.get(item) for side in lines])
-            for item in Item
-            if any(item in side for side in lines)
-        ],
-        cards=[side.cards for side in score.sides],
-        points=[side.points for side in score.sides],
-        totals=game.banked_points,
-        leftover=pips(score.leftover),
-        leftover_to=None if score.leftover_side is None else subject.side_name(score.leftover_side),
-        carried=score.carried,
-    )
+    rules = subject.rules
+    names = [[subject.players[seat].name for seat in rules.seats_of(side)] for side in range(rules.sides)]
+    html = draw_score_sheet(score.number, names, score.sides, game.banked_points, score)
+    return ScoreSheet(score.number + 1, [side.points for side in score.sides], html)
 
 
 def score_sheets(subject: Subject) -> list[ScoreSheet]:

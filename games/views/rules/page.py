@@ -7,7 +7,7 @@ from django_htmx.http import replace_url
 
 from basra_site.web.middleware import wants_fragment
 from games import elo
-from games.services.ratings.updates import RATED_MEETINGS_A_DAY
+from games.services.matches.rated import RATED_MEETINGS_A_DAY
 
 from . import examples, presets
 from .calculator import Calculator

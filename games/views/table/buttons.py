@@ -20,7 +20,7 @@ from games.services.workers.pool import workers
 from games.views.common.actions import for_players
 
 from .drawing import scene_for
-from .page import match_id_or_404, table_or_404
+from .page import match_id_or_404, table_to_watch
 
 HINT_TIMEOUT = 15
 
@@ -98,7 +98,7 @@ def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @require_POST
 @for_players
 def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    table = table_or_404(code)
+    table = table_to_watch(request, code)
     scene = scene_for(table, user.pk)
     if not scene.may_ask_for_hints:
         raise NotAllowedError(N_("hints are only for matches against bots"))

@@ -9,34 +9,31 @@ from games.views.common.rendering import render
 from .last_move import draw_last_move
 from .people import name_of, names_of, sides_of
 from .scene import Scene
-from .score_sheet import draw_score_sheet
+from .scores import score_sheet_of
 
 
 def draw_ended(scene: Scene) -> SafeString:
     info, view = scene.info, scene.view
     offerer = info.sitter_for(info.rematch_host_id)
-    values: dict[str, object] = {}
-    if info.status == Status.FINISHED:
-        values = {
-            "standings": _standings(scene),
-            "winners": names_of(
-                info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]
-            ),
-            "leavers": names_of(info, [sitter for sitter in info.sitters if sitter.left_why]),
-            "someone_unchanged": info.rated and not all(sitter.change for sitter in info.sitters),
-        }
+    finished = info.status == Status.FINISHED
+    round_score = ""
     if isinstance(view, Observation) and view.turn is None:
-        values["round_score"] = draw_score_sheet(info, view, view.round_number)
+        round_score = score_sheet_of(info, view, view.round_number)
     return render(
-        "ended",
+        "table/ended",
         scene=scene,
         info=info,
         own=scene.own,
+        result=scene.own.result if scene.own else "",
         ply=view.ply if view else 0,
         dealt=view is not None,
         last_move=draw_last_move(scene),
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
-        **values,
+        standings=_standings(scene) if finished else [],
+        winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
+        leavers=names_of(info, [sitter for sitter in info.sitters if sitter.left_why and finished]),
+        someone_unchanged=info.rated and not all(sitter.change for sitter in info.sitters),
+        round_score=round_score,
     )
 
 

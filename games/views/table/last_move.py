@@ -8,8 +8,7 @@ from games.engine.cards import JACK, JOKER, RANK
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
-from games.templatetags.basra import faces_in
-from games.views.common.rendering import fill
+from games.views.common.rendering import render
 
 from .people import name_of
 from .scene import Scene
@@ -20,17 +19,13 @@ def draw_last_move(scene: Scene) -> SafeString:
     if last is None:
         return SafeString("")
     name = name_of(scene.info, scene.info.sitter_at(last.seat))
-    return fill(
-        "last_move",
-        scene.language,
-        seat=str(last.seat),
+    return render(
+        "table/last_move",
         name=name,
-        card=last.card,
         kind=_kind(last),
-        took=" ".join(last.takes) if isinstance(last, Play) else "",
         timed_out=scene.last_author == Author.TIMEOUT,
         words=in_words(last, name),
-        cards=draw_move(last, scene.language),
+        **_cards_of(last),
     )
 
 
@@ -40,13 +35,15 @@ def _kind(move: Play | Flip) -> str:
     return "basra" if move.basra else "take" if move.takes else "lay"
 
 
-def draw_move(move: Play | Flip, language: str) -> SafeString:
-    played = faces_in(language, [move.card])
+def draw_move(move: Play | Flip) -> SafeString:
+    return render("table/move_cards", **_cards_of(move))
+
+
+def _cards_of(move: Play | Flip) -> dict[str, object]:
     if isinstance(move, Play):
-        return fill("move_cards", language, played=played, taken=faces_in(language, move.takes), gain=move.basra)
-    # How many, but never which: a won pile goes under the stack in the order it lay.
-    won = len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0
-    return fill("move_cards", language, played=played, gain=won)
+        return {"move": move, "taken": move.takes, "gain": move.basra}
+    # Only the number of cards is shown, since a won pile goes under the stack in the same order.
+    return {"move": move, "taken": (), "gain": len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0}
 
 
 def in_words(move: Play | Flip, name: str) -> str:

@@ -14,26 +14,29 @@ from games.engine.observation import Observation
 from games.models import Match
 from games.services.matches.loading import load
 from games.services.matches.table import Table
+from games.services.matches.visibility import check_may_watch
 
 from .drawing import draw_table, scene_for
 from .last_move import draw_move, in_words
 from .people import name_of
 from .phrases import PHRASES
-from .score_sheet import draw_score_sheet
+from .scores import score_sheet_of
 
 
 def match_id_or_404(code: str) -> int:
     return get_object_or_404(Match.objects.only("id"), code=code).pk
 
 
-def table_or_404(code: str) -> Table:
-    return load(match_id_or_404(code))
+def table_to_watch(request: HttpRequest, code: str) -> Table:
+    table = load(match_id_or_404(code))
+    check_may_watch(table.info, request.user.pk)
+    return table
 
 
 @require_safe
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
-    table = table_or_404(code)
+    table = table_to_watch(request, code)
     link = settings.PUBLIC_URL + request.path if settings.PUBLIC_URL else request.build_absolute_uri(request.path)
     context = {
         "info": table.info,
@@ -58,11 +61,11 @@ def _is_loopback(host: str) -> bool:
 @never_cache
 def scores(request: HttpRequest, code: str) -> HttpResponse:
     """Every round's itemised score, the latest first."""
-    scene = scene_for(table_or_404(code), None)
+    scene = scene_for(table_to_watch(request, code), None)
     view = scene.view
     sheets = []
     if isinstance(view, Observation):
-        sheets = [draw_score_sheet(scene.info, view, number) for number in range(view.round_number, -1, -1)]
+        sheets = [score_sheet_of(scene.info, view, number) for number in range(view.round_number, -1, -1)]
     return render(request, "table/scores.html", {"sheets": sheets})
 
 
@@ -70,10 +73,10 @@ def scores(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def last_moves(request: HttpRequest, code: str) -> HttpResponse:
     """Each seat's last move."""
-    scene = scene_for(table_or_404(code), None)
+    scene = scene_for(table_to_watch(request, code), None)
     rows = []
     for sitter, move in zip(scene.info.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
         name = name_of(scene.info, sitter)
-        shown = {"cards": draw_move(move, scene.language), "words": in_words(move, name)} if move else {}
+        shown = {"cards": draw_move(move), "words": in_words(move, name)} if move else {}
         rows.append({"sitter": sitter, "name": name, **shown})
     return render(request, "table/last_moves.html", {"rows": rows})

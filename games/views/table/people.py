@@ -1,7 +1,5 @@
 """Who is at a table, in the words of the active language."""
 
-from django.utils.html import format_html_join
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from games import naming
@@ -22,8 +20,8 @@ def name_of(info: TableInfo, sitter: Sitter) -> str:
     return naming.bot_name(sitter.bot) + (f" {alike.index(sitter.index) + 1}" if len(alike) > 1 else "")
 
 
-def names_of(info: TableInfo, sitters: list[Sitter]) -> SafeString:
-    return format_html_join(gettext(", "), "<bdi>{}</bdi>", ((name_of(info, sitter),) for sitter in sitters))
+def names_of(info: TableInfo, sitters: list[Sitter]) -> list[str]:
+    return [name_of(info, sitter) for sitter in sitters]
 
 
 def sides_of(info: TableInfo) -> list[list[Sitter]]:

@@ -23,7 +23,7 @@ def draw_waiting(scene: Scene) -> SafeString:
         for index, sitter in enumerate(info.seats)
     ]
     return render(
-        "waiting",
+        "table/waiting",
         scene=scene,
         info=info,
         own=scene.own,

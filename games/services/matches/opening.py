@@ -1,0 +1,79 @@
+"""Opening a match. Every way of getting one goes through `open_match`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from basra_site.web import limits
+from games.engine.errors import N_
+from games.engine.rules import Rules
+from games.models import Match, Seat, Status
+from games.services.refusals import TooManyError
+
+from .loading import load
+from .origins import TABLE, Origin, table_life
+from .table import Table
+from .waiting import advance_waiting_table
+
+USUAL_PACE = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    rules: Rules
+    pace: int = USUAL_PACE
+    rated: bool = False
+    listed: bool = True
+
+
+@transaction.atomic
+def open_match(origin: Origin, options: Options, seats: Iterable[Seat], now: datetime, **columns: object) -> Table:
+    """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
+    match = new_match(
+        options, now, origin=origin.name, expires_at=now + origin.time_to_gather(options.listed), **columns
+    )
+    seats = list(seats)
+    for seat in seats:
+        seat.match, seat.away_since = match, now if seat.user_id else None
+    Seat.objects.bulk_create(seats)
+    return advance_waiting_table(load(match.id), now)
+
+
+def new_match(options: Options, now: datetime, **columns: object) -> Match:
+    rules = options.rules
+    columns.setdefault("expires_at", now + table_life(options.listed))
+    return Match.objects.create(
+        preset=rules.preset.name,
+        preset_changes=rules.preset.changes,
+        players=rules.players,
+        teams=rules.teams,
+        jokers=rules.jokers,
+        target=rules.target,
+        pace=options.pace,
+        listed=options.listed,
+        wants_rated=options.rated,
+        created_at=now,
+        **columns,
+    )
+
+
+def check_may_open(user: User) -> None:
+    waiting = Seat.objects.filter(user=user, ended_at=None, match__status=Status.WAITING, match__host=user)
+    if limits.reached(waiting.count(), limits.OPEN_TABLES):
+        raise TooManyError(
+            N_("you have %(most)s tables waiting already; leave one of them first"), most=limits.OPEN_TABLES
+        )
+    if not limits.allow(limits.NEW_TABLES, user.pk):
+        raise TooManyError(N_("you have made many tables just now; wait a few minutes"))
+
+
+@transaction.atomic
+def make_table(host: User, options: Options, bots: str = "") -> Table:
+    """A new table with its host in the first seat, and bots of this level, if any, in the others."""
+    check_may_open(host)
+    others = [Seat(index=index, bot=bots) for index in range(1, options.rules.players) if bots]
+    return open_match(TABLE, options, [Seat(index=0, user=host), *others], timezone.now(), host=host)

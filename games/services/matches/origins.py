@@ -1,0 +1,118 @@
+"""Where a match came from, which decides who may sit, what a no-show costs, when it deals and who may see it.
+
+A feature that opens matches subclasses `Origin`, overrides what differs from an ordinary table, and registers it.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple, Protocol
+
+from accounts.models import User
+from games.engine.errors import N_, UnknownRulesError
+from games.models import Match, Seat, Unrated
+from games.services.refusals import RefusedError
+
+from .table import Table
+
+# A table closes this long after anyone last sat down. A link may wait in a chat for hours.
+LISTED_LIFE = timedelta(minutes=30)
+LINK_ONLY_LIFE = timedelta(hours=6)
+SEED_WAIT = timedelta(seconds=5)
+
+
+class AnyMatch(Protocol):
+    """A `Match`, or a table's `TableInfo`."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def origin(self) -> str: ...
+
+    @property
+    def has_ended(self) -> bool: ...
+
+
+class Place(NamedTuple):
+    seat: int
+    series_wins: int = 0
+
+
+class Origin:
+    """An ordinary table, which a host made."""
+
+    name = "table"
+
+    def time_to_gather(self, listed: bool) -> timedelta:
+        """How long a new table waits for its players."""
+        return table_life(listed)
+
+    def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
+        """Where this player may sit, or a RefusedError. Here anyone may take a free seat."""
+        return Place(vacant_seat(table, wanted))
+
+    def no_show_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        """When to stop waiting for the players who are missing."""
+        assert match.expires_at is not None
+        return match.expires_at
+
+    def without_no_shows(self, match: Match, seats: list[Seat], now: datetime) -> list[Seat] | None:
+        """After the deadline: the seats that go on waiting, or None to close the table. It costs nobody anything."""
+        return None
+
+    def deal_time(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        """When to deal a table that has been full and connected since `match.ready_at`."""
+        assert match.ready_at is not None
+        # Players learn of these reasons only by sitting down, so they get a few seconds to read and stand up.
+        unexpected = match.unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED)
+        seeded = all(seat.seed for seat in seats if seat.user_id)
+        return match.ready_at if seeded and not unexpected else match.ready_at + SEED_WAIT
+
+    def stopped_waiting(self, match: Match) -> None:
+        """Called when the table is dealt or closed."""
+
+    def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
+        """Anyone who has the address may."""
+        return True
+
+    def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
+        return match.has_ended
+
+
+_origins: dict[str, Origin] = {}
+
+
+def register(origin: Origin) -> Origin:
+    _origins[origin.name] = origin
+    return origin
+
+
+TABLE = register(Origin())
+
+
+def origin_of(match: AnyMatch) -> Origin:
+    if match.origin not in _origins:
+        raise UnknownRulesError(N_("this site does not know this kind of match; the site needs an upgrade"))
+    return _origins[match.origin]
+
+
+def table_life(listed: bool) -> timedelta:
+    return LISTED_LIFE if listed else LINK_ONLY_LIFE
+
+
+def check_seat_exists(table: Table, seat: int) -> None:
+    if not 0 <= seat < table.info.rules.players:
+        raise RefusedError(N_("this table has no such seat"))
+
+
+def vacant_seat(table: Table, wanted: int | None) -> int:
+    """The wanted seat if it is free, or the first free one."""
+    seats = table.info.seats
+    if wanted is None:
+        if None not in seats:
+            raise RefusedError(N_("this table is full"))
+        return seats.index(None)
+    check_seat_exists(table, wanted)
+    if seats[wanted]:
+        raise RefusedError(N_("that seat is taken"))
+    return wanted

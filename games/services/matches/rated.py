@@ -1,0 +1,46 @@
+"""Decides whether a table that asked to be rated can be."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import combinations
+
+from django.db.models import Q
+
+from games.models import Match, Seat, Unrated
+
+RATED_MEETINGS_A_DAY = 5
+
+
+def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
+    """The reason that this table cannot be rated, or an empty string."""
+    if not match.rules.preset.is_basra:
+        return Unrated.LUCK
+    if not match.pace:
+        return Unrated.NO_CLOCK
+    if any(seat.bot for seat in seats):
+        return Unrated.BOTS
+    if any(seat.user and seat.user.barred_from_rated for seat in seats):
+        return Unrated.BARRED
+    return Unrated.PAIR_LIMIT if _met_too_often(match, seats, now - timedelta(hours=24)) else ""
+
+
+def _met_too_often(match: Match, seats: Sequence[Seat], since: datetime) -> bool:
+    here = _opponents({seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats})
+    if not here:
+        return False
+    recent = Seat.objects.filter(
+        Q(ended_at__isnull=True) | Q(ended_at__gt=since),
+        user__in=[seat.user_id for seat in seats],
+        match__rated=True,
+        match__started_at__gt=since,
+    )
+    sides: dict[int, dict[int, int]] = defaultdict(dict)
+    for match_id, user_id, index, teams in recent.values_list("match", "user", "index", "match__teams"):
+        sides[match_id][user_id] = index % 2 if teams else index
+    meetings = Counter(pair for side_of in sides.values() for pair in _opponents(side_of))
+    return any(meetings[pair] >= RATED_MEETINGS_A_DAY for pair in here)
+
+
+def _opponents(side_of: dict[int, int]) -> list[tuple[int, int]]:
+    return [(one, other) for one, other in combinations(sorted(side_of), 2) if side_of[one] != side_of[other]]

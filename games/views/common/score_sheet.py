@@ -1,0 +1,29 @@
+"""A round's itemised score, for the table and the review."""
+
+from collections.abc import Sequence
+
+from django.utils.safestring import SafeString
+
+from games import naming
+from games.engine.scoring import Item, RoundScore, SideScore
+
+from .rendering import render
+
+_ONE_OF_A_KIND = (Item.TWO, Item.TEN, Item.MOST_CARDS)
+
+
+def draw_score_sheet(
+    number: int, names: list[list[str]], scores: Sequence[SideScore], totals: Sequence[int], done: RoundScore | None
+) -> SafeString:
+    """`number` counts from 0. The lists have an entry for each side, and `done` is None for a round in play."""
+    lines = [{line.item: line for line in score.lines} for score in scores]
+    rows = [
+        {
+            "label": naming.ITEM_NAMES[item],
+            "counted": item not in _ONE_OF_A_KIND,
+            "lines": [own.get(item) for own in lines],
+        }
+        for item in Item
+        if any(item in own for own in lines)
+    ]
+    return render("score_sheet", number=number + 1, names=names, scores=scores, rows=rows, totals=totals, done=done)
