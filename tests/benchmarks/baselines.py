@@ -1,64 +1,23 @@
 """The three fixed opponents that the bots are measured against. Never tune them.
 
-They share the bots' capture tables and exact solver, and none of their judgement.
+They use the bots' capture tables and endgame solver, but not their evaluation of moves. `greedy` and `counter`
+are defined with the training code, which also plays against them.
 """
 
 from math import erf, inf, sqrt
 from random import Random
 
 from games.bots.endgame import Endgame
-from games.bots.floors import SWEEPERS
 from games.bots.position import Position, without
+from games.bots.training.opponents import counter, greedy, greedy_value
 
-CARD_WORTH = 1.6
-REPLY_WEIGHT = 0.8
 DEALS = 100
-# The spread of the final lead in cards, for each square root of the cards still to be won.
+# The standard deviation of the final lead in cards is this times the square root of the cards still to be won.
 LEAD_SPREAD = 1.3
 
 
-def gain(option):
-    return option.points + CARD_WORTH * option.cards
-
-
-def greed(floor, option):
-    """Any capture by its gain; below them, laying the card that scores least, and a jack last of all."""
-    if option.cards:
-        return gain(option)
-    return -floor.floors.points_of[option.kind] - 10 * (option.kind in SWEEPERS)
-
-
-def greedy(view, seed=0):
-    """The largest immediate gain."""
-    position = Position.of(view)
-    moves = position.moves(view)
-    return moves[max(moves, key=lambda option: greed(position.floor, option))]
-
-
-def counter(view, seed=0):
-    """The largest immediate gain less 0.8 of the next player's expected best reply; greedy among equals."""
-    position = Position.of(view)
-    moves = position.moves(view)
-    hand_size = position.hand_sizes[position.others[0]] or min(view.stock_size, view.rules.preset.hand_size)
-
-    def expected_reply(floor):
-        gains = [max(map(gain, floor[kind])) for kind in position.unseen_kinds()]
-        expected, none_better = 0.0, 1.0
-        for passed, reply in enumerate(sorted(gains, reverse=True)):
-            chance = none_better * min(1, hand_size / (len(gains) - passed))
-            expected += chance * reply
-            none_better -= chance
-        return expected
-
-    def value(option):
-        net = gain(option) - REPLY_WEIGHT * expected_reply(position.floors[option.after])
-        return round(net, 9), greed(position.floor, option)
-
-    return moves[max(moves, key=value)]
-
-
 def sampler(view, seed=0):
-    """The best mean over 100 deals of the unseen cards, each played out greedily; the last deal is solved."""
+    """Pick the best move over 100 deals of the unseen cards, each played out greedily. Solve the last deal."""
     position = Position.of(view)
     moves = position.moves(view)
     if len(moves) == 1:
@@ -104,7 +63,7 @@ def _play_out(position, option, hands, next_hand):
         most = -inf
         for kind in hands[seat]:
             for candidate in floor[kind]:
-                if (value := greed(floor, candidate)) > most:
+                if (value := greedy_value(floor, candidate)) > most:
                     option, most = candidate, value
 
     if not to_play and taker is not None:
