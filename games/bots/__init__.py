@@ -1,1 +1,1 @@
-"""Players that see only their own seat's observation. Nothing here knows Django."""
+"""The bots and the grading of moves. They see only one seat's observation, and do not import Django."""

@@ -1,6 +1,6 @@
-"""The review of a match of Basra, without the database: each move's grade, and a player's accuracy.
+"""Grades the moves of a Basra match and computes a player's accuracy, without using the database.
 
-`chances.py` has the chart and the turning points, and `reasons.py` the reasons with their sentences.
+`chances.py` computes the chart and the turning points. `reasons.py` explains why another move was better.
 
     positions = replay(record).positions
     grades = [
@@ -55,22 +55,22 @@ class Verdict(StrEnum):
     BLUNDER = "blunder"
 
 
-# The least sure loss for each, in the points of `classic`. The lowest is above the model's own usual error.
-_FAULTS = ((7.0, Verdict.BLUNDER), (3.0, Verdict.MISTAKE), (1.0, Verdict.INACCURACY))
+# The minimum severity of each verdict, in `classic` points. The lowest is above the model's typical error.
+_FAULT_THRESHOLDS = ((7.0, Verdict.BLUNDER), (3.0, Verdict.MISTAKE), (1.0, Verdict.INACCURACY))
 _AS_GOOD_AS_BEST = 0.1
-# A move that surely loses this much has an accuracy of 37%.
-_ACCURACY_FALL = 1.5
+# A move of this severity has an accuracy of 37% (1/e).
+_ACCURACY_DECAY = 1.5
 
 
 @dataclass(frozen=True, slots=True)
 class Grade:
     move: Move
     verdict: Verdict
-    # Expected points lost against the best move, off the side's lead at the round's end; never negative.
+    # How much lower the side's expected lead at the end of the round is than with the best move. Never negative.
     loss: float = 0.0
     # The standard error of `loss` from sampling; 0 where nothing was sampled, as in a duel's last deal.
     error: float = 0.0
-    # The loss that noise cannot explain, scaled to the points of `classic`. Verdict and accuracy follow it.
+    # The loss minus the margin for sampling noise, in `classic` points. It decides the verdict and the accuracy.
     severity: float = 0.0
     # The best move and why it is better; both None when the verdict is best or forced.
     better: Move | None = None
@@ -106,7 +106,7 @@ class Grade:
 
 
 def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
-    """Grade a move on what the seat to play knew. What it takes may be left out if there is one choice.
+    """Grade a move using only what its player knew. The captured cards may be omitted if there is one choice.
 
     An illegal move raises the engine's own `BasraError`. The result is the move's entry in `grade_all`,
     so a move tried afterwards is measured against the same best move as the one played.
@@ -115,20 +115,20 @@ def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
     if move.card not in view.hand:
         raise IllegalMoveError(N_("%(card)s is not in that hand"), card=move.card)
     takes, _ = resolve(view.rules.preset, view.floor, move, just_laid=just_laid(view.plays))
-    return _Appraisal(view, seed).grade(Move(move.card, takes))
+    return _Evaluation(view, seed).grade(Move(move.card, takes))
 
 
 def grade_all(view: Observation, seed: int = 0) -> list[Grade]:
-    """Every legal move's grade, the best first, for about the cost of one. The first is the hint."""
+    """Grade every legal move, best first, for about the cost of grading one. The first is used as the hint."""
     _check_turn(view)
-    appraisal = _Appraisal(view, seed)
-    grades = map(appraisal.grade, view.legal_moves())
-    return sorted(grades, key=lambda each: (each.move != appraisal.best_move, each.loss))
+    evaluation = _Evaluation(view, seed)
+    grades = map(evaluation.grade, view.legal_moves())
+    return sorted(grades, key=lambda each: (each.move != evaluation.best_move, each.loss))
 
 
 def accuracy(grades: Iterable[Grade]) -> float | None:
-    """From 0 to 100, over the moves that were a choice; None if none was. Leave a player's timeouts out."""
-    marks = [exp(-each.severity / _ACCURACY_FALL) for each in grades if each.verdict is not Verdict.FORCED]
+    """A score from 0 to 100 over the unforced moves, or None if there are none. Do not pass in timeouts."""
+    marks = [exp(-each.severity / _ACCURACY_DECAY) for each in grades if each.verdict is not Verdict.FORCED]
     return round(100 * fmean(marks), 1) if marks else None
 
 
@@ -137,8 +137,8 @@ def _check_turn(view: Observation) -> None:
         raise ValueError("only the seat to play has a move to grade")
 
 
-class _Appraisal:
-    """Every move of one position, valued on the same samples."""
+class _Evaluation:
+    """Evaluates every move of one position on the same samples."""
 
     def __init__(self, view: Observation, seed: int) -> None:
         self.view, self.position = view, Position.of(view)
@@ -169,6 +169,6 @@ class _Appraisal:
         if loss < _AS_GOOD_AS_BEST * scale:
             return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2))
         severity = round(max(0.0, loss - NOISE_MARGIN * error) / scale, 2)
-        verdict = next((fault for least, fault in _FAULTS if severity >= least), Verdict.GOOD)
+        verdict = next((fault for least, fault in _FAULT_THRESHOLDS if severity >= least), Verdict.GOOD)
         reason = explain(self.view, move, self.best_move)
         return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason)

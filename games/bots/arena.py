@@ -1,4 +1,4 @@
-"""Two bots on mirrored decks: every match is played again with the seats exchanged and the same cards."""
+"""Compares two bots on mirrored decks: every match is replayed with the same cards and the seats exchanged."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.rules import Rules
 
-# From what a seat has seen and a seed, its move.
+# A player takes its seat's observation and a seed, and returns a move.
 Player = Callable[[Observation, int], Move]
 
 Z_95 = 1.96
@@ -89,34 +89,34 @@ class Arena:
         return sum(mirror.rounds for mirror in self.mirrors)
 
     def win_rate(self) -> Estimate:
-        """Wilson's interval, on as many independent matches as would give the same standard error."""
+        """The win rate with its Wilson interval, using the effective sample size that the standard error implies."""
         rate, error = _ratio([mirror.wins for mirror in self.mirrors], [self.rules.sides] * len(self.mirrors))
         matches = rate * (1 - rate) / error**2 if error else len(self.mirrors)
-        pull = Z_95**2 / matches
-        centre = (rate + pull / 2) / (1 + pull)
-        reach = sqrt(pull * rate * (1 - rate) + pull**2 / 4) / (1 + pull)
-        return Estimate(rate, error, max(0, centre - reach), min(1, centre + reach))
+        correction = Z_95**2 / matches
+        centre = (rate + correction / 2) / (1 + correction)
+        margin = sqrt(correction * rate * (1 - rate) + correction**2 / 4) / (1 + correction)
+        return Estimate(rate, error, max(0, centre - margin), min(1, centre + margin))
 
     def lead_a_round(self) -> Estimate:
         lead, error = _ratio([each.lead for each in self.mirrors], [each.rounds for each in self.mirrors])
-        reach = _student(len(self.mirrors) - 1) * error
-        return Estimate(lead, error, lead - reach, lead + reach)
+        margin = _t_critical(len(self.mirrors) - 1) * error
+        return Estimate(lead, error, lead - margin, lead + margin)
 
 
 def _ratio(amounts: Sequence[float], counts: Sequence[int]) -> tuple[float, float]:
-    """The overall ratio and its standard error. Matches on the same decks are not independent; mirrors are."""
+    """The overall ratio and its standard error. Each sample is a mirror, since its matches are not independent."""
     ratio = sum(amounts) / sum(counts)
-    scatter = sum((amount - ratio * count) ** 2 for amount, count in zip(amounts, counts, strict=True))
-    return ratio, sqrt(scatter * len(counts) / (len(counts) - 1)) / sum(counts)
+    squared_error = sum((amount - ratio * count) ** 2 for amount, count in zip(amounts, counts, strict=True))
+    return ratio, sqrt(squared_error * len(counts) / (len(counts) - 1)) / sum(counts)
 
 
-def _student(freedom: int) -> float:
-    """Student's t for a 95% interval, which few mirrors make wider."""
-    return {1: 12.71, 2: 4.30, 3: 3.18}.get(freedom, Z_95 + 2.37 / freedom + 3.5 / freedom**2)
+def _t_critical(degrees: int) -> float:
+    """The approximate critical value of Student's t for a 95% interval."""
+    return {1: 12.71, 2: 4.30, 3: 3.18}.get(degrees, Z_95 + 2.37 / degrees + 3.5 / degrees**2)
 
 
 def play_match(rules: Rules, seats: Sequence[Player], seed: int) -> Iterator[Basra]:
-    """The match after 0, 1, 2… moves. Its decks depend on the seed alone."""
+    """Yield the state of the match after 0, 1, 2… moves. The decks depend only on the seed."""
     rng = Random(f"decks|{seed}")
 
     def shuffled() -> Cards:

@@ -1,7 +1,8 @@
-"""What the other hands probably hold, judged by what their owners played and passed over.
+"""Estimates the other players' hands from the moves that they made and the captures that they did not make.
 
-Nothing is ever ruled out: a player may lay a card while holding a capture. How much that says depends on the
-player's *temperament*, which shows in the round's earlier deals, whose hands are by now all known.
+No card is ever ruled out, because a player may lay a card while holding a capture. How much a move reveals
+depends on the player's *temperament*, or way of playing. That is estimated from the round's earlier deals,
+whose hands are fully known by now.
 """
 
 from collections.abc import Iterator
@@ -16,24 +17,25 @@ from games.engine.rounds import just_laid
 from .floors import KINDS, PLAYS_AS, STYLES, Floor, Floors, Option
 from .position import Hand, Position
 
-# How likely a stranger is to plan ahead, to take the most at once, or to weigh only the next reply.
+# A planner looks ahead, a grabber takes the most at once, and a counter considers only the next reply.
 PLANNER, GRABBER, COUNTER = TEMPERAMENTS = range(3)
+# The prior probability of each temperament.
 STRANGER = (0.5, 0.25, 0.25)
-# The chance allowed to any move at all, so that one surprise does not settle a temperament.
+# Added to every move's likelihood, so that one surprising move does not decide a player's temperament.
 WHIM = 0.01
 
 
 class Habits(NamedTuple):
-    """Fitted logarithms of odds, for each temperament."""
+    """Fitted log-odds. Both tables are indexed first by temperament."""
 
-    # By style: that a move is chosen.
+    # The log-odds that a move is chosen, indexed by its style.
     appeal: list[list[float]]
-    # By the style played, then by `clue`: that a card is in the hand.
+    # The log-odds that a card is in the hand, indexed by the style played and then by `clue`.
     tells: list[list[list[float]]]
 
 
 class Choice(NamedTuple):
-    """A move with what it was chosen from. `hand` is complete only once its deal is over."""
+    """A move, with the floor and hand it was chosen from. `hand` is complete only once its deal is over."""
 
     seat: int
     deal: int
@@ -60,14 +62,14 @@ def choices_made(view: Observation, floors: Floors) -> list[Choice]:
 
 
 def clue(floor: Floor, played: Option, kind: int) -> int:
-    """The style of move that this kind had on offer; a twin of the card played is a clue of its own."""
+    """The style of this kind's best move, or the extra index `STYLES` if it plays like the card that was played."""
     return STYLES if PLAYS_AS[kind] == PLAYS_AS[played.kind] else floor[kind][0].style
 
 
 @dataclass(slots=True)
 class Beliefs:
     habits: Habits
-    # For each seat: the chance of each temperament, and the odds on each kind against a fair deal's.
+    # For each seat: the probability of each temperament, and the odds of each kind relative to a random deal.
     temperaments: list[list[float]]
     odds: list[list[float]]
 
@@ -114,15 +116,15 @@ class Beliefs:
         return shares, size
 
     def sample_hands(self, position: Position, rng: Random, samples: int) -> Iterator[list[Hand]]:
-        """Likely deals: each is a hand for every one of `position.others`."""
+        """Yield random deals weighted by these beliefs. Each has one hand for every seat in `position.others`."""
         pool = position.unseen_kinds()
         seats = [(seat, [self.odds[seat][kind] for kind in pool]) for seat in position.others]
         for _ in range(samples):
             hands: list[Hand] = []
             dealt: list[int] = []
             for seat, odds in seats:
-                # The first cards home in a race at these speeds are a weighted draw without replacement.
-                times = [-log(1 - rng.random()) / speed for speed in odds]
+                # Taking the smallest exponential variates is weighted sampling without replacement.
+                times = [-log(1 - rng.random()) / weight for weight in odds]
                 for index in dealt:
                     times[index] = inf
                 hidden = position.hand_sizes[seat] - len(position.known[seat])

@@ -1,4 +1,4 @@
-"""Each side's chance of the match as it went, and the moves on which it turned."""
+"""Each side's chance of winning after each move, and the match's turning points."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -20,22 +20,22 @@ from .position import Position
 Chances = tuple[float, ...]
 
 SMALLEST_SWING = 0.05
-# The forecast supposes expert play. Between weaker players a lead is less safe, so odds take this power.
+# The forecast assumes expert play. A lead is less safe between weaker players, so odds are raised to this power.
 _CONFIDENCE = 0.75
 
 
 class TurningPoint(NamedTuple):
-    # The moves made before it: the move is `grades[ply]`, and it leads from `chart[ply]` to `chart[ply + 1]`.
+    # The number of earlier moves. This move is `grades[ply]`, and leads from `chart[ply]` to `chart[ply + 1]`.
     ply: int
     # The side whose chance rose most on this move, and by how much.
     side: int
     swing: float
-    # Whether the move was a mistake or a blunder, rather than a good stroke or the luck of the deal.
+    # Whether the move was a mistake or a blunder, rather than a good move or the luck of the deal.
     fault: bool
 
 
 def chances(view: Observation, move: Move | None = None) -> Chances:
-    """As the seat to play can judge them: after this legal move, or after its best one."""
+    """The chances as the seat to play sees them, after the given legal move or else after its best move."""
     position = Position.of(view)
     options = [position.floors.option(position.floor, *move)] if move else position.options()
     if position.is_open:
@@ -53,9 +53,9 @@ def chances(view: Observation, move: Move | None = None) -> Chances:
 def match_chances(positions: Sequence[Basra]) -> list[Chances]:
     """The chart: chances for each of a replay's positions, to three decimals, in under 1 ms a position.
 
-    Each is the mean of the views of the player who has just moved and the player about to, which keeps the
-    line from zigzagging with what each alone knows. A match played to its end closes on its result; one
-    that ended because a player left closes on the chances at that moment.
+    Each point averages the estimates of the player who just moved and the player to move. Otherwise the line
+    would zigzag, because they know different cards. The last point is the result if the match was played to
+    its end, or the chances at that moment if it ended because a player left.
     """
     chart = []
     for ply, game in enumerate(positions):
@@ -75,7 +75,7 @@ def match_chances(positions: Sequence[Basra]) -> list[Chances]:
 def turning_points(
     chart: Sequence[Sequence[float]], grades: Sequence[Grade | None], most: int = 6
 ) -> list[TurningPoint]:
-    """In order of play: the worst faults, for up to half of the list, and the largest swings in the chart.
+    """The worst mistakes (at most half of `most`) and the largest swings in the chart, in order of play.
 
     `grades` has one entry a move, with None for a move that should not be blamed, such as a timeout.
     """

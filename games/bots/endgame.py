@@ -1,4 +1,4 @@
-"""A duel's last deal, where both hands are known, solved exactly by alpha-beta search."""
+"""Solves a duel's last deal exactly by alpha-beta search. Both hands are known by then."""
 
 from collections.abc import Callable
 from functools import cache
@@ -7,11 +7,11 @@ from math import inf
 from .floors import Floor, Option
 from .position import Hand, Position, without
 
-# What the round's end is worth to us, from our points in the match, theirs, and our lead in its cards.
+# The value to us of a finished round, given our match points, theirs, and our lead in cards this round.
 Payoff = Callable[[int, int, int], float]
 
 # Less than any difference between two payoffs.
-_HAIR = 1e-6
+_EPSILON = 1e-6
 
 
 def points_lead(ours: int, theirs: int, _card_lead: int) -> float:
@@ -28,22 +28,22 @@ class Endgame:
         self._bounds: dict[tuple[object, ...], tuple[float, float]] = {}
 
     def value(self, option: Option, to_beat: float = -inf) -> float:
-        """The payoff of this move when both play perfectly; exact unless it is `to_beat` or less."""
+        """The payoff of this move under perfect play. A result of `to_beat` or less is only an upper bound."""
         position = self.position.after(self.position.seat, option)
         standing = self._standing(position)
         return self._search(position.floor, self.their_hand, position.hand, False, *standing, to_beat, inf)
 
     def best(self, options: list[Option]) -> Option:
-        """A perfect move; among several, the one that gains most if they just take what they can."""
+        """Pick an optimal move. Among several, pick the one that gains most against a greedy opponent."""
         values: dict[Option, float] = {}
         for option in sorted(options, key=lambda option: -option.worth):
-            values[option] = self.value(option, max(values.values(), default=-inf) - _HAIR)
+            values[option] = self.value(option, max(values.values(), default=-inf) - _EPSILON)
         perfect = [option for option, value in values.items() if value == max(values.values())]
         if len(perfect) == 1:
             return perfect[0]
-        return max(perfect, key=lambda option: self._against_greed(self.position, option, self.their_hand))
+        return max(perfect, key=lambda option: self._against_greedy(self.position, option, self.their_hand))
 
-    def _against_greed(self, position: Position, option: Option, their_hand: Hand) -> float:
+    def _against_greedy(self, position: Position, option: Option, their_hand: Hand) -> float:
         us, them = position.seat, 1 - position.seat
         position = position.after(us, option)
         if their_hand:
@@ -51,8 +51,8 @@ class Endgame:
             reply = max((floor[kind][0] for kind in their_hand), key=lambda reply: reply.worth)
             position, their_hand = position.after(them, reply), without(their_hand, reply.kind)
         if position.hand:
-            return max(self._against_greed(position, option, their_hand) for option in position.options())
-        return self._close(position.floor, *self._standing(position))
+            return max(self._against_greedy(position, option, their_hand) for option in position.options())
+        return self._final_payoff(position.floor, *self._standing(position))
 
     def _standing(self, position: Position) -> tuple[int, int, int, bool | None]:
         us, them = position.seat, 1 - position.seat
@@ -63,23 +63,23 @@ class Endgame:
         self,
         floor: Floor,
         hand: Hand,
-        waiting: Hand,
+        other_hand: Hand,
         our_turn: bool,
         ours: int,
         theirs: int,
         card_lead: int,
         we_took_last: bool | None,
-        low: float,
-        high: float,
+        alpha: float,
+        beta: float,
     ) -> float:
         if not hand:
-            return self._close(floor, ours, theirs, card_lead, we_took_last)
+            return self._final_payoff(floor, ours, theirs, card_lead, we_took_last)
 
-        key = (floor.key, hand, waiting, our_turn, ours, theirs, card_lead, we_took_last)
+        key = (floor.key, hand, other_hand, our_turn, ours, theirs, card_lead, we_took_last)
         at_least, at_most = self._bounds.get(key, (-inf, inf))
-        if at_least >= high or at_least == at_most:
+        if at_least >= beta or at_least == at_most:
             return at_least
-        if at_most <= low:
+        if at_most <= alpha:
             return at_most
 
         options = [option for kind in dict.fromkeys(hand) for option in floor[kind]]
@@ -88,23 +88,23 @@ class Endgame:
         for option in options:
             value = self._search(
                 floors[option.after],
-                waiting,
+                other_hand,
                 without(hand, option.kind),
                 not our_turn,
                 ours + option.points if our_turn else ours,
                 theirs if our_turn else theirs + option.points,
                 card_lead + option.cards if our_turn else card_lead - option.cards,
                 our_turn if option.cards else we_took_last,
-                max(low, best) if our_turn else low,
-                high if our_turn else min(high, best),
+                max(alpha, best) if our_turn else alpha,
+                beta if our_turn else min(beta, best),
             )
             best = max(best, value) if our_turn else min(best, value)
-            if best >= high if our_turn else best <= low:
+            if best >= beta if our_turn else best <= alpha:
                 break
-        self._bounds[key] = (best if best > low else at_least, best if best < high else at_most)
+        self._bounds[key] = (best if best > alpha else at_least, best if best < beta else at_most)
         return best
 
-    def _close(self, floor: Floor, ours: int, theirs: int, card_lead: int, we_took_last: bool | None) -> float:
+    def _final_payoff(self, floor: Floor, ours: int, theirs: int, card_lead: int, we_took_last: bool | None) -> float:
         if floor.size and we_took_last is not None:
             leftover = self.position.floors.leftover_points(floor)
             if we_took_last:

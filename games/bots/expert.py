@@ -1,4 +1,4 @@
-"""The expert: a fitted forecast, a look-ahead among the close moves, and an exact end to a duel's round."""
+"""The expert level. It rates moves with the network, searches the best ones, and solves a duel's last deal."""
 
 from functools import partial
 from random import Random
@@ -18,7 +18,7 @@ DUEL_SAMPLES, TABLE_SAMPLES = 120, 32
 # Winning the match is worth this much, in the network's units. Points still count, so that a match that is
 # as good as won or lost is played out properly.
 MATCH_WORTH = 15
-# Moves that look this much worse than the best, in the same units, get no samples.
+# Moves that the network rates this far below the best, in the same units, are not searched.
 CLOSE = 0.8
 
 
@@ -28,8 +28,8 @@ def expert(view: Observation, position: Position, rng: Random, effort: float) ->
 
     model = model_for(view.rules)
     search = Search(model, position, Beliefs.of(view, position.floors, model.habits), _utility)
-    bar = max(search.impressions.values()) - CLOSE * effort
-    close = [option for option, impression in search.impressions.items() if impression >= bar]
+    cutoff = max(search.impressions.values()) - CLOSE * effort
+    close = [option for option, impression in search.impressions.items() if impression >= cutoff]
     if len(close) == 1:
         return close[0]
     samples = DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES
@@ -43,7 +43,7 @@ def _utility(position: Position, forecast: Forecast) -> float:
 
 
 def _payoff(position: Position, ours: int, theirs: int, card_lead: int) -> float:
-    """Ending the match as its winner comes before any number of points, and so does not losing it."""
+    """The value of a round's result. Winning or losing the match outweighs any number of points."""
     chance = duel_chance(position, ours, theirs, card_lead)
     ends_match = max(ours, theirs) >= position.rules.target
     return ours - theirs + (chance - 0.5) * (10_000 if ends_match else 0.5)

@@ -1,4 +1,4 @@
-"""The searches' view of the rules: floors as integers, and a cache of what each card does to each floor.
+"""A fast form of the rules for searching: floors as integers, and a cache of each card's moves on each floor.
 
 Cards that play and score alike are one *kind*: the thirteen ranks, the joker, and the three cards that a
 preset singles out. A floor's key counts each kind in three bits. Captures and their points come from the
@@ -25,10 +25,10 @@ PLAYS_AS = (*range(14), 1, 9, KOMI_KIND)
 _ONE = tuple(1 << 3 * kind for kind in KINDS)
 # Set on a floor of two whose second card was just laid, where the preset's basra depends on that.
 _JUST_LAID = 1 << 3 * len(KINDS)
-# Holds a process's cache to some tens of megabytes.
+# Limits each process's cache to some tens of megabytes.
 MOST_FLOORS = 20_000
 
-# Moves are grouped into styles, by which the fitted tables of habits know them.
+# Moves are grouped into styles, which index the fitted tables in `beliefs.Habits`.
 _LAY, _LAY_POINTS, _BURN, _BASRA, _PLAIN_CAPTURE, _SWEEP = 0, 1, 2, 3, 4, 8
 STYLES = 28
 _WORTH = attrgetter("worth")
@@ -50,7 +50,7 @@ class Option:
 
 
 class Floor(dict[int, tuple[Option, ...]]):
-    """A floor, which maps a kind to its options, the richest first."""
+    """A floor. It maps each kind to its options, sorted by `worth` with the highest first."""
 
     __slots__ = ("_captures", "_sums", "cards", "floors", "key", "kinds", "points", "size", "total")
 
@@ -72,14 +72,14 @@ class Floor(dict[int, tuple[Option, ...]]):
 
     @property
     def captures(self) -> tuple[Option, ...]:
-        """The richest capture of each kind that has one, the richest first."""
+        """The best capture of each kind that can capture, sorted by `worth` with the highest first."""
         if self._captures is None:
             found = [self[kind][0] for kind in self.floors.kinds if self._is_taken_by(kind)]
             self._captures = tuple(sorted(found, key=_WORTH, reverse=True))
         return self._captures
 
     def __missing__(self, kind: int) -> tuple[Option, ...]:
-        options = self[kind] = self._takings(kind) if self._is_taken_by(kind) else (self._laying(kind),)
+        options = self[kind] = self._capture_options(kind) if self._is_taken_by(kind) else (self._lay_option(kind),)
         return options
 
     def _is_taken_by(self, kind: int) -> bool:
@@ -87,7 +87,7 @@ class Floor(dict[int, tuple[Option, ...]]):
             return self.size > 0
         return bool(self._sums >> VALUE_OF[kind] & 1) if VALUE_OF[kind] else kind in self.kinds
 
-    def _laying(self, kind: int) -> Option:
+    def _lay_option(self, kind: int) -> Option:
         after = (self.key & ~_JUST_LAID) + _ONE[kind]
         if self.size == 1 and self.floors.preset.restricted:
             after |= _JUST_LAID
@@ -96,7 +96,7 @@ class Floor(dict[int, tuple[Option, ...]]):
         exposed = not self.size or bool(self.total and 0 < VALUE_OF[kind] <= 10 - self.total)
         return Option(kind, after, 0, 0, 0, -points - 10 * burns, 2 * style + exposed)
 
-    def _takings(self, kind: int) -> tuple[Option, ...]:
+    def _capture_options(self, kind: int) -> tuple[Option, ...]:
         floors = self.floors
         card = floors.cards_of[kind][-1]
         options: dict[int, Option] = {}
@@ -129,7 +129,7 @@ class Floors(dict[int, Floor]):
         self.kinds = [kind for kind in KINDS if self.cards_of[kind] and (jokers or kind != JOKER_KIND)]
         self.points_of = [_card_points(preset, cards[0]) if cards else 0 for cards in self.cards_of]
         self.points_a_card = {Scoring.COUNT: 1, Scoring.HALVES: 5}.get(preset.scoring, 0)
-        # A card is worth its share of most cards; where there is none, the fuller capture breaks a tie.
+        # A card is worth its share of the most-cards prize. With no prize, 0.01 breaks ties for the larger capture.
         self.card_worth = 1.6 * preset.most_cards / 30 or 0.01
 
     def __missing__(self, key: int) -> Floor:
@@ -149,7 +149,7 @@ class Floors(dict[int, Floor]):
         return self[self.key_of(cards) | _JUST_LAID * flagged]
 
     def option(self, floor: Floor, card: Card, takes: Cards) -> Option:
-        """The option that a legal move amounts to."""
+        """The option that corresponds to a legal move."""
         options = floor[self.kind_of[card]]
         if len(options) == 1:
             return options[0]
@@ -165,7 +165,7 @@ _IN_USE: list[Floors] = []
 
 
 def floors_of(rules: Rules) -> Floors:
-    # A joker's many captures are the dearest to list, so decks without one have their own floors.
+    # A joker's many captures are the slowest to list, so decks without jokers get a separate cache.
     return _floors_of(rules.preset, rules.jokers > 0)
 
 

@@ -1,4 +1,4 @@
-"""The plain move made for a player whose clock has run out."""
+"""The simple move that is made for a player whose clock has run out."""
 
 from games.engine.captures import sweeps
 from games.engine.game import View
@@ -6,12 +6,12 @@ from games.engine.moves import FLIP, Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines, card_line
 
-# Roughly what one card is worth towards most cards.
+# Roughly what one card is worth, in points, towards the prize for most cards.
 CARD_WORTH = 1.6
 
 
 def greedy_move(view: View) -> Move:
-    """The largest immediate gain; with nothing to take, the card that gives least away."""
+    """Pick the largest immediate gain. If nothing can be captured, lay the card that gives away the least."""
     if not isinstance(view, Observation):
         return FLIP
     preset = view.rules.preset

@@ -1,4 +1,4 @@
-"""The bots that a table can seat."""
+"""The bot levels, and the entry point that chooses a bot's move."""
 
 from random import Random
 

@@ -51,18 +51,18 @@ def play_out(position: Position, option: Option, dealt: list[Hand], next_hand: H
         if not hands[seat]:
             redealt, seat = True, position.leader
             hands[seat] = next_hand
-        option = _richest(floor, hands[seat])
+        option = _greedy_option(floor, hands[seat])
 
     if not to_play and taker is not None:
         points[taker] += floors.leftover_points(floor)
         cards[taker] += floor.size
     our_points, our_cards = points.pop(position.side), cards.pop(position.side)
-    doubt = 0.75 * sqrt(to_play + floor.size) if to_play else 0.01
-    most = 2 * logistic((our_cards - max(cards)) / doubt) - 1
+    spread = 0.75 * sqrt(to_play + floor.size) if to_play else 0.01
+    most = 2 * logistic((our_cards - max(cards)) / spread) - 1
     return our_points - sum(points) / len(points) + position.stake * most
 
 
-def _richest(floor: Floor, hand: Hand) -> Option:
+def _greedy_option(floor: Floor, hand: Hand) -> Option:
     best = floor[hand[0]][0]
     for kind in hand:
         if (option := floor[kind][0]).worth > best.worth:

@@ -23,7 +23,8 @@ class Position:
     hand_sizes: list[int]
     # How many of each kind the seat has not seen.
     unseen: list[int]
-    # Buried cards are dealt last, to seats that anyone can work out: those now in each hand, and the rest.
+    # Buried cards are dealt last, so everyone knows who gets them. `known` has those now in each seat's hand,
+    # and `buried` has those still in the stock.
     known: list[Hand]
     buried: Hand
     stock_size: int
@@ -89,7 +90,7 @@ class Position:
 
     @property
     def is_open(self) -> bool:
-        """In a duel's last deal, every card not yet seen is in the other hand."""
+        """Whether this is a duel's last deal, when every unseen card must be in the other hand."""
         return self.rules.players == 2 and not self.stock_size
 
     def unseen_kinds(self) -> list[int]:

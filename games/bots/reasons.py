@@ -22,7 +22,7 @@ from .simple import expected_reply
 
 
 class Why(StrEnum):
-    """The codes are stored, so they never change. Each comment is a sentence with the values that it has."""
+    """The codes are stored, so never change them. Each comment is a sample sentence with the code's values."""
 
     # "{card} would have made a basra with {cards}, worth {points}."
     MISSED_BASRA = "missed_basra"
@@ -81,27 +81,27 @@ class Reason:
 
 def explain(view: Observation, played: Move, better: Move) -> Reason:
     """The reason that `better` is the better of two legal moves, each with its capture written out."""
-    contrast = _Contrast(view, played, better)
+    comparison = _Comparison(view, played, better)
     return (
-        contrast.basras()
-        or contrast.sweeper()
-        or contrast.point_cards()
-        or contrast.captures()
-        or contrast.lays()
-        or contrast.floors()
-        or Reason(Why.BETTER_FINISH if contrast.position.is_open else Why.LONG_RUN, better.card)
+        comparison.basras()
+        or comparison.sweeper()
+        or comparison.point_cards()
+        or comparison.captures()
+        or comparison.lays()
+        or comparison.floors()
+        or Reason(Why.BETTER_FINISH if comparison.position.is_open else Why.LONG_RUN, better.card)
     )
 
 
-class _Contrast:
+class _Comparison:
     def __init__(self, view: Observation, played: Move, better: Move) -> None:
         self.view, self.played, self.better = view, played, better
         self.preset = view.rules.preset
         self.position = position = Position.of(view)
         self.played_option = position.floors.option(position.floor, *played)
         self.better_option = position.floors.option(position.floor, *better)
-        following = position.others[0]
-        self.replying = view.hand_sizes[following] or min(view.stock_size, self.preset.hand_size)
+        next_seat = position.others[0]
+        self.reply_hand_size = view.hand_sizes[next_seat] or min(view.stock_size, self.preset.hand_size)
 
     def basras(self) -> Reason | None:
         if self.better_option.basra > self.played_option.basra:
@@ -122,10 +122,10 @@ class _Contrast:
         floors, left = self.position.floors, self._left_by(self.played)
         worth = {card: floors.points_of[floors.kind_of[card]] for card in left}
         at_risk = [card for card in left if worth[card] and card not in self._left_by(self.better)]
-        if not at_risk or not self.replying:
+        if not at_risk or not self.reply_hand_size:
             return None
         card = max(at_risk, key=worth.__getitem__)
-        # A capture that was passed over says more than one ace.
+        # A missed capture is a more useful reason than a card worth one point.
         if worth[card] == 1 and self.better.takes:
             return None
         replies = (choice for other in self.view.unseen() for choice in choices(self.preset, left, other))
@@ -150,14 +150,14 @@ class _Contrast:
             return Reason(Why.MISSED_PAIR, better, rank=RANK[better], count=held[RANK[better]])
         if (set_up := self._set_up_by(self.better)) and not self._set_up_by(self.played):
             return Reason(Why.MISSED_SET_UP, better, set_up)
-        if self.replying and (unseen := self._unseen(RANK[played])) > self._unseen(RANK[better]):
+        if self.reply_hand_size and (unseen := self._unseen(RANK[played])) > self._unseen(RANK[better]):
             return Reason(Why.RISKY_LAY, better, rank=RANK[played], count=unseen)
         return None
 
     def floors(self) -> Reason | None:
         position = self.position
         offered, otherwise = (
-            expected_reply(position.floors[option.after], position.unseen, self.replying)
+            expected_reply(position.floors[option.after], position.unseen, self.reply_hand_size)
             for option in (self.played_option, self.better_option)
         )
         if offered > 1.15 * otherwise:
@@ -171,14 +171,14 @@ class _Contrast:
         return sum(RANK[card] == rank for card in self.view.unseen())
 
     def _set_up_by(self, lay: Move) -> Cards:
-        """The fullest capture that another plain card of ours could make with the card just laid."""
+        """The largest capture that another plain card of ours could make with the card just laid."""
         floor = self._left_by(lay)
         others = [card for card in self.view.hand if card != lay.card and not sweeps(self.preset, card)]
         captures = [choice.takes for card in others for choice in choices(self.preset, floor, card)]
         return max((takes for takes in captures if lay.card in takes), key=len, default=())
 
     def _danger(self, cards: list[Card]) -> float:
-        """In proportion to the chance that the next player holds one of these."""
+        """A number proportional to the chance that the next player holds one of these cards."""
         position = self.position
         beliefs = Beliefs.of(self.view, position.floors, model_for(self.view.rules).habits)
         shares, _ = beliefs.next_hand(position, position.others[0])
@@ -189,7 +189,7 @@ class _Contrast:
         floor = self._left_by(move)
         return [
             card
-            for card in (self.view.unseen() if self.replying else ())
+            for card in (self.view.unseen() if self.reply_hand_size else ())
             if (RANK[card] == JACK or not sweeps(self.preset, card))
             and choices(self.preset, floor, card, just_laid=not move.takes)[0].basra
         ]

@@ -1,7 +1,7 @@
-"""The look-ahead behind the expert and the review: our move, the likely replies, then our best follow-up.
+"""The search used by the expert and the review: our move, the likely replies, then our best follow-up.
 
-Hands are sampled from the beliefs, and every move meets the same samples. Our follow-up depends only on the
-replies that we would have seen, never on the sampled hands, so the search does not count on knowing them.
+Hands are sampled from the beliefs, and every move is evaluated on the same samples. Our follow-up depends
+only on the replies that we would have seen, so the search never relies on knowing the sampled hands.
 """
 
 from collections.abc import Callable
@@ -17,12 +17,12 @@ from .position import Hand, Position
 # What a forecast from a position is worth to the seat that is searching.
 Utility = Callable[[Position, Forecast], float]
 
-# The network's own forecast keeps this share, since it knows things that the model of replies does not.
+# The weight kept by the network's direct forecast, which captures things that the model of replies misses.
 FIRST_IMPRESSION = 0.3
 
 
 class Opponent(NamedTuple):
-    """One sampled seat, which may be a partner: its cards, how it plays, and the roll that picks its move."""
+    """One sampled seat, which may be a partner: its cards, how it plays, and a random number to pick its move."""
 
     hand: Hand
     temperament: int
@@ -71,18 +71,18 @@ class Search:
         if len(self.position.hand) == 1:
             return [impression] * len(worlds)
         root = _Node(self.position.after(self.position.seat, option), self.beliefs)
-        # Few samples are noisy, the more so with several replies in a row, and then count for less.
-        trust = (1 - FIRST_IMPRESSION) * len(worlds) / (len(worlds) + 5 * len(self._seats) ** 2)
-        follow = self._every_reply if len(self._seats) == 1 else self._one_line
-        return [impression + trust * (follow(root, world) - impression) for world in worlds]
+        # The search gets less weight when it is noisy: with few samples, or with several replies in a row.
+        weight = (1 - FIRST_IMPRESSION) * len(worlds) / (len(worlds) + 5 * len(self._seats) ** 2)
+        follow = self._average_over_replies if len(self._seats) == 1 else self._sample_replies
+        return [impression + weight * (follow(root, world) - impression) for world in worlds]
 
-    def _every_reply(self, node: _Node, world: World) -> float:
+    def _average_over_replies(self, node: _Node, world: World) -> float:
         seat, opponent = self._seats[0], world[0]
         odds = self._odds(node, opponent)
         values = [self._follow_up(node.after(seat, kind)) for kind in opponent.hand]
         return sum([each * value for each, value in zip(odds, values, strict=True)]) / sum(odds)
 
-    def _one_line(self, node: _Node, world: World) -> float:
+    def _sample_replies(self, node: _Node, world: World) -> float:
         for seat, opponent in zip(self._seats, world, strict=True):
             odds = self._odds(node, opponent)
             index, rest = 0, opponent.roll * sum(odds)

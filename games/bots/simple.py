@@ -13,7 +13,7 @@ PATIENCE = 0.5
 
 
 def easy(position: Position, rng: Random) -> Option:
-    """The richest capture that it notices; otherwise any card."""
+    """Pick the best capture that it notices, or else a random card."""
     options = position.options()
     noticed = [option for option in options if option.cards and rng.random() >= _miss_rate(option)]
     if noticed:
@@ -29,9 +29,9 @@ def _miss_rate(option: Option) -> float:
 
 
 def medium(position: Position) -> Option:
-    """The best gain, less what the unseen cards say the next player will make of the floor it leaves."""
-    following = position.others[0]
-    replying = position.hand_sizes[following] or min(position.stock_size, position.rules.preset.hand_size)
+    """Maximise the immediate gain minus the next player's expected reply, estimated from the unseen cards."""
+    next_seat = position.others[0]
+    reply_hand_size = position.hand_sizes[next_seat] or min(position.stock_size, position.rules.preset.hand_size)
     turns_left = len(position.hand) - 1
     card = position.floors.card_worth + position.floors.points_a_card
 
@@ -39,18 +39,18 @@ def medium(position: Position) -> Option:
         gain = option.worth if option.cards else option.worth / 4
         if option.kind in SWEEPERS:
             gain -= PATIENCE * card * turns_left
-        return gain - REPLY_WEIGHT * expected_reply(position.floors[option.after], position.unseen, replying)
+        return gain - REPLY_WEIGHT * expected_reply(position.floors[option.after], position.unseen, reply_hand_size)
 
     return max(position.options(), key=value)
 
 
 def expected_reply(floor: Floor, unseen: list[int], hand_size: int) -> float:
-    """The mean worth of the richest capture in a hand dealt fairly from the unseen cards."""
-    left, nothing_richer, expected = sum(unseen), 1.0, 0.0
+    """The expected worth of the best capture in a hand dealt at random from the unseen cards."""
+    left, nothing_better, expected = sum(unseen), 1.0, 0.0
     for capture in floor.captures:
         for _ in range(unseen[capture.kind]):
-            held = nothing_richer * min(1, hand_size / left)
+            held = nothing_better * min(1, hand_size / left)
             expected += held * capture.worth
-            nothing_richer -= held
+            nothing_better -= held
             left -= 1
     return expected

@@ -1,4 +1,4 @@
-"""How well the review tells the levels apart, and whether its chances come true.
+"""Measures how well the review's accuracy separates the levels, and how well its win chances are calibrated.
 
 python -m tests.benchmarks.review_quality
 """
@@ -44,8 +44,8 @@ def calibration():
             favourite = point.index(max(point))
             bands[min(9, int(10 * max(point)))].append((max(point), chart[-1][favourite]))
     for _, band in sorted(bands.items()):
-        said, won = map(fmean, zip(*band, strict=True))
-        print(f"the favourite was given {said:.0%} and won {won:.0%}")
+        predicted, won = map(fmean, zip(*band, strict=True))
+        print(f"the favourite was given {predicted:.0%} and won {won:.0%}")
 
 
 if __name__ == "__main__":

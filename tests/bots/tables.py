@@ -51,7 +51,7 @@ def opening(hand, floor, preset="classic"):
 
 
 def reshuffled(game, seed):
-    """The same game to the seat to play, with every card that it has not seen moved."""
+    """Shuffle the cards that the seat to play has not seen, so that its observation stays the same."""
     unseen = view_of(game).unseen()
     swap = dict(zip(unseen, Random(seed).sample(unseen, len(unseen)), strict=True))
     hands = tuple(in_order(swap.get(card, card) for card in hand) for hand in game.round.hands)

@@ -86,7 +86,7 @@ def test_a_last_card_is_forced_and_counts_for_nothing():
 
 
 @pytest.mark.parametrize("move", ["5D", "KH x AH", "5S x AH 4H"])
-def test_an_illegal_move_is_refused_in_the_engines_words(move):
+def test_an_illegal_move_raises_the_engines_error(move):
     with pytest.raises(IllegalMoveError):
         grade(view_of(opening("5S KH QH 9C", "AH 2H 3H 4H")), parse_move(move))
 

@@ -27,14 +27,14 @@ def test_the_expert_clearly_beats_greedy_in_a_short_seeded_arena():
 
 
 @pytest.mark.parametrize("table", [[], ["--teams"], ["--players", "3"]], ids=str)
-def test_mirrored_decks_leave_a_bot_level_with_itself(table):
+def test_a_bot_ties_with_itself_on_mirrored_decks(table):
     report = json.loads(arena("greedy", "greedy", "--matches", "4", "--json", *table))
 
     assert report["win_rate"]["mean"] == pytest.approx(1 / 3 if "3" in table else 1 / 2)
     assert report["points_a_round"]["mean"] == pytest.approx(0)
 
 
-def test_the_report_for_people_has_intervals_and_repeats_with_its_seed():
+def test_the_text_report_has_intervals_and_repeats_with_its_seed():
     first, second = (arena("medium", "easy", "--preset", "yemeni", "--matches", "4") for _ in range(2))
 
     assert first.startswith("medium against easy: yemeni, 2 players, to 101\n")
@@ -76,5 +76,5 @@ def test_greedy_takes_the_most_and_otherwise_lays_a_plain_card():
 
 
 @pytest.mark.parametrize(("name", "matches"), [("counter", "30"), ("sampler", "6")])
-def test_the_baselines_that_think_outscore_the_one_that_does_not(name, matches):
+def test_counter_and_sampler_outscore_greedy(name, matches):
     assert json.loads(arena(name, "greedy", "--matches", matches, "--json"))["points_a_round"]["mean"] > 0
