@@ -1,4 +1,4 @@
-"""What a player may be called, and when two names count as one."""
+"""Validates players' names, and decides when two spellings count as the same name."""
 
 import re
 import unicodedata
@@ -12,13 +12,13 @@ SHORTEST, LONGEST = 2, 30
 LONGEST_TYPED = 150
 
 TATWEEL = "\u0640"
-# These draw nothing, yet Unicode files them as letters or symbols.
+# These characters are invisible, but Unicode classifies them as letters or symbols.
 _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
-# Hamza on a seat needs no entry, since it decomposes into the seat and a mark.
+# Letters with a hamza need no entry, because NFKD splits them into the base letter and a mark.
 _SAME_LETTER = {"ا": "ٱٲٳ", "ي": "ىیےېۍ", "ه": "ةۃہھە", "ك": "کڪ", "o": "0", "l": "1"}
 _LETTERS = {ord(form): letter for letter, forms in _SAME_LETTER.items() for form in forms}
-# Shapes that pass for others in print. The key cannot merge them: I is also i, so Ali would become All.
-_DISGUISES = {"I": "l", "rn": "m", "ا": "l", "ه": "o"}
+# Letters that look like others. `fold` cannot merge them: it ignores case, so Ali and All would be one name.
+_LOOK_ALIKES = {"I": "l", "rn": "m", "ا": "l", "ه": "o"}
 
 _BOT_WORDS = ("bot", "robot", "بوت", "روبوت", "البوت", "الروبوت", "آلي", "حاسوب", "الحاسوب")
 _BOT_LEVELS = ("easy", "medium", "hard", "expert", "سهل", "متوسط", "صعب", "خبير")
@@ -28,10 +28,10 @@ _DELETED = ("former player", "deleted player", "لاعب سابق", "لاعب م
 def fold(name: str) -> str:
     """The key that every spelling of a name shares. The key of a prefix is a prefix of the key."""
     letters = unicodedata.normalize("NFKD", name[:LONGEST_TYPED])
-    return "".join(map(_plain, letters)).casefold().translate(_LETTERS)
+    return "".join(map(_fold_character, letters)).casefold().translate(_LETTERS)
 
 
-def _plain(character: str) -> str:
+def _fold_character(character: str) -> str:
     if unicodedata.category(character)[0] in "CMZ" or character in TATWEEL + _BLANKS:
         return ""
     if character.isdecimal():
@@ -42,7 +42,7 @@ def _plain(character: str) -> str:
         for look_alike in confusables_data.get(form, ()):
             latin = "".join(part for part in look_alike["c"] if not unicodedata.combining(part))
             if latin.isascii() and latin:
-                # The table files every upright stroke under l, capital I among them.
+                # The confusables table maps every vertical stroke to l, including capital I.
                 return "i" if latin == "l" and form.isupper() else latin
     return character
 
@@ -52,15 +52,15 @@ def _script(character: str) -> str:
 
 
 def undisguised(name: str) -> str:
-    """How a Latin name reads at a glance: AIi, with a capital I, reads Ali."""
+    """Replace look-alike letters in a Latin name. For example AIi, with a capital I, becomes Ali."""
     if re.search("[A-Za-z]", name):
-        for shape, letter in _DISGUISES.items():
+        for shape, letter in _LOOK_ALIKES.items():
             name = name.replace(shape, letter)
     return name
 
 
 def validate_name(name: str) -> None:
-    if not all(map(_allowed, name)) or re.search(r"^ | $|  ", name) or _piles_marks(name):
+    if not all(map(_allowed, name)) or re.search(r"^ | $|  ", name) or _has_too_many_marks(name):
         raise ValidationError(
             _("Use only Arabic or Latin letters, digits, _ and -, with single spaces between words."),
             code="characters",
@@ -82,8 +82,8 @@ def _allowed(character: str) -> bool:
     return category in ("Lu", "Ll", "Lo", "Mn") and script in ("ARABIC", "LATIN")
 
 
-def _piles_marks(name: str) -> bool:
-    """Shadda with a vowel is two marks; more would climb into the line above."""
+def _has_too_many_marks(name: str) -> bool:
+    """Two marks in a row are allowed, for shadda with a vowel. More would overlap the line above."""
     return "MnMnMn" in "".join(map(unicodedata.category, name))
 
 

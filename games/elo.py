@@ -19,7 +19,7 @@ class Entrant(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One player's change, with the working: `score` and `expected` are means over the other sides."""
+    """The terms of one player's rating change. `score` and `expected` are averaged over the other sides."""
 
     k: int
     score: float

@@ -1,1 +1,1 @@
-"""The rules of Basra and Daq Arba', as immutable states. Nothing here knows Django, a clock or a database."""
+"""The rules of Basra and Daq Arba', as immutable states. Nothing here uses Django, a clock or a database."""

@@ -17,7 +17,7 @@ from .scoring import RoundScore, SideScore
 class Basra:
     rules: Rules
     round: Round
-    # Of the round in play; empty again once it has ended and joined `finished_rounds`.
+    # The current round's scores. They are reset when the round ends and is added to `finished_rounds`.
     scores: tuple[SideScore, ...]
     banked_points: tuple[int, ...]
     banked_cards: tuple[int, ...]

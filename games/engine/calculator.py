@@ -1,4 +1,4 @@
-"""One card against any floor, as typed: for `basra capture` and the rules page."""
+"""Lists the captures of a typed card on a typed floor, for `basra capture` and the rules page."""
 
 from .captures import Choice, choices
 from .cards import JOKERS, Card, Cards, first_repeat, fresh_deck, parse_card, parse_cards
@@ -11,7 +11,7 @@ _LONGEST_TEXT = 1_000
 
 
 def deck_of(preset: Preset) -> Cards:
-    """Every card that these rules can bring to a table."""
+    """Every card that this preset can use, including any jokers."""
     return fresh_deck(preset.ranks, len(JOKERS) if preset.house else 0)
 
 
@@ -36,12 +36,12 @@ def _check_cards(preset: Preset, cards: Cards) -> None:
     if repeat := first_repeat(cards):
         raise MalformedError(N_("%(card)s is there twice, and a deck has only one"), card=repeat)
     deck = deck_of(preset)
-    if stranger := next((card for card in cards if card not in deck), None):
-        raise RulesError(N_("these rules do not use %(card)s"), card=stranger)
+    if invalid := next((card for card in cards if card not in deck), None):
+        raise RulesError(N_("these rules do not use %(card)s"), card=invalid)
 
 
 def calculate(preset: Preset, floor_text: str, card_text: str) -> list[Choice]:
-    """The card's choices, the fullest first. A floor of two counts as just laid."""
+    """The card's choices, largest capture first. On a floor of two, one card is assumed to have just been laid."""
     return choices(preset, *read_position(preset, floor_text, card_text), just_laid=True)
 
 

@@ -20,20 +20,20 @@ STAYS = Choice((), 0)
 
 
 def sweeps(preset: Preset, card: Card) -> bool:
-    """Whether this card takes any floor whole. Such a card is buried when the opening floor turns it up."""
+    """Whether this card can capture any whole floor. Such a card is buried if it is dealt to the opening floor."""
     return RANK[card] in (JACK, JOKER) or (card == KOMI and preset.komi is not None)
 
 
 def choices(preset: Preset, floor: Cards, card: Card, *, just_laid: bool = True) -> list[Choice]:
-    """The card's choices, the fullest first. `just_laid` says that the previous move laid a floor card."""
-    captures = sorted(map(in_order, _captures(preset, floor, card)), key=_fullest_first)
+    """The card's choices, largest capture first. `just_laid` means that the previous move laid a floor card."""
+    captures = sorted(map(in_order, _captures(preset, floor, card)), key=_largest_first)
     return [
         Choice(takes, _basra(preset, floor, card, just_laid) if len(takes) == len(floor) else 0) for takes in captures
     ] or [STAYS]
 
 
 def resolve(preset: Preset, floor: Cards, move: Move, *, just_laid: bool) -> Choice:
-    """The choice that a move names, or the reason that it names none."""
+    """Return the choice that matches a move, or raise an error that says why the move is illegal or ambiguous."""
     available = choices(preset, floor, move.card, just_laid=just_laid)
     if not move.takes:
         if len(available) == 1:
@@ -41,16 +41,16 @@ def resolve(preset: Preset, floor: Cards, move: Move, *, just_laid: bool) -> Cho
         raise AmbiguousMoveError(
             N_("%(card)s can capture in several ways; choose one: %(choices)s"),
             card=move.card,
-            choices=_listed(move.card, available),
+            choices=_format_choices(move.card, available),
         )
     wanted = in_order(move.takes)
     for choice in available:
         if choice.takes == wanted:
             return choice
-    raise _why_not(preset, floor, move, available)
+    raise _capture_error(preset, floor, move, available)
 
 
-def _fullest_first(takes: Cards) -> tuple[int, list[int]]:
+def _largest_first(takes: Cards) -> tuple[int, list[int]]:
     return -len(takes), [ORDER[card] for card in takes]
 
 
@@ -98,12 +98,12 @@ def _komi_makes_basra(preset: Preset, floor: Cards) -> bool:
     )
 
 
-def _listed(card: Card, available: list[Choice]) -> str:
+def _format_choices(card: Card, available: list[Choice]) -> str:
     shown = [str(Move(card, choice.takes)) for choice in available[:CHOICES_LISTED]]
     return "; ".join(shown + ["…"] * (len(available) > CHOICES_LISTED))
 
 
-def _why_not(preset: Preset, floor: Cards, move: Move, available: list[Choice]) -> IllegalMoveError:
+def _capture_error(preset: Preset, floor: Cards, move: Move, available: list[Choice]) -> IllegalMoveError:
     for card in move.takes:
         if card not in floor:
             return IllegalMoveError(N_("%(card)s is not on the floor"), card=card)
@@ -113,4 +113,6 @@ def _why_not(preset: Preset, floor: Cards, move: Move, available: list[Choice]) 
         template = N_("taking %(takes)s leaves a group that %(card)s must take too: %(choices)s")
     else:
         template = N_("the capture %(takes)s does not add up to %(card)s; it can be played as %(choices)s")
-    return IllegalMoveError(template, card=move.card, takes=" ".join(move.takes), choices=_listed(move.card, available))
+    return IllegalMoveError(
+        template, card=move.card, takes=" ".join(move.takes), choices=_format_choices(move.card, available)
+    )

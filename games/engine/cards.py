@@ -1,4 +1,4 @@
-"""Cards are their codes: `AS`, `10D`, `QC`, and the jokers `X1` to `X3`."""
+"""A card is a string code: `AS`, `10D`, `QC`, and the jokers `X1` to `X3`."""
 
 import re
 from collections.abc import Iterable
@@ -20,7 +20,7 @@ RANK = {rank + suit: rank for rank in RANKS for suit in SUITS} | dict.fromkeys(J
 VALUE = {rank + suit: value for value, rank in enumerate(RANKS[:10], 1) for suit in SUITS}
 ORDER = {card: position for position, card in enumerate(RANK)}
 
-# A symbol also ends its card, so that 4♠5♦ is two.
+# A space is added after each suit symbol, so that 4♠5♦ is read as two cards.
 _SUIT_SYMBOLS = {ord(symbol): f"{suit} " for symbol, suit in zip("♠♤♥♡♦♢♣♧", "SSHHDDCC", strict=True)}
 _DETACHED_SUIT = re.compile(r"(?<=[0-9AJQKT]) ++(?=[SHDC]\b)")
 
@@ -31,7 +31,7 @@ def fresh_deck(ranks: Iterable[str] = RANKS, jokers: int = 0) -> Cards:
 
 
 def in_order(cards: Iterable[Card]) -> Cards:
-    """By rank, then suit."""
+    """Sort by rank, then by suit."""
     return tuple(sorted(cards, key=ORDER.__getitem__))
 
 

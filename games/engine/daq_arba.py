@@ -1,4 +1,4 @@
-"""Daq Arba': flip onto one pile until one player holds cards."""
+"""Daq Arba': players flip cards onto one pile until only one player has cards left."""
 
 from dataclasses import dataclass
 from enum import StrEnum

@@ -1,7 +1,7 @@
-"""Which numerals add up: the arithmetic under every capture.
+"""Finds the groups of numerals that add up to a total, which is how a numeral captures.
 
-A floor is searched as a *census*: one integer whose bytes count the cards of each value. Suits
-do not multiply the search that way, and taking a group away is one subtraction.
+The search represents a floor as *counts*: one integer whose bytes count the cards of each value. Ignoring
+suits keeps the search small, and removing a group is one subtraction.
 """
 
 from collections.abc import Iterable, Iterator
@@ -27,21 +27,21 @@ def _sums(total: int, largest: int) -> Iterator[int]:
 _GROUPS = {total: tuple(_sums(total, total)) for total in _VALUES}
 
 
-def _census(cards: Iterable[Card]) -> int:
+def _count_values(cards: Iterable[Card]) -> int:
     return sum(_ONE[VALUE[card]] for card in cards)
 
 
-def _groups_within(census: int, groups: Iterable[int]) -> list[int]:
-    guarded = census | _GUARDS
+def _groups_within(counts: int, groups: Iterable[int]) -> list[int]:
+    guarded = counts | _GUARDS
     return [group for group in groups if (guarded - group) & _GUARDS == _GUARDS]
 
 
 @lru_cache(maxsize=4096)
-def _remainders(census: int, total: int) -> tuple[int, ...]:
-    """Every census left by taking groups of this total until none remains."""
+def _remainders(counts: int, total: int) -> tuple[int, ...]:
+    """The counts that can be left after removing groups of this total until no group remains."""
     remainders = []
-    seen = {census}
-    pending = [(census, list(_GROUPS[total]))]
+    seen = {counts}
+    pending = [(counts, list(_GROUPS[total]))]
     while pending:
         current, candidates = pending.pop()
         groups = _groups_within(current, candidates)
@@ -60,16 +60,16 @@ def full_captures(floor: Cards, total: int) -> Iterator[Cards]:
     for card in floor:
         if VALUE.get(card, 11) <= total:
             by_value.setdefault(VALUE[card], []).append(card)
-    census = _census(chain.from_iterable(by_value.values()))
-    for remainder in _remainders(census, total):
-        if taken := census - remainder:
+    counts = _count_values(chain.from_iterable(by_value.values()))
+    for remainder in _remainders(counts, total):
+        if taken := counts - remainder:
             ways = [combinations(cards, taken // _ONE[value] % 256) for value, cards in by_value.items()]
             for picks in product(*ways):
                 yield tuple(chain.from_iterable(picks))
 
 
 def falls_into_groups(cards: Cards, total: int) -> bool:
-    """Whether these are all numerals that split into groups of this total with none over."""
+    """Whether these are all numerals that split into groups of this total with no card left over."""
     if not all(card in VALUE for card in cards) or sum(VALUE[card] for card in cards) % total:
         return False
-    return 0 in _remainders(_census(cards), total)
+    return 0 in _remainders(_count_values(cards), total)

@@ -1,4 +1,4 @@
-"""JSON as people save and type it: any Unicode encoding, stray marks and commas, Arabic-Indic digits."""
+"""A lenient JSON reader. It accepts any Unicode encoding, stray marks and commas, and Arabic-Indic digits."""
 
 import json
 import re
@@ -22,7 +22,7 @@ def load(source: bytes | str) -> Any:
     text = _decoded(source) if isinstance(source, bytes) else source
     if '"' not in text:
         text = text.translate(_WORD_PROCESSOR_QUOTES)
-    # Strings stay as they are, since names are among them.
+    # Only the text between strings is tidied, because strings may hold players' names.
     pieces = _STRING.split(_CODE_FENCE.sub("", text))
     between = {piece: _TRAILING_COMMA.sub(" ", tidy(piece)) for piece in set(pieces[::2])}
     pieces[::2] = map(between.__getitem__, pieces[::2])

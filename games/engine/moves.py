@@ -25,7 +25,7 @@ FLIP = Move("flip")
 
 
 def parse_move(text: str) -> Move:
-    """Read a move as people type it. What it takes may be missing; the game fills that in."""
+    """Read a move as people type it. The captured cards may be omitted; the game fills them in."""
     if len(text) > LONGEST_MOVE:
         raise _malformed(text)
     parts = words(text.replace("×", " x "))

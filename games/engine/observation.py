@@ -26,16 +26,16 @@ class Observation:
     deal: int
     # Shown at the deal and put under the stock in this order, so they are the round's last cards.
     buried: Cards
-    # This round's moves, and what each side has made of them.
+    # This round's moves, and each side's score from them.
     plays: tuple[Play, ...]
     scores: tuple[SideScore, ...]
-    # What most cards is worth this round.
+    # The prize for most cards in this round.
     stake: int
     finished_rounds: tuple[RoundScore, ...]
     # Each side's points and cards from the finished rounds alone.
     banked_points: tuple[int, ...]
     banked_cards: tuple[int, ...]
-    # The latest move, and each seat's latest; these outlive a round's end.
+    # The latest move, and each seat's latest. They are kept when a new round starts.
     last: Play | None
     last_by_seat: tuple[Play | None, ...]
 

@@ -1,4 +1,4 @@
-"""From a saved or typed record to a `Record`. Whether its moves are legal is for `replay` to say."""
+"""Parses a saved or typed record into a `Record`. `replay` checks whether its moves are legal."""
 
 import re
 from typing import Any
@@ -14,7 +14,7 @@ from .rules import Rules
 from .shuffle import SEED, Shuffle
 from .text import excerpt, tidy
 
-# Far beyond any real match, and low enough that every record is answered at once.
+# These limits are far above any real match, but low enough that any record is processed quickly.
 MOST_ROUNDS = 100
 MOST_MOVES_IN_A_ROUND = 60
 MOST_FLIPS = 10_000
@@ -173,7 +173,7 @@ def _round(rules: Rules, number: int, value: object) -> RecordedRound:
         written = _list(_field(fields, "moves", []), "moves")
     except BasraError as error:
         raise in_round(number, error) from None
-    # Any real round ends before these limits, so replaying what is kept still finds the first move too many.
+    # Any real round ends before these limits, so the replay still reports the first extra move of a truncated list.
     limit = MOST_MOVES_IN_A_ROUND if rules.preset.is_basra else MOST_FLIPS
     return RecordedRound(deck, tuple(_move(number, index, text) for index, text in enumerate(written[:limit], 1)))
 
@@ -194,8 +194,8 @@ def _deck(rules: Rules, value: object) -> Cards:
     deck, fresh = parse_cards(text), rules.fresh_deck()
     if repeat := first_repeat(deck):
         raise RecordError(N_("the deck has %(card)s twice"), card=repeat)
-    if stranger := next((card for card in deck if card not in fresh), None):
-        raise RecordError(N_("the deck has %(card)s, which these rules do not use"), card=stranger)
+    if invalid := next((card for card in deck if card not in fresh), None):
+        raise RecordError(N_("the deck has %(card)s, which these rules do not use"), card=invalid)
     if missing := [card for card in fresh if card not in deck]:
         raise RecordError(N_("the deck is missing %(cards)s"), cards=excerpt(" ".join(missing)))
     return deck

@@ -1,4 +1,4 @@
-"""Playing a record through the engine: every position it passes, and its result."""
+"""Replays a record through the engine to get every position and the result."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -86,10 +86,10 @@ class Round:
 
         hand = tuple(card for card in self.hands[seat] if card != move.card)
         hands = (*self.hands[:seat], hand, *self.hands[seat + 1 :])
-        stock, deal, first_to_ask = self.stock, self.deal, seat + 1
+        stock, deal, first_candidate = self.stock, self.deal, seat + 1
         if stock and not any(hands):
             hands, stock = _deal_hands(rules, self.leader, stock)
-            deal, first_to_ask = deal + 1, self.leader
-        in_turn = ((first_to_ask + step) % rules.players for step in range(rules.players))
+            deal, first_candidate = deal + 1, self.leader
+        in_turn = ((first_candidate + step) % rules.players for step in range(rules.players))
         turn = next((candidate for candidate in in_turn if hands[candidate]), None)
         return Round(rules, self.number, deal, stock, hands, play.floor_after, self.buried, (*self.plays, play), turn)

@@ -62,7 +62,7 @@ class RoundScore(NamedTuple):
     # What was left on the floor, and the side that got it for capturing last.
     leftover: Cards
     leftover_side: int | None
-    # The sum for most cards that a tie adds to the next round's.
+    # The most-cards prize that is carried over to the next round after a tie.
     carried: int
 
 
@@ -86,7 +86,7 @@ def _pile_lines(preset: Preset, cards: Cards) -> list[Line]:
 
 
 def capture_lines(preset: Preset, card: Card, takes: Cards, basra: int) -> list[Line]:
-    """What one move scores at once; most cards is settled when the round ends."""
+    """What one move scores immediately. The prize for most cards is awarded when the round ends."""
     if not takes:
         return []
     won = (card, *takes)
@@ -112,7 +112,7 @@ def after_play(rules: Rules, scores: tuple[SideScore, ...], play: Play) -> tuple
 def close_round(
     rules: Rules, number: int, scores: tuple[SideScore, ...], plays: tuple[Play, ...], stake: int
 ) -> RoundScore:
-    """Hand out the left-over floor, then most cards, which is worth `stake`."""
+    """Award the cards left on the floor, then the prize for most cards, which is worth `stake`."""
     sides, leftover = list(scores), plays[-1].floor_after
     taker = next((rules.side_of(play.seat) for play in reversed(plays) if play.takes), None)
     if leftover and taker is not None:

@@ -1,4 +1,4 @@
-"""The shuffle that anyone can check; docs/fair-dealing.md states it in words."""
+"""The verifiable shuffle, as specified in docs/fair-dealing.md."""
 
 import hashlib
 import hmac
