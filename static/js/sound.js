@@ -167,7 +167,7 @@ function wake(event) {
   }
 }
 
-// Click is heard again as it bubbles, so that the click that unmutes also wakes the audio.
+// Clicks are handled again in the bubbling phase, so that the click that unmutes also wakes the audio.
 for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, wake, { capture: true, passive: true });
 addEventListener("click", wake);
 
@@ -176,12 +176,12 @@ export function playSound(name) {
   try {
     if (!output || isMuted() || !Object.hasOwn(SOUNDS, name)) return;
     const { currentTime, state } = output.context;
-    // A suspended clock stands still: queued sounds would all burst out when it resumes.
+    // A suspended context's clock is stopped, so queued sounds would all play at once when it resumes.
     if (state !== "running" && !navigator.userActivation?.isActive) return;
     if (currentTime - (lastPlayed.get(name) ?? -Infinity) < REPEAT_GAP_SECONDS) return;
     lastPlayed.set(name, currentTime);
     SOUNDS[name](output, currentTime + LEAD_SECONDS);
   } catch {
-    // A sound is never worth interrupting a move for.
+    // Ignore audio errors, so that they never interrupt a move.
   }
 }

@@ -1,4 +1,4 @@
-// Putting a frame into the page without costing the player a tap or the focus.
+// Swaps HTML from the server into the page without losing a tap in progress or the keyboard focus.
 
 const LONGEST_PRESS_MS = 1_000;
 const TOAST_MS = 5_000;

@@ -1,4 +1,4 @@
-// Shows which position is on the table: in the list of moves, on the chart, and to a screen reader.
+// Marks the current position in the list of moves and on the chart, and announces it to screen readers.
 
 export function markPosition(ply) {
   markMove(ply);

@@ -1,11 +1,11 @@
-// SHA-256 and its HMAC on byte arrays. Browsers offer their own only over https, and a home network has none.
+// SHA-256 and its HMAC on byte arrays. Web Crypto needs https, which a home network usually lacks.
 
 const BLOCK = 64;
 
 const PRIMES = [];
 for (let n = 2; PRIMES.length < 64; n++) if (PRIMES.every((prime) => n % prime)) PRIMES.push(n);
 
-// The first 32 bits of the fraction of a root, in whole numbers so that every browser agrees.
+// The first 32 bits of a root's fractional part, computed with integers so that every browser agrees.
 function rootBits(prime, degree) {
   const scaled = BigInt(prime) << (32n * degree);
   let root = 0n;

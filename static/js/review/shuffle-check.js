@@ -24,14 +24,14 @@ function keptKeys() {
   }
 }
 
-// An uploaded record names no match. Finding it by its seed too catches one whose commitment was swapped.
+// An uploaded record has no match id. Searching by seed as well detects a record whose commitment was replaced.
 function findKept(commitment, seeds) {
   if (panel.dataset.match) return keptUnder(KEPT + panel.dataset.match);
   const all = keptKeys().map(keptUnder).filter(Boolean);
   return all.find((kept) => kept.commitment === commitment) ?? all.find((kept) => kept.seed && seeds.includes(kept.seed));
 }
 
-// Where the page does not know the viewer's seat, it may be any person's.
+// If the page does not know the viewer's seat, their seed may be in any human player's seat.
 function seedFinding(seed, seeds) {
   const own = panel.dataset.ownSeat ? [seeds[panel.dataset.ownSeat]] : texts(".seed:not(.of-bot)");
   if (seed && own.includes(seed)) return "seed-good";

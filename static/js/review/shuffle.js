@@ -1,4 +1,4 @@
-// The shuffle of docs/fair-dealing.md, written again so that checking it takes nothing on trust from the server.
+// The shuffle of docs/fair-dealing.md, reimplemented here so that the check does not have to trust the server.
 
 import { hmac } from "./sha256.js";
 

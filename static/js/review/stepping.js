@@ -1,4 +1,4 @@
-// Steps through the review. The server draws each position; this keeps count of where the player wants to be.
+// Steps through the review. The server renders each position; this module tracks which one to show next.
 
 import { announce, markPosition } from "./marks.js";
 
@@ -49,7 +49,7 @@ async function show(query, remember = () => {}) {
     if (hadFocus) document.getElementById("commentary").focus({ preventScroll: true });
     if (offline.hidden && !wanted) asked.remember(asked.query);
     markPosition(shownPly());
-    // A change of language comes back to this position.
+    // Make the language switch return to this position.
     document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
   }
   fetching = false;
@@ -63,7 +63,7 @@ function address(query, isStep) {
     history[isStep && stepping ? "replaceState" : "pushState"](null, "", query);
     stepping = isStep;
   } catch {
-    // Safari refuses more than a hundred changes of address in a few seconds; the next one catches up.
+    // Safari refuses more than a hundred history updates in a few seconds. The next update corrects the URL.
   }
 }
 

@@ -1,4 +1,4 @@
-// Telling a player who is not looking: the tab's title, a sound, and words for a screen reader.
+// Alerts a player who is not looking, through the tab's title, a sound and a screen reader announcement.
 
 import { playSound } from "../sound.js";
 import { find, isYourTurn, room, table } from "./dom.js";
@@ -25,7 +25,7 @@ export function shown(before) {
   if (headline !== wordsOf(before.querySelector("[data-announce]"))) announce(headline);
   if (moved && isYourTurn()) announce(room.dataset.yourTurnWords);
 
-  // In Daq Arba' the turn comes round too often to ring for.
+  // In Daq Arba' turns come too often to play a sound for each.
   if (moved && isYourTurn() && !now.owed) playSound("turn");
   if (Number(now.taken) > Number(old.taken)) playSound("join");
   if (old.status === "playing" && now.status === "finished" && now.result) {

@@ -1,4 +1,4 @@
-// Runs the ring down. Only the server's clock counts; this shows the time that the frame said was left.
+// Animates the turn clock's ring from the time left in the latest frame. Only the server enforces the deadline.
 
 import { playSound } from "../sound.js";
 import { find, isYourTurn, room, table } from "./dom.js";

@@ -8,5 +8,5 @@ export const isYourTurn = () => table().dataset.yourTurn === "true";
 export const floorCards = () => findAll(".floor [data-card]");
 export const handCards = () => findAll(".hand [data-card]");
 
-/** The server's scale for all its pauses, which ours must match. */
+/** The factor by which the server scales its pauses. The page's animations must use it too. */
 export const tempo = Number(room.dataset.tempo);

@@ -9,12 +9,12 @@ export function setPace(value) {
   pace = value * tempo;
 }
 
-// A timer and not the animation's own promise, which never settles in a tab that has just been hidden.
+// Uses a timer, because an animation's own promise never settles in a tab that has just been hidden.
 export const pause = (milliseconds) => pace && new Promise((resolve) => setTimeout(resolve, milliseconds * pace));
 
 export const boxOf = (element) => element?.getBoundingClientRect();
 
-/** The transform that makes what lies in `from` appear in the middle of `to`, at its height. */
+/** The transform that centres the box `from` on the box `to` and scales it to the same height. */
 function carrying(from, to) {
   const x = to.left + to.width / 2 - (from.left + from.width / 2);
   const y = to.top + to.height / 2 - (from.top + from.height / 2);

@@ -5,7 +5,7 @@ import { pressEnded, swap } from "../swap.js";
 import { table } from "./dom.js";
 import { animateChange } from "./motion.js";
 
-// Further behind than this, frames are shown without their animations until the table has caught up.
+// With more frames than this waiting, animations are skipped until the table has caught up.
 const LONGEST_QUEUE = 6;
 
 const queue = [];

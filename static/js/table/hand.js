@@ -42,10 +42,10 @@ function select(card) {
 }
 
 export function play(option) {
-  // Owed cards pay themselves, and a tap would only race them.
+  // Owed cards are flipped automatically, so a tap would race with those flips.
   if (!isYourTurn() || Number(table().dataset.owed)) return;
   connection.sendSurely({ move: option.dataset.move, ply: table().dataset.ply });
-  // Acknowledged at once. The server's answer is a whole table, which undoes this if the move is refused.
+  // Mark the card as sent right away. The server replies with a whole table, which undoes this if it refuses the move.
   const card = find(`.hand [data-card="${option.dataset.move.split(" ")[0]}"]`) ?? option;
   card.classList.add("sent");
   if (usingKeys) card.focus();
@@ -128,7 +128,7 @@ export function shown(before) {
   if (before.dataset.ply !== table().dataset.ply) [wanted, hinted] = [[], null];
   draw();
   if (document.activeElement !== document.body) return;
-  // An option can take the focus only now that its group is open again; a played card passes it to the next.
+  // An option can be focused only after its group has reopened. If its card was played, focus the next card.
   const heir = document.getElementById(focusedOption) ?? (usingKeys ? find(".hand button, #outcome") : null);
   heir?.focus({ preventScroll: true });
 }

@@ -1,4 +1,4 @@
-// What happens on screen between one table and the next. The lengths match the server's pacing.
+// Animates the change from one table to the next. The durations match the server's pauses.
 
 import { playSound } from "../sound.js";
 import { find, findAll, floorCards, handCards, room, table } from "./dom.js";
@@ -23,7 +23,7 @@ export async function animateChange(next, pace, swap) {
   if (isDealt) await showDeal(next.dataset.deal.endsWith(".0"));
 }
 
-/** Plays the move out on the old table, and gives where each card that remains was last seen. */
+/** Animates the move on the old table, and returns the last position of each remaining card. */
 async function showMove(move, next) {
   const { by, kind, played, took } = move.dataset;
   // The old table stays up for a moment, but its turn is over.
@@ -54,7 +54,7 @@ async function showMove(move, next) {
   return new Map();
 }
 
-/** Half over a card that it takes, or else at the foot of the floor. */
+/** Where a played card lands: half over a card that it captures, or else at the bottom of the floor. */
 function landingPlace(taken) {
   const floor = boxOf(find(".floor"));
   const width = boxOf(floorCards().at(-1))?.width || floor.height / 3;

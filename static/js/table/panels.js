@@ -2,7 +2,7 @@
 
 import { find, isYourTurn, room, table } from "./dom.js";
 
-// Under the server's pause before a bot leads the next round.
+// Shorter than the server's pause before a bot leads the next round.
 const ROUND_SCORE_MS = 6_500;
 const roundPanel = document.getElementById("round-panel");
 let closing;

@@ -1,4 +1,4 @@
-// Saying a set phrase, and showing those of others beside their seats.
+// Sends the player's preset phrases, and shows other players' phrases beside their seats.
 
 import { preference } from "../preferences.js";
 import { playSound } from "../sound.js";

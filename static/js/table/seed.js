@@ -1,5 +1,5 @@
-// This browser's part in the shuffle. It keeps the commitment that it saw and the seed that it then drew,
-// for the review to check against once the secret is shown.
+// This browser's part in the shuffle. It stores the commitment that it saw and the seed that it then generated,
+// so that the review can check them once the secret is revealed.
 
 import { room, table } from "./dom.js";
 
@@ -13,7 +13,7 @@ function keep(commitment) {
     kept = JSON.parse(localStorage.getItem(KEY)) ?? kept;
     localStorage.setItem(KEY, JSON.stringify(kept));
   } catch {
-    // With storage off the seed still counts; only the later check has less to compare.
+    // If storage is disabled, the seed is still used, but the review cannot compare it with a stored copy.
   }
 }
 

@@ -1,4 +1,4 @@
-// The share sheet where there is one, else the clipboard. Plain http has neither, so last of all the link is selected.
+// Shares a link through the share sheet, or else the clipboard. Plain http has neither, so there it selects the link.
 
 import { toast } from "../swap.js";
 
