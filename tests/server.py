@@ -48,7 +48,8 @@ def postgres_database(server_url, data_dir):
 class Server:
     """Extra keywords are environment variables. By default nothing pauses and nothing is rate-limited."""
 
-    def __init__(self, data_dir, port=0, **environment):
+    def __init__(self, data_dir, port=0, code=ROOT, **environment):
+        self.code = code
         self.data_dir = Path(data_dir)
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.port = port
@@ -77,7 +78,8 @@ class Server:
         """Start, or start again on the same port and data."""
         return self.launch(sys.executable, "manage.py", "serve", "--port", str(self.port), *arguments).wait()
 
-    def launch(self, *command, cwd=ROOT):
+    def launch(self, *command, cwd=None):
+        cwd = cwd or self.code
         self._logged_before = len(self.log) if self.log_path.exists() else 0
         with self.log_path.open("a") as log:
             self.process = subprocess.Popen(command, cwd=cwd, env=self.environment, stdout=log, stderr=log)
@@ -112,7 +114,7 @@ class Server:
     def command(self, *arguments, check=True):
         """Run a `basra` command on this server's data."""
         command = [sys.executable, "manage.py", *arguments]
-        done = subprocess.run(command, cwd=ROOT, env=self.environment, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, cwd=self.code, env=self.environment, capture_output=True, text=True, timeout=120)
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
 
@@ -124,7 +126,9 @@ class Server:
     def in_background(self, code):
         """Like `run`, but gives the process, and ends it afterwards."""
         command = [sys.executable, "manage.py", "shell", "--verbosity=0", "-c", f"from tests.stories import *\n{code}"]
-        with subprocess.Popen(command, cwd=ROOT, env=self.environment, stdout=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            command, cwd=self.code, env=self.environment, stdout=subprocess.PIPE, text=True
+        ) as process:
             try:
                 yield process
             finally:

@@ -113,7 +113,7 @@ def _import_moved(old_path: str) -> ModuleType:
 class _OldPaths(MetaPathFinder, Loader):
     """Imports an old path as the module that replaced it: the same object, not a copy."""
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         return ModuleSpec(name, self) if name in MODULES else None
 
     def exec_module(self, module: ModuleType) -> None:

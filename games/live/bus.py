@@ -108,7 +108,7 @@ class Bus:
         except Exception as error:
             self._went_down(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
         finally:
-            await pubsub.aclose()  # type: ignore[no-untyped-call]
+            await pubsub.aclose()
 
     async def _keep_subscribed(self, pubsub: PubSub) -> None:
         while True:

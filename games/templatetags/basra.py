@@ -36,8 +36,6 @@ def face(card: Card) -> SafeString:
 @register.filter
 def faces(cards: Iterable[Card] | str) -> SafeString:
     """Several pictures, from a list of cards or a string such as "3H 4S"."""
-    if not cards:
-        return SafeString()
     language = get_language()
     return SafeString("".join([_face(card, language) for card in (cards.split() if isinstance(cards, str) else cards)]))
 

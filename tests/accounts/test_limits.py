@@ -55,7 +55,7 @@ def test_a_borrowed_phone_cannot_guess_the_password_for_long(client, mona):
 
 def test_the_operator_can_lift_the_limits(client, mona, settings, monkeypatch):
     monkeypatch.setenv("BASRA_RATE_LIMITS", "off")
-    settings.ACCOUNT_RATE_LIMITS = runpy.run_path(account_settings.__file__, run_name="accounts.again")[
+    settings.ACCOUNT_RATE_LIMITS = runpy.run_path(account_settings.__file__, run_name="basra_site.config.again")[
         "ACCOUNT_RATE_LIMITS"
     ]
     for _ in range(12):

@@ -31,6 +31,7 @@ def page_times(options):
 MEASURES = {
     "cpu": cpu.on_sqlite,
     "cpu-cluster": cpu.on_cluster,
+    "cpu-revision": cpu.against_revision,
     "sockets": cpu.sockets,
     "rounds": cpu.rounds,
     "duels": latency.duels,
@@ -66,6 +67,7 @@ def read_options(argv):
         "--rate", type=between(int, 0, 5000), default=200, help="moves a second for CPU (200); 0 is flat out"
     )
     parser.add_argument("--alone", action="store_true", help="cpu and cpu-cluster without boardgame.io, to profile")
+    parser.add_argument("--revision", default="44f3a74", help="what cpu-revision compares with (the 1.0 release)")
     options = parser.parse_args(argv, Options())
     if unknown := [name for name in options.names if name not in MEASURES]:
         parser.error(f"there is no measure called {unknown[0]}; choose from {', '.join(MEASURES)}")

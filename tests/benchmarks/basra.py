@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from typing import NamedTuple
 
-from tests.server import ROOT, Server
+from tests.server import Server
 
 from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, post
 from .report import say
@@ -96,7 +96,7 @@ class Basra:
         done = subprocess.run(
             [sys.executable, "-m", "tests.benchmarks.furnish"],
             input=json.dumps([job, arguments]),
-            cwd=ROOT,
+            cwd=self.server.code,
             env=self.server.environment,
             capture_output=True,
             text=True,

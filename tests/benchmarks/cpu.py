@@ -5,11 +5,13 @@ server's background work. Making tables, connecting and warming up are outside t
 """
 
 import asyncio
+import subprocess
+import tempfile
 import time
 from collections import defaultdict
 
-from tests.cluster.daemons import Postgres, Redis
-from tests.server import postgres_database
+from tests.cluster.daemons import NotInstalledError, Postgres, Redis
+from tests.server import ROOT, postgres_database
 
 from .basra import Basra
 from .load import MOVES_A_ROUND, BrokenRunError, close_all, each, play, require_intact, rush
@@ -119,6 +121,24 @@ async def on_cluster(cleanup, options):
         ), postgres
 
     return await against_rival(cleanup, options, "CPU a move on PostgreSQL and Redis, against boardgame.io", 1.6, start)
+
+
+def checked_out(cleanup, revision):
+    """A folder with that revision's code, which runs on the packages installed here."""
+    folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="basra-revision-"))
+    archive = subprocess.run(["git", "archive", revision], cwd=ROOT, capture_output=True)
+    if archive.returncode:
+        raise NotInstalledError(f"git has no revision {revision} here")
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder
+
+
+async def against_revision(cleanup, options):
+    people, code = people_for_first_rounds(options), checked_out(cleanup, options.revision)
+    earlier = Meter(options.revision, Basra(cleanup, people, options.revision, code=code).start())
+    ours = Meter("This code", Basra(cleanup, people).start())
+    await first_rounds([ours, earlier], options)
+    return compared(f"CPU a move on SQLite, against {options.revision}", ours, earlier, 1.1)
 
 
 async def sockets(cleanup, options):

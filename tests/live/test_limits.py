@@ -1,7 +1,9 @@
 """Each limit refuses the one who reaches it, and leaves other tables as they were."""
 
+import errno
 import http.client
 import json
+import socket
 from contextlib import ExitStack, closing
 
 import pytest
@@ -80,3 +82,30 @@ def test_an_enormous_body_is_refused_before_it_is_sent(site):
     with closing(http.client.HTTPConnection("127.0.0.1", site.port, timeout=30)) as connection:
         connection.request("POST", "/records/", headers={"Content-Length": str(10**10)})
         assert connection.getresponse().status == 413
+
+
+def test_a_client_that_stops_reading_is_dropped(server):
+    mona = Player(server, unique("mona"))
+    path, (own,) = start_match(mona, opponents="easy", pace=0)
+    cookies = "; ".join(f"{cookie.name}={cookie.value}" for cookie in mona.session.cookies)
+    with socket.socket() as line:
+        line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        line.connect(("127.0.0.1", server.port))
+        line.sendall(
+            f"GET /ws{path} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+            f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\nCookie: {cookies}\r\n\r\n".encode()
+        )
+        assert b" 101 " in line.recv(20)
+        # Each of these masked one-letter messages is answered with the whole table, about 4 KB.
+        line.sendall(b"\x81\x81\0\0\0\0x" * 3000)
+        wait_until(lambda: line.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR) == errno.ECONNRESET, 60)
+    assert own.play().ply >= 1
+
+
+def test_a_socket_to_a_match_of_a_later_version_is_told_why_and_closed(server):
+    mona = Player(server, unique("mona"))
+    path = mona.make_table(private="on")
+    server.run(f"Match.objects.filter(code='{path.split('/')[2]}').update(rules_version=99)")
+    with mona.connect(path) as own:
+        assert "does not know" in own.next().notice
+        assert own.close_code() == 4403

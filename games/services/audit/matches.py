@@ -24,8 +24,10 @@ def audit_match(match_id: int) -> tuple[Match, list[str]]:
         match = Match.objects.get(pk=match_id)
         try:
             findings = list(_check(match))
-        except (DisagreementError, UnknownRulesError) as finding:
+        except DisagreementError as finding:
             findings = [str(finding)]
+        except UnknownRulesError as error:
+            findings = [f"it cannot be read: {error}"]
         except (LookupError, ValueError) as error:
             findings = [f"it cannot be read ({type(error).__name__})"]
         # A match that moved on while it was being read disagrees only with its own past.

@@ -3,7 +3,7 @@
 A frame is drawn for every viewer on every move, and Django's own templates are too slow for that.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from django.utils import translation
 from django.utils.safestring import SafeString
 from jinja2 import Environment, StrictUndefined, Template
 from jinja2.ext import Extension
+from markupsafe import Markup
 
 from games.templatetags import basra as tags
 
@@ -27,7 +28,8 @@ class _Unindent(Extension):
 
 def environment(**options: Any) -> Environment:
     """Named in the settings. A misspelt variable is an error, not a blank."""
-    jinja = Environment(**options | {"undefined": StrictUndefined}, extensions=["jinja2.ext.i18n", _Unindent])
+    options["undefined"] = StrictUndefined
+    jinja = Environment(**options, extensions=["jinja2.ext.i18n", _Unindent])
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(tags.register.filters, floatformat=floatformat)
     jinja.globals.update(icon=tags.icon, card_back=tags.card_back, url=lambda name, *args: reverse(name, args=args))
@@ -46,12 +48,20 @@ def render(name: str, /, **values: Any) -> SafeString:
 
 
 @cache
-def macro_cache(language: str) -> Callable[..., str]:
-    """Gives `cached(macro, *arguments)`, for use while this language is active. Keep the arguments to a few
-    thousand combinations, or the cache will only churn."""
+def macros(name: str, language: str) -> Any:
+    """A template's macros. Calling one costs a fraction of a `render`, so the path of a move uses these.
 
-    @lru_cache(maxsize=4096)
-    def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
-        return macro(*arguments).strip()
+    The language must be active. The template's top-level `set`s run once for each language.
+    """
+    return _template(name).make_module()
 
-    return cached
+
+@lru_cache(maxsize=4096)
+def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """Call one of `macros` once for these arguments. They should have few combinations, or the cache will churn."""
+    return macro(*arguments).strip()
+
+
+def joined(parts: Iterable[str]) -> Markup:
+    """Only for parts that are already markup."""
+    return Markup("".join(parts))

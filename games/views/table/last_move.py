@@ -1,6 +1,7 @@
 """A move as it is shown beside the floor, and as it is read aloud."""
 
-from django.utils.safestring import SafeString
+from collections.abc import Callable
+
 from django.utils.translation import gettext, ngettext
 
 from games import naming
@@ -8,25 +9,28 @@ from games.engine.cards import JACK, JOKER, RANK
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
-from games.views.common.rendering import render
+from games.views.common.rendering import cached, macros
 
 from .people import name_of
 from .scene import Scene
 
 
-def draw_last_move(scene: Scene) -> SafeString:
+def draw_last_move(scene: Scene) -> str:
     last = scene.view.last if scene.view else None
     if last is None:
-        return SafeString("")
+        return ""
     name = name_of(scene.info, scene.info.sitter_at(last.seat))
-    return render(
-        "table/last_move",
+    html: str = macros("table/last_move", scene.language).last_move(
+        seat=last.seat,
         name=name,
         kind=_kind(last),
-        timed_out=scene.last_author == Author.TIMEOUT,
+        card=last.card,
+        took=" ".join(last.takes) if isinstance(last, Play) else "",
         words=in_words(last, name),
-        **_cards_of(last),
+        timed_out=scene.last_author == Author.TIMEOUT,
+        cards=draw_move(last, scene.language),
     )
+    return html
 
 
 def _kind(move: Play | Flip) -> str:
@@ -35,15 +39,12 @@ def _kind(move: Play | Flip) -> str:
     return "basra" if move.basra else "take" if move.takes else "lay"
 
 
-def draw_move(move: Play | Flip) -> SafeString:
-    return render("table/move_cards", **_cards_of(move))
-
-
-def _cards_of(move: Play | Flip) -> dict[str, object]:
+def draw_move(move: Play | Flip, language: str) -> str:
+    move_cards: Callable[..., str] = macros("table/last_move", language).move_cards
     if isinstance(move, Play):
-        return {"move": move, "taken": move.takes, "gain": move.basra}
+        return move_cards(move.card, move.takes, move.basra) if move.takes else cached(move_cards, move.card, (), 0)
     # Only the number of cards is shown, since a won pile goes under the stack in the same order.
-    return {"move": move, "taken": (), "gain": len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0}
+    return move_cards(move.card, (), len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0)
 
 
 def in_words(move: Play | Flip, name: str) -> str:

@@ -77,6 +77,6 @@ def last_moves(request: HttpRequest, code: str) -> HttpResponse:
     rows = []
     for sitter, move in zip(scene.info.sitters, scene.view.last_by_seat if scene.view else (), strict=False):
         name = name_of(scene.info, sitter)
-        shown = {"cards": draw_move(move), "words": in_words(move, name)} if move else {}
+        shown = {"cards": draw_move(move, scene.language), "words": in_words(move, name)} if move else {}
         rows.append({"sitter": sitter, "name": name, **shown})
     return render(request, "table/last_moves.html", {"rows": rows})
