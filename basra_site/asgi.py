@@ -1,16 +1,17 @@
 import os
 
+import django
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
 from basra_site.server.proxies import RealClient
 from basra_site.server.static_files import serve_static
 
 from .server import daphne_patches
+from .server.handler import QueueingHandler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "basra_site.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
 
 # These need the models, which are loaded only now.
 from games.live import runtime  # noqa: E402
@@ -18,7 +19,7 @@ from games.live import runtime  # noqa: E402
 from .server import lifespan  # noqa: E402
 
 application = RealClient(
-    ProtocolTypeRouter({"http": serve_static(pages), "websocket": URLRouter(runtime.socket_routes)}),
+    ProtocolTypeRouter({"http": serve_static(QueueingHandler()), "websocket": URLRouter(runtime.socket_routes)}),
     trusted=settings.TRUSTED_PROXIES,
     tls=settings.BEHIND_TLS,
 )

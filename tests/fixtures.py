@@ -1,9 +1,12 @@
 """The people of the tests' stories, and the server they meet on."""
 
-import pytest
-from django.db import connections
+import asyncio
+import threading
 
-from games.live.database import blocking
+import pytest
+from django.db import connection, connections
+
+from games.live.database import POSTGRES_THREADS, Lane, in_database
 from tests.server import Server
 from tests.stories import person
 
@@ -58,6 +61,15 @@ def servers(tmp_path):
 
 @pytest.fixture
 def database_thread(transactional_db):
-    """For a test that gives the server's database thread work in this process. Its connection would outlast the run."""
+    """For a test that gives the server's database threads work in this process. Their connections would outlast the run."""
     yield
-    blocking(connections.close_all)
+    for lanes, threads in POSTGRES_THREADS.items() if connection.vendor == "postgresql" else [([Lane.PLAY], 1)]:
+        asyncio.run(_close_on_each(lanes[0], threads))
+
+
+async def _close_on_each(lane, threads):
+    # Each job holds its thread until all have one.
+    everyone = threading.Barrier(threads)
+    await asyncio.gather(
+        *(in_database(lambda: (everyone.wait(30), connections.close_all()), lane=lane) for _ in range(threads))
+    )

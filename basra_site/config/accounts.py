@@ -32,11 +32,11 @@ ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # allauth's own would copy the address into its table, and User.email is the only place we keep it.
 ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
 
-# A whole club may sit behind one address. "key" is the folded name, or the e-mail address.
+# A café, or a mobile carrier's customers, may share one address. "key" is the folded name, or the e-mail address.
 ACCOUNT_RATE_LIMITS = _environment.switch("BASRA_RATE_LIMITS", default=True) and {
-    "signup": "120/10m/ip",
-    "login": "300/5m/ip",
-    "login_failed": "100/5m/ip,10/5m/key",
+    "signup": "1200/10m/ip",
+    "login": "3000/5m/ip",
+    "login_failed": "500/5m/ip,10/5m/key",
     "reset_password": "30/10m/ip,5/h/key",
     "reset_password_from_key": "60/10m/ip",
     "change_password": "10/5m/user",

@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from twisted.internet import defer, reactor
 
+from basra_site.web import overload
 from games.live import runtime, tasks
 
 from . import claims, startup
@@ -18,6 +19,8 @@ from . import claims, startup
 logger = logging.getLogger(__name__)
 
 RENEW_CLAIM_SECONDS = 2
+
+tasks.periodic(1)(overload.check_recovery)
 
 
 def attach_to_daphne() -> None:

@@ -14,7 +14,7 @@ from basra_site.web.command import unusable_database
 from .claims import claim
 
 # Giving up on a reconnection soon, and starting afresh, keeps the pool from backing off for minutes.
-POOL = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 2}
+POOL = {"min_size": 2, "max_size": 10, "timeout": 5, "reconnect_timeout": 2}
 # A process that freezes inside a transaction must not keep a match locked against the others.
 SESSION_OPTIONS = "-c idle_in_transaction_session_timeout=5s -c lock_timeout=10s"
 

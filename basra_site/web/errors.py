@@ -1,7 +1,8 @@
-"""Plain answers for a request that is too large, a value the database refuses, and a database that fails."""
+"""Error pages for a request that is too large, a value the database refuses, a failed database and an overload."""
 
 import errno
 import sys
+from functools import cache
 
 from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
@@ -9,9 +10,9 @@ from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
-from django.utils.translation import get_language, get_language_bidi
+from django.utils.translation import get_language, get_language_bidi, get_language_from_request, override
 
-from . import limits
+from . import limits, overload
 
 
 def status_for(error: BaseException | None) -> int:
@@ -22,14 +23,28 @@ def status_for(error: BaseException | None) -> int:
     return 503 if disk_is_full or isinstance(error, InterfaceError | OperationalError) else 500
 
 
-def _page(status: int) -> HttpResponse:
+@cache
+def _html(name: str, language: str) -> str:
     """Drawn without the request, since reading its session takes the database."""
-    context = {"LANGUAGE_CODE": get_language(), "LANGUAGE_BIDI": get_language_bidi()}
-    response = HttpResponse(render_to_string(f"{status}.html", context), status=status)
+    with override(language):
+        return render_to_string(f"{name}.html", {"LANGUAGE_CODE": language, "LANGUAGE_BIDI": get_language_bidi()})
+
+
+def _response(html: str, status: int) -> HttpResponse:
+    response = HttpResponse(html, status=status)
     if status == 503:
-        response["Retry-After"] = "5"
+        response["Retry-After"] = overload.RETRY_AFTER_SECONDS
     add_never_cache_headers(response)
     return response
+
+
+def _page(status: int) -> HttpResponse:
+    return _response(_html(str(status), get_language()), status)
+
+
+def overloaded(request: HttpRequest) -> HttpResponse:
+    """Cheap enough for the event loop."""
+    return _response(_html("site/overloaded", get_language_from_request(request)), 503)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

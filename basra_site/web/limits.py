@@ -1,4 +1,4 @@
-"""The stated limits on counts and rates. `BASRA_RATE_LIMITS=off` lifts them all."""
+"""The stated limits on counts and rates. `BASRA_RATE_LIMITS=off` lifts them, but not those on size."""
 
 import time
 from typing import NamedTuple
@@ -20,11 +20,16 @@ EXPORTS = Rate("exports", 10, 3600)
 ANALYSES = Rate("analyses", 20, 3600)
 # Hints and "try again" grades, each of which costs a search.
 SEARCHES = Rate("searches", 30, 60)
+# Reviews, records, profiles and searches: whole pages, and the parts that htmx fetches, such as a review's steps.
+COSTLY_PAGES = Rate("costly-pages", 90, 60)
+COSTLY_PARTS = Rate("costly-parts", 1200, 60)
 
 OPEN_TABLES = 25
 SOCKETS_PER_USER = 20
 # Of visitors who are not signed in, on each process. A whole club may watch from one address.
 SOCKETS_PER_ADDRESS = 300
+# Sockets that are still connecting, on each process. This limit protects the server, so it is never lifted.
+SOCKETS_CONNECTING = 2500
 # A longer message gets a notice, and one past FRAME_BYTES closes its socket unread.
 MESSAGE_BYTES, FRAME_BYTES = 4096, 64 * 1024
 # Room for a record of 1 MB pasted into a form, whose encoding triples it.

@@ -1,5 +1,6 @@
 """What the lobby's and the tables' sockets have in common."""
 
+import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
@@ -11,18 +12,18 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
 
-from basra_site.web import limits
+from basra_site.web import limits, overload
 from games.engine.errors import N_, BasraError, UnknownRulesError
-from games.services.matches import presence
 from games.services.matches.changes import SessionsChanged
 from games.services.news import Event
 from games.services.refusals import NotAllowedError, TooManyError
 from games.views.common.notices import notice_frame
 
+from .arrivals import arrivals
 from .attendance import attendance
-from .database import in_database
+from .handshake import Caller, callers
 from .tasks import spawn
-from .viewer import Scope, Viewer, identify, is_from_this_site
+from .viewer import Scope, Viewer, is_from_this_site
 
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
 SIGNED_OUT, REFUSED, TOO_MANY, UNAVAILABLE = 4401, 4403, 4429, 4503
@@ -32,6 +33,7 @@ _visitors_at: Counter[str] = Counter()
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     viewer = Viewer(settings.LANGUAGE_CODE)
+    needs_match = False
     match_id: int | None = None
     is_open = False
     sent_at = 0.0
@@ -40,14 +42,26 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     _counted_at: str | None = None
 
     async def connect(self) -> None:
+        if not is_from_this_site(self.scope):
+            await self.close()
+        elif arrivals.is_full():
+            overload.note_shed("sockets")
+            await self.accept()
+            await self.close_with(UNAVAILABLE)
+        else:
+            with arrivals.counted():
+                await self._admit()
+
+    async def _admit(self) -> None:
         try:
-            if not is_from_this_site(self.scope) or not await self.find():
+            caller = await self._unless_client_leaves(callers.ask(self.scope))
+            if self.needs_match and caller.match_id is None:
                 await self.close()
                 return
-            self.viewer, sockets = await in_database(self._identify)
+            self.viewer, self.match_id = caller.viewer, caller.match_id
             await self.accept()
             self.is_open = True
-            if self._is_one_too_many(sockets):
+            if self._is_one_too_many(caller.sockets):
                 await self.close_over_limit(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
@@ -57,10 +71,17 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         except Error:
             await self.close_with(UNAVAILABLE)
 
-    def _identify(self) -> tuple[Viewer, int]:
-        viewer = identify(self.scope)
-        counted = viewer.user_id and settings.RATE_LIMITS
-        return viewer, presence.open_sockets(viewer.user_id) if viewer.user_id and counted else 0
+    async def _unless_client_leaves(self, answer: "asyncio.Future[Caller]") -> Caller:
+        """Before a socket is accepted, the only message that can come is its disconnection."""
+        left: asyncio.Future[Any] = asyncio.ensure_future(self._next_message())
+        try:
+            await asyncio.wait([answer, left], return_when=asyncio.FIRST_COMPLETED)
+            if left.done():
+                raise StopConsumer
+            return answer.result()
+        finally:
+            left.cancel()
+            answer.cancel()
 
     def _is_one_too_many(self, stored: int) -> bool:
         if user_id := self.viewer.user_id:
@@ -73,15 +94,11 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         self._counted_at = address
         return False
 
-    async def find(self) -> bool:
-        """Whether the address names anything."""
-        return True
-
     async def enter(self) -> None:
         await attendance.arrive(self)
 
-    async def leave(self) -> None:
-        await attendance.depart(self)
+    def leave(self) -> None:
+        attendance.depart(self)
 
     async def on_event(self, event: Event) -> None:
         """An event on the topic of the signed-in viewer."""
@@ -94,7 +111,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[dict[str, Any]]], send: Any) -> None:
         """Channels' own loop subscribes each socket to the channel layer, which `hub` does more cheaply.
         It also makes a task for every message, and switches threads to close connections that we never open."""
-        self.scope, self.base_send = scope, send
+        self.scope, self.base_send, self._next_message = scope, send, receive
         try:
             while True:
                 message = await receive()
@@ -108,7 +125,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 _visitors_at[address] -= 1
                 if not _visitors_at[address]:
                     del _visitors_at[address]
-            await self.leave()
+            self.leave()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.is_open:
@@ -145,5 +162,5 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
 class NoSuchSocket(Socket):
     """For any other address, on which Channels' router would raise."""
 
-    async def find(self) -> bool:
-        return False
+    async def connect(self) -> None:
+        await self.close()

@@ -1,7 +1,10 @@
-"""The one thread on which sockets and the ticker use the database. It keeps its connection open.
+"""The threads on which sockets and the ticker use the database. Each keeps its connection open.
 
-Waking another thread costs more than most jobs do. So a job's result and the changes that it announced go back
-to the event loop in one call, and while moves are queueing, so do those of several jobs.
+SQLite has one writer at a time, so one thread takes every lane in order of priority. On PostgreSQL the lanes have
+threads of their own, so that waiting for the network overlaps.
+
+Waking another thread costs more than most jobs do. So a job's result and the events that it published go back to the
+event loop in one call, and while moves are queueing, so do those of several jobs.
 """
 
 import asyncio
@@ -10,12 +13,14 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from enum import IntEnum
-from functools import partial
+from functools import cache, partial
 from itertools import count
 from queue import PriorityQueue
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, connections
+
+from basra_site.web.threads import LiveThread
 
 from .shared_commit import Outcome, attempt, attempt_together, let_other_writers_in
 
@@ -28,10 +33,19 @@ LONGEST_HOLD_SECONDS = 0.01
 class Lane(IntEnum):
     # First, so that a long queue is never mistaken for an outage.
     HEARTBEAT = 0
-    # Moves and deadlines share a lane, so a move that has arrived is played before its clock runs out.
     PLAY = 1
+    # A round's last move may end the match, which costs as much as twenty moves. Deadlines share its lane, so a
+    # move that has arrived is played before its clock runs out.
+    ENDINGS = 2
     # However many pages are connecting, they hold up a move by one job at most.
-    ORDINARY = 2
+    ORDINARY = 3
+
+
+POSTGRES_THREADS: dict[tuple[Lane, ...], int] = {
+    (Lane.PLAY,): 4,
+    (Lane.ENDINGS,): 2,
+    (Lane.HEARTBEAT, Lane.ORDINARY): 2,
+}
 
 
 class Job(NamedTuple):
@@ -44,13 +58,84 @@ class Job(NamedTuple):
 # Set when the database has failed a job, until the ticker has given back the time that players lost.
 interrupted = threading.Event()
 
-_jobs: PriorityQueue[Job] = PriorityQueue()
 _order = count()
-_for_loop: list[Call] = []
+# Rises when any thread's connection fails, since the others' have probably failed too.
+_failures = 0
+
+
+class _Thread(LiveThread):
+    def __init__(self, jobs: PriorityQueue[Job]) -> None:
+        super().__init__(name="database", daemon=True)
+        self.jobs = jobs
+        self.for_loop: list[Call] = []
+        self.failures_seen = _failures
+
+    def run(self) -> None:
+        _leave_pool()
+        while True:
+            first = self.jobs.get()
+            if self.failures_seen != _failures:
+                self.failures_seen = _failures
+                connection.close()
+            # In an outage, each shared transaction would wait out the lock, for jobs that may not need it.
+            if self._next_is_like(first) and connection.vendor == "sqlite" and not interrupted.is_set():
+                self._run_together(first)
+            else:
+                self._hand_back([first], [attempt(first.run)])
+
+    def _next_is_like(self, job: Job) -> bool:
+        """Whether the next job could share a commit with this one."""
+        with self.jobs.mutex:
+            waiting = self.jobs.queue
+            return job.lane in (Lane.PLAY, Lane.ENDINGS) and bool(waiting) and waiting[0].lane is job.lane
+
+    def _run_together(self, first: Job) -> None:
+        taken = [first]
+
+        def queued() -> Iterator[Callable[[], Any]]:
+            stop_at = time.monotonic() + LONGEST_HOLD_SECONDS
+            yield first.run
+            while time.monotonic() < stop_at and not self.jobs.empty():
+                if (job := self.jobs.get()).lane is not first.lane:
+                    self.jobs.put(job)
+                    return
+                taken.append(job)
+                yield job.run
+
+        if outcomes := attempt_together(queued()):
+            self._hand_back(taken, outcomes)
+            if self._next_is_like(first):
+                let_other_writers_in()
+        else:
+            # Run alone, a damaged match fails only its own job.
+            for job in taken:
+                self._hand_back([job], [attempt(job.run)])
+
+    def _hand_back(self, jobs: list[Job], outcomes: list[Outcome]) -> None:
+        first = jobs[0].result
+        if isinstance(first, Future):
+            _resolve(first, outcomes[0])
+            return
+        results = [(_resolve, (job.result, outcome)) for job, outcome in zip(jobs, outcomes, strict=True)]
+        calls, self.for_loop = self.for_loop + results, []
+        if not first.get_loop().is_closed():
+            first.get_loop().call_soon_threadsafe(_call_all, calls)
+
+
+@cache
+def _queues() -> dict[Lane, PriorityQueue[Job]]:
+    """Starts the threads on first use."""
+    plan = {tuple(Lane): 1} if connection.vendor == "sqlite" else POSTGRES_THREADS
+    queues: dict[Lane, PriorityQueue[Job]] = {}
+    for lanes, threads in plan.items():
+        queues |= dict.fromkeys(lanes, PriorityQueue())
+        for _ in range(threads):
+            _Thread(queues[lanes[0]]).start()
+    return queues
 
 
 def in_database(function: Callable[..., T], *arguments: Any, lane: Lane = Lane.ORDINARY) -> "asyncio.Future[T]":
-    """Run a service. Jobs run one at a time, and within a lane in the order asked."""
+    """Run a service. The jobs of a lane start in the order asked."""
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
     _submit(lane, (function, arguments), result)
     return result
@@ -64,70 +149,18 @@ def blocking(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def _submit(lane: Lane, call: Call, result: "asyncio.Future[Any] | Future[Any]") -> None:
-    if _thread.ident is None:
-        _thread.start()
-    _jobs.put(Job(lane, next(_order), partial(_run, *call), result))
+    _queues()[lane].put(Job(lane, next(_order), partial(_run, *call), result))
 
 
 def call_on_loop(loop: asyncio.AbstractEventLoop, function: Callable[..., Any], *arguments: Any) -> None:
-    """From any thread. From this one, the call goes along with the running job's result."""
-    if threading.current_thread() is _thread:
-        _for_loop.append((function, arguments))
+    """From any thread. From one of ours, the call goes along with the running job's result."""
+    if isinstance(thread := threading.current_thread(), _Thread):
+        thread.for_loop.append((function, arguments))
     else:
         loop.call_soon_threadsafe(function, *arguments)
 
 
-def _work() -> None:
-    _leave_pool()
-    while True:
-        first = _jobs.get()
-        # In an outage, each shared transaction would wait out the lock, for jobs that may not need it.
-        if first.lane is Lane.PLAY and _a_move_is_next() and not interrupted.is_set():
-            _play_together(first)
-        else:
-            _hand_back([first], [attempt(first.run)])
-
-
-def _play_together(first: Job) -> None:
-    taken = [first]
-
-    def queued() -> Iterator[Callable[[], Any]]:
-        stop_at = time.monotonic() + LONGEST_HOLD_SECONDS
-        yield first.run
-        while time.monotonic() < stop_at and not _jobs.empty():
-            if (job := _jobs.get()).lane is not Lane.PLAY:
-                _jobs.put(job)
-                return
-            taken.append(job)
-            yield job.run
-
-    if outcomes := attempt_together(queued()):
-        _hand_back(taken, outcomes)
-        if _a_move_is_next():
-            let_other_writers_in()
-    else:
-        # Alone, each meets only its own trouble, so one damaged match holds up no other.
-        for job in taken:
-            _hand_back([job], [attempt(job.run)])
-
-
-def _a_move_is_next() -> bool:
-    with _jobs.mutex:
-        return bool(_jobs.queue) and _jobs.queue[0].lane is Lane.PLAY
-
-
-def _hand_back(jobs: list[Job], outcomes: list[Outcome]) -> None:
-    first = jobs[0].result
-    if isinstance(first, Future):
-        _settle(first, outcomes[0])
-        return
-    calls = _for_loop + [(_settle, (job.result, outcome)) for job, outcome in zip(jobs, outcomes, strict=True)]
-    _for_loop.clear()
-    if not first.get_loop().is_closed():
-        first.get_loop().call_soon_threadsafe(_call_all, calls)
-
-
-def _settle(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> None:
+def _resolve(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> None:
     if result.cancelled():
         return
     if outcome.error:
@@ -148,22 +181,20 @@ def _leave_pool() -> None:
 
 
 def _run(function: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    global _failures
     try:
         return function(*arguments)
     except Error as error:
         if isinstance(error, InterfaceError | OperationalError):
             interrupted.set()
-        # The next job connects afresh, which is all it takes to outlive a restart of the database.
+        # Each thread reconnects before its next job, and so outlives a restart of the database.
         # SQLite's stays: without an open connection, even a read needs room on the disk.
         if connection.vendor != "sqlite":
-            connection.close()
+            _failures += 1
         raise
 
 
 def replace_dead_connections() -> None:
-    """Left to itself, the pages' pool finds them one by one, and sleeps for longer after each."""
+    """Otherwise the pages' pool finds them one by one, and sleeps for longer after each."""
     if pool := getattr(connections.create_connection("default"), "pool", None):
         pool.check()
-
-
-_thread = threading.Thread(target=_work, name="database", daemon=True)

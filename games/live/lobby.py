@@ -4,6 +4,7 @@ However many tables change between two batches, the shared lists are read once a
 A person's own list is read only when one of their matches changed.
 """
 
+import asyncio
 import time
 from collections import defaultdict
 from contextlib import suppress
@@ -13,9 +14,10 @@ from django.db import Error
 from games.services.matches.changes import LobbyChanged
 from games.services.news import LOBBY, Event
 from games.views.common.notices import heartbeat_frame
-from games.views.lobby.page import own_tables_frame, public_tables_frames
+from games.views.lobby.page import own_tables_frames, public_tables_frames
 
 from .base_socket import Socket
+from .batches import Batcher
 from .database import in_database
 from .hub import hub
 from .rooms import HEARTBEAT_SECONDS
@@ -26,14 +28,18 @@ BATCH_SECONDS = 1.0
 _REFRESH_SECONDS = 15
 
 
+_public_reader = Batcher[None, dict[str, str]](lambda askers: [public_tables_frames()] * len(askers))
+_own_reader = Batcher(own_tables_frames)
+
+
 class LobbySocket(Socket):
     async def enter(self) -> None:
         await super().enter()
         await lobby.add(self)
 
-    async def leave(self) -> None:
+    def leave(self) -> None:
         lobby.remove(self)
-        await super().leave()
+        super().leave()
 
     async def on_event(self, event: Event) -> None:
         await super().on_event(event)
@@ -57,8 +63,8 @@ class Lobby:
         await hub.subscribe(LOBBY, self)
         if not self._public:
             self._read_at = time.monotonic()
-            self._public = await in_database(public_tables_frames)
-        own = await in_database(own_tables_frame, viewer.user_id, viewer.language) if viewer.user_id else ""
+            self._public = await _public_reader.ask(None)
+        own = await _own_reader.ask((viewer.user_id, viewer.language)) if viewer.user_id else ""
         await socket.push(self._public[viewer.language] + own)
 
     def remove(self, socket: LobbySocket) -> None:
@@ -86,8 +92,8 @@ class Lobby:
         with suppress(Error):
             if self._sockets and time.monotonic() - self._read_at > _REFRESH_SECONDS:
                 await self._refresh_public()
-            while self._stale_users:
-                await self._refresh_own(self._stale_users.pop())
+            stale, self._stale_users = self._stale_users, set()
+            await asyncio.gather(*map(self._refresh_own, stale))
         quiet_since = time.monotonic() - HEARTBEAT_SECONDS
         for socket in self._everyone():
             if socket.sent_at < quiet_since:
@@ -96,10 +102,9 @@ class Lobby:
     async def _refresh_own(self, user_id: int) -> None:
         try:
             for socket in list(self._sockets.get(user_id, ())):
-                await socket.push(await in_database(own_tables_frame, user_id, socket.viewer.language))
+                await socket.push(await _own_reader.ask((user_id, socket.viewer.language)))
         except Error:
             self._stale_users.add(user_id)
-            raise
 
     async def _refresh_public(self) -> None:
         self._read_at = time.monotonic()

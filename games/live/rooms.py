@@ -1,5 +1,6 @@
 """The tables that have a socket on this process, each with the newest version seen of it."""
 
+import asyncio
 import logging
 import time
 from dataclasses import dataclass
@@ -9,12 +10,13 @@ from typing import Protocol
 from games.engine.moves import parse_move
 from games.services.matches import sql
 from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
-from games.services.matches.loading import load
+from games.services.matches.loading import load_current
 from games.services.matches.table import Table
 from games.services.news import Event, table_topic
 from games.views.common.notices import heartbeat_frame
 from games.views.table.frames import phrase_frame
 
+from .batches import Batcher
 from .database import in_database
 from .hub import hub
 from .tasks import periodic, spawn
@@ -68,7 +70,7 @@ class Room:
                     await socket.push(phrase_frame(known.info, event.seat, event.phrase, socket.viewer.language))
 
     async def reload(self) -> None:
-        await self.advance(await in_database(load, self.match_id, self.table))
+        await self.advance(await _loader.ask(self))
 
     async def advance(self, table: Table) -> None:
         if self.table is None or table.version > self.table.version:
@@ -77,6 +79,14 @@ class Room:
             frames: dict[object, str] = {}
             for socket in list(self.sockets):
                 await socket.show(table, frames)
+
+
+def _load_all(rooms: list[Room]) -> list[Table]:
+    tables = load_current({room.match_id: room.table for room in rooms})
+    return [tables[room.match_id] for room in rooms]
+
+
+_loader = Batcher(_load_all)
 
 
 class Rooms:
@@ -96,8 +106,8 @@ class Rooms:
             del self._rooms[room.match_id]
             hub.unsubscribe(table_topic(room.match_id), room)
 
-    def known(self, match_id: int) -> Table | None:
-        room = self._rooms.get(match_id)
+    def known(self, match_id: int | None) -> Table | None:
+        room = self._rooms.get(match_id or 0)
         return room.table if room else None
 
     async def catch_up(self) -> None:
@@ -105,12 +115,9 @@ class Rooms:
         ids = list(self._rooms)
         for start in range(0, len(ids), _IDS_A_QUERY):
             versions = await in_database(sql.versions, ids[start : start + _IDS_A_QUERY])
-            for match_id, version in versions.items():
-                if (room := self._rooms.get(match_id)) and room.table and room.table.version < version:
-                    try:
-                        await room.reload()
-                    except (LookupError, ValueError):
-                        logger.exception("Match %d cannot be read.", match_id)
+            known = filter(None, map(self.known, versions))
+            stale = [self._rooms[table.id] for table in known if table.version < versions[table.id]]
+            await asyncio.gather(*map(_reload_if_readable, stale))
 
     async def send_heartbeats(self) -> None:
         """Called each second. A tenth of the rooms get their heartbeat, so that no second is a busy one."""
@@ -120,6 +127,13 @@ class Rooms:
             if room.table and match_id % HEARTBEAT_SECONDS == self._second:
                 for socket in [socket for socket in room.sockets if socket.sent_at < quiet_since]:
                     await socket.push(heartbeat_frame(room.table.ply))
+
+
+async def _reload_if_readable(room: Room) -> None:
+    try:
+        await room.reload()
+    except (LookupError, ValueError):
+        logger.exception("Match %d cannot be read.", room.match_id)
 
 
 rooms = Rooms()

@@ -32,8 +32,6 @@ def attempt_together(jobs: Iterable[Callable[[], Any]]) -> list[Outcome] | None:
     A job's own transaction becomes a savepoint, so a refused move undoes itself alone, and what it announces waits
     for the shared commit.
     """
-    if connection.vendor != "sqlite":
-        return [attempt(job) for job in jobs]
     outcomes: list[Outcome] = []
     try:
         with transaction.atomic():
@@ -49,5 +47,4 @@ def attempt_together(jobs: Iterable[Callable[[], Any]]) -> list[Outcome] | None:
 
 
 def let_other_writers_in() -> None:
-    if connection.vendor == "sqlite":
-        time.sleep(ROOM_FOR_WRITERS_SECONDS)
+    time.sleep(ROOM_FOR_WRITERS_SECONDS)

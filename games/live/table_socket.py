@@ -7,8 +7,6 @@ from django.db import Error
 
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
-from games.models import Match
-from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
@@ -18,7 +16,6 @@ from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from games.views.common.notices import notice_frame
 from games.views.table.frames import table_frame
 
-from .attendance import attendance
 from .base_socket import Socket
 from .database import Lane, in_database
 from .hub import hub
@@ -33,27 +30,23 @@ class SignedOutError(Exception):
 
 
 class TableSocket(Socket):
+    needs_match = True
     room: Room | None = None
-
-    async def find(self) -> bool:
-        matches = Match.objects.filter(code=self.scope["url_route"]["kwargs"]["code"])
-        self.match_id = await in_database(matches.values_list("id", flat=True).first)
-        return self.match_id is not None
 
     async def enter(self) -> None:
         assert self.match_id is not None
         room = self.room = rooms.enter(self.match_id)
         await hub.subscribe(table_topic(self.match_id), room)
-        await attendance.arrive(self, room.table)
-        await room.advance(await in_database(load, self.match_id, room.table))
+        await super().enter()
+        await room.reload()
         check_may_watch(self.table.info, self.viewer.user_id)
         room.sockets.add(self)
         await self.show(self.table, {})
 
-    async def leave(self) -> None:
+    def leave(self) -> None:
+        super().leave()
         if self.room:
             rooms.leave(self.room, self)
-            await attendance.depart(self, self.room.table)
 
     @property
     def table(self) -> Table:
@@ -76,8 +69,7 @@ class TableSocket(Socket):
             if isinstance(message, PhraseMessage):
                 await self._say(message.phrase)
             else:
-                lane = Lane.PLAY if isinstance(message, MoveMessage) else Lane.ORDINARY
-                await in_database(self._apply, message, self.table, lane=lane)
+                await in_database(self._apply, message, self.table, lane=self._lane_for(message))
         except SignedOutError:
             await self.sign_out()
         except BasraError as refusal:
@@ -85,6 +77,11 @@ class TableSocket(Socket):
         except Error as error:
             logger.error("A message to match %s could not be saved: %s", self.match_id, type(error).__name__)
             await self._refuse(RefusedError(N_("the server could not save that, so nothing changed; try again")))
+
+    def _lane_for(self, message: MoveMessage | SeedMessage) -> Lane:
+        if isinstance(message, SeedMessage):
+            return Lane.ORDINARY
+        return Lane.ENDINGS if self.table.has_one_card_left else Lane.PLAY
 
     def _apply(self, message: MoveMessage | SeedMessage, known: Table) -> None:
         """On the database's thread. The new table reaches this socket as it reaches every other."""

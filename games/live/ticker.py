@@ -16,8 +16,10 @@ from games.services.clocks import deadlines, outages
 from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
+from games.services.matchmaking.quick_match import forget_stale_seeks
 from games.services.workers.pool import workers
 
+from .arrivals import arrivals
 from .attendance import PROCESS_ID, attendance
 from .database import Lane, call_on_loop, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
@@ -53,9 +55,10 @@ class Ticker:
                 await self._wake.wait()
 
     async def _tick(self) -> None:
-        due = await in_database(self._find_due, lane=Lane.PLAY)
+        # In the lane of moves, so every move that arrived before now has started by the time this returns.
+        due = await in_database(self._find_due, timezone.now(), lane=Lane.PLAY)
         # All at once, or on a busy process each would wait behind a whole queue of moves.
-        jobs = [in_database(self._act, match_id, rooms.known(match_id), lane=Lane.PLAY) for match_id in due]
+        jobs = [in_database(self._act, match_id, rooms.known(match_id), lane=Lane.ENDINGS) for match_id in due]
         for turn in await asyncio.gather(*jobs, return_exceptions=True):
             if isinstance(turn, deadlines.BotTurn):
                 spawn(self._think(turn))
@@ -83,6 +86,8 @@ class Ticker:
     def beat(self) -> outages.Beat:
         began = timezone.now()
         beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=interrupted.is_set())
+        if arrivals.crowd_is_returning():
+            outages.hold_clocks_of_absent(timezone.now())
         if interrupted.is_set() or self._database_down:
             logger.info("The database answers again.")
         interrupted.clear()
@@ -95,8 +100,8 @@ class Ticker:
         """If so, no clock runs out until the next heartbeat, which renews them first."""
         return interrupted.is_set() or not self._beat_at or abs(timezone.now() - self._beat_at) > outages.OUTAGE
 
-    def _find_due(self) -> list[int]:
-        return [] if self._may_be_after_an_outage() else sql.due_matches(timezone.now(), MATCHES_A_TICK, PROCESS_ID)
+    def _find_due(self, now: datetime) -> list[int]:
+        return [] if self._may_be_after_an_outage() else sql.due_matches(now, MATCHES_A_TICK, PROCESS_ID)
 
     def _act(self, match_id: int, known: Table | None) -> deadlines.BotTurn | None:
         if self._may_be_after_an_outage():
@@ -121,7 +126,12 @@ class Ticker:
                 "A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__
             )
             move = greedy_move(turn.view)
-        await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.PLAY)
+        await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
+
+
+@periodic(60)
+async def _forget_stale_seeks() -> None:
+    await in_database(forget_stale_seeks, timezone.now())
 
 
 ticker = Ticker()

@@ -1,11 +1,13 @@
 from django.urls import path
 
+from basra_site.web.costly import costly
+from basra_site.web.queues import COSTLY, served_by
 from games.views.players import export, leaderboard, profile, search
 
 urlpatterns = [
-    path("u/<str:username>/", profile.profile, name="profile"),
-    path("u/<str:username>/opponents/", profile.opponents, name="opponents"),
+    path("u/<str:username>/", costly(profile.profile), name="profile"),
+    path("u/<str:username>/opponents/", costly(profile.opponents), name="opponents"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
-    path("players/", search.search, name="players"),
-    path("export/", export.export_matches, name="export_matches"),
+    path("players/", costly(search.search), name="players"),
+    path("export/", served_by(COSTLY)(export.export_matches), name="export_matches"),
 ]

@@ -1,14 +1,19 @@
 from django.urls import path
 
+from basra_site.web.costly import costly
+from basra_site.web.queues import WAITING, served_by
 from games.views.review import analysis_panel, pages, uploading
 
+# A move that is tried in a review waits for a worker to grade it.
+tries_wait = served_by(WAITING, lambda request: "try=" in request.META["QUERY_STRING"])
+
 urlpatterns = [
-    path("m/<slug:code>/review/", pages.match_review, name="review"),
-    path("m/<slug:code>/review/analysis/", analysis_panel.match_analysis, name="analysis"),
-    path("m/<slug:code>/record.json", pages.match_record, name="record"),
-    path("records/", uploading.upload_page, name="upload_record"),
-    path("records/<slug:code>/", pages.upload_review, name="upload_review"),
-    path("records/<slug:code>/analysis/", analysis_panel.upload_analysis, name="upload_analysis"),
-    path("records/<slug:code>/record.json", pages.upload_record, name="upload_download"),
+    path("m/<slug:code>/review/", tries_wait(costly(pages.match_review)), name="review"),
+    path("m/<slug:code>/review/analysis/", costly(analysis_panel.match_analysis), name="analysis"),
+    path("m/<slug:code>/record.json", costly(pages.match_record), name="record"),
+    path("records/", costly(uploading.upload_page), name="upload_record"),
+    path("records/<slug:code>/", tries_wait(costly(pages.upload_review)), name="upload_review"),
+    path("records/<slug:code>/analysis/", costly(analysis_panel.upload_analysis), name="upload_analysis"),
+    path("records/<slug:code>/record.json", costly(pages.upload_record), name="upload_download"),
     path("records/<slug:code>/remove/", uploading.remove_upload, name="remove_upload"),
 ]

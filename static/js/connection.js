@@ -2,13 +2,17 @@
 // to a minute between tries and cannot tell a silent socket from a dead one; so reconnecting is done here.
 
 const SILENCE_MS = 25_000;
-const OPENING_MS = 8_000;
+const OPENING_MS = 15_000;
 const ANSWER_MS = 5_000;
 const OFFLINE_RETRY_MS = 10_000;
 const BANNER_DELAY_MS = 600;
 const SIGNED_OUT = 4401;
 const REFUSED = 4403;
 const TOO_MANY = 4429;
+const UNAVAILABLE = 4503;
+// The longest wait between tries: short when the server is away, longer when it is there but too busy.
+const LONGEST_RETRY_MS = 3_000;
+const LONGEST_BUSY_RETRY_MS = 10_000;
 
 export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   const banner = document.getElementById("offline");
@@ -17,7 +21,12 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
 
   function watch(milliseconds) {
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => lost(0), milliseconds);
+    watchdog = setTimeout(() => lost(backoff(LONGEST_BUSY_RETRY_MS)), milliseconds);
+  }
+
+  /** Doubles with each failure. It is random, so that a crowd that was cut off together does not return together. */
+  function backoff(longest) {
+    return Math.min(longest, 250 * 2 ** failures++) * (0.5 + Math.random() / 2);
   }
 
   function abandon() {
@@ -62,9 +71,10 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   });
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
-    if (detail.event.code === SIGNED_OUT || detail.event.code === REFUSED) return location.reload();
-    const backoff = Math.min(3_000, 250 * 2 ** failures++) * (0.5 + Math.random() / 2);
-    lost(detail.event.code === TOO_MANY ? 10_000 : backoff);
+    const { code } = detail.event;
+    if (code === SIGNED_OUT || code === REFUSED) return location.reload();
+    if (code === UNAVAILABLE) failures = Math.max(failures, 3);
+    lost(code === TOO_MANY ? 10_000 : backoff(code === UNAVAILABLE ? LONGEST_BUSY_RETRY_MS : LONGEST_RETRY_MS));
   });
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();

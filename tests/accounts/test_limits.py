@@ -10,10 +10,10 @@ pytestmark = pytest.mark.django_db
 
 
 def test_a_club_signs_up_from_one_address_but_a_flood_stops(client):
-    for number in range(60):
+    for number in range(150):
         assert sign_up(client, f"member{number}").status_code == 302
         client.cookies.clear()
-    for _ in range(60):
+    for _ in range(1050):
         client.post("/accounts/signup/")
     client.defaults["HTTP_X_FORWARDED_FOR"] = "192.0.2.9"
     refusal = sign_up(client, "latecomer")

@@ -12,13 +12,14 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import busy_site, cpu, latency, lobby, machine, memory, pages
+from . import busy_site, cpu, latency, lobby, machine, memory, pages, rushes, scaling
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
 ENDINGS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # Cleared, so that every server runs on its defaults and never on a database of the user's.
 SETTINGS = ("BASRA_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+SETUPS = ("sqlite", "cluster")
 
 
 def page_times(options):
@@ -39,6 +40,14 @@ MEASURES = {
     "memory": memory.memory,
     "lobby": lobby.lobby,
     "busy-site": busy_site.busy_site,
+    "rush-restart": rushes.restart,
+    "rush-sign-in": rushes.sign_in,
+    "rush-quick": rushes.quick_match,
+    "rush-endings": rushes.endings,
+    "rush-review": rushes.long_review,
+    "overload": rushes.overload,
+    "other-process": scaling.other_process,
+    "far-database": scaling.far_database,
     "pages": page_times,
 }
 
@@ -68,6 +77,7 @@ def read_options(argv):
     )
     parser.add_argument("--alone", action="store_true", help="cpu and cpu-cluster without boardgame.io, to profile")
     parser.add_argument("--revision", default="44f3a74", help="what cpu-revision compares with (the 1.0 release)")
+    parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS, help="for the rushes and overload")
     options = parser.parse_args(argv, Options())
     if unknown := [name for name in options.names if name not in MEASURES]:
         parser.error(f"there is no measure called {unknown[0]}; choose from {', '.join(MEASURES)}")

@@ -8,7 +8,8 @@ import tempfile
 from collections import Counter
 from typing import NamedTuple
 
-from tests.server import Server
+from tests.cluster.daemons import Postgres, Redis
+from tests.server import Server, postgres_database
 
 from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, post
 from .report import say
@@ -24,6 +25,18 @@ _MOVE = re.compile(rb'data-move="([^"]+)"')
 # Renewed clocks are expected once, at the start. Any more, and the server has taken its own load for an outage.
 _COMPLAINT = re.compile(r" ((?:WARNING|ERROR|CRITICAL) .*|Renewed the clocks.*)")
 _ARABIC = re.compile("[ء-ي]")
+
+
+def started(cleanup, daemon):
+    # Before it starts, so that an interruption meanwhile leaves nothing behind.
+    cleanup.push(daemon)
+    return daemon.start()
+
+
+def cluster(cleanup):
+    """Starts PostgreSQL and Redis, and gives the settings for a server on them."""
+    postgres, redis = started(cleanup, Postgres()), started(cleanup, Redis())
+    return {"DATABASE_URL": postgres_database(postgres.url, "basra"), "REDIS_URL": redis.url}
 
 
 class Person(NamedTuple):
@@ -67,6 +80,7 @@ class Basra:
         self.name = name
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="basra-bench-"))
         self.server = Server(folder, BASRA_TEMPO="1", **environment)
+        self._furnishing = dict(self.server.environment)
         cleanup.callback(self.stop)
         self._people = (
             Person(*account, ("en", "ar")[number % 2])
@@ -97,7 +111,7 @@ class Basra:
             [sys.executable, "-m", "tests.benchmarks.furnish"],
             input=json.dumps([job, arguments]),
             cwd=self.server.code,
-            env=self.server.environment,
+            env=self._furnishing,
             capture_output=True,
             text=True,
             timeout=600,
@@ -128,19 +142,19 @@ class Basra:
             await seat.socket.send(json.dumps({"seed": f"{person.id:032x}"}))
         return seat
 
-    async def new_duel(self, target=151):
+    async def new_duel(self, target=151, **fields):
         """A rated duel, made, joined and dealt through the public routes."""
         host, guest = self.someone(), self.someone()
-        path = await self.make_table(host, target=target, rated="on")
+        path = await self.make_table(host, target=target, rated="on", **fields)
         await self.post(guest, path + "join/")
         return await self.resume((path, host, guest), seed=True)
 
-    def prepare(self, plies, preset="classic", **conditions):
+    def prepare(self, plies, preset="classic", target=151, pace=PACE, **conditions):
         """A duel for each of these plies, played that far through the services. `resume` sits down at one."""
         pairs = [(self.someone(), self.someone()) for _ in plies]
         wanted = [[host.id, guest.id, ply] for (host, guest), ply in zip(pairs, plies, strict=True)]
         say(f"Preparing {len(pairs):,} matches.")
-        codes = self.furnish("matches", wanted=wanted, preset=preset, target=151, pace=PACE, **conditions)
+        codes = self.furnish("matches", wanted=wanted, preset=preset, target=target, pace=pace, **conditions)
         return [(f"/m/{code}/", *pair) for code, pair in zip(codes, pairs, strict=True)]
 
     def prepare_crowd(self, duels):

@@ -13,7 +13,7 @@ from collections import defaultdict
 from tests.cluster.daemons import NotInstalledError, Postgres, Redis
 from tests.server import ROOT, postgres_database
 
-from .basra import Basra
+from .basra import Basra, started
 from .load import MOVES_A_ROUND, BrokenRunError, close_all, each, play, require_intact, rush
 from .machine import cpu_seconds
 from .report import detail, in_turns, ratio_row, say, spread
@@ -61,12 +61,6 @@ class Meter:
 def compared(measure, meter, yardstick, most):
     verdict = ratio_row(measure, meter.costs["server"], yardstick.costs["server"], most)
     return [verdict, *meter.details(), *yardstick.details()]
-
-
-def started(cleanup, daemon):
-    # Before it starts, so that an interruption meanwhile leaves nothing behind.
-    cleanup.push(daemon)
-    return daemon.start()
 
 
 async def new_duels(server, count):

@@ -46,6 +46,13 @@ def people(count):
     return [[user.pk, session.pk] for user, session in zip(users, sessions, strict=True)]
 
 
+def accounts(count, password):
+    """The names of accounts that are signed out. They share one hash, which costs as much to check as any."""
+    hashed, made = make_password(password), [f"member{number}" for number in range(count)]
+    User.objects.bulk_create(User(username=name, name_key=names.fold(name), password=hashed) for name in made)
+    return made
+
+
 def _session(user):
     data = {
         auth.SESSION_KEY: str(user.pk),
@@ -57,6 +64,7 @@ def _session(user):
 
 def matches(wanted, preset, target, pace, most_points=None):
     """For each [host, guest, ply], the code of a rated duel played at random as far as that ply or its end.
+    A ply of -1 stops before the match's last move.
 
     With `most_points`, a match is dealt again until it gets there with neither side beyond that score.
     """
@@ -69,8 +77,10 @@ def _match(options, pair, ply, most_points):
         with transaction.atomic():
             chance = random.Random(f"{pair} {attempt}")
             table = _deal(options, pair, chance)
-            while table.ply < ply and (sitter := table.on_turn):
+            while table.ply != ply and (sitter := table.on_turn):
                 move = chance.choice(table.observe(sitter.index).legal_moves())
+                if ply < 0 and table.has_one_card_left and table.after(move, "").game.finished:
+                    break
                 table = play_own_move(table.id, sitter.user_id, move, table.ply, table)
             if most_points is None or max(table.observe(None).banked_points) <= most_points:
                 return table.info.code
@@ -103,5 +113,5 @@ def stop_analyses():
 
 if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
-    jobs = {function.__name__: function for function in (people, matches, census, stop_analyses)}
+    jobs = {function.__name__: function for function in (people, accounts, matches, census, stop_analyses)}
     print(json.dumps(jobs[job](**arguments)))

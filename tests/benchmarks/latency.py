@@ -41,9 +41,13 @@ async def idle_waits(basra):
 
 
 async def duels(cleanup, options):
+    return await crowded_duels(lambda people, name: Basra(cleanup, people, name), options)
+
+
+async def crowded_duels(make, options):
     """The idle median comes from a second server, before the crowded one starts and after it stops."""
     count, moves = options.scaled(1000), max(1, (options.seconds or 120) // SECONDS_A_MOVE)
-    basra, alone = Basra(cleanup, 2 * count), Basra(cleanup, 24, "The idle server").start()
+    basra, alone = make(2 * count, "Basra"), make(24, "The idle server").start()
     prepared = basra.prepare_crowd(count)
     before = basra.census()
     idle = await idle_waits(alone)

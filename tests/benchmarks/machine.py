@@ -55,3 +55,8 @@ def hardware():
 def busy_cores():
     """How many cores other programs are using just now."""
     return psutil.cpu_percent(0.5) / 100 * os.cpu_count()
+
+
+def peak_resident_mb(pid):
+    """On Linux only."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) * 1024 / 10**6

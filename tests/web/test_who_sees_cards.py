@@ -64,5 +64,8 @@ def test_a_later_versions_match_is_refused_clearly_and_breaks_no_list(client, mo
     assert "does not know" in exported(client)[0]
     with pytest.raises(CommandError):
         call_command("audit")
-    assert f"Match {ended.code}: it cannot be read: this match has rules that this site does not know" in capsys.readouterr().out
+    assert (
+        f"Match {ended.code}: it cannot be read: this match has rules that this site does not know"
+        in capsys.readouterr().out
+    )
     delete_account(sami)

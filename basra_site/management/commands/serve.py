@@ -40,7 +40,7 @@ class Command(PlainCommand):
         server: QuietServer = QuietServer(
             application,
             # Twisted queues only 50 connections, and after a restart every page reconnects at once.
-            [f"{endpoint}:backlog=1024" for endpoint in build_endpoint_description_strings(host=host, port=port)],
+            [f"{endpoint}:backlog=4096" for endpoint in build_endpoint_description_strings(host=host, port=port)],
             # Not at once: the reactor has yet to take over SIGTERM.
             ready_callable=lambda: twisted.callLater(0, self._announce, host, server.listening_addresses[0][1]),
             # Daphne allows 5 seconds, which a crowd that reconnects together can use up in the queue.

@@ -78,6 +78,18 @@ def retire(process_id: UUID) -> None:
     Process.objects.filter(pk=process_id).delete()
 
 
+def hold_clocks_of_absent(now: datetime) -> None:
+    """While a crowd is reconnecting, anyone who is away may be in it. Renew their clocks before they run out."""
+    absent = Seat.objects.filter(match=OuterRef("pk"), away_since__isnull=False, left_why="")
+    soon = Match.objects.filter(Exists(absent), due_at__lt=now + OUTAGE)
+    renew_clocks_of(list(soon.values_list("id", flat=True)), now)
+
+
+def renew_clocks_of(match_ids: list[int], now: datetime) -> None:
+    if match_ids:
+        renew_clocks(Match.objects.filter(pk__in=match_ids), now)
+
+
 @transaction.atomic
 def renew_clocks(matches: QuerySet[Match], now: datetime) -> int:
     """Give each person on turn a whole turn again, and each waiting table time to gather."""

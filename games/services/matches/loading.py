@@ -1,7 +1,9 @@
 """Reading a table from the database."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -9,7 +11,7 @@ from games import elo
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
-from games.models import Match, Rating, RatingChange, Seat, Status
+from games.models import Match, Pool, RatingChange, Seat
 
 from . import sql
 from .table import Sitter, Table, TableInfo
@@ -23,15 +25,48 @@ def locked(match_id: int, known: Table | None = None) -> Iterator[Table]:
         yield known if known and known.version == version else load(match_id, known)
 
 
+class Rows(NamedTuple):
+    """What is stored of a match, but for its decks and moves."""
+
+    match: Match
+    # In order, each with its `user` loaded.
+    seats: list[Seat]
+    ratings: dict[tuple[int, str], tuple[float, int]]
+
+
+def read_rows(match_ids: Collection[int]) -> list[Rows]:
+    # The matches are read first. If one changes meanwhile, this copy has an old version and so is read again.
+    matches = sql.matches(match_ids)
+    if len(matches) < len(match_ids):
+        raise Match.DoesNotExist
+    seats = sql.seats(match_ids)
+    users = {user.pk: user for user in sql.users({seat.user_id for seat in seats if seat.user_id})}
+    ratings, seats_of = sql.ratings(users), defaultdict(list)
+    for seat in seats:
+        seat.user = users[seat.user_id] if seat.user_id else None
+        seats_of[seat.match_id].append(seat)
+    return [Rows(match, seats_of[match.id], ratings) for match in matches]
+
+
 def load(match_id: int, known: Table | None = None) -> Table:
     """The table as it stands. Only the moves that `known` lacks are replayed."""
-    # The match is read first. If it changes meanwhile, this copy has an old version and so is read again.
-    match = Match.objects.get(pk=match_id)
-    seats = list(match.seats.select_related("user"))
-    seeds = {seat.index: seat.seed for seat in seats}
+    return table_from(read_rows([match_id])[0], known)
+
+
+def load_current(known: Mapping[int, Table | None]) -> dict[int, Table]:
+    """Several tables, by id. A known one whose version is current is not read again."""
+    versions = sql.versions(list(known))
+    tables = {table.id: table for table in known.values() if table and table.version == versions.get(table.id)}
+    for rows in read_rows(known.keys() - tables.keys()):
+        tables[rows.match.id] = table_from(rows, known[rows.match.id])
+    return tables
+
+
+def table_from(rows: Rows, known: Table | None = None) -> Table:
+    match, seeds = rows.match, {seat.index: seat.seed for seat in rows.seats}
     shuffle = Shuffle(bytes.fromhex(match.secret), tuple(seeds.get(index, "") for index in range(match.players)))
     game, last_author = _game(match, known)
-    return Table(_info(match, seats), match.version, match.due_at, match.on_clock, last_author, game, shuffle)
+    return Table(_info(rows), match.version, match.due_at, match.on_clock, last_author, game, shuffle)
 
 
 def _game(match: Match, known: Table | None) -> tuple[Game | None, str]:
@@ -40,29 +75,25 @@ def _game(match: Match, known: Table | None) -> tuple[Game | None, str]:
     game, author = (known.game, known.last_author) if known and known.ply <= match.ply else (None, "")
     if game and game.ply == match.ply:
         return game, author
-    decks = [tuple(deck.split()) for deck in match.rounds.order_by("number").values_list("deck", flat=True)]
+    decks = [tuple(deck.split()) for deck in sql.decks(match.id)]
     game = game or start(match.rules, decks[0])
-    moves = match.moves.filter(ply__gte=game.ply, ply__lt=match.ply).order_by("ply")
-    for text, made_by in moves.values_list("text", "author"):
+    for text, made_by in sql.moves(match.id, game.ply, match.ply):
         game, author = game.play(parse_move(text)), made_by
         if game.awaits_deal:
             game = game.deal(decks[game.rounds_dealt])
     return game, author
 
 
-def _info(match: Match, seats: list[Seat]) -> TableInfo:
-    rules = match.rules
-    people = [seat.user_id for seat in seats if seat.user_id]
-    ratings = {rating.user_id: rating for rating in Rating.objects.filter(user__in=people, pool=match.pool)}
+def _info(rows: Rows) -> TableInfo:
+    match, rules = rows.match, rows.match.rules
     changes, rematch_host_id = {}, None
     if match.has_ended:
-        changes = {change.user_id: change for change in match.rating_changes.all()}
-        offers = Match.objects.filter(rematch_of=match, status=Status.WAITING)
-        rematch_host_id = offers.values_list("host", flat=True).first()
-    sitters = {
-        seat.index: _sitter(seat, rules.preset.is_basra, ratings.get(seat.user_id or 0), changes.get(seat.user_id or 0))
-        for seat in seats
-    }
+        changes = {change.user_id: change for change in sql.rating_changes(match.id)}
+        rematch_host_id = sql.rematch_host(match.id)
+    sitters = {}
+    for seat in rows.seats:
+        rating = rows.ratings.get((seat.user_id or 0, Pool.of(rules)), (elo.START, 0))
+        sitters[seat.index] = _sitter(seat, rules.preset.is_basra, rating, changes.get(seat.user_id or 0))
     return TableInfo(
         id=match.id,
         code=match.code,
@@ -82,8 +113,8 @@ def _info(match: Match, seats: list[Seat]) -> TableInfo:
     )
 
 
-def _sitter(seat: Seat, has_ratings: bool, rating: Rating | None, change: RatingChange | None) -> Sitter:
-    value, matches = (rating.value, rating.matches) if rating else (elo.START, 0)
+def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:
+    value, matches = rating
     if change:
         value, matches = change.after, change.matches_before + 1
     return Sitter(

@@ -14,10 +14,10 @@ from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.refusals import TooManyError
 
-from .loading import load
+from .loading import read_rows
 from .origins import TABLE, Origin, table_life
 from .table import Table
-from .waiting import advance_waiting_table
+from .waiting import advance_rows
 
 USUAL_PACE = 30
 
@@ -40,7 +40,7 @@ def open_match(origin: Origin, options: Options, seats: Iterable[Seat], now: dat
     for seat in seats:
         seat.match, seat.away_since = match, now if seat.user_id else None
     Seat.objects.bulk_create(seats)
-    return advance_waiting_table(load(match.id), now)
+    return advance_rows(read_rows([match.id])[0], now)
 
 
 def new_match(options: Options, now: datetime, **columns: object) -> Match:

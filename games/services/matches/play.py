@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+from django.db import connection
 from django.utils import timezone
 
-from games.engine.errors import N_
+from games.engine.errors import N_, BasraError
 from games.engine.moves import Move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
@@ -34,16 +35,42 @@ def player_at(table: Table, user_id: int | None) -> Sitter:
 
 def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, known: Table | None = None) -> Table:
     """A person's move, chosen when `ply` moves had been made. It also takes back a seat lost to timeouts."""
+    if known and connection.vendor == "postgresql" and (after := _play_in_one_statement(known, user_id, move, ply)):
+        return after
     with locked(match_id, known) as table:
-        sitter = player_at(table, user_id)
-        if ply != table.ply:
-            raise RefusedError(N_("the table had moved on, so that move was not played"))
-        if table.on_turn is not sitter:
-            raise RefusedError(N_("it is not your turn"))
+        sitter = _mover(table, user_id, ply)
         if not (sitter.timeouts_in_a_row or sitter.left_why):
             return play(table, move, Author.PERSON, timezone.now())
         restore_seat(table, sitter)
         return play(load(match_id, table), move, Author.PERSON, timezone.now(), seats_changed=True)
+
+
+def _mover(table: Table, user_id: int | None, ply: int) -> Sitter:
+    sitter = player_at(table, user_id)
+    if ply != table.ply:
+        raise RefusedError(N_("the table had moved on, so that move was not played"))
+    if table.on_turn is not sitter:
+        raise RefusedError(N_("it is not your turn"))
+    return sitter
+
+
+def _play_in_one_statement(known: Table, user_id: int | None, move: Move, ply: int) -> Table | None:
+    """An ordinary move costs one round trip instead of five. For any other, and for a refusal, this gives None."""
+    try:
+        sitter, after = _mover(known, user_id, ply), known.after(move, Author.PERSON)
+    except BasraError:
+        # `known` may be old, so only the locked table can refuse.
+        return None
+    before, game, now = known.game, after.game, timezone.now()
+    assert before is not None and game is not None
+    if sitter.timeouts_in_a_row or sitter.left_why or game.finished or game.rounds_dealt != before.rounds_dealt:
+        return None
+    due = pacing.next_due(after, now)
+    if not sql.append_and_advance(known.id, known.version, ply, sitter.index, str(game.last_move), now, *due):
+        return None
+    after = after.at(known.version + 1, *due)
+    announce(TableChanged(after, only_a_move=True))
+    return after
 
 
 def restore_seat(table: Table, sitter: Sitter) -> None:

@@ -1,55 +1,85 @@
 """Who has a page open at which table, whichever process holds the socket."""
 
+from collections.abc import Callable, Collection, Mapping
+from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Sum
+from django.db.models import F, Sum
 from django.utils import timezone
 
-from games.models import Presence, Seat, Status
+from games.models import Match, Presence, Seat, Status
 
-from .changes import save_table
-from .loading import locked
+from . import sql
+from .changes import TableChanged, announce
+from .loading import read_rows, table_from
 from .table import Table
-from .waiting import advance_waiting_table
+from .waiting import advance_rows
+
+# A player, and the match at which they have sockets; None for the lobby.
+Place = tuple[int, int | None]
 
 
 def open_sockets(user_id: int) -> int:
-    return Presence.objects.filter(user_id=user_id).aggregate(total=Sum("sockets"))["total"] or 0
+    return open_sockets_of([user_id]).get(user_id, 0)
+
+
+def open_sockets_of(user_ids: Collection[int]) -> dict[int, int]:
+    return dict(Presence.objects.filter(user__in=user_ids).values_list("user").annotate(Sum("sockets")))
 
 
 def set_sockets(process_id: UUID, user_id: int, match_id: int | None, count: int, known: Table | None = None) -> None:
     """Record how many sockets the person has on this process, at this table or in the lobby."""
-    if match_id is None:
-        with transaction.atomic():
-            _store(process_id, user_id, None, count)
-        return
-    with locked(match_id, known) as table:
-        _store(process_id, user_id, match_id, count)
-        if table.info.sitter_for(user_id):
-            _update_seats(table)
+    set_all_sockets(process_id, {(user_id, match_id): count}, {known.id: known} if known else {})
 
 
-def _store(process_id: UUID, user_id: int, match_id: int | None, count: int) -> None:
-    where = {"process_id": process_id, "user_id": user_id, "match_id": match_id}
-    if not count:
-        Presence.objects.filter(**where).delete()
-    elif not Presence.objects.filter(**where).update(sockets=count):
-        Presence.objects.create(**where, sockets=count)
+@transaction.atomic
+def set_all_sockets(
+    process_id: UUID,
+    counts: Mapping[Place, int],
+    known: Mapping[int, Table],
+    on_return: Callable[[list[int], datetime], None] | None = None,
+) -> None:
+    """`set_sockets` for a crowd, in a fixed number of queries. `on_return` gets the matches in play to which someone
+    has come back, while they are locked."""
+    statuses = sql.lock_matches({match_id for _, match_id in counts if match_id})
+    _store(process_id, counts)
+    now = timezone.now()
+    unended = [match_id for match_id, status in statuses.items() if status in (Status.WAITING, Status.PLAYING)]
+    back, gone = _mark_seats(unended, counts, now)
+    playing = {match_id for match_id in back | gone if statuses[match_id] == Status.PLAYING}
+    if playing:
+        Match.objects.filter(pk__in=playing).update(version=F("version") + 1)
+    if on_return:
+        on_return(list(back & playing), now)
+    for rows in read_rows(back | gone):
+        if rows.match.id in playing:
+            announce(TableChanged(table_from(rows, known.get(rows.match.id))))
+        else:
+            advance_rows(rows, now, lobby=False)
 
 
-def _update_seats(table: Table) -> None:
-    """Bring a locked table's seats into line with the sockets that are open."""
-    if table.info.has_ended:
-        return
-    now, changed = timezone.now(), False
-    here = set(Presence.objects.filter(match_id=table.id).values_list("user", flat=True))
-    for sitter in table.info.sitters:
-        present = sitter.user_id in here
-        if sitter.user_id and present != (sitter.away_since is None):
-            Seat.objects.filter(match_id=table.id, index=sitter.index).update(away_since=None if present else now)
-            changed = True
-    if changed and table.info.status == Status.WAITING:
-        advance_waiting_table(table, now, lobby=False)
-    elif changed:
-        save_table(table)
+def _store(process_id: UUID, counts: Mapping[Place, int]) -> None:
+    stored = Presence.objects.filter(process_id=process_id, user__in={user_id for user_id, _ in counts})
+    if replaced := [pk for pk, *place in stored.values_list("id", "user", "match") if tuple(place) in counts]:
+        Presence.objects.filter(pk__in=replaced).delete()
+    Presence.objects.bulk_create(
+        Presence(process_id=process_id, user_id=user_id, match_id=match_id, sockets=count)
+        for (user_id, match_id), count in counts.items()
+        if count
+    )
+
+
+def _mark_seats(match_ids: list[int], places: Collection[Place], now: datetime) -> tuple[set[int], set[int]]:
+    """Mark seats as away or not, by their sockets. Gives the matches to which someone came, and those they left."""
+    seats = sql.seats_with_presence(match_ids)
+    # A spectator's socket changes no seat.
+    concerned = {match_id for _, match_id, user_id, _, _ in seats if (user_id, match_id) in places}
+    changed: dict[bool, dict[int, int]] = {True: {}, False: {}}
+    for seat_id, match_id, _, is_away, has_socket in seats:
+        if match_id in concerned and is_away == has_socket:
+            changed[bool(has_socket)][seat_id] = match_id
+    for has_socket, of_seat in changed.items():
+        if of_seat:
+            Seat.objects.filter(pk__in=of_seat).update(away_since=None if has_socket else now)
+    return set(changed[True].values()), set(changed[False].values())

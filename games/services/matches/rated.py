@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import combinations
 
-from django.db.models import Q
-
 from games.models import Match, Seat, Unrated
+
+from . import sql
 
 RATED_MEETINGS_A_DAY = 5
 
@@ -29,14 +29,8 @@ def _met_too_often(match: Match, seats: Sequence[Seat], since: datetime) -> bool
     here = _opponents({seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats})
     if not here:
         return False
-    recent = Seat.objects.filter(
-        Q(ended_at__isnull=True) | Q(ended_at__gt=since),
-        user__in=[seat.user_id for seat in seats],
-        match__rated=True,
-        match__started_at__gt=since,
-    )
     sides: dict[int, dict[int, int]] = defaultdict(dict)
-    for match_id, user_id, index, teams in recent.values_list("match", "user", "index", "match__teams"):
+    for match_id, user_id, index, teams in sql.rated_seats_since([seat.user_id or 0 for seat in seats], since):
         sides[match_id][user_id] = index % 2 if teams else index
     meetings = Counter(pair for side_of in sides.values() for pair in _opponents(side_of))
     return any(meetings[pair] >= RATED_MEETINGS_A_DAY for pair in here)

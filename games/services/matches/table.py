@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from games.engine.basra import Basra
 from games.engine.daq_arba import DaqArba
 from games.engine.game import Game, View
 from games.engine.moves import Move
@@ -117,6 +118,12 @@ class Table:
         if self.info.status != Status.PLAYING or self.game is None or self.game.turn is None:
             return None
         return self.info.seats[self.game.turn]
+
+    @property
+    def has_one_card_left(self) -> bool:
+        """Whether the next move ends a round of Basra."""
+        game = self.game
+        return isinstance(game, Basra) and not game.round.stock and sum(map(len, game.round.hands)) == 1
 
     def is_out(self, sitter: Sitter) -> bool:
         """Whether the seat has dropped out of Daq Arba', which fixes its place."""

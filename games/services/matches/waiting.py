@@ -1,5 +1,7 @@
 """A table before the deal, which waits until its players are seated, connected and have sent their seeds."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from django.utils import timezone
@@ -11,13 +13,15 @@ from games.models import EndReason, Match, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import pacing
-from .changes import save_table
+from .changes import TableChanged, announce, announce_lobby
 from .ending import end_match
-from .loading import load, locked
+from .loading import Rows, locked, read_rows, table_from
 from .origins import origin_of
 from .play import store_deck
 from .rated import why_unrated
 from .table import Table
+
+_CHANGING = ("due_at", "host", "on_clock", "rated", "ready_at", "started_at", "status", "unrated_because", "version")
 
 
 def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
@@ -36,31 +40,38 @@ def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None 
 
 def advance_waiting_table(table: Table, now: datetime, *, lobby: bool = True) -> Table:
     """After any change to a locked, waiting table: close it, deal it, or set its next deadline."""
-    match = Match.objects.get(pk=table.id)
-    origin = origin_of(match)
-    seats: list[Seat] | None = list(match.seats.select_related("user").order_by("index"))
-    assert seats is not None
-    reason = EndReason.EXPIRED if _people(seats) else EndReason.CANCELLED
-    if not _is_ready(match, seats) and now >= origin.no_show_deadline(match, seats):
-        seats = origin.without_no_shows(match, seats, now)
+    return advance_rows(read_rows([table.id])[0], now, lobby=lobby, seated_before=table.info.user_ids)
+
+
+def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before: Sequence[int] = ()) -> Table:
+    """`advance_waiting_table` for a caller that has just read the rows. It changes them as it saves them."""
+    match, origin = rows.match, origin_of(rows.match)
+    concerned = {*seated_before, *(seat.user_id for seat in rows.seats if seat.user_id)}
+    seats: list[Seat] | None = rows.seats
+    if not _is_ready(match, rows.seats) and now >= origin.no_show_deadline(match, rows.seats):
+        seats = origin.without_no_shows(match, rows.seats, now)
     if not seats or not (people := _people(seats)):
         origin.stopped_waiting(match)
-        return end_match(table, reason, now)
+        announce_lobby(concerned, match.listed)
+        return end_match(table_from(rows), EndReason.EXPIRED if _people(rows.seats) else EndReason.CANCELLED, now)
 
+    rows = rows._replace(seats=seats)
     match.unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
+    match.rated = match.wants_rated and not match.unrated_because
     match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
-    columns: dict[str, object] = {
-        "rated": match.wants_rated and not match.unrated_because,
-        "unrated_because": match.unrated_because,
-        "ready_at": match.ready_at,
-    }
     if match.host_id and match.host_id not in people:
-        columns["host"] = people[0]
-    due_at = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
-    if not match.ready_at or now < due_at:
-        return save_table(table, lobby=lobby, due_at=due_at, **columns)
-    origin.stopped_waiting(match)
-    return _deal(table, columns, now)
+        match.host_id = people[0]
+    match.due_at = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
+    match.version += 1
+    table = table_from(rows)
+    if match.ready_at and now >= match.due_at:
+        origin.stopped_waiting(match)
+        table, lobby = _deal(table, match, now), True
+    match.save(update_fields=_CHANGING)
+    announce(TableChanged(table))
+    if lobby:
+        announce_lobby(concerned, match.listed)
+    return table
 
 
 def _people(seats: list[Seat]) -> list[int]:
@@ -71,12 +82,10 @@ def _is_ready(match: Match, seats: list[Seat]) -> bool:
     return len(seats) == match.players and not any(seat.invited or seat.away_since for seat in seats)
 
 
-def _deal(before: Table, columns: dict[str, object], now: datetime) -> Table:
-    table = load(before.id)
-    store_deck(table, 0)
-    game = start(table.info.rules, table.shuffle.deck(table.info.rules, 0))
-    dealt = Table(table.info, table.version, None, False, "", game, table.shuffle)
-    due_at, on_clock = pacing.next_due(dealt, now)
-    return save_table(
-        dealt, lobby=True, status=Status.PLAYING, started_at=now, due_at=due_at, on_clock=on_clock, **columns
-    )
+def _deal(waiting: Table, match: Match, now: datetime) -> Table:
+    info, shuffle = replace(waiting.info, status=Status.PLAYING), waiting.shuffle
+    store_deck(waiting, 0)
+    dealt = Table(info, match.version, None, False, "", start(info.rules, shuffle.deck(info.rules, 0)), shuffle)
+    match.status, match.started_at = Status.PLAYING, now
+    match.due_at, match.on_clock = pacing.next_due(dealt, now)
+    return dealt.at(match.version, match.due_at, match.on_clock)

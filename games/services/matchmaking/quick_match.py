@@ -3,12 +3,15 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Abs
 from django.utils import timezone
 
 from accounts.models import User
 from games import elo
 from games.engine.rules import Rules
-from games.models import EndReason, Match, Pool, Rating, Seat, Seek, Status
+from games.models import EndReason, Match, Pool, Seat, Seek, Status
+from games.services.matches import sql
 from games.services.matches.ending import end_match
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
@@ -18,7 +21,12 @@ FIRST_WINDOW = 100
 WIDENING_A_SECOND = 25
 # A seeker whose page has not asked for this long has gone.
 PATIENCE = timedelta(seconds=6)
+# A seek is written no more often than this, however often its page asks.
+REFRESH = PATIENCE / 2
+NEAREST_CONSIDERED = 5
 TIME_TO_ARRIVE = timedelta(seconds=45)
+# For this long, seeking again leads to the table already found. An outage may keep it open past TIME_TO_ARRIVE.
+TIME_TO_REMIND = timedelta(minutes=3)
 
 
 class QuickMatch(Origin):
@@ -37,59 +45,73 @@ def window(seek: Seek, now: datetime) -> int:
 
 
 def seek(user: User, preset: str) -> Seek:
-    """Start or go on looking. Once the seek that comes back has a match, the search is over."""
+    """Start or go on looking. Once the seek that comes back has a match, the search is over.
+
+    Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
+    """
     now = timezone.now()
-    rating = Rating.objects.filter(user=user, pool=Pool.DUEL).values_list("value", flat=True).first()
-    fresh = {"preset": preset, "rating": rating or elo.START, "started_at": now, "seen_at": now}
-    Seek.objects.bulk_create([Seek(user=user, **fresh)], ignore_conflicts=True)
-    with transaction.atomic():
-        # Locking every seek, in one order, keeps a player from being paired twice. Few wait at any one time.
-        seeks = list(Seek.objects.select_for_update().order_by("id"))
-        if stale := [one.pk for one in seeks if one.seen_at < now - TIME_TO_ARRIVE]:
-            Seek.objects.filter(pk__in=stale).delete()
-        own = next((one for one in seeks if one.user_id == user.pk and one.pk not in stale), None)
-        if own is None:
-            # It was left from an earlier search, or another tab has just ended it. The next call starts afresh.
-            return Seek(user=user, **fresh)
-        if own.match and own.match.has_ended:
-            own.match, own.started_at = None, now
-        if own.match_id is None:
-            if own.preset != preset or own.seen_at < now - PATIENCE:
-                own.preset, own.started_at = preset, now
-            own.seen_at = now
-            if opponent := _nearest(own, seeks, now):
-                own.match = opponent.match = _pair(opponent, own, now)
-                opponent.save()
-            own.save()
-        if own.match_id:
-            Seek.objects.filter(user=user).delete()
+    own = Seek.objects.filter(user=user).first()
+    # Most calls end in one of these two branches, which only read.
+    if own is None and (match := _table_found(user, now)):
+        return _found(user, match, now)
+    if own and own.preset == preset and now - own.seen_at < REFRESH and not _candidates(own, now):
         return own
+    return _refresh_and_pair(user, preset, own, now)
+
+
+@transaction.atomic
+def _refresh_and_pair(user: User, preset: str, earlier: Seek | None, now: datetime) -> Seek:
+    goes_on = earlier and earlier.preset == preset and earlier.seen_at >= now - PATIENCE
+    if earlier and goes_on:
+        own = Seek(user=user, preset=preset, rating=earlier.rating, started_at=earlier.started_at, seen_at=now)
+    else:
+        rating = sql.ratings([user.pk]).get((user.pk, Pool.DUEL), (elo.START, 0))[0]
+        own = Seek(user=user, preset=preset, rating=rating, started_at=now, seen_at=now)
+    # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
+    columns = ["preset", "rating", "started_at", "seen_at", "match"]
+    Seek.objects.bulk_create([own], update_conflicts=True, unique_fields=["user"], update_fields=columns)
+    if match := _table_found(user, now):
+        Seek.objects.filter(user=user).delete()
+        return _found(user, match, now)
+    if candidates := _candidates(own, now, lock=True):
+        pair = (candidates[0].user_id, user.pk)
+        Seek.objects.filter(user__in=pair).delete()
+        seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(pair)]
+        (own.match,) = sql.matches([open_match(QUICK_MATCH, Options(Rules.of(preset), rated=True), seats, now).id])
+    return own
+
+
+def _found(user: User, match: Match, now: datetime) -> Seek:
+    return Seek(user=user, preset=match.preset, rating=elo.START, started_at=now, seen_at=now, match=match)
+
+
+def _table_found(user: User, now: datetime) -> Match | None:
+    """The undealt table that quick match has opened for this player, if the opponent is still seated."""
+    for match in sql.matches(sql.waiting_duels(user.pk, QUICK_MATCH.name)):
+        if now - match.created_at < TIME_TO_REMIND:
+            return match
+    return None
+
+
+def _candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
+    """The seekers whom this one may play, the nearest in rating first."""
+    others = Seek.objects.filter(preset=own.preset, match=None, seen_at__gte=now - PATIENCE).exclude(user=own.user_id)
+    if lock:
+        # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
+        others = others.select_for_update(skip_locked=True)
+    nearest = others.order_by(Abs(F("rating") - own.rating), "id")[:NEAREST_CONSIDERED]
+    return [other for other in nearest if abs(other.rating - own.rating) <= max(window(own, now), window(other, now))]
 
 
 def stop_seeking(user: User) -> None:
-    """If a match has just been found, close its table, so that the opponent is not left waiting."""
-    with transaction.atomic():
-        own = Seek.objects.select_for_update().filter(user=user).first()
-        if own:
-            own.delete()
-    if own and own.match_id:
-        with locked(own.match_id) as table:
-            if table.info.status == Status.WAITING:
+    """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
+    Seek.objects.filter(user=user).delete()
+    if match := _table_found(user, timezone.now()):
+        with locked(match.id) as table:
+            own = table.info.sitter_for(user.pk)
+            if table.info.status == Status.WAITING and own and own.away_since:
                 end_match(table, EndReason.EXPIRED, timezone.now())
 
 
-def _nearest(own: Seek, seeks: list[Seek], now: datetime) -> Seek | None:
-    candidates = [
-        other
-        for other in seeks
-        if other.user_id != own.user_id
-        and (other.preset, other.match_id) == (own.preset, None)
-        and other.seen_at >= now - PATIENCE
-        and abs(other.rating - own.rating) <= max(window(own, now), window(other, now))
-    ]
-    return min(candidates, key=lambda other: abs(other.rating - own.rating), default=None)
-
-
-def _pair(first: Seek, second: Seek, now: datetime) -> Match:
-    seats = [Seat(index=index, user_id=one.user_id) for index, one in enumerate((first, second))]
-    return Match.objects.get(pk=open_match(QUICK_MATCH, Options(Rules.of(first.preset), rated=True), seats, now).id)
+def forget_stale_seeks(now: datetime) -> None:
+    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).delete()

@@ -33,18 +33,12 @@ def _public_tables(lists: dict[str, list[Listing]]) -> SafeString:
     return rendering.render("lobby/public_tables", **rows)
 
 
-def _own_tables(user_id: int) -> SafeString:
-    unended = Seat.objects.filter(user_id=user_id, ended_at=None).values("match")
-    listings = newest_listings(Match.objects.filter(pk__in=unended), OWN_SHOWN)
-    return rendering.render("lobby/own_tables", own_tables=draw_listings(listings, "own"))
-
-
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
     context = {
         "public_tables": _public_tables(_public_listings()),
-        "own_tables": _own_tables(request.user.pk) if request.user.pk else "",
+        "own_tables": own_tables_frame(request.user.pk, translation.get_language()) if request.user.pk else "",
         "levels": naming.LEVEL_NAMES,
         "preset": usual_preset(request.user),
     }
@@ -60,6 +54,18 @@ def public_tables_frames() -> dict[str, str]:
     return frames
 
 
+def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
+    """For each player and language, the list of that player's matches."""
+    seats = Seat.objects.filter(user__in=[user_id for user_id, _ in readers], ended_at=None)
+    own = set(seats.values_list("user", "match__code"))
+    listings = newest_listings(Match.objects.filter(pk__in=seats.values("match")), len(own)) if own else []
+    frames: list[str] = []
+    for user_id, language in readers:
+        with translation.override(language):
+            rows = draw_listings([one for one in listings if (user_id, one.code) in own][:OWN_SHOWN], "own")
+            frames.append(rendering.render("lobby/own_tables", own_tables=rows))
+    return frames
+
+
 def own_tables_frame(user_id: int, language: str) -> str:
-    with translation.override(language):
-        return _own_tables(user_id)
+    return own_tables_frames([(user_id, language)])[0]

@@ -1,14 +1,13 @@
 """All of a player's matches as a zip of records, sent while it is being written."""
 
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from asgiref.sync import sync_to_async
 from django.contrib.auth.decorators import login_required
-from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
@@ -36,14 +35,14 @@ def export_matches(request: HttpRequest) -> HttpResponseBase:
         return refuse(request, _("There is nothing to download yet. Finish a match first."), 404, back)
     if not limits.allow(limits.EXPORTS, request.user.pk):
         return refuse(request, _("You have downloaded your matches many times. Try again in an hour."), 429, back)
-    chunks = _zipped(match_ids, request.user.pk)
+    chunks = _zipped(match_ids, request.user.pk, get_language())
     headers = {
         "Content-Type": "application/zip",
         "Content-Disposition": content_disposition_header(as_attachment=True, filename=f"basra-{name}.zip"),
         # Keeps the gzip middleware off what is compressed already.
         "Content-Encoding": "identity",
     }
-    return StreamingHttpResponse(_one_by_one(chunks) if isinstance(request, ASGIRequest) else chunks, headers=headers)
+    return StreamingHttpResponse(chunks, headers=headers)
 
 
 class _Outbox:
@@ -67,14 +66,15 @@ class _Outbox:
         return bytes(unsent)
 
 
-def _zipped(match_ids: Sequence[int], user_id: int | None) -> Iterator[bytes]:
+def _zipped(match_ids: Sequence[int], user_id: int | None, language: str) -> Iterator[bytes]:
     outbox = _Outbox()
     with ZipFile(outbox, "w") as archive:
         for start in range(0, len(match_ids), MATCHES_A_CHUNK):
             matches = Match.objects.filter(pk__in=match_ids[start : start + MATCHES_A_CHUNK]).order_by("ended_at")
             for match in matches.prefetch_related("seats__user", "rounds"):
                 assert match.ended_at is not None
-                suffix, text = _contents(match, user_id)
+                with override(language):
+                    suffix, text = _contents(match, user_id)
                 name = f"{match.ended_at:%Y-%m-%d-%H%M}-{match.code}.{suffix}"
                 archive.writestr(ZipInfo(name, match.ended_at.timetuple()[:6]), text, ZIP_DEFLATED)
             yield outbox.take()
@@ -89,9 +89,3 @@ def _contents(match: Match, user_id: int | None) -> tuple[str, str]:
     except BasraError as refusal:
         return "txt", naming.error_text(refusal)
     return "txt", _("The record opens when the match has ended.")
-
-
-async def _one_by_one(chunks: Iterator[bytes]) -> AsyncIterator[bytes]:
-    """Under ASGI, Django would read a plain iterator to its end before sending any of it."""
-    while chunk := await sync_to_async(lambda: next(chunks, b""))():
-        yield chunk

@@ -9,7 +9,7 @@ from django_htmx.http import trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
-from basra_site.web import limits
+from basra_site.web import limits, queues
 from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
@@ -95,6 +95,7 @@ def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
     return redirect("table", offer_rematch(match_id_or_404(code), user).info.code)
 
 
+@queues.served_by(queues.WAITING)
 @require_POST
 @for_players
 def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:

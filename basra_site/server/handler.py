@@ -1,0 +1,128 @@
+"""Runs Django's views on a fixed number of threads, and answers 503 when too many requests are waiting for them.
+
+Django's own ASGI handler starts a thread and opens a database connection for every request, without limit, and
+switches threads twice for each middleware.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import Context
+from functools import cache, partial
+from typing import Any, TypeVar
+
+from django.core import signals
+from django.core.exceptions import RequestAborted
+from django.core.handlers.asgi import ASGIHandler, get_script_prefix
+from django.db import close_old_connections
+from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.urls import Resolver404, resolve, set_script_prefix
+
+from basra_site.web import errors, overload, queues
+
+T = TypeVar("T")
+
+
+class Pool:
+    """The threads of one queue. Used from the event loop only."""
+
+    def __init__(self, queue: queues.Queue) -> None:
+        self.queue = queue
+        self._threads = ThreadPoolExecutor(queue.threads, queue.name)
+        # When each unfinished job came, the oldest first.
+        self._came_at: dict[Future[Any], float] = {}
+
+    def is_full(self) -> bool:
+        if len(self._came_at) >= self.queue.most_waiting:
+            return True
+        oldest = next((came for job, came in self._came_at.items() if not (job.running() or job.done())), None)
+        # If the oldest has used half its time, a newcomer would probably wait for nothing.
+        return oldest is not None and time.monotonic() - oldest > self.queue.longest_wait_seconds / 2
+
+    async def run(self, work: Callable[[], T], client_left: "asyncio.Future[Any] | None" = None) -> T:
+        """Raises TimeoutError if it waited too long to start, or if the client left first."""
+        # An empty context, so that no request inherits another's language.
+        job = self._threads.submit(Context().run, work)
+        self._came_at[job] = time.monotonic()
+        result = asyncio.wrap_future(job)
+        try:
+            if client_left:
+                longest = self.queue.longest_wait_seconds
+                await asyncio.wait([result, client_left], timeout=longest, return_when=asyncio.FIRST_COMPLETED)
+                if job.cancel():
+                    raise TimeoutError
+            return await result
+        finally:
+            job.cancel()
+            del self._came_at[job]
+
+
+_pool_of = cache(Pool)
+
+
+class QueueingHandler(ASGIHandler):
+    def __init__(self) -> None:
+        self.load_middleware(is_async=False)
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        try:
+            body = await self.read_body(receive)
+        except RequestAborted:
+            return
+        # After the body, the only message that can come is the disconnection.
+        client_left = asyncio.ensure_future(receive())
+        try:
+            request, response = self.create_request(scope, body)
+            if request is not None:
+                response = await self._answer(request, scope, client_left)
+            if response is not None:
+                await self.send_response(response, send)
+        finally:
+            client_left.cancel()
+            body.close()
+
+    async def _answer(
+        self, request: HttpRequest, scope: dict[str, Any], client_left: "asyncio.Future[Any]"
+    ) -> HttpResponseBase | None:
+        pool = _pool_of(_queue_for(request))
+        try:
+            response = None if pool.is_full() else await pool.run(partial(self._respond, request, scope), client_left)
+        except TimeoutError:
+            response = None
+        if client_left.done():
+            return None
+        if response is None:
+            overload.note_shed(pool.queue.name)
+            return errors.overloaded(request)
+        if isinstance(response, StreamingHttpResponse) and not response.is_async:
+            response.streaming_content = _streamed(iter(response), pool, client_left)
+        return response
+
+    def _respond(self, request: HttpRequest, scope: dict[str, Any]) -> HttpResponseBase:
+        set_script_prefix(get_script_prefix(scope))
+        signals.request_started.send(sender=type(self), scope=scope)
+        response = self.get_response(request)
+        # This gives back the thread's database connection. A streamed response is still to be read.
+        (close_old_connections if response.streaming else response.close)()
+        return response
+
+
+def _queue_for(request: HttpRequest) -> queues.Queue:
+    try:
+        return queues.queue_for(resolve(request.path_info).func, request)
+    except Resolver404:
+        return queues.PAGES
+
+
+async def _streamed(chunks: Iterator[bytes], pool: Pool, client_left: "asyncio.Future[Any]") -> AsyncIterator[bytes]:
+    """Each chunk queues for a thread again, so a long download takes turns with other requests."""
+
+    def next_chunk() -> bytes | None:
+        try:
+            return next(chunks, None)
+        finally:
+            close_old_connections()
+
+    while not client_left.done() and (chunk := await pool.run(next_chunk)) is not None:
+        yield chunk

@@ -1,0 +1,42 @@
+"""Django's SQLite backend, with a queue for the write transactions of one process.
+
+SQLite has its writers poll for the lock, sleeping for up to 100 ms between tries. In a rush of pages that write, a
+live move could miss the lock again and again.
+"""
+
+import threading
+from contextlib import ExitStack
+
+from django.db import OperationalError
+from django.db.backends.sqlite3 import base
+
+from basra_site.web.threads import is_live_thread
+
+_writer = threading.Lock()
+# Pages queue here first, so the thread of live play waits for one of them at most.
+_next_page = threading.Lock()
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    _held: ExitStack | None = None
+
+    def set_autocommit(self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False) -> None:
+        """`atomic` turns autocommit off to begin, and on again after the commit or the rollback."""
+        self.ensure_connection()
+        held, self._held = self._held or ExitStack(), None
+        with held:
+            if not autocommit:
+                for lock in (_writer,) if is_live_thread() else (_next_page, _writer):
+                    if not lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+                        raise OperationalError("database is locked")
+                    held.callback(lock.release)
+            super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
+            if not autocommit:
+                self._held = held.pop_all()
+
+    def close(self) -> None:
+        try:
+            super().close()
+        finally:
+            if self._held:
+                self._held.close()
