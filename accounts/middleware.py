@@ -1,7 +1,18 @@
 from django.conf import settings
+from django.contrib.auth.middleware import AuthenticationMiddleware
 from django.http import HttpRequest
 from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
+
+from .sessions import users_of
+
+
+class SignedInMiddleware(AuthenticationMiddleware):
+    def process_request(self, request: HttpRequest) -> None:
+        super().process_request(request)
+        # Otherwise Django's own look-up stays, which also ends a session whose password has changed.
+        if user := users_of([request.session])[0]:
+            request.user = user
 
 
 class AccountLanguageMiddleware(MiddlewareMixin):

@@ -63,7 +63,8 @@ def servers(tmp_path):
 def database_thread(transactional_db):
     """For a test that gives the server's database threads work in this process. Their connections would outlast the run."""
     yield
-    for lanes, threads in POSTGRES_THREADS.items() if connection.vendor == "postgresql" else [([Lane.PLAY], 1)]:
+    plan = POSTGRES_THREADS if connection.vendor == "postgresql" else {(Lane.PLAY,): 1}
+    for lanes, threads in plan.items():
         asyncio.run(_close_on_each(lanes[0], threads))
 
 

@@ -6,6 +6,7 @@ from .mail import mail_settings as _mail_settings
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 
 PASSWORD_HASHERS = ["accounts.hashers.LeanArgon2Hasher"]

@@ -4,12 +4,15 @@ import io
 from typing import Any
 
 from daphne import http_protocol, server, ws_protocol
+from twisted.internet import tcp
 
 from basra_site.web import limits
 
 # A browser shows our answer only once it has sent everything, so a body is read and dropped up to this size.
 LONGEST_DRAIN = 16 * limits.BODY_BYTES
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
+# Twisted accepts ever more connections in one turn of the event loop, and live moves wait for that turn to end.
+ACCEPTS_A_TURN = 8
 _TOO_LARGE = b"The request is too large.\n"
 _REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
 
@@ -98,3 +101,4 @@ def install() -> None:
     http_protocol.WebRequest = Request
     ws_protocol.WebSocketFactory.protocol = Socket
     server.Server.kill_all_applications = _kill_running_applications
+    tcp.Port.numberAccepts = property(lambda port: ACCEPTS_A_TURN, lambda port, count: None)  # type: ignore[assignment]

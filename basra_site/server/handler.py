@@ -7,7 +7,7 @@ switches threads twice for each middleware.
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -25,37 +25,42 @@ T = TypeVar("T")
 
 
 class Pool:
-    """The threads of one queue. Used from the event loop only."""
+    """The threads of one queue. Used from the event loop only.
+
+    The loop starts each job, instead of the threads taking the next one themselves. So when the loop has a backlog
+    of moves and frames, pages pause and leave the interpreter to it.
+    """
 
     def __init__(self, queue: queues.Queue) -> None:
         self.queue = queue
         self._threads = ThreadPoolExecutor(queue.threads, queue.name)
-        # When each unfinished job came, the oldest first.
-        self._came_at: dict[Future[Any], float] = {}
+        self._free_threads = asyncio.Semaphore(queue.threads)
+        # When each waiting job came, the oldest first.
+        self._waiting: dict[object, float] = {}
 
     def is_full(self) -> bool:
-        if len(self._came_at) >= self.queue.most_waiting:
+        if len(self._waiting) >= self.queue.most_waiting:
             return True
-        oldest = next((came for job, came in self._came_at.items() if not (job.running() or job.done())), None)
         # If the oldest has used half its time, a newcomer would probably wait for nothing.
-        return oldest is not None and time.monotonic() - oldest > self.queue.longest_wait_seconds / 2
+        now = time.monotonic()
+        return now - next(iter(self._waiting.values()), now) > self.queue.longest_wait_seconds / 2
 
-    async def run(self, work: Callable[[], T], client_left: "asyncio.Future[Any] | None" = None) -> T:
-        """Raises TimeoutError if it waited too long to start, or if the client left first."""
-        # An empty context, so that no request inherits another's language.
-        job = self._threads.submit(Context().run, work)
-        self._came_at[job] = time.monotonic()
-        result = asyncio.wrap_future(job)
+    async def run(self, work: Callable[[], T], client_left: "asyncio.Future[Any]", patient: bool = False) -> T | None:
+        """Gives None, without running it, if the client has left or the wait for a thread was too long."""
+        ticket = object()
+        self._waiting[ticket] = time.monotonic()
         try:
-            if client_left:
-                longest = self.queue.longest_wait_seconds
-                await asyncio.wait([result, client_left], timeout=longest, return_when=asyncio.FIRST_COMPLETED)
-                if job.cancel():
-                    raise TimeoutError
-            return await result
+            async with asyncio.timeout(None if patient else self.queue.longest_wait_seconds):
+                await self._free_threads.acquire()
+        except TimeoutError:
+            return None
         finally:
-            job.cancel()
-            del self._came_at[job]
+            del self._waiting[ticket]
+        try:
+            # An empty context, so that no request inherits another's language.
+            return None if client_left.done() else await asyncio.wrap_future(self._threads.submit(Context().run, work))
+        finally:
+            self._free_threads.release()
 
 
 _pool_of = cache(Pool)
@@ -86,10 +91,7 @@ class QueueingHandler(ASGIHandler):
         self, request: HttpRequest, scope: dict[str, Any], client_left: "asyncio.Future[Any]"
     ) -> HttpResponseBase | None:
         pool = _pool_of(_queue_for(request))
-        try:
-            response = None if pool.is_full() else await pool.run(partial(self._respond, request, scope), client_left)
-        except TimeoutError:
-            response = None
+        response = None if pool.is_full() else await pool.run(partial(self._respond, request, scope), client_left)
         if client_left.done():
             return None
         if response is None:
@@ -124,5 +126,5 @@ async def _streamed(chunks: Iterator[bytes], pool: Pool, client_left: "asyncio.F
         finally:
             close_old_connections()
 
-    while not client_left.done() and (chunk := await pool.run(next_chunk)) is not None:
+    while (chunk := await pool.run(next_chunk, client_left, patient=True)) is not None:
         yield chunk

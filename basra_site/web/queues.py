@@ -20,10 +20,10 @@ class Queue(NamedTuple):
 
 
 # Python runs one thread at a time, so more threads would serve no more pages, and would slow live moves.
-PAGES = Queue("pages", 4, 1000, 10)
+PAGES = Queue("pages", 3, 1000, 16)
 COSTLY = Queue("costly pages", 1, 300, 10)
 # Each hash holds 19 MB.
-PASSWORDS = Queue("password checks", 2, 500, 25)
+PASSWORDS = Queue("password checks", 2, 500, 45)
 # These wait for a worker process or a mail server, and use little CPU.
 WAITING = Queue("hints, tries and mails", 4, 50, 10)
 HEALTH = Queue("health checks", 1, 100, 5)

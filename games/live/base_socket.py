@@ -17,16 +17,20 @@ from games.engine.errors import N_, BasraError, UnknownRulesError
 from games.services.matches.changes import SessionsChanged
 from games.services.news import Event
 from games.services.refusals import NotAllowedError, TooManyError
-from games.views.common.notices import notice_frame
+from games.views.common.notices import heartbeat_frame, notice_frame
 
 from .arrivals import arrivals
 from .attendance import attendance
-from .handshake import Caller, callers
+from .handshake import callers
 from .tasks import spawn
 from .viewer import Scope, Viewer, is_from_this_site
 
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
 SIGNED_OUT, REFUSED, TOO_MANY, UNAVAILABLE = 4401, 4403, 4429, 4503
+# A page gives up on a socket that stays silent, and would go to the back of the queue.
+REASSURE_SECONDS = 3
+
+Message = dict[str, Any]
 
 _visitors_at: Counter[str] = Counter()
 
@@ -54,7 +58,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def _admit(self) -> None:
         try:
-            caller = await self._unless_client_leaves(callers.ask(self.scope))
+            caller = await callers.ask(self.scope)
             if self.needs_match and caller.match_id is None:
                 await self.close()
                 return
@@ -71,17 +75,20 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         except Error:
             await self.close_with(UNAVAILABLE)
 
-    async def _unless_client_leaves(self, answer: "asyncio.Future[Caller]") -> Caller:
-        """Before a socket is accepted, the only message that can come is its disconnection."""
-        left: asyncio.Future[Any] = asyncio.ensure_future(self._next_message())
+    async def _connect_unless_client_leaves(self, next_message: "asyncio.Future[Message]") -> None:
+        """In a crowd this can take a while, and work for a page that has given up would only lengthen the queue."""
+        connecting = asyncio.create_task(self.connect())
         try:
-            await asyncio.wait([answer, left], return_when=asyncio.FIRST_COMPLETED)
-            if left.done():
-                raise StopConsumer
-            return answer.result()
+            while not connecting.done():
+                if next_message.done() and next_message.result()["type"] == "websocket.disconnect":
+                    return
+                awaited: list[asyncio.Future[Any]] = [connecting] if next_message.done() else [connecting, next_message]
+                done, _ = await asyncio.wait(awaited, timeout=REASSURE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+                if not done:
+                    await self.push(heartbeat_frame(0))
+            connecting.result()
         finally:
-            left.cancel()
-            answer.cancel()
+            connecting.cancel()
 
     def _is_one_too_many(self, stored: int) -> bool:
         if user_id := self.viewer.user_id:
@@ -108,18 +115,23 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def handle(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""
 
-    async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[dict[str, Any]]], send: Any) -> None:
+    async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[Message]], send: Any) -> None:
         """Channels' own loop subscribes each socket to the channel layer, which `hub` does more cheaply.
         It also makes a task for every message, and switches threads to close connections that we never open."""
-        self.scope, self.base_send, self._next_message = scope, send, receive
+        self.scope, self.base_send = scope, send
+        await receive()
+        first_message = asyncio.ensure_future(receive())
         try:
+            await self._connect_unless_client_leaves(first_message)
+            message = await first_message
             while True:
-                message = await receive()
                 await getattr(self, get_handler_name(message))(message)
+                message = await receive()
         except StopConsumer:
             pass
         finally:
             # Here and not in `disconnect`, which a crash or a cancellation would skip.
+            first_message.cancel()
             self.is_open = False
             if (address := self._counted_at) is not None:
                 _visitors_at[address] -= 1

@@ -4,14 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
-from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest, parse_cookie
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 from django.utils.translation import get_language_from_request
 
-from accounts.models import User
+from accounts.sessions import read_sessions, users_of
 from games.services.matches import sql
 
 Scope = dict[str, Any]
@@ -52,22 +49,16 @@ def is_from_this_site(scope: Scope) -> bool:
 
 
 def identify_all(scopes: list[Scope]) -> list[Viewer]:
-    """Sign sockets in by the checks of Django's `get_user`, in two queries for all of them."""
+    """Sign sockets in as pages would be, and keep only what is needed to check that again later."""
     requests = [_request_of(scope) for scope in scopes]
     keys = [request.COOKIES.get(settings.SESSION_COOKIE_NAME, "") for request in requests]
-    stored = sql.session_data([key for key in keys if key.isalnum()], timezone.now())
-    sessions = {key: SessionStore().decode(data) for key, data in stored.items()}
-    user_ids = [int(session[auth.SESSION_KEY]) for session in sessions.values() if auth.SESSION_KEY in session]
-    users = {str(user.pk): user for user in sql.users(user_ids)}
-    viewers = []
-    for request, key in zip(requests, keys, strict=True):
-        session, language = sessions.get(key, {}), get_language_from_request(request)
-        user = users.get(session.get(auth.SESSION_KEY, ""))
-        if user and _is_signed_in(user, session):
-            viewers.append(Viewer(user.language or language, user.pk, key, user.password))
-        else:
-            viewers.append(Viewer(language))
-    return viewers
+    sessions = read_sessions(keys)
+    users = users_of([sessions.get(key, {}) for key in keys])
+    languages = map(get_language_from_request, requests)
+    return [
+        Viewer(user.language or language, user.pk, key, user.password) if user else Viewer(language)
+        for user, key, language in zip(users, keys, languages, strict=True)
+    ]
 
 
 def _request_of(scope: Scope) -> HttpRequest:
@@ -75,11 +66,3 @@ def _request_of(scope: Scope) -> HttpRequest:
     request.COOKIES = parse_cookie(header(scope, b"cookie"))
     request.META["HTTP_ACCEPT_LANGUAGE"] = header(scope, b"accept-language")
     return request
-
-
-def _is_signed_in(user: User, session: dict[str, Any]) -> bool:
-    return (
-        user.is_active
-        and session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
-        and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash())
-    )

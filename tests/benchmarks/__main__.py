@@ -43,6 +43,7 @@ MEASURES = {
     "rush-restart": rushes.restart,
     "rush-sign-in": rushes.sign_in,
     "rush-quick": rushes.quick_match,
+    "rush-quick-pages": rushes.quick_match_with_pages,
     "rush-endings": rushes.endings,
     "rush-review": rushes.long_review,
     "overload": rushes.overload,

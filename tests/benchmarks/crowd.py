@@ -46,7 +46,7 @@ async def fetch(port, path, headers, fields=None):
 
 
 class OldPage:
-    """A table's page of 1.0. It gives up on a socket after 8 seconds and tries again at once, and otherwise retries
+    """A table's page of 1.0. It gives up on a socket that is silent for 8 seconds, and tries again at once, and otherwise retries
     within 3 seconds. Its player moves `thought` seconds after seeing their turn."""
 
     def __init__(self, port, path, person, thought):
@@ -64,7 +64,8 @@ class OldPage:
             try:
                 async with asyncio.timeout(OPENING_SECONDS):
                     await seat.open(self.port, "/ws" + self.path, self.person.headers)
-                    await seat.dealt()
+                    await seat.until(lambda: seat.has_heard)
+                await seat.dealt()
                 self.seated_at, failures = time.perf_counter(), 0
                 await self._play(seat)
             except TimeoutError:

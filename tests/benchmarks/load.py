@@ -43,7 +43,7 @@ class Client:
     """One socket, read for as long as it is open."""
 
     def __init__(self):
-        self.dropped = False
+        self.dropped = self.has_heard = False
         self._closing = False
         self._changed = asyncio.Event()
 
@@ -65,6 +65,7 @@ class Client:
             with suppress(ConnectionClosed):
                 while True:
                     await self.read(await self.socket.recv(decode=False))
+                    self.has_heard = True
                     self._changed.set()
         finally:
             self.dropped = not self._closing

@@ -51,7 +51,7 @@ async def restart_under(basra, prepared, thought):
     basra.start()
     pages = [OldPage(basra.port, path, person, thought) for path, *people in prepared for person in people]
     try:
-        if (await all_seated(pages, 0, 90))[0] < len(pages):
+        if (await all_seated(pages, 0, 60))[0] < len(pages):
             raise BrokenRunError("the crowd could not be seated before the restart")
         basra.server.kill()
         killed_at = time.perf_counter()
@@ -103,19 +103,30 @@ async def sign_in(make, options):
 
 @on_each_setup
 async def quick_match(make, options):
+    return await _quick_match(make, options, with_pages=False)
+
+
+@on_each_setup
+async def quick_match_with_pages(make, options):
+    return await _quick_match(make, options, with_pages=True)
+
+
+async def _quick_match(make, options, with_pages):
     count = 2 * options.scaled(200)
     basra, tables, seats = make(count), Counter(), []
 
     async def one(person):
-        """As a browser does it: the waiting page, its polls, the table's page, the socket and the seed."""
-        await fetch(basra.port, "/play/quick/", person.headers)
+        """The polls, the socket and the seed. A browser also loads the waiting page and the table's."""
+        if with_pages:
+            await fetch(basra.port, "/play/quick/", person.headers)
         while True:
             answer = await fetch(basra.port, "/play/quick/", person.headers, {"preset": "classic"})
             if path := answer.headers.get("Location"):
                 break
             await asyncio.sleep(POLL_SECONDS - answer.seconds % POLL_SECONDS)
         tables[path] += 1
-        await fetch(basra.port, path, person.headers)
+        if with_pages:
+            await fetch(basra.port, path, person.headers)
         seats.append(seat := await basra.sit(person, path, seed=True))
         await seat.dealt()
         return time.perf_counter() - began
@@ -130,7 +141,12 @@ async def quick_match(make, options):
     took = max(dealt, default=70)
     met = len(dealt) == count and took <= 15
     return [
-        Row(f"{count} press quick match", f"{len(dealt)} dealt in {took:.1f} s", "all in 15 s", met),
+        Row(
+            f"{count} press quick match{', loading both pages' * with_pages}",
+            f"{len(dealt)} dealt in {took:.1f} s",
+            "all in 15 s",
+            met,
+        ),
         Row("  tables that reached only one player", str(lonely), "0", not lonely),
         detail("server CPU", f"{cpu:.1f} s"),
         *others,

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from django.db import transaction
 
 from basra_site.web.hooks import Hook
+from basra_site.web.rows import update
 from games.engine.basra import Basra
 from games.engine.places import places
 from games.models import EndReason, Result, Seat, Status
 
 from .changes import save_table
+from .loading import read_rows
 from .table import Table
 
 logger = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     aborted = reason in _ABORTING
     if aborted:
         stored.update(ended_at=now, result=Result.ABORTED)
-    seats = list(stored.select_related("user").order_by("index"))
+    seats = read_rows([table.id])[0].seats
     match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, seats, now), now))
     if table.game is None:
         stored.delete()
@@ -72,5 +74,5 @@ def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
             seat.result = Result.WIN if placed.count(1) == 1 else Result.DRAW
         if isinstance(game, Basra):
             seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
-        seat.save(update_fields=["ended_at", "place", "result", "points", "basras", "rounds"])
+        update(seat, "ended_at", "place", "result", "points", "basras", "rounds")
     return placed

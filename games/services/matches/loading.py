@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from accounts.models import User
+from basra_site.web.rows import run, select
 from games import elo
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
@@ -15,6 +17,10 @@ from games.models import Match, Pool, RatingChange, Seat
 
 from . import sql
 from .table import Sitter, Table, TableInfo
+
+_DECKS = "SELECT deck FROM games_round WHERE match_id = %s ORDER BY number"
+_MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
+_REMATCH_HOST = "SELECT host_id FROM games_match WHERE rematch_of_id = %s AND status = 'waiting'"
 
 
 @contextmanager
@@ -36,11 +42,11 @@ class Rows(NamedTuple):
 
 def read_rows(match_ids: Collection[int]) -> list[Rows]:
     # The matches are read first. If one changes meanwhile, this copy has an old version and so is read again.
-    matches = sql.matches(match_ids)
+    matches = select(Match, "id IN (%s)", match_ids)
     if len(matches) < len(match_ids):
         raise Match.DoesNotExist
-    seats = sql.seats(match_ids)
-    users = {user.pk: user for user in sql.users({seat.user_id for seat in seats if seat.user_id})}
+    seats = select(Seat, 'match_id IN (%s) ORDER BY "index"', match_ids)
+    users = {user.pk: user for user in select(User, "id IN (%s)", {seat.user_id for seat in seats if seat.user_id})}
     ratings, seats_of = sql.ratings(users), defaultdict(list)
     for seat in seats:
         seat.user = users[seat.user_id] if seat.user_id else None
@@ -75,9 +81,9 @@ def _game(match: Match, known: Table | None) -> tuple[Game | None, str]:
     game, author = (known.game, known.last_author) if known and known.ply <= match.ply else (None, "")
     if game and game.ply == match.ply:
         return game, author
-    decks = [tuple(deck.split()) for deck in sql.decks(match.id)]
+    decks = [tuple(deck.split()) for (deck,) in run(_DECKS, match.id)]
     game = game or start(match.rules, decks[0])
-    for text, made_by in sql.moves(match.id, game.ply, match.ply):
+    for text, made_by in run(_MOVES, match.id, game.ply, match.ply):
         game, author = game.play(parse_move(text)), made_by
         if game.awaits_deal:
             game = game.deal(decks[game.rounds_dealt])
@@ -88,8 +94,8 @@ def _info(rows: Rows) -> TableInfo:
     match, rules = rows.match, rows.match.rules
     changes, rematch_host_id = {}, None
     if match.has_ended:
-        changes = {change.user_id: change for change in sql.rating_changes(match.id)}
-        rematch_host_id = sql.rematch_host(match.id)
+        changes = {change.user_id: change for change in select(RatingChange, "match_id = %s", match.id)}
+        rematch_host_id = next((host for (host,) in run(_REMATCH_HOST, match.id)), None)
     sitters = {}
     for seat in rows.seats:
         rating = rows.ratings.get((seat.user_id or 0, Pool.of(rules)), (elo.START, 0))

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from basra_site.web import limits
+from basra_site.web.rows import insert
 from games.engine.errors import N_
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
@@ -30,23 +31,22 @@ class Options:
     listed: bool = True
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def open_match(origin: Origin, options: Options, seats: Iterable[Seat], now: datetime, **columns: object) -> Table:
     """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
     match = new_match(
         options, now, origin=origin.name, expires_at=now + origin.time_to_gather(options.listed), **columns
     )
-    seats = list(seats)
     for seat in seats:
         seat.match, seat.away_since = match, now if seat.user_id else None
-    Seat.objects.bulk_create(seats)
+        insert(seat)
     return advance_rows(read_rows([match.id])[0], now)
 
 
 def new_match(options: Options, now: datetime, **columns: object) -> Match:
     rules = options.rules
     columns.setdefault("expires_at", now + table_life(options.listed))
-    return Match.objects.create(
+    match = Match(
         preset=rules.preset.name,
         preset_changes=rules.preset.changes,
         players=rules.players,
@@ -59,6 +59,8 @@ def new_match(options: Options, now: datetime, **columns: object) -> Match:
         created_at=now,
         **columns,
     )
+    insert(match)
+    return match
 
 
 def check_may_open(user: User) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db import connection
 from django.utils import timezone
 
+from basra_site.web.rows import insert
 from games.engine.errors import N_, BasraError
 from games.engine.moves import Move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
@@ -106,4 +107,4 @@ def append(table: Table, move: Move, author: str, now: datetime) -> Table:
 
 def store_deck(table: Table, number: int) -> None:
     deck = table.shuffle.deck(table.info.rules, number)
-    Round.objects.create(match_id=table.id, number=number, deck=" ".join(deck))
+    insert(Round(match_id=table.id, number=number, deck=" ".join(deck)))

@@ -5,10 +5,10 @@ from datetime import datetime
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Sum
 from django.utils import timezone
 
-from games.models import Match, Presence, Seat, Status
+from basra_site.web.rows import run
+from games.models import Status
 
 from . import sql
 from .changes import TableChanged, announce
@@ -19,13 +19,24 @@ from .waiting import advance_rows
 # A player, and the match at which they have sockets; None for the lobby.
 Place = tuple[int, int | None]
 
+_STORED = "SELECT id, user_id, match_id FROM games_presence WHERE process_id = %s AND user_id IN (%s)"
+_INSERT = "INSERT INTO games_presence (process_id, user_id, match_id, sockets) VALUES "
+# Each person's seat, with whether it is marked as away and whether it has a socket.
+_SEATS = (
+    "SELECT id, match_id, user_id, away_since IS NOT NULL,"
+    " EXISTS (SELECT 1 FROM games_presence p WHERE p.match_id = s.match_id AND p.user_id = s.user_id)"
+    " FROM games_seat s WHERE match_id IN (%s) AND user_id IS NOT NULL"
+)
+
 
 def open_sockets(user_id: int) -> int:
     return open_sockets_of([user_id]).get(user_id, 0)
 
 
 def open_sockets_of(user_ids: Collection[int]) -> dict[int, int]:
-    return dict(Presence.objects.filter(user__in=user_ids).values_list("user").annotate(Sum("sockets")))
+    return dict(
+        run("SELECT user_id, sum(sockets) FROM games_presence WHERE user_id IN (%s) GROUP BY user_id", user_ids)
+    )
 
 
 def set_sockets(process_id: UUID, user_id: int, match_id: int | None, count: int, known: Table | None = None) -> None:
@@ -48,8 +59,7 @@ def set_all_sockets(
     unended = [match_id for match_id, status in statuses.items() if status in (Status.WAITING, Status.PLAYING)]
     back, gone = _mark_seats(unended, counts, now)
     playing = {match_id for match_id in back | gone if statuses[match_id] == Status.PLAYING}
-    if playing:
-        Match.objects.filter(pk__in=playing).update(version=F("version") + 1)
+    run("UPDATE games_match SET version = version + 1 WHERE id IN (%s)", playing)
     if on_return:
         on_return(list(back & playing), now)
     for rows in read_rows(back | gone):
@@ -60,19 +70,15 @@ def set_all_sockets(
 
 
 def _store(process_id: UUID, counts: Mapping[Place, int]) -> None:
-    stored = Presence.objects.filter(process_id=process_id, user__in={user_id for user_id, _ in counts})
-    if replaced := [pk for pk, *place in stored.values_list("id", "user", "match") if tuple(place) in counts]:
-        Presence.objects.filter(pk__in=replaced).delete()
-    Presence.objects.bulk_create(
-        Presence(process_id=process_id, user_id=user_id, match_id=match_id, sockets=count)
-        for (user_id, match_id), count in counts.items()
-        if count
-    )
+    stored = run(_STORED, process_id.hex, {user_id for user_id, _ in counts})
+    run("DELETE FROM games_presence WHERE id IN (%s)", [pk for pk, *place in stored if tuple(place) in counts])
+    if new := [(process_id.hex, *place, count) for place, count in counts.items() if count]:
+        run(_INSERT + ", ".join(["(%s)"] * len(new)), *new)
 
 
 def _mark_seats(match_ids: list[int], places: Collection[Place], now: datetime) -> tuple[set[int], set[int]]:
     """Mark seats as away or not, by their sockets. Gives the matches to which someone came, and those they left."""
-    seats = sql.seats_with_presence(match_ids)
+    seats = run(_SEATS, match_ids)
     # A spectator's socket changes no seat.
     concerned = {match_id for _, match_id, user_id, _, _ in seats if (user_id, match_id) in places}
     changed: dict[bool, dict[int, int]] = {True: {}, False: {}}
@@ -80,6 +86,5 @@ def _mark_seats(match_ids: list[int], places: Collection[Place], now: datetime) 
         if match_id in concerned and is_away == has_socket:
             changed[bool(has_socket)][seat_id] = match_id
     for has_socket, of_seat in changed.items():
-        if of_seat:
-            Seat.objects.filter(pk__in=of_seat).update(away_since=None if has_socket else now)
+        run("UPDATE games_seat SET away_since = %s WHERE id IN (%s)", None if has_socket else now, list(of_seat))
     return set(changed[True].values()), set(changed[False].values())

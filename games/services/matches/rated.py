@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import combinations
 
+from basra_site.web.rows import run
 from games.models import Match, Seat, Unrated
 
-from . import sql
-
 RATED_MEETINGS_A_DAY = 5
+
+_RECENT = (
+    'SELECT m.id, s.user_id, s."index", m.teams FROM games_seat s JOIN games_match m ON m.id = s.match_id'
+    " WHERE s.user_id IN (%s) AND (s.ended_at IS NULL OR s.ended_at > %s) AND m.rated AND m.started_at > %s"
+)
 
 
 def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
@@ -30,7 +34,7 @@ def _met_too_often(match: Match, seats: Sequence[Seat], since: datetime) -> bool
     if not here:
         return False
     sides: dict[int, dict[int, int]] = defaultdict(dict)
-    for match_id, user_id, index, teams in sql.rated_seats_since([seat.user_id or 0 for seat in seats], since):
+    for match_id, user_id, index, teams in run(_RECENT, [seat.user_id for seat in seats], since, since):
         sides[match_id][user_id] = index % 2 if teams else index
     meetings = Counter(pair for side_of in sides.values() for pair in _opponents(side_of))
     return any(meetings[pair] >= RATED_MEETINGS_A_DAY for pair in here)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
+from basra_site.web.rows import run, update
 from games.engine.errors import N_
 from games.engine.game import start
 from games.engine.shuffle import SEED
@@ -34,7 +35,7 @@ def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None 
             raise NotAllowedError(N_("you are watching this table, not playing at it"))
         if sitter.has_seed or table.info.status != Status.WAITING:
             return table
-        Seat.objects.filter(match_id=match_id, index=sitter.index).update(seed=seed)
+        run('UPDATE games_seat SET seed = %s WHERE match_id = %s AND "index" = %s', seed, match_id, sitter.index)
         return advance_waiting_table(table, timezone.now(), lobby=False)
 
 
@@ -67,7 +68,7 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     if match.ready_at and now >= match.due_at:
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
-    match.save(update_fields=_CHANGING)
+    update(match, *_CHANGING)
     announce(TableChanged(table))
     if lobby:
         announce_lobby(concerned, match.listed)

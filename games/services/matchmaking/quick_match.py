@@ -3,11 +3,10 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
-from django.db.models.functions import Abs
 from django.utils import timezone
 
 from accounts.models import User
+from basra_site.web.rows import insert, row_lock, run, select
 from games import elo
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Status
@@ -27,6 +26,17 @@ NEAREST_CONSIDERED = 5
 TIME_TO_ARRIVE = timedelta(seconds=45)
 # For this long, seeking again leads to the table already found. An outage may keep it open past TIME_TO_ARRIVE.
 TIME_TO_REMIND = timedelta(minutes=3)
+
+_REPLACE_SEEK = (
+    "(user_id) DO UPDATE SET preset = excluded.preset, rating = excluded.rating, started_at = excluded.started_at,"
+    " seen_at = excluded.seen_at, match_id = NULL"
+)
+_TABLE_FOUND = (
+    "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL)"
+    " AND started_at IS NULL AND origin = %s AND created_at > %s"
+    " AND (SELECT count(*) FROM games_seat WHERE match_id = games_match.id) = 2"
+)
+_NEAREST = "preset = %s AND user_id <> %s AND seen_at >= %s AND match_id IS NULL ORDER BY abs(rating - %s), id LIMIT %s"
 
 
 class QuickMatch(Origin):
@@ -50,7 +60,7 @@ def seek(user: User, preset: str) -> Seek:
     Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
     """
     now = timezone.now()
-    own = Seek.objects.filter(user=user).first()
+    own = next(iter(select(Seek, "user_id = %s", user.pk)), None)
     # Most calls end in one of these two branches, which only read.
     if own is None and (match := _table_found(user, now)):
         return _found(user, match, now)
@@ -68,16 +78,16 @@ def _refresh_and_pair(user: User, preset: str, earlier: Seek | None, now: dateti
         rating = sql.ratings([user.pk]).get((user.pk, Pool.DUEL), (elo.START, 0))[0]
         own = Seek(user=user, preset=preset, rating=rating, started_at=now, seen_at=now)
     # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
-    columns = ["preset", "rating", "started_at", "seen_at", "match"]
-    Seek.objects.bulk_create([own], update_conflicts=True, unique_fields=["user"], update_fields=columns)
+    insert(own, on_conflict=_REPLACE_SEEK)
     if match := _table_found(user, now):
         Seek.objects.filter(user=user).delete()
         return _found(user, match, now)
     if candidates := _candidates(own, now, lock=True):
         pair = (candidates[0].user_id, user.pk)
-        Seek.objects.filter(user__in=pair).delete()
+        run("DELETE FROM games_seek WHERE user_id IN (%s)", pair)
         seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(pair)]
-        (own.match,) = sql.matches([open_match(QUICK_MATCH, Options(Rules.of(preset), rated=True), seats, now).id])
+        table = open_match(QUICK_MATCH, Options(Rules.of(preset), rated=True), seats, now)
+        (own.match,) = select(Match, "id = %s", table.id)
     return own
 
 
@@ -87,19 +97,14 @@ def _found(user: User, match: Match, now: datetime) -> Seek:
 
 def _table_found(user: User, now: datetime) -> Match | None:
     """The undealt table that quick match has opened for this player, if the opponent is still seated."""
-    for match in sql.matches(sql.waiting_duels(user.pk, QUICK_MATCH.name)):
-        if now - match.created_at < TIME_TO_REMIND:
-            return match
-    return None
+    return next(iter(select(Match, _TABLE_FOUND, user.pk, QUICK_MATCH.name, now - TIME_TO_REMIND)), None)
 
 
 def _candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
     """The seekers whom this one may play, the nearest in rating first."""
-    others = Seek.objects.filter(preset=own.preset, match=None, seen_at__gte=now - PATIENCE).exclude(user=own.user_id)
-    if lock:
-        # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
-        others = others.select_for_update(skip_locked=True)
-    nearest = others.order_by(Abs(F("rating") - own.rating), "id")[:NEAREST_CONSIDERED]
+    # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
+    condition = _NEAREST + (row_lock("UPDATE SKIP LOCKED") if lock else "")
+    nearest = select(Seek, condition, own.preset, own.user_id, now - PATIENCE, own.rating, NEAREST_CONSIDERED)
     return [other for other in nearest if abs(other.rating - own.rating) <= max(window(own, now), window(other, now))]
 
 

@@ -8,9 +8,11 @@ from django.apps import apps as current_models
 from django.apps.registry import Apps
 
 from basra_site.web.hooks import Locks
+from basra_site.web.rows import insert, row_lock, select, update
 from games.models import Career, Match, Result, Rivalry, Seat
 from games.models.career import Tally
 from games.services.matches.ending import MatchEnd, match_ended
+from games.services.matches.loading import read_rows
 
 
 class Rival(NamedTuple):
@@ -30,22 +32,24 @@ def _count_ended_match(end: MatchEnd) -> None:
 
 def count_match(match_id: int) -> None:
     """In the transaction that ends the match, once its seats hold their results."""
-    match = Match.objects.get(pk=match_id)
-    seats = list(match.seats.order_by("index"))
+    match, seats, _ = read_rows([match_id])[0]
     people = {seat.user_id: seat for seat in seats if seat.user_id}
+    user_ids = sorted(people)
     # Made and locked in one order, as ratings are. A career's lock also guards its player's rivalries.
-    Career.objects.bulk_create([Career(user_id=user_id) for user_id in sorted(people)], ignore_conflicts=True)
-    careers = list(Career.objects.filter(user__in=people).order_by("pk").select_for_update())
-    known = Rivalry.objects.filter(user__in=people)
-    stored = [*known.filter(opponent__in=people), *(known.filter(opponent=None) if len(people) < len(seats) else ())]
+    for user_id in user_ids:
+        insert(Career(user_id=user_id), on_conflict="DO NOTHING")
+    careers = select(Career, "user_id IN (%s) ORDER BY user_id" + row_lock(), user_ids)
+    stored = select(Rivalry, "user_id IN (%s) AND opponent_id IN (%s)", user_ids, user_ids)
+    if len(people) < len(seats):
+        stored += select(Rivalry, "user_id IN (%s) AND opponent_id IS NULL", user_ids)
     rivalries = {rival_of(rivalry): rivalry for rivalry in stored}
     for career in careers:
         _add(career, people[career.pk])
-        career.save(force_update=True)
+        update(career)
         for rival, result in _meetings(people[career.pk], seats, match):
             rivalry = rivalries.get(rival) or Rivalry(**rival._asdict())
             _tally(rivalry, result)
-            rivalry.save()
+            (update if rivalry.pk else insert)(rivalry)
 
 
 def recount(user_id: int, models: Apps = current_models) -> tuple[Career, list[Rivalry]]:

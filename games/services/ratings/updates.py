@@ -5,6 +5,7 @@ from datetime import datetime
 
 from accounts.models import User
 from basra_site.web.hooks import Locks
+from basra_site.web.rows import insert, row_lock, select, update
 from games import elo
 from games.engine.rules import Rules
 from games.models import Author, Move, Pool, Rating, RatingChange, Seat
@@ -16,8 +17,11 @@ MOVES_THAT_COUNT = 4
 
 def seats_rated(match_id: int, seats: Sequence[Seat]) -> list[Seat]:
     """Everyone, unless someone left early: then only those who did."""
-    own_moves = Move.objects.filter(match_id=match_id, author=Author.PERSON)
-    early = [s for s in seats if s.left_why and own_moves.filter(seat=s.index).count() < MOVES_THAT_COUNT]
+
+    def own_moves(seat: Seat) -> int:
+        return Move.objects.filter(match_id=match_id, author=Author.PERSON, seat=seat.index).count()
+
+    early = [seat for seat in seats if seat.left_why and own_moves(seat) < MOVES_THAT_COUNT]
     return early or list(seats)
 
 
@@ -41,9 +45,9 @@ def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[in
     for seat in sorted(seats, key=lambda seat: users[seat.index].pk):
         unplayed = Rating(user=users[seat.index], pool=pool, last_played_at=now, month=month)
         if seat in rated:
-            Rating.objects.bulk_create([unplayed], ignore_conflicts=True)
-        stored = Rating.objects.select_for_update().filter(user=users[seat.index], pool=pool)
-        ratings[seat.index] = stored.first() or unplayed
+            insert(unplayed, on_conflict="DO NOTHING")
+        stored = select(Rating, "user_id = %s AND pool = %s" + row_lock(), seat.user_id, pool.value)
+        ratings[seat.index] = stored[0] if stored else unplayed
 
     entrants = [
         elo.Entrant(rules.side_of(s.index), ratings[s.index].value, ratings[s.index].matches, bool(s.left_why))
@@ -55,7 +59,7 @@ def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[in
 
 
 def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: datetime) -> None:
-    RatingChange.objects.create(
+    record = RatingChange(
         match_id=match_id,
         user=user,
         pool=rating.pool,
@@ -67,10 +71,11 @@ def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: d
         expected=change.expected,
         created_at=now,
     )
+    insert(record)
     month = now.date().replace(day=1)
     rating.month_gain = change.delta + (rating.month_gain if rating.month == month else 0)
     rating.value += change.delta
     rating.matches += 1
     rating.provisional = rating.matches < elo.PROVISIONAL_MATCHES
     rating.month, rating.last_played_at, rating.hidden = month, now, is_hidden(user)
-    rating.save()
+    update(rating)

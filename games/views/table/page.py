@@ -4,14 +4,14 @@ from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games import naming
 from games.engine.observation import Observation
-from games.models import Match
+from games.services.matches import sql
 from games.services.matches.loading import load
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
@@ -24,7 +24,9 @@ from .scores import score_sheet_of
 
 
 def match_id_or_404(code: str) -> int:
-    return get_object_or_404(Match.objects.only("id"), code=code).pk
+    if match_id := sql.match_ids([code]).get(code):
+        return match_id
+    raise Http404
 
 
 def table_to_watch(request: HttpRequest, code: str) -> Table:

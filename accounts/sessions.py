@@ -1,0 +1,50 @@
+"""Finds who is signed in without the ORM, which would otherwise be half the cost of a small request.
+
+This module is the site's SESSION_ENGINE. It stores sessions exactly as Django's database engine does.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends import db
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from basra_site.web import rows
+
+from .models import User
+
+Session = dict[str, Any]
+
+
+class SessionStore(db.SessionStore):
+    """The class's name is part of the sessions' signature, so it must stay."""
+
+    def load(self) -> Session:
+        key = self.session_key or ""
+        # Django's own also forgets a key that it cannot find.
+        return read_sessions([key]).get(key) or super().load()
+
+
+def read_sessions(keys: Collection[str]) -> dict[str, Session]:
+    """The contents of those that exist and have not expired."""
+    statement = "SELECT session_key, session_data FROM django_session WHERE session_key IN (%s) AND expire_date > %s"
+    found = rows.run(statement, [key for key in keys if key.isalnum()], timezone.now())
+    return {key: SessionStore().decode(data) for key, data in found}
+
+
+def users_of(sessions: Sequence[Any]) -> list[User | None]:
+    """Who is signed in to each session, by the checks of Django's `get_user`."""
+    ids = [int(session.get(auth.SESSION_KEY, 0)) for session in sessions]
+    users = {user.pk: user for user in rows.select(User, "id IN (%s) AND is_active", set(ids) - {0})}
+    return [
+        users[pk] if pk in users and _is_signed_in(users[pk], session) else None
+        for pk, session in zip(ids, sessions, strict=True)
+    ]
+
+
+def _is_signed_in(user: User, session: Session) -> bool:
+    has_backend = session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
+    return has_backend and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash())

@@ -1,0 +1,96 @@
+"""Reads and writes rows with SQL that is written once, for the paths that a crowd takes together.
+
+The ORM takes ten times longer to build a small query than the database takes to run it. These functions send no
+signals and call no `save` method, and their statements are not in Django's query log.
+"""
+
+import json
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import DateTimeField, Field, JSONField, Model
+
+M = TypeVar("M", bound=Model)
+
+
+def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    """Straight to the driver. A list or set fills one `%s` with all its items; if it is empty, nothing runs."""
+    database = connections[DEFAULT_DB_ALIAS]
+    if database.connection is None:
+        database.ensure_connection()
+    mark, marks, flat = "?" if database.vendor == "sqlite" else "%s", [], []
+    for value in values:
+        if value is None or isinstance(value, str | int | float):
+            marks.append(mark)
+            flat.append(value)
+        elif isinstance(value, Collection):
+            if not value:
+                return []
+            marks.append(", ".join([mark] * len(value)))
+            flat += value
+        else:
+            marks.append(mark)
+            flat.append(database.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value)
+    with database.wrap_database_errors:
+        cursor = database.connection.execute(statement % tuple(marks), flat)
+        return cursor.fetchall() if cursor.description else []
+
+
+def row_lock(mode: str = "UPDATE") -> str:
+    """The clause that locks what a SELECT reads. On SQLite the transaction already holds the only write lock."""
+    return f" FOR {mode}" if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else ""
+
+
+def _columns(fields: Iterable["Field[Any, Any]"], pattern: str = '"{}"') -> str:
+    return ", ".join(pattern.format(field.column) for field in fields)
+
+
+@cache
+def _reading(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
+    """The SELECT, the fields that it gives, and how to convert those that the driver does not."""
+    fields = model._meta.concrete_fields
+    converters: list[tuple[int, Callable[[Any], Any]]] = []
+    for index, field in enumerate(fields):
+        if isinstance(field, DateTimeField):
+            converters.append((index, lambda value: value if value.tzinfo else value.replace(tzinfo=UTC)))
+        elif isinstance(field, JSONField):
+            converters.append((index, json.loads))
+    return f"SELECT {_columns(fields)} FROM {model._meta.db_table} WHERE ", [f.attname for f in fields], converters
+
+
+def select(model: type[M], condition: str, *values: Any) -> list[M]:
+    """`condition` is everything after WHERE."""
+    start, names, converters = _reading(model)
+    found = []
+    for row in map(list, run(start + condition, *values)):
+        for index, convert in converters:
+            if row[index] is not None:
+                row[index] = convert(row[index])
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    return found
+
+
+def _values(row: Model, fields: Sequence["Field[Any, Any]"]) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+
+
+def insert(row: Model, on_conflict: str = "") -> None:
+    """Sets the row's id, unless `on_conflict`, such as "DO NOTHING", leaves it out."""
+    meta = row._meta
+    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
+    conflict = on_conflict and f" ON CONFLICT {on_conflict}"
+    statement = f'INSERT INTO {meta.db_table} ({_columns(fields)}) VALUES (%s){conflict} RETURNING "{meta.pk.column}"'
+    for (pk,) in run(statement, _values(row, fields)):
+        row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
+def update(row: Model, *names: str) -> None:
+    """Saves these fields, or all of them."""
+    meta = row._meta
+    fields = [field for field in meta.concrete_fields if not field.primary_key and (field.name in names or not names)]
+    settings = _columns(fields, '"{}" = %s')
+    run(f'UPDATE {meta.db_table} SET {settings} WHERE "{meta.pk.column}" = %s', *_values(row, fields), row.pk)
