@@ -1,12 +1,14 @@
-from .analysis import Analysis
+from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
 from .live import Presence, Process, Seek
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated
+from .outline import Outline
 from .rating import Pool, Rating, RatingChange
 from .seat import LeftWhy, Result, Seat
 from .upload import Upload
 
 __all__ = [
+    "AnalysedRound",
     "Analysis",
     "Author",
     "Career",
@@ -14,6 +16,7 @@ __all__ = [
     "LeftWhy",
     "Match",
     "Move",
+    "Outline",
     "Pool",
     "Presence",
     "Process",

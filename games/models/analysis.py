@@ -17,6 +17,8 @@ class Analysis(models.Model):
     graded = models.PositiveIntegerField(default=0)
     grades = models.JSONField(default=list)
     chances = models.JSONField(default=list)
+    # What it says of the whole match, once it is done. Its rounds are stored in the same transaction.
+    summary = models.JSONField(null=True)
     # When a process may take the next moves; in the future while one holds the lease. None once done or given up.
     due_at = models.DateTimeField(null=True)
     failures_in_a_row = models.PositiveSmallIntegerField(default=0)
@@ -42,3 +44,19 @@ class Analysis(models.Model):
     @property
     def has_failed(self) -> bool:
         return self.due_at is None and not self.is_done
+
+
+class AnalysedRound(models.Model):
+    """One round's share of a finished analysis, so that a review need not load the rest."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    grades = models.JSONField()
+    # At the deal, and then after each move.
+    chances = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["analysis", "number"], name="one_share_a_round")]
+
+    def __str__(self) -> str:
+        return f"round {self.number + 1}"

@@ -172,3 +172,55 @@ def test_a_player_has_a_match_analysed_follows_the_chart_and_tries_another_move(
     assert visitor.serious_violations() == []
     page.click("#review-resume")
     is_at(page, 2)
+
+
+@pytest.fixture(scope="module")
+def long_upload(server):
+    return server.run(f"""
+from games.services.analysis import uploads
+from tests.long_records import long_record
+print(uploads.keep(person({unique("nour")!r}).pk, long_record(12)).get_absolute_url())
+""")
+
+
+def lists_from(page, number):
+    expect(page.locator("#moves h2")).to_have_text([f"Round {number + step}" for step in range(3)])
+    expect(page.locator("#score-sheets summary").first).to_contain_text(f"Round {number}")
+
+
+def test_a_long_matchs_list_follows_the_keys_the_slider_the_links_and_back(visit, long_upload):
+    visitor = visit()
+    page = visitor.page
+    page.goto(long_upload)
+    page.click("#moves [data-to='143']")
+    is_at(page, 143)
+    lists_from(page, 1)
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    is_at(page, 145)
+    lists_from(page, 3)
+    expect(page.locator("#moves [data-to='145'][aria-current]")).to_be_focused()
+    page.fill("#review-slider", "500")
+    is_at(page, 500)
+    lists_from(page, 10)
+    page.click("text=Earlier rounds")
+    is_at(page, 384)
+    lists_from(page, 8)
+    page.click("text=Go to a round")
+    page.click(".round-links a >> nth=4")
+    is_at(page, 192)
+    lists_from(page, 4)
+    assert visitor.serious_violations() == []
+    page.go_back()
+    is_at(page, 384)
+    lists_from(page, 8)
+    expect(page.locator("#moves [data-to='384'][aria-current]")).to_be_in_viewport()
+
+
+def test_the_shuffle_check_covers_rounds_that_are_not_listed(visit, long_upload):
+    page = visit().page
+    page.goto(long_upload)
+    assert checked(page) == ("unkept",)
+    page.locator(".deck").last.evaluate("deck => deck.textContent = deck.textContent.split(' ').reverse().join(' ')")
+    assert checked(page) == ("failed", "decks-bad")
+    assert page.text_content("#shuffle-bad-rounds") == "12"

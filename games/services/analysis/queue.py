@@ -17,7 +17,9 @@ from games.engine.record import Record
 from games.models import Analysis, Match, Upload
 from games.services.workers.pool import workers
 
+from . import results, sql
 from .job import Graded
+from .outlines import course_of
 
 LEASE = timedelta(seconds=15)
 MOST_FAILURES = 5
@@ -43,7 +45,7 @@ def can_analyse(record: Record) -> bool:
 
 def find(source: Match | Upload) -> Analysis | None:
     """One made by another version of the grading counts as none, so it can be asked for again."""
-    return Analysis.objects.filter(**_of(source), version=VERSION).defer("record").first()
+    return sql.analysis(source, VERSION)
 
 
 def request(source: Match | Upload, record: Record) -> None:
@@ -78,13 +80,15 @@ def save(claimed: Claim, result: Graded, now: datetime) -> None:
     unchanged = Analysis.objects.filter(pk=claimed.analysis_id, graded=claimed.start)
     if analysis := unchanged.first():
         graded = claimed.start + len(result.grades)
-        unchanged.update(
+        stored = unchanged.update(
             graded=graded,
             grades=analysis.grades + result.grades,
             chances=analysis.chances + result.chances,
             failures_in_a_row=0,
             **({"due_at": None, "record": ""} if graded == analysis.moves else {"due_at": now}),
         )
+        if stored and graded == analysis.moves and (source := analysis.match or analysis.upload):
+            results.file(analysis, course_of(source))
 
 
 def note_failure(claimed: Claim, now: datetime) -> None:

@@ -11,40 +11,37 @@ from django_htmx.http import retarget, trigger_client_event
 
 from basra_site.web import limits
 from basra_site.web.middleware import wants_fragment
-from games.bots.analysis import Grade
 from games.models import Analysis
-from games.services.analysis import queue
+from games.services.analysis import queue, results
+from games.services.analysis.summary import FAULTS
 from games.services.matches.visibility import may_reveal
 
-from . import findings, sheets
+from . import findings
 from .chart import chart_of
 from .remarks import SIGNS, VERDICT_NAMES
-from .subject import Subject, match_with_seats, of_match, of_upload
+from .subject import Subject, find_match, of_match, of_upload
 
 
 def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
     context: dict[str, Any] = {
         "subject": subject,
-        "can_analyse": queue.can_analyse(subject.record),
         "analysis": stored,
         "most_analyses": limits.ANALYSES.most,
     }
     if not (stored and stored.is_done):
         return context
-    grades = [Grade.from_dict(grade) for grade in stored.grades]
-    own = findings.own_grades(subject, grades)
+    summary = results.summary_of(stored, subject.course)
     return context | {
-        "grades": grades,
-        "chart": chart_of(subject, stored.chances, own),
-        "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in findings.FAULTS],
-        "reports": findings.reports(subject, own),
-        "turns": findings.turns(subject, stored.chances, own),
+        "chart": chart_of(subject, summary),
+        "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in FAULTS],
+        "reports": findings.reports(subject, summary),
+        "turns": findings.turns(subject, summary),
     }
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def match_analysis(request: HttpRequest, code: str) -> HttpResponse:
-    match = match_with_seats(code)
+    match = find_match(code)
     if not may_reveal(match, request.user.pk):
         return _refused(request, _("A match can be analysed once it has ended."), match.get_absolute_url(), 403)
     if match.started_at is None:
@@ -62,21 +59,20 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(subject.url)
-        if not queue.can_analyse(subject.record):
+        if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
         if not stored or stored.has_failed:
             if not limits.allow(limits.ANALYSES, request.user.pk):
                 return _refused(request, _("You have used this hour's analyses. Try again later."), subject.url, 429)
-            queue.request(subject.source, subject.record)
+            queue.request(subject.source, subject.whole_record())
             stored = queue.find(subject.source)
     if not wants_fragment(request):
         return redirect(f"{subject.url}#analysis")
-    context = panel_context(subject, stored)
-    if "grades" not in context:
-        return render(request, "review/analysis.html", context)
-    context["rounds"] = sheets.moves_by_round(subject, context["grades"])
-    response = render(request, "review/analysed.html", context)
-    return trigger_client_event(response, "review:analysed", after="swap")
+    response = render(request, "review/analysis.html", panel_context(subject, stored))
+    if stored and stored.is_done:
+        # The page then fetches its position and its list of moves again, with their grades.
+        return trigger_client_event(response, "review:analysed", after="swap")
+    return response
 
 
 def _refused(request: HttpRequest, explanation: str, back: str, status: int) -> HttpResponse:

@@ -3,11 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, get_language_bidi
+
 from games.engine.basra import Basra
 from games.engine.cards import Card, Cards
 from games.engine.daq_arba import DaqArba, Effect
 from games.engine.moves import Move
+from games.views.common.rendering import macros
 
+from .commentary import result_told
 from .subject import Player, Subject
 
 # Anticlockwise from the bottom.
@@ -54,7 +59,7 @@ class Board:
 
 def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool = False) -> Board:
     """The cards of the move `lit` are marked, wherever they now lie. Someone trying a move sees only that hand."""
-    game = subject.positions[ply]
+    game = subject.timeline[ply]
     marks = dict.fromkeys((lit.card, *lit.takes), "tried" if trying else "better") if lit else {}
     if isinstance(game, DaqArba):
         marks = dict.fromkeys(game.burnt, "burnt")
@@ -79,15 +84,29 @@ def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool =
     )
 
 
+def draw_board(subject: Subject, ply: int, board: Board) -> SafeString:
+    game = subject.timeline[ply]
+    return SafeString(
+        macros("review/board", get_language()).position(
+            board,
+            game,
+            subject.last_ply,
+            mover=subject.players[game.last.seat].name if game.last else "",
+            result=result_told(subject) if game.finished else "",
+            direction="rtl" if get_language_bidi() else "ltr",
+        )
+    )
+
+
 def _new_round(subject: Subject, ply: int) -> bool:
-    return subject.positions[ply].rounds_dealt > subject.positions[ply - 1].rounds_dealt
+    return subject.timeline.round_on_table(ply) > subject.timeline.round_of_move(ply)
 
 
 def _chair(subject: Subject, ply: int, seat: int, hand: tuple[Shown, ...], trying: bool) -> Chair:
-    game, rules = subject.positions[ply], subject.rules
+    game, rules = subject.timeline[ply], subject.rules
     side = rules.side_of(seat)
     where = CHAIRS[rules.players][(seat - (subject.own_seat or 0)) % rules.players]
-    has_left = any(leaver.seat == seat and leaver.ply <= ply for leaver in subject.record.left)
+    has_left = any(leaver.seat == seat and leaver.ply <= ply for leaver in subject.course.left)
     sitting = (seat, side, where, subject.players[seat], game.turn == seat, has_left)
     if isinstance(game, DaqArba):
         return Chair(*sitting, cards=len(game.stacks[seat]))

@@ -1,11 +1,15 @@
 """The chart of chances: one band for each side, a move wide for each move and 100 high in all."""
 
-from collections.abc import Sequence
+from itertools import accumulate
+from math import ceil
 from typing import NamedTuple
 
-from games.bots.analysis import Grade, Verdict
+from games.services.analysis.summary import Summary
 
 from .subject import Subject
+
+# With more rounds than this, only some have a line.
+MOST_ROUND_LINES = 10
 
 
 class Band(NamedTuple):
@@ -21,23 +25,22 @@ class Chart(NamedTuple):
     dots: list[tuple[str, str]]
 
 
-def chart_of(subject: Subject, chances: Sequence[Sequence[float]], own: Sequence[Grade | None]) -> Chart:
-    rules, positions = subject.rules, subject.positions
+def chart_of(subject: Subject, summary: Summary) -> Chart:
+    rules, timeline = subject.rules, subject.timeline
     lowest = rules.side_of(subject.own_seat or 0)
     from_the_bottom = [(lowest + step) % rules.sides for step in range(rules.sides)]
-
-    def top_of(layer: int, ply: int) -> str:
-        return f"{max(0.0, 100 - 100 * sum(chances[ply][side] for side in from_the_bottom[: layer + 1])):.1f}"
-
+    tops = {
+        ply: [f"{max(0.0, 100 - 100 * below):.1f}" for below in accumulate([chances[side] for side in from_the_bottom])]
+        for ply, chances in summary["points"]
+    }
     bands = [
-        Band(side, f"M0 100{''.join(f'L{ply} {top_of(layer, ply)}' for ply in range(len(chances)))}V100Z")
+        Band(side, f"M0 100{''.join([f'L{ply} {top[layer]}' for ply, top in tops.items()])}V100Z")
         for layer, side in enumerate(from_the_bottom)
     ]
     dots = [
-        (grade.verdict.value, f"M{ply} {top_of(min(layer, rules.sides - 2), ply)}h0")
-        for ply, grade in enumerate(own, 1)
-        if grade and grade.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)
-        for layer in [from_the_bottom.index(rules.side_of(subject.mover(ply)))]
+        (verdict, f"M{ply} {tops[ply][min(layer, rules.sides - 2)]}h0")
+        for ply, verdict in summary["dots"]
+        for layer in [from_the_bottom.index(rules.side_of(timeline.mover(ply)))]
     ]
-    starts = [ply for ply in range(1, len(positions)) if positions[ply].rounds_dealt > positions[ply - 1].rounds_dealt]
-    return Chart(bands[::-1], starts, dots)
+    every = ceil(len(timeline.rounds) / MOST_ROUND_LINES)
+    return Chart(bands[::-1], timeline.starts[every:-1:every], dots)

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 from games.engine.basra import Basra
 from games.engine.captures import sweeps
 from games.engine.daq_arba import LAST_RECYCLED_FLIP, DaqArba, Effect
+from games.engine.presets import Preset
+from games.engine.rounds import Play
 from games.models import Author, Match, Status
 
 from .subject import Subject
@@ -15,23 +17,27 @@ from .words import pips, sentence
 
 
 def move_told(subject: Subject, ply: int) -> SafeString:
-    game = subject.positions[ply]
+    game = subject.timeline[ply]
     if game.last is None:
         return sentence(_("The cards are dealt. %(name)s plays first."), name=subject.name(game.turn or 0))
-    template = _flip_template(game) if isinstance(game, DaqArba) else _play_template(game)
-    values = {"name": subject.name(game.last.seat), "card": pips([game.last.card])}
-    if isinstance(game, DaqArba):
-        return sentence(template, **values, paid=game.last.paid, count=len(game.last.pile_before) + 1)
-    return sentence(template, **values, cards=pips(game.last.takes), points=game.last.basra)
+    if isinstance(game, Basra):
+        return play_told(subject, game.last)
+    flip = game.last
+    values = {"name": subject.name(flip.seat), "card": pips([flip.card])}
+    return sentence(_flip_template(game), **values, paid=flip.paid, count=len(flip.pile_before) + 1)
 
 
-def _play_template(game: Basra) -> str:
-    assert game.last is not None
-    if game.last.basra:
+def play_told(subject: Subject, play: Play) -> SafeString:
+    values = {"name": subject.name(play.seat), "card": pips([play.card]), "cards": pips(play.takes)}
+    return sentence(_play_template(subject.rules.preset, play), **values, points=play.basra)
+
+
+def _play_template(preset: Preset, play: Play) -> str:
+    if play.basra:
         return _("%(name)s: %(card)s takes %(cards)s. Basra, worth %(points)s!")
-    if game.last.takes:
+    if play.takes:
         return _("%(name)s: %(card)s takes %(cards)s.")
-    if sweeps(game.rules.preset, game.last.card):
+    if sweeps(preset, play.card):
         return _("%(name)s: %(card)s lands on an empty floor and takes nothing.")
     return _("%(name)s: %(card)s stays on the floor.")
 
@@ -52,10 +58,10 @@ def _flip_template(game: DaqArba) -> str:
 
 def notes(subject: Subject, ply: int) -> Iterator[str]:
     """Who really made the move, and all that followed from it before the next."""
-    game = subject.positions[ply]
-    if ply and subject.authors[ply - 1] == Author.TIMEOUT:
+    game = subject.timeline[ply]
+    if ply and subject.course.author(ply) == Author.TIMEOUT:
         yield _("The clock ran out, so this move was made automatically.")
-    elif ply and subject.authors[ply - 1] == Author.BOT and not subject.players[subject.mover(ply)].is_bot:
+    elif ply and subject.course.author(ply) == Author.BOT and not subject.course.is_own_move(ply):
         yield _("A bot made this move for the player who had left.")
     if isinstance(game, Basra):
         yield from _deal_notes(game)
@@ -64,7 +70,7 @@ def notes(subject: Subject, ply: int) -> Iterator[str]:
             yield _("After 1,000 flips, a pile that is taken leaves the game.")
         if game.last.out:
             yield sentence(_("%(name)s has no cards left and is out."), name=subject.name(game.last.seat))
-    for leaver in subject.record.left:
+    for leaver in subject.course.left:
         if leaver.ply == ply:
             yield leaving_told(subject, leaver.seat, leaver.why)
     if ply == subject.last_ply:

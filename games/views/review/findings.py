@@ -1,20 +1,17 @@
 """What a finished analysis says about one position, and about the whole match."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.bots.analysis import Grade, Verdict, accuracy
-from games.bots.chances import turning_points
-from games.models import Analysis
+from games.bots.analysis import Grade
+from games.engine.rounds import Play
+from games.services.analysis.results import Results
+from games.services.analysis.summary import Summary
 
-from .commentary import move_told
+from .commentary import play_told
 from .remarks import Remark
 from .subject import Player, Subject
-
-FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 
 
 class Lesson(NamedTuple):
@@ -42,35 +39,28 @@ class Turn(NamedTuple):
     swing: int
 
 
-def lesson_at(subject: Subject, stored: Analysis, ply: int) -> Lesson:
+def lesson_at(subject: Subject, results: Results, ply: int) -> Lesson:
     return Lesson(
-        Remark(Grade.from_dict(stored.grades[ply - 1])) if ply else None,
-        [(subject.side_name(side), round(100 * chance)) for side, chance in enumerate(stored.chances[ply])],
+        Remark(Grade.from_dict(results.grades[ply])) if ply else None,
+        [(subject.side_name(side), round(100 * chance)) for side, chance in enumerate(results.chances[ply])],
     )
 
 
-def own_grades(subject: Subject, grades: Sequence[Grade]) -> list[Grade | None]:
-    """None for each move that its player is not to be judged by."""
-    return [grade if subject.is_own_move(ply) else None for ply, grade in enumerate(grades, 1)]
+def reports(subject: Subject, summary: Summary) -> list[Report]:
+    return [
+        Report(subject.players[seat], subject.rules.side_of(seat), figures["accuracy"], figures["faults"])
+        for seat, figures in enumerate(summary["seats"])
+    ]
 
 
-def reports(subject: Subject, own: Sequence[Grade | None]) -> list[Report]:
-    made = []
-    for seat, player in enumerate(subject.players):
-        grades = [grade for ply, grade in enumerate(own, 1) if grade and subject.mover(ply) == seat]
-        verdicts = Counter(grade.verdict for grade in grades)
-        made.append(Report(player, subject.rules.side_of(seat), accuracy(grades), [verdicts[each] for each in FAULTS]))
-    return made
-
-
-def turns(subject: Subject, chances: Sequence[Sequence[float]], own: Sequence[Grade | None]) -> list[Turn]:
+def turns(subject: Subject, summary: Summary) -> list[Turn]:
     return [
         Turn(
-            ply=point.ply + 1,
-            told=move_told(subject, point.ply + 1),
-            fault=Remark(grade) if (grade := own[point.ply]) and grade.is_fault else None,
-            gainer=subject.side_name(point.side),
-            swing=round(100 * point.swing),
+            ply=turn["ply"],
+            told=play_told(subject, Play(*turn["play"])),
+            fault=Remark(Grade.from_dict(turn["fault"])) if turn["fault"] else None,
+            gainer=subject.side_name(turn["side"]),
+            swing=round(100 * turn["swing"]),
         )
-        for point in turning_points(chances, own)
+        for turn in summary["turns"]
     ]

@@ -1,25 +1,29 @@
 """The review's page, and the record's download."""
 
+import json
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
-from games.engine.record import Record
-from games.services.analysis import queue
+from games.models import Match, Seat, Upload
+from games.services.analysis import queue, results
 from games.services.matches.records import record_of
 from games.services.matches.visibility import may_reveal
 
 from . import commentary, sheets, trying
 from .analysis_panel import panel_context
-from .board import board_at
+from .board import board_at, draw_board
 from .findings import lesson_at
-from .subject import Subject, match_with_seats, of_match, of_upload
+from .move_list import draw_moves
+from .subject import Subject, find_match, of_match, of_upload
+from .window import rounds_around, rounds_to_send
 
 
 def _never_dealt() -> str:
@@ -28,7 +32,7 @@ def _never_dealt() -> str:
 
 @require_safe
 def match_review(request: HttpRequest, code: str) -> HttpResponse:
-    match = match_with_seats(code)
+    match = find_match(code)
     if not may_reveal(match, request.user.pk):
         return redirect(match)
     if match.started_at is None:
@@ -42,30 +46,31 @@ def upload_review(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
-    ply, status = subject.ply_from(request.GET.get("ply", "")), 200
-    stored = queue.find(subject.source)
+    timeline, ply, status = subject.timeline, subject.ply_from(request.GET.get("ply", "")), 200
+    is_step, stored = wants_fragment(request), queue.find(subject.source)
+    listed = rounds_to_send(timeline, ply, request.GET.get("listed")) if is_step else rounds_around(timeline, ply)
+    graded = None
+    if stored and stored.is_done:
+        number = timeline.round_of_move(ply)
+        graded = results.in_rounds(stored, subject.course, listed or range(number, number + 1))
     context = _position(subject, ply)
     if "try" in request.GET and trying.is_possible(subject, ply):
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
-        attempt = trying.attempt(subject, ply, request.GET["try"], request.user.pk)
-        context |= {"attempt": attempt, "board": board_at(subject, ply, attempt.move, trying=True)}
-        status = attempt.status
-    elif stored and stored.is_done:
-        lesson = lesson_at(subject, stored, ply)
-        context |= {"lesson": lesson, "board": board_at(subject, ply, lesson.remark and lesson.remark.grade.better)}
-    if wants_fragment(request):
+        attempt = context["attempt"] = trying.attempt(subject, ply, request.GET["try"], request.user.pk)
+        board, status = board_at(subject, ply, attempt.move, trying=True), attempt.status
+    elif graded:
+        lesson = context["lesson"] = lesson_at(subject, graded, ply)
+        board = board_at(subject, ply, lesson.remark and lesson.remark.grade.better)
+    else:
+        board = board_at(subject, ply)
+    context["board"] = draw_board(subject, ply, board)
+    if listed:
+        context["moves"] = draw_moves(subject, listed, graded.grades if graded else {}, out_of_band=is_step)
+        context["sheets"] = sheets.draw_score_sheets(subject, listed, out_of_band=is_step)
+    if is_step:
         return render(request, "review/step.html", context, status=status)
-    context |= panel_context(subject, stored)
-    context |= {
-        "finishers": sheets.finishers(subject),
-        "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.record.left],
-        "sheets": sheets.score_sheets(subject),
-        "rounds": sheets.moves_by_round(subject, context.get("grades", ())),
-        "seeds": list(zip(subject.players, subject.record.shuffle.seeds, strict=True))
-        if subject.record.shuffle
-        else [],
-    }
+    context |= panel_context(subject, stored) | _whole_match(subject)
     return render(request, "review/page.html", context, status=status)
 
 
@@ -75,35 +80,47 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
         "ply": ply,
         "previous_ply": max(0, ply - 1),
         "next_ply": min(subject.last_ply, ply + 1),
-        "game": subject.positions[ply],
-        "board": board_at(subject, ply),
-        "mover": subject.players[subject.mover(ply)] if ply else None,
         "told": commentary.move_told(subject, ply),
         "notes": list(commentary.notes(subject, ply)),
-        "result": commentary.result_told(subject),
         "sheet": sheets.sheet_at(subject, ply),
+    }
+
+
+def _whole_match(subject: Subject) -> dict[str, Any]:
+    shuffle = subject.course.shuffle
+    return {
+        "finishers": sheets.finishers(subject),
+        "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.course.left],
+        "result": commentary.result_told(subject),
+        "round_links": sheets.draw_round_links(subject),
+        "shuffle": shuffle,
+        "seeds": list(zip(subject.players, shuffle.seeds, strict=True)) if shuffle else [],
+        "decks": sheets.draw_decks(subject) if shuffle else "",
     }
 
 
 @require_safe
 def match_record(request: HttpRequest, code: str) -> HttpResponse:
-    match = match_with_seats(code)
+    seats = Prefetch("seats", Seat.objects.select_related("user"))
+    match = get_object_or_404(Match.objects.prefetch_related(seats), code=code)
     if not may_reveal(match, request.user.pk):
         return _refusal(_("The record opens when the match has ended."), 403)
     if match.started_at is None:
         return _refusal(_never_dealt(), 404)
-    return _download(record_of(match), code)
+    return _download(record_of(match).as_dict(), code)
 
 
 @require_safe
 def upload_record(request: HttpRequest, code: str) -> HttpResponse:
-    return _download(of_upload(code).record, code)
+    # It is stored as the engine writes it, so it needs no reading or checking.
+    return _download(json.loads(get_object_or_404(Upload, code=code).record), code)
 
 
 def _refusal(reason: str, status: int) -> HttpResponse:
     return JsonResponse({"error": reason}, status=status, json_dumps_params={"ensure_ascii": False})
 
 
-def _download(record: Record, code: str) -> HttpResponse:
+def _download(record: dict[str, Any], code: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, f"basra-{code}.json")}
-    return HttpResponse(record.as_json(indent=2) + "\n", content_type="application/json", headers=headers)
+    text = json.dumps(record, ensure_ascii=False, indent=2)
+    return HttpResponse(text + "\n", content_type="application/json", headers=headers)

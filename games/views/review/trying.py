@@ -40,9 +40,9 @@ def is_possible(subject: Subject, ply: int) -> bool:
 
 def attempt(subject: Subject, ply: int, text: str, user_id: int | None) -> Attempt:
     """The moves to choose from and, unless the text is empty, the grade of the one that it names."""
-    game = subject.positions[ply]
+    game = subject.timeline[ply]
     assert isinstance(game, Basra) and game.turn is not None
-    view, played = game.observe(game.turn), subject.positions[ply + 1].last_move
+    view, played = game.observe(game.turn), subject.timeline[ply + 1].last_move
     choosing = Attempt(
         subject.name(game.turn),
         [

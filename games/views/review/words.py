@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from games import naming
-from games.engine.cards import JOKER, RANK, Card
+from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.moves import Move
 
 _SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
@@ -28,8 +28,13 @@ def pips(cards: Iterable[Card], between: str = " ") -> SafeString:
 
 def written(move: Move) -> SafeString:
     """A move in short, as 9♥ × 4♠ 5♦."""
-    takes = format_html(" × {}", pips(move.takes)) if move.takes else ""
-    return format_html('<span class="written" dir="ltr">{}{}</span>', pips([move.card]), takes)
+    return mark_safe(written_in(get_language(), *move))
+
+
+def written_in(language: str, card: Card, takes: Cards) -> str:
+    """For a long list, where asking for the active language each time is slow."""
+    taken = f" × {' '.join([_pip(each, language) for each in takes])}" if takes else ""
+    return f'<span class="written" dir="ltr">{_pip(card, language)}{taken}</span>'
 
 
 def sentence(template: str, **values: str | int) -> SafeString:

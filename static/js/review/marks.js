@@ -1,24 +1,24 @@
 // Marks the current position in the list of moves and on the chart, and announces it to screen readers.
 
-export function markPosition(ply) {
-  markMove(ply);
+// `hadFocus` is for a list that was replaced while the focus was in it.
+export function markPosition(ply, hadFocus = false) {
+  markMove(ply, hadFocus);
   const cursor = document.getElementById("chart-cursor");
   for (const end of ["x1", "x2"]) cursor?.setAttribute(end, ply);
   const name = document.getElementById("position-name").textContent;
   document.getElementById("review-slider").setAttribute("aria-valuetext", name);
 }
 
-function markMove(ply) {
+function markMove(ply, hadFocus) {
   const list = document.getElementById("moves");
-  const links = [...list.querySelectorAll("a")];
+  const links = [...list.querySelectorAll("a[data-to]")];
   const nearest = links.findLast((link) => Number(link.dataset.to) <= ply) ?? links[0];
   if (!nearest) return;
   // The list is one stop for Tab; the arrow keys move along it.
-  const hadFocus = list.contains(document.activeElement);
   for (const link of links) link.tabIndex = link === nearest ? 0 : -1;
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (Number(nearest.dataset.to) === ply) nearest.setAttribute("aria-current", "step");
-  if (hadFocus) nearest.focus({ preventScroll: true });
+  if (hadFocus || list.contains(document.activeElement)) nearest.focus({ preventScroll: true });
 
   const top = nearest.getBoundingClientRect().top - list.getBoundingClientRect().top;
   const row = nearest.offsetHeight;

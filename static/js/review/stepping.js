@@ -23,6 +23,8 @@ let wanted = null;
 let fetching = false;
 // A run of steps is one entry in the browser's history, and each jump is another.
 let stepping = false;
+// Whether the list of moves was drawn before the analysis finished.
+let ungraded = false;
 
 function aimAt(target) {
   ply = target;
@@ -43,12 +45,17 @@ async function show(query, remember = () => {}) {
     wanted = null;
     const before = document.getElementById("position");
     const hadFocus = document.activeElement.closest("#commentary");
-    const request = { source: review, target: before, swap: "outerHTML" };
+    const list = document.getElementById("moves");
+    const listHadFocus = list.contains(document.activeElement);
+    // A long match lists a few rounds. Told the first, the server sends others when the position needs them.
+    const listed = ungraded ? "none" : list.dataset.listed;
+    const request = { source: review, target: before, swap: "outerHTML", values: listed ? { listed } : {} };
     await htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {});
     offline.hidden = !before.isConnected;
+    if (listed === "none" && !list.isConnected) ungraded = false;
     if (hadFocus) document.getElementById("commentary").focus({ preventScroll: true });
     if (offline.hidden && !wanted) asked.remember(asked.query);
-    markPosition(shownPly());
+    markPosition(shownPly(), listHadFocus && !list.isConnected);
     // Make the language switch return to this position.
     document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
   }
@@ -107,7 +114,10 @@ addEventListener("popstate", () => {
   stepping = false;
   show(location.search);
 });
-document.addEventListener("review:analysed", () => show(wanted?.query ?? `?ply=${ply}`, (query) => address(query, true)));
+document.addEventListener("review:analysed", () => {
+  ungraded = true;
+  show(wanted?.query ?? `?ply=${ply}`, (query) => address(query, true));
+});
 
 aimAt(ply);
 markPosition(ply);

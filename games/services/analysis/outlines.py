@@ -1,0 +1,105 @@
+"""What a review needs of a match or an upload, kept so that a long one costs no more to load than a short one."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from django.db import IntegrityError
+
+from games.engine.places import Leaver
+from games.engine.record import RecordedRound
+from games.engine.record_reader import read_record
+from games.engine.replay import Replay, replay
+from games.engine.shuffle import Shuffle
+from games.models import Author, Match, Outline, Seat, Upload
+
+from . import sql
+from .timeline import Timeline
+
+# Stored, so a letter must keep its meaning.
+_LETTERS = {Author.PERSON.value: "p", Author.TIMEOUT.value: "t", Author.BOT.value: "b", Author.OWED.value: "o"}
+_AUTHORS = {letter: author for author, letter in _LETTERS.items()}
+
+
+class Course(NamedTuple):
+    """How a match went, whether it was played here or uploaded."""
+
+    timeline: Timeline
+    # A letter for each move.
+    authors: str
+    bots: frozenset[int]
+    shuffle: Shuffle | None
+    left: tuple[Leaver, ...]
+    # Only an upload has names of its own.
+    names: tuple[str, ...] | None = None
+
+    def author(self, ply: int) -> str:
+        """Who made the move that led to this position."""
+        return _AUTHORS[self.authors[ply - 1]]
+
+    def is_own_move(self, ply: int) -> bool:
+        """Whether the seat's own player chose that move, and not the clock or a bot standing in."""
+        return self.author(ply) == (Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON)
+
+
+def course_of(source: Match | Upload) -> Course:
+    """Stores the outline if it is missing. It saves a query to fetch the source with `select_related("outline")`."""
+    if isinstance(source, Upload):
+        return _of_upload(source)
+    return course_of_match(source, list(source.seats.order_by("index")))
+
+
+def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
+    """For a caller that has the seats, in order."""
+    assert match.has_ended and match.started_at is not None
+    if outline := getattr(match, "outline", None):
+        timeline, authors = Timeline.from_dict(match.rules, outline.timeline), outline.timeline["authors"]
+    else:
+        timeline, authors = _replay_match(match)
+        # An ordinary match's review writes nothing, since all its players open it at once.
+        if timeline.is_long:
+            _store(match_id=match.pk, timeline=timeline.as_dict() | {"authors": authors})
+    return Course(
+        timeline,
+        authors,
+        frozenset(seat.index for seat in seats if seat.user_id is None),
+        Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
+        tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why) for seat in seats if seat.left_why),
+    )
+
+
+def _replay_match(match: Match) -> tuple[Timeline, str]:
+    moves = sql.moves(match.pk)
+    texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
+    return Timeline.of(match.rules, sql.decks(match.pk), texts, seats), "".join([_LETTERS[each] for each in authors])
+
+
+def _of_upload(upload: Upload) -> Course:
+    outline = getattr(upload, "outline", None) or outline_upload(upload, replay(read_record(upload.record)))
+    heading = read_record(outline.heading)
+    timeline = Timeline.from_dict(heading.rules, outline.timeline)
+    return Course(timeline, outline.timeline["authors"], frozenset(), heading.shuffle, heading.left, heading.players)
+
+
+def outline_upload(upload: Upload, replayed: Replay) -> Outline:
+    """It takes a replay, because a record names no seats and may leave out what a move took."""
+    record, games = replayed.record, replayed.positions
+    seats = [game.last.seat for game in games if game.last]
+    decks = [" ".join(deck) for deck, _ in record.rounds]
+    timeline = Timeline.of(record.rules, decks, [str(game.last_move) for game in games[1:]], seats)
+    # A record names no authors, but a seat's moves after its player left were a bot's.
+    left_at = {leaver.seat: leaver.ply for leaver in record.left}
+    authors = "".join(
+        _LETTERS[Author.BOT if ply > left_at.get(seat, ply) else Author.PERSON] for ply, seat in enumerate(seats, 1)
+    )
+    heading = replace(record, rounds=(RecordedRound(record.rounds[0].deck, ()),)).as_json()
+    return _store(upload_id=upload.pk, heading=heading, timeline=timeline.as_dict() | {"authors": authors})
+
+
+def _store(**fields: Any) -> Outline:
+    outline = Outline(**fields)
+    # Another request may have stored the same, or removed the upload.
+    with suppress(IntegrityError):
+        Outline.objects.bulk_create([outline], ignore_conflicts=True)
+    return outline

@@ -1,0 +1,57 @@
+"""A finished analysis, filed so that a review reads only its summary and the rounds that it shows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
+
+from django.db import IntegrityError, transaction
+
+from games.models import AnalysedRound, Analysis
+
+from . import sql
+from .outlines import Course
+from .summary import Summary, summarise
+
+
+class Results(NamedTuple):
+    """Both by ply: the grade of the move that led to a position, and the chances there."""
+
+    grades: dict[int, dict[str, Any]]
+    chances: dict[int, Sequence[float]]
+
+
+def file(analysis: Analysis, course: Course) -> None:
+    """Store a finished analysis's summary and its rounds."""
+    analysis.refresh_from_db(fields=["grades", "chances"])
+    grades, chances = analysis.grades, analysis.chances
+    analysis.summary = summarise(course, grades, chances)
+    rounds = [
+        AnalysedRound(analysis=analysis, number=number, grades=grades[start:end], chances=chances[start : end + 1])
+        for number, (start, end) in enumerate(pairwise(course.timeline.starts))
+    ]
+    # Another request may have filed it, or removed its upload.
+    with suppress(IntegrityError), transaction.atomic():
+        AnalysedRound.objects.bulk_create(rounds, ignore_conflicts=True)
+        Analysis.objects.filter(pk=analysis.pk).update(summary=analysis.summary)
+
+
+def summary_of(analysis: Analysis, course: Course) -> Summary:
+    _file_if_missing(analysis, course)
+    return cast(Summary, analysis.summary)
+
+
+def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
+    _file_if_missing(analysis, course)
+    results = Results({}, {})
+    for share in sql.analysed_rounds(analysis.pk, rounds):
+        start = course.timeline.starts[share.number]
+        results.grades.update(enumerate(share.grades, start + 1))
+        results.chances.update(enumerate(share.chances, start))
+    return results
+
+
+def _file_if_missing(analysis: Analysis, course: Course) -> None:
+    """Earlier versions stored no summary."""
+    if analysis.summary is None:
+        file(analysis, course)

@@ -1,0 +1,46 @@
+"""The reads of every review, written by hand because the ORM takes longer to build them than the database to run them.
+
+All the players of a match open its review in the same second.
+"""
+
+from typing import Any
+
+from django.db import connection
+
+from games.models import AnalysedRound, Analysis, Match, Upload
+
+
+def _select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return list(cursor.fetchall())
+
+
+def decks(match_id: int) -> list[str]:
+    return [deck for (deck,) in _select("SELECT deck FROM games_round WHERE match_id = %s ORDER BY number", match_id)]
+
+
+def moves(match_id: int) -> list[tuple[str, int, str]]:
+    """Each one's text, seat and author."""
+    return _select("SELECT text, seat, author FROM games_move WHERE match_id = %s ORDER BY ply", match_id)
+
+
+def analysis(source: Match | Upload, version: int) -> Analysis | None:
+    """Its record, grades and chances are large, so they are loaded only if they are used."""
+    owner = "match_id" if isinstance(source, Match) else "upload_id"
+    found = Analysis.objects.raw(
+        "SELECT id, match_id, upload_id, version, moves, graded, summary, due_at, failures_in_a_row"
+        f" FROM games_analysis WHERE {owner} = %s AND version = %s",
+        [source.pk, version],
+    )
+    return next(iter(found), None)
+
+
+def analysed_rounds(analysis_id: int, rounds: range) -> list[AnalysedRound]:
+    return list(
+        AnalysedRound.objects.raw(
+            "SELECT id, number, grades, chances FROM games_analysedround"
+            " WHERE analysis_id = %s AND number >= %s AND number < %s",
+            [analysis_id, rounds.start, rounds.stop],
+        )
+    )
