@@ -7,13 +7,28 @@ from typing import Any
 
 from django.db import connection
 
-from games.models import AnalysedRound, Analysis, Match, Upload
+from accounts.models import User
+from games.models import AnalysedRound, Analysis, Match, Seat, Upload
 
 
 def _select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
+
+
+def seats(match_id: int) -> list[Seat]:
+    """In order. Of each player, only the name and whether the account was deleted are loaded."""
+    found = Seat.objects.raw(
+        "SELECT s.*, u.username, u.deleted_at FROM games_seat s LEFT JOIN accounts_user u ON u.id = s.user_id"
+        ' WHERE s.match_id = %s ORDER BY s."index"',
+        [match_id],
+    )
+    for seat in found:
+        if seat.user_id:
+            player = vars(seat)
+            seat.user = User(pk=seat.user_id, username=player["username"], deleted_at=player["deleted_at"])
+    return list(found)
 
 
 def decks(match_id: int) -> list[str]:

@@ -22,6 +22,7 @@ from .analysis_panel import panel_context
 from .board import board_at, draw_board
 from .findings import lesson_at
 from .move_list import draw_moves
+from .shuffle_panel import draw_shuffle_panel
 from .subject import Subject, find_match, of_match, of_upload
 from .window import rounds_around, rounds_to_send
 
@@ -87,15 +88,12 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
 
 
 def _whole_match(subject: Subject) -> dict[str, Any]:
-    shuffle = subject.course.shuffle
     return {
         "finishers": sheets.finishers(subject),
         "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.course.left],
         "result": commentary.result_told(subject),
         "round_links": sheets.draw_round_links(subject),
-        "shuffle": shuffle,
-        "seeds": list(zip(subject.players, shuffle.seeds, strict=True)) if shuffle else [],
-        "decks": sheets.draw_decks(subject) if shuffle else "",
+        "shuffle_panel": draw_shuffle_panel(subject),
     }
 
 

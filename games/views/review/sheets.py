@@ -1,11 +1,11 @@
-"""A match's result, each round's score and the decks."""
+"""A match's result and each round's score."""
 
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from games.views.common.rendering import cached, macros
+from games.views.common.rendering import macros
 from games.views.common.score_sheet import draw_score_sheet
 
 from .subject import Player, Subject
@@ -65,15 +65,3 @@ def draw_round_links(subject: Subject) -> SafeString | None:
     if not subject.timeline.is_long:
         return None
     return SafeString(macros("review/papers", get_language()).round_links(subject.timeline.starts[:-1]))
-
-
-def draw_decks(subject: Subject) -> SafeString:
-    """Every round's, however many: they are small, and the browser checks the ones that the page shows."""
-    name = macros("review/papers", get_language()).round_name
-    # A deck is only the codes of cards, so it needs no escaping.
-    return SafeString(
-        "".join(
-            f'<dt>{cached(name, number)}</dt><dd><code class="deck">{each.deck}</code></dd>'
-            for number, each in enumerate(subject.timeline.rounds, 1)
-        )
-    )

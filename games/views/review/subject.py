@@ -14,6 +14,7 @@ from games.engine.record import Record
 from games.engine.record_reader import read_record
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status, Upload
+from games.services.analysis import sql
 from games.services.analysis.outlines import Course, course_of, course_of_match
 from games.services.analysis.timeline import Timeline
 from games.services.matches.records import record_of
@@ -76,7 +77,7 @@ def find_match(code: str) -> Match:
 
 
 def of_match(match: Match, viewer_id: int | None) -> Subject:
-    seats = list(Seat.objects.filter(match_id=match.pk).select_related("user").order_by("index"))
+    seats = sql.seats(match.pk)
     course = course_of_match(match, seats)
     return Subject(
         source=match,
