@@ -61,7 +61,7 @@ def servers(tmp_path):
 
 @pytest.fixture
 def database_thread(transactional_db):
-    """For a test that gives the server's database threads work in this process. Their connections would outlast the run."""
+    """For a test that uses the server's database threads in this process. Their connections would outlast it."""
     yield
     plan = POSTGRES_THREADS if connection.vendor == "postgresql" else {(Lane.PLAY,): 1}
     for lanes, threads in plan.items():

@@ -12,7 +12,7 @@ from basra_site.web import limits
 LONGEST_DRAIN = 16 * limits.BODY_BYTES
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
 # Twisted accepts ever more connections in one turn of the event loop, and live moves wait for that turn to end.
-ACCEPTS_A_TURN = 8
+ACCEPTS_A_TURN = 32
 _TOO_LARGE = b"The request is too large.\n"
 _REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
 

@@ -26,7 +26,11 @@ def sweeps(preset: Preset, card: Card) -> bool:
 
 def choices(preset: Preset, floor: Cards, card: Card, *, just_laid: bool = True) -> list[Choice]:
     """The card's choices, largest capture first. `just_laid` means that the previous move laid a floor card."""
-    captures = sorted(map(in_order, _captures(preset, floor, card)), key=_largest_first)
+    if card in VALUE and not _can_add_up(floor, VALUE[card]) and not sweeps(preset, card):
+        return [STAYS]
+    captures = list(map(in_order, _captures(preset, floor, card)))
+    if len(captures) > 1:
+        captures.sort(key=_largest_first)
     return [
         Choice(takes, _basra(preset, floor, card, just_laid) if len(takes) == len(floor) else 0) for takes in captures
     ] or [STAYS]
@@ -48,6 +52,14 @@ def resolve(preset: Preset, floor: Cards, move: Move, *, just_laid: bool) -> Cho
         if choice.takes == wanted:
             return choice
     raise _capture_error(preset, floor, move, available)
+
+
+def _can_add_up(floor: Cards, total: int) -> bool:
+    """A quick test that spares most cards the search for groups. Bit n of `sums` says that some cards add up to n."""
+    sums = 1
+    for card in floor:
+        sums |= sums << VALUE.get(card, 0)
+    return bool(sums >> total & 1)
 
 
 def _largest_first(takes: Cards) -> tuple[int, list[int]]:

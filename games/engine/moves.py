@@ -1,6 +1,7 @@
 """A move and its written form: `9H x 4S 5D`, `KC`, or `flip` in Daq Arba'."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from .cards import Card, Cards, card_from_word, first_repeat, words
@@ -24,6 +25,8 @@ class Move(NamedTuple):
 FLIP = Move("flip")
 
 
+# Replaying stored matches reads the same few moves over and over.
+@lru_cache(maxsize=4096)
 def parse_move(text: str) -> Move:
     """Read a move as people type it. The captured cards may be omitted; the game fills them in."""
     if len(text) > LONGEST_MOVE:

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
@@ -124,11 +122,9 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         try:
             await self._connect_unless_client_leaves(first_message)
             message = await first_message
-            while True:
-                await getattr(self, get_handler_name(message))(message)
+            while message["type"] != "websocket.disconnect":
+                await self.receive(message.get("text"), message.get("bytes"))
                 message = await receive()
-        except StopConsumer:
-            pass
         finally:
             # Here and not in `disconnect`, which a crash or a cancellation would skip.
             first_message.cancel()

@@ -19,8 +19,8 @@ LARGEST_BATCH = 25
 class Batcher(Generic[Item, Result]):
     """Runs one batch at a time, in the order asked. A lone item goes at once."""
 
-    def __init__(self, job: Callable[[list[Item]], list[Result]]) -> None:
-        self._job = job
+    def __init__(self, job: Callable[[list[Item]], list[Result]], largest: int = LARGEST_BATCH) -> None:
+        self._job, self._largest = job, largest
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._is_running = False
 
@@ -36,8 +36,8 @@ class Batcher(Generic[Item, Result]):
     async def _run(self) -> None:
         try:
             while wanted := [entry for entry in self._waiting if not entry[1].cancelled()]:
-                self._waiting = wanted[LARGEST_BATCH:]
-                await self._run_batch(wanted[:LARGEST_BATCH])
+                self._waiting = wanted[self._largest :]
+                await self._run_batch(wanted[: self._largest])
             self._waiting = []
         finally:
             self._is_running = False

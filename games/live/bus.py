@@ -7,7 +7,6 @@ also compares its tables' versions with the database, and does so often while Re
 import asyncio
 import json
 import logging
-from contextlib import suppress
 
 from django.conf import settings
 from redis.asyncio import Redis
@@ -25,15 +24,15 @@ from .tasks import every, spawn
 
 logger = logging.getLogger(__name__)
 
-# A process that has nothing to publish pings itself this often, so silence means that Redis has failed.
-PING_SECONDS = 0.5
-SILENCE_SECONDS = 2
+# A process pings itself this often, so silence means that Redis has failed.
+PING_SECONDS = 0.25
+MOST_UNANSWERED_PINGS = 8
 RETRY_SECONDS = 0.5
 POLL_SECONDS = 0.2
 
 _SENDER = PROCESS_ID.hex
 _PINGS = f"process:{_SENDER}"
-# A process that failed to publish says so here, and the others read what they missed from the database.
+# A process that lost Redis says so here when it is back, and all of them read what they missed from the database.
 _LOSSES = "losses"
 
 
@@ -44,7 +43,7 @@ class Bus:
         self._prefix = f"basra-{settings.SITE_MARK}:"
         self._outbox: list[tuple[str, str]] = []
         self._has_events = asyncio.Event()
-        self._pinged_at = 0.0
+        self._unanswered_pings = 0
         # Set once Redis has confirmed the subscription, or has failed.
         self._subscriptions: dict[str, asyncio.Event] = {}
         self._changed_topics: set[str] = set()
@@ -52,12 +51,15 @@ class Bus:
         self._is_down = False
 
     def start(self) -> None:
-        spawn(every(0, self._publish))
-        spawn(every(RETRY_SECONDS, self._listen))
+        spawn(every(RETRY_SECONDS, self._stay_connected))
         spawn(every(POLL_SECONDS, self._poll_without_redis))
 
     def send(self, topic: str, event: Event) -> None:
-        self._outbox.append((topic, _SENDER + json.dumps(event.encode())))
+        if not self._is_down:
+            self._queue(topic, _SENDER + json.dumps(event.encode()))
+
+    def _queue(self, topic: str, message: str) -> None:
+        self._outbox.append((topic, message))
         self._has_events.set()
 
     async def subscribe(self, topic: str) -> None:
@@ -75,40 +77,40 @@ class Bus:
         self._changed_topics.add(topic)
         self._has_changes.set()
 
-    async def _publish(self) -> None:
-        """Send everything that has gathered, in one round trip."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(PING_SECONDS):
-                await self._has_events.wait()
-        self._has_events.clear()
-        messages, self._outbox = self._outbox, []
-        if (now := asyncio.get_running_loop().time()) - self._pinged_at >= PING_SECONDS:
-            self._pinged_at = now
-            messages.append((_PINGS, ""))
-        pipeline = self._redis.pipeline(transaction=False)
-        for topic, message in messages:
-            pipeline.publish(self._prefix + topic, message)
-        try:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                await pipeline.execute()
-        except Exception as error:
-            self._went_down(error)
-            await asyncio.sleep(RETRY_SECONDS)
-            self._outbox.append((_LOSSES, ""))
-
-    async def _listen(self) -> None:
+    async def _stay_connected(self) -> None:
         """Runs until Redis fails or goes silent."""
         pubsub = self._redis.pubsub()
         try:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                await pubsub.subscribe(*(self._prefix + topic for topic in (*self._subscriptions, _LOSSES, _PINGS)))
             async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._watch_for_silence())
+                await pubsub.subscribe(*(self._prefix + topic for topic in (*self._subscriptions, _LOSSES, _PINGS)))
                 tasks.create_task(self._keep_subscribed(pubsub))
                 tasks.create_task(self._read(pubsub))
-        except Exception as error:
-            self._went_down(error.exceptions[0] if isinstance(error, ExceptionGroup) else error)
+                tasks.create_task(self._publish())
+        except ExceptionGroup as errors:
+            self._went_down(errors.exceptions[0])
         finally:
             await pubsub.aclose()
+
+    async def _watch_for_silence(self) -> None:
+        """Counts pings and not seconds, so that a busy event loop is not taken for a silent Redis."""
+        self._unanswered_pings = 0
+        while self._unanswered_pings < MOST_UNANSWERED_PINGS:
+            self._queue(_PINGS, "")
+            self._unanswered_pings += 1
+            await asyncio.sleep(PING_SECONDS)
+        raise TimeoutError
+
+    async def _publish(self) -> None:
+        """Sends everything that has gathered in one round trip."""
+        while True:
+            await self._has_events.wait()
+            self._has_events.clear()
+            messages, self._outbox = self._outbox, []
+            pipeline = self._redis.pipeline(transaction=False)
+            for topic, message in messages:
+                pipeline.publish(self._prefix + topic, message)
+            await pipeline.execute()
 
     async def _keep_subscribed(self, pubsub: PubSub) -> None:
         while True:
@@ -121,11 +123,9 @@ class Bus:
                     await command(*(self._prefix + topic for topic in topics))
 
     async def _read(self, pubsub: PubSub) -> None:
-        while True:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                message = await pubsub.get_message(timeout=None)
-            if message:
-                self._handle(message["type"], message["channel"].removeprefix(self._prefix), message["data"])
+        async for message in pubsub.listen():
+            self._unanswered_pings = 0
+            self._handle(message["type"], message["channel"].removeprefix(self._prefix), message["data"])
 
     def _handle(self, kind: str, topic: str, data: str) -> None:
         if kind == "subscribe" and topic in self._subscriptions:
@@ -135,7 +135,7 @@ class Bus:
         if topic == _PINGS and self._is_down:
             logger.info("Redis answers again.")
             self._is_down = False
-            spawn(_read_what_was_missed())
+            self._queue(_LOSSES, "")
         elif topic == _LOSSES:
             spawn(_read_what_was_missed())
         elif data and not data.startswith(_SENDER):
@@ -148,6 +148,7 @@ class Bus:
         if not self._is_down:
             logger.warning("Redis does not answer (%s); tables follow the database.", type(error).__name__)
         self._is_down = True
+        self._outbox.clear()
         for confirmed in self._subscriptions.values():
             confirmed.set()
 

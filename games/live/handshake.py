@@ -30,4 +30,5 @@ def _look_up(scopes: list[Scope]) -> list[Caller]:
     ]
 
 
-callers = Batcher(_look_up)
+# Its batches are large, since it is cheap and a page cannot be told to wait until its socket is accepted.
+callers = Batcher(_look_up, largest=200)

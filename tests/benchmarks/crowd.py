@@ -46,8 +46,10 @@ async def fetch(port, path, headers, fields=None):
 
 
 class OldPage:
-    """A table's page of 1.0. It gives up on a socket that is silent for 8 seconds, and tries again at once, and otherwise retries
-    within 3 seconds. Its player moves `thought` seconds after seeing their turn."""
+    """A table's page of 1.0, whose player moves about `thought` seconds after seeing their turn.
+
+    It gives up on a socket that is silent for 8 seconds and tries again at once. Otherwise it retries within 3.
+    """
 
     def __init__(self, port, path, person, thought):
         self.port, self.path, self.person, self.thought = port, path, person, thought
@@ -64,7 +66,7 @@ class OldPage:
             try:
                 async with asyncio.timeout(OPENING_SECONDS):
                     await seat.open(self.port, "/ws" + self.path, self.person.headers)
-                    await seat.until(lambda: seat.has_heard)
+                    await seat.until(lambda seat=seat: seat.has_heard)
                 await seat.dealt()
                 self.seated_at, failures = time.perf_counter(), 0
                 await self._play(seat)

@@ -80,7 +80,8 @@ def retire(process_id: UUID) -> None:
 
 def hold_clocks_of_absent(now: datetime) -> None:
     """While a crowd is reconnecting, anyone who is away may be in it. Renew their clocks before they run out."""
-    absent = Seat.objects.filter(match=OuterRef("pk"), away_since__isnull=False, left_why="")
+    connected = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
+    absent = Seat.objects.filter(~Exists(connected), match=OuterRef("pk"), user__isnull=False, left_why="")
     soon = Match.objects.filter(Exists(absent), due_at__lt=now + OUTAGE)
     renew_clocks_of(list(soon.values_list("id", flat=True)), now)
 

@@ -57,12 +57,12 @@ def set_all_sockets(
     _store(process_id, counts)
     now = timezone.now()
     unended = [match_id for match_id, status in statuses.items() if status in (Status.WAITING, Status.PLAYING)]
-    back, gone = _mark_seats(unended, counts, now)
-    playing = {match_id for match_id in back | gone if statuses[match_id] == Status.PLAYING}
+    changed, returned_to = _mark_seats(unended, counts, now)
+    playing = {match_id for match_id in changed if statuses[match_id] == Status.PLAYING}
     run("UPDATE games_match SET version = version + 1 WHERE id IN (%s)", playing)
     if on_return:
-        on_return(list(back & playing), now)
-    for rows in read_rows(back | gone):
+        on_return([match_id for match_id in returned_to if statuses[match_id] == Status.PLAYING], now)
+    for rows in read_rows(changed):
         if rows.match.id in playing:
             announce(TableChanged(table_from(rows, known.get(rows.match.id))))
         else:
@@ -76,15 +76,16 @@ def _store(process_id: UUID, counts: Mapping[Place, int]) -> None:
         run(_INSERT + ", ".join(["(%s)"] * len(new)), *new)
 
 
-def _mark_seats(match_ids: list[int], places: Collection[Place], now: datetime) -> tuple[set[int], set[int]]:
-    """Mark seats as away or not, by their sockets. Gives the matches to which someone came, and those they left."""
+def _mark_seats(match_ids: list[int], counts: Mapping[Place, int], now: datetime) -> tuple[set[int], set[int]]:
+    """Mark seats as away or not, by their sockets. Gives the matches that changed, and those that a player came to."""
     seats = run(_SEATS, match_ids)
     # A spectator's socket changes no seat.
-    concerned = {match_id for _, match_id, user_id, _, _ in seats if (user_id, match_id) in places}
+    concerned = {match_id for _, match_id, user_id, _, _ in seats if (user_id, match_id) in counts}
     changed: dict[bool, dict[int, int]] = {True: {}, False: {}}
     for seat_id, match_id, _, is_away, has_socket in seats:
         if match_id in concerned and is_away == has_socket:
             changed[bool(has_socket)][seat_id] = match_id
     for has_socket, of_seat in changed.items():
         run("UPDATE games_seat SET away_since = %s WHERE id IN (%s)", None if has_socket else now, list(of_seat))
-    return set(changed[True].values()), set(changed[False].values())
+    returned_to = {match_id for _, match_id, user_id, _, _ in seats if counts.get((user_id, match_id))}
+    return {*changed[True].values(), *changed[False].values()}, returned_to
