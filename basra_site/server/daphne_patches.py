@@ -54,10 +54,24 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
 
 
 class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
-    """Drops a client that has stopped reading, whose frames Twisted would buffer without limit."""
+    """Writes frames at once, and drops a client that has stopped reading, whose buffer would grow for ever."""
 
     # Bytes sent since Twisted said that its buffer is full; None while it has room.
     _unread_bytes: int | None = None
+    _has_used_buffer = False
+
+    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
+        """Twisted would buffer each frame and wait for the kernel to say that it can write, which shows in the
+        CPU of a move. Once a frame has had to wait, all later ones go through the buffer, to keep their order."""
+        transport: Any = self.transport
+        is_plain = type(transport) is tcp.Server and transport.connected and not transport.TLS
+        if is_plain and not (sync or chopsize or self._has_used_buffer):
+            written = transport.writeSomeData(data)
+            # On an error Twisted takes the whole frame, and meets the error in its usual way.
+            data = data[written:] if isinstance(written, int) else data
+        if data:
+            self._has_used_buffer = True
+            super().sendData(data, sync, chopsize)
 
     def onOpen(self) -> None:
         super().onOpen()

@@ -6,10 +6,12 @@ switches threads twice for each middleware.
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import cache, partial
+from statistics import median
 from typing import Any, TypeVar
 
 from django.core import signals
@@ -37,13 +39,15 @@ class Pool:
         self._free_threads = asyncio.Semaphore(queue.threads)
         # When each waiting job came, the oldest first.
         self._waiting: dict[object, float] = {}
+        # How long the latest jobs ran. The zeros keep the slow first few after a start from deciding the median.
+        self._latest_seconds = deque([0.0] * 21, 21)
 
     def is_full(self) -> bool:
-        if len(self._waiting) >= self.queue.most_waiting:
-            return True
-        # If the oldest has used half its time, a newcomer would probably wait for nothing.
-        now = time.monotonic()
-        return now - next(iter(self._waiting.values()), now) > self.queue.longest_wait_seconds / 2
+        """Whether a newcomer would probably wait too long."""
+        queue, waiting, now = self.queue, len(self._waiting), time.monotonic()
+        expected_wait = waiting * median(self._latest_seconds) / queue.threads if waiting else 0
+        oldest_wait = now - next(iter(self._waiting.values()), now)
+        return waiting >= queue.most_waiting or max(expected_wait, 2 * oldest_wait) > queue.longest_wait_seconds
 
     async def run(self, work: Callable[[], T], client_left: "asyncio.Future[Any]", patient: bool = False) -> T | None:
         """Gives None, without running it, if the client has left or the wait for a thread was too long."""
@@ -56,10 +60,12 @@ class Pool:
             return None
         finally:
             del self._waiting[ticket]
+        began = time.monotonic()
         try:
             # An empty context, so that no request inherits another's language.
             return None if client_left.done() else await asyncio.wrap_future(self._threads.submit(Context().run, work))
         finally:
+            self._latest_seconds.append(time.monotonic() - began)
             self._free_threads.release()
 
 

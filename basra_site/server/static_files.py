@@ -5,11 +5,19 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 from servestatic import ServeStaticASGI
+from servestatic.storage import CompressedStaticFilesStorage
+
+
+class Storage(CompressedStaticFilesStorage):  # type: ignore[misc]
+    def url(self, name: str) -> str:
+        """Django's general way, with `urljoin`, is a tenth of the cost of drawing a page."""
+        return f"{self.base_url}{quote(name)}"
 
 
 def fingerprint(folder: Path) -> str:

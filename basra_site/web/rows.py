@@ -1,7 +1,7 @@
 """Reads and writes rows with SQL that is written once, for the paths that a crowd takes together.
 
 The ORM takes ten times longer to build a small query than the database takes to run it. These functions send no
-signals and call no `save` method, and their statements are not in Django's query log.
+signals and call no `save` method.
 """
 
 import json
@@ -34,6 +34,8 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         else:
             marks.append(mark)
             flat.append(database.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value)
+    if database.queries_logged:
+        database.queries_log.append({"sql": statement, "time": "0"})
     with database.wrap_database_errors:
         cursor = database.connection.execute(statement % tuple(marks), flat)
         return cursor.fetchall() if cursor.description else []

@@ -104,6 +104,10 @@ def census():
     return dict(moves) | dict(models.Match.objects.order_by().values_list("status").annotate(count=Count("*")))
 
 
+def quick_tables():
+    return models.Match.objects.filter(origin="quick").count()
+
+
 def stop_analyses():
     """Drop every analysis, and give how many moves they had graded and how many were still to do."""
     totals = models.Analysis.objects.aggregate(done=Sum("graded", default=0), all=Sum("moves", default=0))
@@ -113,5 +117,7 @@ def stop_analyses():
 
 if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
-    jobs = {function.__name__: function for function in (people, accounts, matches, census, stop_analyses)}
+    jobs = {
+        function.__name__: function for function in (people, accounts, matches, census, quick_tables, stop_analyses)
+    }
     print(json.dumps(jobs[job](**arguments)))

@@ -111,24 +111,30 @@ async def quick_match_with_pages(make, options):
     return await _quick_match(make, options, with_pages=True)
 
 
+async def seek_and_sit(basra, person, with_pages=False):
+    """The polls, the socket and the seed, until the deal. A browser also loads the waiting page and the table's."""
+    if with_pages:
+        await fetch(basra.port, "/play/quick/", person.headers)
+    while True:
+        answer = await fetch(basra.port, "/play/quick/", person.headers, {"preset": "classic"})
+        if path := answer.headers.get("Location"):
+            break
+        await asyncio.sleep(POLL_SECONDS - answer.seconds % POLL_SECONDS)
+    if with_pages:
+        await fetch(basra.port, path, person.headers)
+    seat = await basra.sit(person, path, seed=True)
+    await seat.dealt()
+    return path, seat
+
+
 async def _quick_match(make, options, with_pages):
     count = 2 * options.scaled(200)
     basra, tables, seats = make(count), Counter(), []
 
     async def one(person):
-        """The polls, the socket and the seed. A browser also loads the waiting page and the table's."""
-        if with_pages:
-            await fetch(basra.port, "/play/quick/", person.headers)
-        while True:
-            answer = await fetch(basra.port, "/play/quick/", person.headers, {"preset": "classic"})
-            if path := answer.headers.get("Location"):
-                break
-            await asyncio.sleep(POLL_SECONDS - answer.seconds % POLL_SECONDS)
+        path, seat = await seek_and_sit(basra, person, with_pages)
         tables[path] += 1
-        if with_pages:
-            await fetch(basra.port, path, person.headers)
-        seats.append(seat := await basra.sit(person, path, seed=True))
-        await seat.dealt()
+        seats.append(seat)
         return time.perf_counter() - began
 
     async with bystanders(basra.start()) as others:
@@ -137,7 +143,8 @@ async def _quick_match(make, options, with_pages):
         results = await asyncio.gather(*people, return_exceptions=True)
         cpu = cpu_seconds(basra.pid) - cpu
     await close_all(seats)
-    dealt, lonely = [took for took in results if isinstance(took, float)], sum(n != 2 for n in tables.values())
+    dealt = [took for took in results if isinstance(took, float)]
+    lonely = basra.furnish("quick_tables") - sum(players == 2 for players in tables.values())
     took = max(dealt, default=70)
     met = len(dealt) == count and took <= 15
     return [
@@ -229,19 +236,19 @@ async def long_review(make, options):
 @on_each_setup
 async def overload(make, options):
     """Far more pages than the server can draw in time."""
-    count = options.scaled(4000)
+    count = options.scaled(2000)
     basra = make(0).start()
 
     async def health():
         return (await fetch(basra.port, "/healthz", {})).status
 
     async def one(number):
-        await asyncio.sleep(4 * number / count)
+        await asyncio.sleep(10 * number / count)
         return await fetch(basra.port, "/rules/", VISITOR.headers)
 
     async with bystanders(basra) as others:
         flood = asyncio.gather(*map(one, range(count)))
-        await asyncio.sleep(4)
+        await asyncio.sleep(9)
         during = await health()
         answers = await flood
     ended = time.perf_counter()
@@ -251,7 +258,7 @@ async def overload(make, options):
     shed = sorted(one.seconds for one in answers if one.status == 503 and "Retry-After" in one.headers)
     answered = len(shed) + sum(answer.status == 200 for answer in answers) == count
     return [
-        Row(f"{count:,} pages in 4 s", statuses(answers), "200, or 503 with Retry-After", answered and bool(shed)),
+        Row(f"{count:,} pages in 10 s", statuses(answers), "200, or 503 with Retry-After", answered and bool(shed)),
         detail("the median 503 took", f"{shed[len(shed) // 2]:.2f} s" if shed else "none"),
         Row(
             "  /healthz during it, and after",

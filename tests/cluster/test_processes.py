@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from redis import Redis
 
 from basra_site.web import limits
 from tests.cluster.daemons import program
@@ -121,3 +122,20 @@ def test_postgresql_is_dumped_before_a_migration_and_a_backup_can_be_restored(no
     elsewhere = postgres_database(postgres.url, tmp_path)
     subprocess.run([program("pg_restore"), "--dbname", elsewhere, tmp_path / "copy.dump"], check=True)
     assert "1 match and 2 ratings: all agree" in node(DATABASE_URL=elsewhere).command("audit").stdout
+
+
+def test_a_process_subscribes_only_to_the_tables_at_which_it_has_sockets(node, redis):
+    one, two = start_together(node(), node())
+    path, sockets = start_match(Player(one, "mona"), Player(one, "sami"), pace=0)
+
+    def listeners():
+        with Redis.from_url(redis.url) as client:
+            return [count for _, count in client.pubsub_numsub(*client.pubsub_channels("*:table:*") or ["none"])]
+
+    assert listeners() == [1]
+    with Player(two).connect(path) as spectator:
+        spectator.until(lambda table: table.ply == 0)
+        assert listeners() == [2]
+        move(sockets)
+        spectator.until(lambda table: table.ply == 1)
+    wait_until(lambda: listeners() == [1])

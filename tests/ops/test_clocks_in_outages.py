@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.models import Match, Process, Seat
 from games.services.clocks import outages
-from games.services.matches import sql
+from games.services.matches import presence, sql
 from games.services.matches.loading import load
 from tests.stories import PROCESS, connect, dealt
 
@@ -66,3 +66,28 @@ def test_an_outage_does_not_count_as_time_away_at_a_table_with_no_clock(mona, sa
     outages.beat(PROCESS)
     assert load(table.id).version > table.version
     assert Seat.objects.get(user=sami).away_since > ago(300)
+
+
+def test_while_a_crowd_returns_only_the_clocks_of_tables_with_someone_absent_are_held(mona, sami):
+    absent, present, not_yet_due = (dealt(mona, sami, pace=5) for _ in range(3))
+    for table in (absent, not_yet_due):
+        connect(table, mona, 0)
+    Match.objects.update(due_at=ago(1))
+    Match.objects.filter(pk=not_yet_due.id).update(due_at=ago(-6))
+    waiting_until = load(not_yet_due.id).due_at
+
+    outages.hold_clocks_of_absent(timezone.now())
+    assert due_for(PROCESS) == [present.id]
+    assert load(absent.id).due_at > ago(-5) and load(not_yet_due.id).due_at == waiting_until
+
+
+def test_a_player_who_returns_in_a_crowd_gets_a_whole_turn_and_a_spectator_gives_none(mona, sami, hala):
+    returned_to, watched = dealt(mona, sami), dealt(mona, sami)
+    connect(returned_to, mona, 0)
+    Match.objects.update(due_at=ago(1))
+
+    counts = {(mona.pk, returned_to.id): 1, (hala.pk, watched.id): 1, (hala.pk, None): 2}
+    presence.set_all_sockets(PROCESS, counts, {}, outages.renew_clocks_of)
+    assert due_for(PROCESS) == [watched.id]
+    assert load(returned_to.id).due_at > ago(-30) and load(returned_to.id).info.seats[0].away_since is None
+    assert presence.open_sockets(hala.pk) == 3

@@ -104,3 +104,33 @@ def test_giving_up_a_search_just_after_it_was_paired_frees_both(mona, sami):
     quick_match.stop_seeking(mona)
     assert load(match.id).info.has_ended
     assert quick_match.seek(mona, "classic").match is None
+
+
+def test_a_seeker_whose_answer_was_lost_is_given_the_same_table_again(mona, sami, hala):
+    quick_match.seek(mona, "classic")
+    found = quick_match.seek(sami, "classic").match
+    quick_match.seek(hala, "classic")
+    assert [quick_match.seek(user, "classic").match for user in (mona, mona, sami)] == [found] * 3
+    assert Match.objects.count() == 1
+
+
+def test_a_seeker_whose_opponent_stood_up_looks_again(mona, sami, hala):
+    quick_match.seek(mona, "classic")
+    first = quick_match.seek(sami, "classic").match
+    seating.stand_up(first.id, sami.pk)
+    quick_match.seek(hala, "classic")
+    assert quick_match.seek(mona, "classic").match not in (None, first)
+
+
+def test_a_seeker_who_asks_again_at_once_writes_nothing(mona):
+    first = quick_match.seek(mona, "classic")
+    quick_match.seek(mona, "classic")
+    assert Seek.objects.get().seen_at == first.seen_at
+
+
+def test_seeks_that_nobody_renews_are_forgotten(mona):
+    seen_at = quick_match.seek(mona, "classic").seen_at
+    quick_match.forget_stale_seeks(seen_at + quick_match.PATIENCE)
+    assert Seek.objects.exists()
+    quick_match.forget_stale_seeks(seen_at + 2 * quick_match.TIME_TO_ARRIVE)
+    assert not Seek.objects.exists()

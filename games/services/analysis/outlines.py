@@ -13,6 +13,7 @@ from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
 from games.models import Author, Match, Outline, Seat, Upload
+from games.services.matches.sql import decks
 
 from . import sql
 from .timeline import Timeline
@@ -72,7 +73,7 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
 def _replay_match(match: Match) -> tuple[Timeline, str]:
     moves = sql.moves(match.pk)
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
-    return Timeline.of(match.rules, sql.decks(match.pk), texts, seats), "".join([_LETTERS[each] for each in authors])
+    return Timeline.of(match.rules, decks(match.pk), texts, seats), "".join([_LETTERS[each] for each in authors])
 
 
 def _of_upload(upload: Upload) -> Course:

@@ -3,18 +3,9 @@
 All the players of a match open its review in the same second.
 """
 
-from typing import Any
-
-from django.db import connection
-
 from accounts.models import User
+from basra_site.web.rows import run, select
 from games.models import AnalysedRound, Analysis, Match, Seat, Upload
-
-
-def _select(statement: str, *values: Any) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, values)
-        return list(cursor.fetchall())
 
 
 def seats(match_id: int) -> list[Seat]:
@@ -31,13 +22,9 @@ def seats(match_id: int) -> list[Seat]:
     return list(found)
 
 
-def decks(match_id: int) -> list[str]:
-    return [deck for (deck,) in _select("SELECT deck FROM games_round WHERE match_id = %s ORDER BY number", match_id)]
-
-
 def moves(match_id: int) -> list[tuple[str, int, str]]:
     """Each one's text, seat and author."""
-    return _select("SELECT text, seat, author FROM games_move WHERE match_id = %s ORDER BY ply", match_id)
+    return run("SELECT text, seat, author FROM games_move WHERE match_id = %s ORDER BY ply", match_id)
 
 
 def analysis(source: Match | Upload, version: int) -> Analysis | None:
@@ -52,10 +39,6 @@ def analysis(source: Match | Upload, version: int) -> Analysis | None:
 
 
 def analysed_rounds(analysis_id: int, rounds: range) -> list[AnalysedRound]:
-    return list(
-        AnalysedRound.objects.raw(
-            "SELECT id, number, grades, chances FROM games_analysedround"
-            " WHERE analysis_id = %s AND number >= %s AND number < %s",
-            [analysis_id, rounds.start, rounds.stop],
-        )
+    return select(
+        AnalysedRound, "analysis_id = %s AND number >= %s AND number < %s", analysis_id, rounds.start, rounds.stop
     )

@@ -18,7 +18,6 @@ from games.models import Match, Pool, RatingChange, Seat
 from . import sql
 from .table import Sitter, Table, TableInfo
 
-_DECKS = "SELECT deck FROM games_round WHERE match_id = %s ORDER BY number"
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
 _REMATCH_HOST = "SELECT host_id FROM games_match WHERE rematch_of_id = %s AND status = 'waiting'"
 
@@ -81,7 +80,7 @@ def _game(match: Match, known: Table | None) -> tuple[Game | None, str]:
     game, author = (known.game, known.last_author) if known and known.ply <= match.ply else (None, "")
     if game and game.ply == match.ply:
         return game, author
-    decks = [tuple(deck.split()) for (deck,) in run(_DECKS, match.id)]
+    decks = [tuple(deck.split()) for deck in sql.decks(match.id)]
     game = game or start(match.rules, decks[0])
     for text, made_by in run(_MOVES, match.id, game.ply, match.ply):
         game, author = game.play(parse_move(text)), made_by

@@ -4,8 +4,6 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from django.db import connection
-
 from basra_site.web.rows import row_lock, run
 from games.models import Match
 
@@ -56,16 +54,14 @@ def due_matches(now: datetime, most: int, process_id: UUID) -> list[int]:
     A person's clock does not run out until every other process with a socket at the table has stamped the heartbeat
     since. One that has died never does, and the clock is renewed when that is noticed.
     """
-    # Through Django, so that it shows in the query log.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT id FROM games_match m WHERE due_at <= %s AND NOT (on_clock AND EXISTS ("
-            " SELECT 1 FROM games_presence s JOIN games_process p ON p.id = s.process_id"
-            " WHERE s.match_id = m.id AND p.id <> %s AND p.beat_at < m.due_at"
-            ")) ORDER BY due_at LIMIT %s",
-            (connection.ops.adapt_datetimefield_value(now), process_id.hex, most),
-        )
-        return [match_id for (match_id,) in cursor.fetchall()]
+    found = run(
+        "SELECT id FROM games_match m WHERE due_at <= %s AND NOT (on_clock AND EXISTS ("
+        " SELECT 1 FROM games_presence s JOIN games_process p ON p.id = s.process_id"
+        " WHERE s.match_id = m.id AND p.id <> %s AND p.beat_at < m.due_at"
+        ")) ORDER BY due_at LIMIT %s",
+        *(now, process_id.hex, most),
+    )
+    return [match_id for (match_id,) in found]
 
 
 def versions(match_ids: list[int]) -> dict[int, int]:
@@ -100,3 +96,7 @@ def session_is_valid(session_key: str, user_id: int, password_hash: str, now: da
             *(session_key, now, user_id, password_hash),
         )
     )
+
+
+def decks(match_id: int) -> list[str]:
+    return [deck for (deck,) in run("SELECT deck FROM games_round WHERE match_id = %s ORDER BY number", match_id)]
