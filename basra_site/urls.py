@@ -1,11 +1,15 @@
+from functools import partial
+
 from django.contrib import admin
 from django.urls import include, path
 
-from .web import views
+from .web import queues, views
 
 urlpatterns = [
     path("", include("games.urls")),
     path("accounts/", include("accounts.urls")),
+    # Named apart from the rest of the admin, so that its password check waits in the right queue.
+    path("admin/login/", queues.checks_passwords(partial(admin.site.login))),
     path("admin/", admin.site.urls),
     path("manifest.webmanifest", views.manifest, name="manifest"),
     path("favicon.ico", views.favicon),
