@@ -17,6 +17,7 @@ from games.models import Match, Rating, RatingChange, Seat
 from games.services.matches.visibility import may_reveal, may_watch
 
 MOST_COUNTED = 10_000
+MOST_NAMES_FOUND = 200
 
 
 class CappedPaginator(Paginator):  # type: ignore[type-arg]
@@ -52,7 +53,11 @@ class LargeTable(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 def _players_named(term: str) -> list[int]:
-    return list(User.objects.filter(name_key=fold(term)).values_list("pk", flat=True))
+    """The player with this whole name, or else those whose names hold it."""
+    if not (key := fold(term)):
+        return []
+    players = User.objects.values_list("pk", flat=True)
+    return list(players.filter(name_key=key)) or list(players.filter(name_key__contains=key)[:MOST_NAMES_FOUND])
 
 
 def _matches_coded(term: str) -> list[int]:

@@ -1,7 +1,8 @@
-"""Keeps htmx fragments from ever standing in for a whole page."""
+"""Headers and redirects that htmx and the sockets need."""
 
 from urllib.parse import urlsplit
 
+from csp.constants import SELF
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -18,7 +19,20 @@ def wants_fragment(request: HttpRequest) -> bool:
     return bool(htmx) and not htmx.history_restore_request
 
 
+class SocketPolicyMiddleware(MiddlewareMixin):
+    """Names the sockets' origin in the content security policy, because to Safari 15 'self' does not cover it."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        host = request.get_host()
+        # A policy has no way to write an IPv6 address.
+        if not host.startswith("["):
+            response._csp_update = {"connect-src": [SELF, f"ws://{host}", f"wss://{host}"]}  # type: ignore[attr-defined]
+        return response
+
+
 class WholePageMiddleware(MiddlewareMixin):
+    """Keeps htmx fragments from ever standing in for a whole page."""
+
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         patch_vary_headers(response, ["HX-Request"])
         htmx = HtmxDetails(request)

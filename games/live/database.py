@@ -42,7 +42,8 @@ class Lane(IntEnum):
 
 
 POSTGRES_THREADS: dict[tuple[Lane, ...], int] = {
-    (Lane.PLAY,): 4,
+    # A move makes two round trips, so these carry about 600 a second to a database 5 ms away.
+    (Lane.PLAY,): 8,
     (Lane.ENDINGS,): 2,
     (Lane.HEARTBEAT, Lane.ORDINARY): 2,
 }

@@ -7,7 +7,8 @@ from django.db import Error
 
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
-from games.services.matches.play import play_own_move
+from games.models import Vacated
+from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
 from games.services.matches.waiting import add_seed
@@ -29,9 +30,14 @@ class SignedOutError(Exception):
     pass
 
 
+class RepeatedMoveError(Exception):
+    """The page sent its move again, because the answer to the first was lost."""
+
+
 class TableSocket(Socket):
     needs_match = True
     room: Room | None = None
+    _knows_of_removal = False
 
     async def enter(self) -> None:
         assert self.match_id is not None
@@ -60,6 +66,11 @@ class TableSocket(Socket):
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
         await self.push(frames[point_of_view])
+        was_removed = sitter is None and table.info.vacated.get(viewer.user_id or 0) == Vacated.REMOVED
+        if was_removed and not self._knows_of_removal:
+            reason = RefusedError(N_("the host removed you from this table"))
+            await self.push(notice_frame(reason, viewer.language, stays=True))
+        self._knows_of_removal = was_removed
 
     async def handle(self, text: str | None) -> None:
         try:
@@ -72,6 +83,9 @@ class TableSocket(Socket):
                 await in_database(self._apply, message, self.table, lane=self._lane_for(message))
         except SignedOutError:
             await self.sign_out()
+        except RepeatedMoveError:
+            await hub.drained()
+            await self.show(self.table, {})
         except BasraError as refusal:
             await self._refuse(refusal)
         except Error as error:
@@ -89,10 +103,15 @@ class TableSocket(Socket):
             raise SignedOutError
         if isinstance(message, SeedMessage):
             add_seed(known.id, self.viewer.user_id, message.seed, known)
-        else:
+            return
+        try:
             play_own_move(known.id, self.viewer.user_id, message.move, message.ply, known)
-            # Legal moves are already paced by the turns.
-            self.refund_message()
+        except RefusedError:
+            if is_stored(known.id, self.viewer.user_id, message.move, message.ply):
+                raise RepeatedMoveError from None
+            raise
+        # Legal moves are already paced by the turns.
+        self.refund_message()
 
     async def _say(self, phrase: str) -> None:
         sitter = self.table.info.sitter_for(self.viewer.user_id)

@@ -13,6 +13,7 @@ from games.bots.greedy import greedy_move
 from games.bots.levels import choose
 from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
+from games.services.clocks.abandoned import end_abandoned_matches
 from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
@@ -132,6 +133,11 @@ class Ticker:
 @periodic(60)
 async def _forget_stale_seeks() -> None:
     await in_database(forget_stale_seeks, timezone.now())
+
+
+@periodic(300)
+async def _end_abandoned_matches() -> None:
+    await in_database(end_abandoned_matches, timezone.now())
 
 
 ticker = Ticker()

@@ -1,7 +1,7 @@
 from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
 from .live import Presence, Process, Seek
-from .match import Author, EndReason, Match, Move, Round, Status, Unrated
+from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
 from .outline import Outline
 from .rating import Pool, Rating, RatingChange
 from .seat import LeftWhy, Result, Seat
@@ -30,4 +30,5 @@ __all__ = [
     "Status",
     "Unrated",
     "Upload",
+    "Vacated",
 ]

@@ -53,5 +53,11 @@ class Rivalry(Tally):
 
     class Meta:
         verbose_name_plural = "rivalries"
-        constraints = [models.UniqueConstraint(fields=["user", "opponent", "bot", "public"], name="one_record_a_rival")]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "opponent", "bot", "public"], name="one_record_a_rival"),
+            # The first one lets any number of rows through whose opponent is NULL.
+            models.UniqueConstraint(
+                fields=["user", "bot", "public"], condition=models.Q(opponent__isnull=True), name="one_record_a_bot"
+            ),
+        ]
         indexes = [models.Index(fields=["user", "public", "-played", "id"], name="most_played_rivals")]

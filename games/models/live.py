@@ -34,6 +34,8 @@ class Seek(models.Model):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     preset = models.CharField(max_length=20)
     rating = models.FloatField()
+    # Those who cannot play rated matches are paired only with each other.
+    rated = models.BooleanField(default=True, db_default=True)
     started_at = models.DateTimeField()
     seen_at = models.DateTimeField()
     match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")

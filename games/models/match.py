@@ -31,6 +31,8 @@ class EndReason(models.TextChoices):
     TIMEOUT = "timeout"
     # Aborted after the deal, because no person ever moved.
     UNPLAYED = "unplayed"
+    # Aborted after the deal, because a match with no clock lay untouched for days.
+    ABANDONED = "abandoned"
     # Aborted before the deal.
     EXPIRED = "expired"
     CANCELLED = "cancelled"
@@ -44,6 +46,14 @@ class Unrated(models.TextChoices):
     BOTS = "bots"
     BARRED = "barred"
     PAIR_LIMIT = "pair_limit"
+
+
+class Vacated(models.TextChoices):
+    """Why someone lost their seat before the deal, other than by standing up."""
+
+    REMOVED = "removed"
+    # They did not accept a rematch, or come to it, in time.
+    LAPSED = "lapsed"
 
 
 class Author(models.TextChoices):
@@ -96,6 +106,8 @@ class Match(models.Model):
     # While waiting: when the table closes, and since when it has been full with every page connected.
     expires_at = models.DateTimeField(null=True)
     ready_at = models.DateTimeField(null=True)
+    # A `Vacated` for each user id, so that the table can say what happened.
+    vacated = models.JSONField(default=dict, db_default={})
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
 

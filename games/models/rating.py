@@ -75,3 +75,8 @@ class RatingChange(models.Model):
     @property
     def delta(self) -> float:
         return self.after - self.before
+
+    @property
+    def shown_delta(self) -> int:
+        """The difference between the two ratings as pages show them."""
+        return round(self.after) - round(self.before)

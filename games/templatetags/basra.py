@@ -1,10 +1,14 @@
 """Cards, icons and the names of things, for any template."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cache
+from urllib.parse import urlencode
 
 from django import template
 from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -90,3 +94,24 @@ def signed(change: float) -> SafeString:
     whole = round(change)
     sign, mood = ("+", "gain") if whole > 0 else ("−", "loss") if whole < 0 else ("±", "even")
     return format_html('<bdi dir="ltr" class="{}">{}{}</bdi>', mood, sign, abs(whole))
+
+
+_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C"}
+
+
+@register.filter
+def moment(when: datetime, shows: str = "time") -> SafeString:
+    """The one way to show a time, a date or a month. The page's script puts it in the viewer's time zone."""
+    text = date_format(when, _TIME_FORMATS[shows])
+    return format_html('<time datetime="{}" data-shows="{}">{}</time>', when.isoformat(timespec="seconds"), shows, text)
+
+
+@register.simple_tag(takes_context=True)
+def sign_in_address(context: template.RequestContext) -> str:
+    """Signing in leads back to the page that the visitor is on, or to where an account page was leading."""
+    request, address = context.request, reverse("account_login")
+    if request.path.startswith("/accounts/"):
+        back = request.GET.get("next", "")
+    else:
+        back = request.get_full_path() if request.method == "GET" else ""
+    return f"{address}?{urlencode({'next': back}, safe='/')}" if back not in ("", "/") else address

@@ -1,5 +1,8 @@
 // Applies and saves preferences. Importing this makes every <input type="checkbox" data-preference> work.
 
+import { csrfToken } from "./site/csrf.js";
+import { toast, words } from "./site/notices.js";
+
 const ADDRESS = "/accounts/preference/";
 const root = document.documentElement;
 const attribute = (name) => `data-${name.replaceAll("_", "-")}`;
@@ -12,23 +15,27 @@ export function preference(name) {
   return root.getAttribute(attribute(name)) === "on";
 }
 
-export function setPreference(name, on) {
+function apply(name, on) {
   const value = on ? "on" : "off";
   root.setAttribute(attribute(name), value);
   for (const input of switches(name)) input.checked = on;
   document.dispatchEvent(new CustomEvent("basra:preference", { detail: { name, value, on } }));
-  saving = saving.then(() => save(name, value));
 }
 
-async function save(name, value) {
-  const request = {
-    method: "POST",
-    headers: JSON.parse(document.body.getAttribute("hx-headers") ?? "{}"),
-    body: new URLSearchParams({ name, value }),
-    keepalive: true,
-  };
-  const saved = await fetch(ADDRESS, request).then((response) => response.ok, () => false);
-  for (const notice of document.querySelectorAll("[data-preference-unsaved]")) notice.hidden = saved;
+export function setPreference(name, on) {
+  apply(name, on);
+  saving = saving.then(() => save(name, on));
+}
+
+async function save(name, on) {
+  const body = new URLSearchParams({ name, value: on ? "on" : "off" });
+  if ("signedIn" in document.body.dataset) body.set("account", "on");
+  const request = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body, keepalive: true };
+  const status = await fetch(ADDRESS, request).then((response) => response.status, () => 0);
+  if (status === 204) return;
+  toast(status === 403 ? words.signedOut : words.unsaved);
+  // At the table the choice still holds for this match, so that a player with no line can mute it.
+  if (!document.getElementById("room")) apply(name, !on);
 }
 
 document.addEventListener("change", ({ target }) => {

@@ -1,7 +1,6 @@
 // Swaps HTML from the server into the page without losing a tap in progress or the keyboard focus.
 
 const LONGEST_PRESS_MS = 1_000;
-const TOAST_MS = 5_000;
 
 let press = null;
 addEventListener("pointerdown", () => {
@@ -19,15 +18,4 @@ export function swap(html) {
   const focused = document.activeElement;
   htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
   if (focused.id && !focused.isConnected) document.getElementById(focused.id)?.focus({ preventScroll: true });
-}
-
-const notice = document.getElementById("notice");
-let toastTimer;
-new MutationObserver(() => {
-  clearTimeout(toastTimer);
-  if (notice.firstChild) toastTimer = setTimeout(() => notice.replaceChildren(), TOAST_MS);
-}).observe(notice, { childList: true });
-
-export function toast(text) {
-  notice.replaceChildren(Object.assign(document.createElement("p"), { className: "toast", textContent: text }));
 }

@@ -18,7 +18,7 @@ from .table import Table
 
 logger = logging.getLogger(__name__)
 
-_ABORTING = (EndReason.UNPLAYED, EndReason.EXPIRED, EndReason.CANCELLED)
+_ABORTING = (EndReason.UNPLAYED, EndReason.ABANDONED, EndReason.EXPIRED, EndReason.CANCELLED)
 
 
 class MatchEnd(NamedTuple):

@@ -115,6 +115,7 @@ def _info(rows: Rows) -> TableInfo:
         is_rematch=match.rematch_of_id is not None,
         rematch_host_id=rematch_host_id,
         origin=match.origin,
+        vacated={int(user_id): why for user_id, why in match.vacated.items()},
     )
 
 

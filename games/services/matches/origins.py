@@ -42,6 +42,8 @@ class Origin:
     """An ordinary table, which a host made."""
 
     name = "table"
+    # An offer is for playing right now. A player loses their seat at it once they are dealt into another match.
+    is_offer = False
 
     def time_to_gather(self, listed: bool) -> timedelta:
         """How long a new table waits for its players."""
@@ -88,6 +90,10 @@ def register(origin: Origin) -> Origin:
 
 
 TABLE = register(Origin())
+
+
+def offer_origins() -> list[str]:
+    return [name for name, origin in _origins.items() if origin.is_offer]
 
 
 def origin_of(match: AnyMatch) -> Origin:

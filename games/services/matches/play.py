@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from basra_site.web.rows import insert
 from games.engine.errors import N_, BasraError
-from games.engine.moves import Move
+from games.engine.moves import Move, parse_move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
@@ -44,6 +44,14 @@ def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, know
             return play(table, move, Author.PERSON, timezone.now())
         restore_seat(table, sitter)
         return play(load(match_id, table), move, Author.PERSON, timezone.now(), seats_changed=True)
+
+
+def is_stored(match_id: int, user_id: int | None, move: Move, ply: int) -> bool:
+    """Whether the person's seat made this very move at this ply."""
+    stored = [parse_move(text) for text in sql.own_move(match_id, user_id, ply)]
+    return any(
+        made.card == move.card and set(made.takes or ()) == set(move.takes or made.takes or ()) for made in stored
+    )
 
 
 def _mover(table: Table, user_id: int | None, ply: int) -> Sitter:

@@ -26,15 +26,22 @@ def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
         return Unrated.BOTS
     if any(seat.user and seat.user.barred_from_rated for seat in seats):
         return Unrated.BARRED
-    return Unrated.PAIR_LIMIT if _met_too_often(match, seats, now - timedelta(hours=24)) else ""
+    sides = {seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats}
+    return Unrated.PAIR_LIMIT if _met_too_often(sides, now) else ""
 
 
-def _met_too_often(match: Match, seats: Sequence[Seat], since: datetime) -> bool:
-    here = _opponents({seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats})
+def may_play_rated(sides: dict[int, int], now: datetime) -> bool:
+    """Whether these people, each given with their side, could play a rated match."""
+    barred = run("SELECT 1 FROM accounts_user WHERE id IN (%s) AND barred_from_rated", list(sides))
+    return not barred and not _met_too_often(sides, now)
+
+
+def _met_too_often(seated: dict[int, int], now: datetime) -> bool:
+    here, since = _opponents(seated), now - timedelta(hours=24)
     if not here:
         return False
     sides: dict[int, dict[int, int]] = defaultdict(dict)
-    for match_id, user_id, index, teams in run(_RECENT, [seat.user_id for seat in seats], since, since):
+    for match_id, user_id, index, teams in run(_RECENT, list(seated), since, since):
         sides[match_id][user_id] = index % 2 if teams else index
     meetings = Counter(pair for side_of in sides.values() for pair in _opponents(side_of))
     return any(meetings[pair] >= RATED_MEETINGS_A_DAY for pair in here)

@@ -5,14 +5,14 @@ from django.utils import timezone
 from accounts.models import User
 from games.bots.levels import LEVELS
 from games.engine.errors import N_
-from games.models import Match, Presence, Seat, Status
+from games.models import Match, Presence, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from .leaving import take_seat_back
 from .loading import locked
 from .origins import Place, check_seat_exists, origin_of, table_life, vacant_seat
 from .table import Table
-from .waiting import advance_waiting_table
+from .waiting import advance_waiting_table, vacate
 
 
 def join(match_id: int, user: User, seat: int | None = None) -> Table:
@@ -67,7 +67,11 @@ def free_seat(match_id: int, host_id: int, seat: int) -> Table:
     with locked(match_id) as table:
         _check_host(table, host_id)
         check_seat_exists(table, seat)
-        Seat.objects.filter(match_id=match_id, index=seat).delete()
+        sitter = table.info.seats[seat]
+        if sitter and sitter.user_id not in (None, host_id):
+            vacate(Match.objects.get(pk=match_id), [sitter.user_id], Vacated.REMOVED)
+        else:
+            Seat.objects.filter(match_id=match_id, index=seat).delete()
         return advance_waiting_table(table, timezone.now())
 
 

@@ -28,6 +28,15 @@ def append_move(match_id: int, ply: int, seat: int, text: str, author: str, now:
     )
 
 
+def own_move(match_id: int, user_id: int | None, ply: int) -> list[str]:
+    """The move at this ply, if this person's seat made it."""
+    statement = (
+        'SELECT text FROM games_move m JOIN games_seat s ON s.match_id = m.match_id AND s."index" = m.seat'
+        " WHERE m.match_id = %s AND m.ply = %s AND s.user_id = %s"
+    )
+    return [text for (text,) in run(statement, match_id, ply, user_id)]
+
+
 def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None, on_clock: bool) -> None:
     run(
         "UPDATE games_match SET ply = %s, version = %s, due_at = %s, on_clock = %s WHERE id = %s",

@@ -1,5 +1,6 @@
 """A match as one immutable value. The database is the truth; this is a copy of one version of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -63,6 +64,8 @@ class TableInfo:
     # Who has offered a rematch that is still on, once this match has ended.
     rematch_host_id: int | None
     origin: str = "table"
+    # A `Vacated` for each person who lost their seat before the deal.
+    vacated: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def sitters(self) -> list[Sitter]:

@@ -1,28 +1,35 @@
 """A table before the deal, which waits until its players are seated, connected and have sent their seeds."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
+from django.db import transaction
 from django.utils import timezone
 
 from basra_site.web.rows import run, update
 from games.engine.errors import N_
 from games.engine.game import start
 from games.engine.shuffle import SEED
-from games.models import EndReason, Match, Seat, Status
+from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import pacing
 from .changes import TableChanged, announce, announce_lobby
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
-from .origins import origin_of
+from .origins import offer_origins, origin_of
 from .play import store_deck
 from .rated import why_unrated
 from .table import Table
 
 _CHANGING = ("due_at", "host", "on_clock", "rated", "ready_at", "started_at", "status", "unrated_because", "version")
+_OFFERS = (
+    "SELECT m.id, s.user_id FROM games_seat s JOIN games_match m ON m.id = s.match_id"
+    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND m.started_at IS NULL AND m.origin IN (%s)"
+)
+MOST_VACATED_KEPT = 20
 
 
 def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
@@ -68,11 +75,29 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     if match.ready_at and now >= match.due_at:
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
+        # After the commit, since it locks other matches.
+        transaction.on_commit(partial(_withdraw_from_offers, people), robust=True)
     update(match, *_CHANGING)
     announce(TableChanged(table))
     if lobby:
         announce_lobby(concerned, match.listed)
     return table
+
+
+def vacate(match: Match, user_ids: Collection[int | None], why: Vacated) -> None:
+    """Take these people's seats at a locked, waiting table, and note why."""
+    Seat.objects.filter(match_id=match.id, user__in=user_ids).delete()
+    noted = match.vacated | {str(user_id): why for user_id in user_ids}
+    match.vacated = dict(list(noted.items())[-MOST_VACATED_KEPT:])
+    update(match, "vacated")
+
+
+def _withdraw_from_offers(user_ids: list[int]) -> None:
+    for match_id, user_id in run(_OFFERS, user_ids, offer_origins()):
+        with locked(match_id) as table:
+            if table.info.status == Status.WAITING:
+                vacate(Match.objects.get(pk=match_id), [user_id], Vacated.LAPSED)
+                advance_waiting_table(table, timezone.now())
 
 
 def _people(seats: list[Seat]) -> list[int]:

@@ -8,22 +8,24 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import N_
-from games.models import Match, Seat, Status
+from games.models import Match, Seat, Status, Vacated
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin, Place, register, vacant_seat
+from games.services.matches.origins import Origin, Place, register, table_life, vacant_seat
 from games.services.matches.seating import join
 from games.services.matches.table import Table
+from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError, RefusedError
 
 REMATCH_WAIT = timedelta(seconds=45)
 
 
 class Rematch(Origin):
-    """The last match's players are invited. A seat that is not accepted in time opens to anyone."""
+    """The last match's players are invited. A seat that is not taken up in time opens to anyone with the link."""
 
     name = "rematch"
+    is_offer = True
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         """A player who comes late still gets their seat, if it is free, and keeps their wins."""
@@ -37,12 +39,18 @@ class Rematch(Origin):
     def no_show_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
         if any(seat.invited for seat in seats):
             return match.created_at + REMATCH_WAIT
-        return super().no_show_deadline(match, seats)
+        expiry = super().no_show_deadline(match, seats)
+        if len(seats) == match.players and (gone := [seat.away_since for seat in seats if seat.away_since]):
+            # Everyone has accepted, but someone has closed the page since.
+            last_accepted = expiry - table_life(match.listed)
+            return max(last_accepted, min(gone)) + REMATCH_WAIT
+        return expiry
 
     def without_no_shows(self, match: Match, seats: list[Seat], now: datetime) -> list[Seat] | None:
-        match.seats.filter(invited=True).delete()
-        accepted = [seat for seat in seats if not seat.invited]
-        return accepted if now < self.no_show_deadline(match, accepted) else None
+        missing = [seat for seat in seats if seat.invited] or [seat for seat in seats if seat.away_since]
+        vacate(match, [seat.user_id for seat in missing], Vacated.LAPSED)
+        staying = [seat for seat in seats if seat not in missing]
+        return staying if now < self.no_show_deadline(match, staying) else None
 
     def stopped_waiting(self, match: Match) -> None:
         if previous := match.rematch_of_id:
@@ -60,6 +68,7 @@ def rotated(seat: Seat, players: int) -> int:
 
 def rematch(match_id: int, user: User) -> Table:
     """Offer a rematch, or accept the one on offer; either way, give the new table."""
+    match_id = _latest_of_series(match_id, user)
     with locked(match_id) as ended:
         if ended.info.sitter_for(user.pk) is None:
             raise NotAllowedError(N_("only the players of a match can ask for a rematch"))
@@ -74,6 +83,19 @@ def rematch(match_id: int, user: User) -> Table:
         table = _offer(Match.objects.get(pk=match_id), user)
         save_table(ended)
         return table
+
+
+def _latest_of_series(match_id: int, user: User) -> int:
+    """From an old result, the series goes on after its last match, with the wins so far."""
+    people = set(Seat.objects.filter(match_id=match_id).values_list("user", flat=True))
+    while user.pk in people:
+        later = list(
+            Seat.objects.filter(match__rematch_of=match_id).exclude(ended_at=None).values_list("match", "user")
+        )
+        if {user_id for _, user_id in later} != people:
+            break
+        match_id = later[0][0]
+    return match_id
 
 
 def _has_room_for(offered: Match, user: User) -> bool:

@@ -9,12 +9,13 @@ from .rendering import render
 
 
 def toast(reason: BasraError) -> str:
-    return render("toast", text=naming.error_text(reason))
+    return render("toast", text=naming.error_text(reason), stays=False)
 
 
-def notice_frame(reason: BasraError, language: str) -> str:
+def notice_frame(reason: BasraError, language: str, *, stays: bool = False) -> str:
+    """One that `stays` is shown until it is tapped."""
     with translation.override(language):
-        return render("notice", text=naming.error_text(reason))
+        return render("notice", text=naming.error_text(reason), stays=stays)
 
 
 def heartbeat_frame(ply: int) -> str:

@@ -34,9 +34,6 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
 
 def _show_form(request: HttpRequest, user: User) -> HttpResponse:
     wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
-    if wanted.get("shown_preset", wanted.get("preset")) != wanted.get("preset"):
-        # Other rules have their own usual length and deck.
-        wanted = {name: value for name, value in wanted.items() if name not in ("target", "jokers")}
     template = "lobby/new_table.html#options" if wants_fragment(request) else "lobby/new_table.html"
     return render(request, template, offer(wanted))
 

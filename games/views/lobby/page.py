@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from games import naming
 from games.models import Match, Seat, Status
+from games.services.matches.origins import offer_origins
 from games.views.common import rendering
 
 from .listings import Listing, draw_listings, newest_listings
@@ -20,7 +21,8 @@ OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 30
 
 def _public_listings() -> dict[str, list[Listing]]:
     listed = Match.objects.filter(listed=True)
-    waiting = newest_listings(listed.filter(status=Status.WAITING), 2 * OPEN_SHOWN)
+    # A rematch's free seat is for the people whom its players know.
+    waiting = newest_listings(listed.filter(status=Status.WAITING).exclude(origin__in=offer_origins()), 2 * OPEN_SHOWN)
     return {
         "open": [listing for listing in waiting if len(listing.sitters) < listing.rules.players][:OPEN_SHOWN],
         # A match with no clock may lie untouched for days, which is nothing to watch.

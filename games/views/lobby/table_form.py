@@ -11,7 +11,7 @@ from accounts.models import User
 from games import naming
 from games.bots.levels import LEVELS
 from games.engine.errors import RulesError
-from games.engine.presets import DEFAULT_PRESET, PRESETS
+from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
 from games.engine.rules import Rules
 from games.services.matches.opening import USUAL_PACE, Options
 
@@ -69,17 +69,34 @@ def usual_preset(user: User | AnonymousUser) -> str:
     return (preset if preset and preset.is_basra else DEFAULT_PRESET).name
 
 
+def _own_choices(wanted: Mapping[str, str], preset: Preset) -> dict[str, str]:
+    """What the player picked, as against what a preset filled in. The form carries these through any change of rules.
+
+    A value is the player's own if it differs from what the form last showed, or from the preset's on the first showing.
+    """
+    usual = {"players": preset.seatings[0], "target": preset.usual_target, "jokers": preset.usual_jokers}
+    chosen = {}
+    for field, first in usual.items():
+        sent, shown = wanted.get(field), wanted.get(f"shown_{field}", str(first))
+        chosen[field] = (sent if sent and sent != shown else wanted.get(f"chosen_{field}", ""))[:3]
+    return chosen
+
+
 def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
     """The nearest options that fit together, and what else may be chosen beside them."""
     preset = PRESETS.get(wanted.get("preset", ""), DEFAULT_PRESET)
 
+    chosen = _own_choices(wanted, preset)
+
     def pick(field: str, allowed: tuple[int, ...] | list[int], usual: int) -> int:
-        return next((number for number in allowed if str(number) == wanted.get(field)), usual)
+        value = chosen[field] if field in chosen else wanted.get(field)
+        return next((number for number in allowed if str(number) == value), usual)
 
     players = pick("players", preset.seatings, preset.seatings[0])
     pace = pick("pace", [0, *range(SHORTEST_PACE, LONGEST_PACE + 1)], USUAL_PACE)
     opponents = wanted["opponents"] if wanted.get("opponents") in LEVELS else PEOPLE
     return {
+        "chosen": chosen,
         "presets": PRESETS,
         "preset": preset,
         "players": players,

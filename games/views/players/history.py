@@ -14,7 +14,7 @@ from games.engine.errors import UnknownRulesError
 from games.models import Career, Match, RatingChange, Result, Seat
 
 from .paging import Page, read_page
-from .people import Name, Opponent, opponent_named
+from .people import Name, opponents_like
 
 PAGE_SIZE = 20
 
@@ -47,7 +47,7 @@ class Row(NamedTuple):
     seat: Seat
     # The player's own first, then the others by place.
     sides: list[Side]
-    change: float | None
+    change: int | None
     # Empty if this version of the site does not know the match's rules.
     labels: list[str]
 
@@ -62,8 +62,10 @@ def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
 
 
 def watchable_match(player: User, viewer_id: int | None) -> Match | None:
-    live = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False)
-    return next((seat.match for seat in live.select_related("match").only("match__code")[:1]), None)
+    """The player's live match, or else one with no clock that they have open right now."""
+    seats = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False, left_why="")
+    playing = seats.filter(Q(match__pace__gt=0) | Q(away_since=None)).order_by("-match__pace", "-match")
+    return next((seat.match for seat in playing.select_related("match").only("match__code")[:1]), None)
 
 
 def history_page(player: User, viewer_id: int | None, filters: Filters, number: int) -> Page[Any]:
@@ -73,11 +75,12 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     if filters.preset:
         seats = seats.filter(match__preset=filters.preset)
     if filters.opponent:
-        who = opponent_named(filters.opponent)
-        seats = seats.none() if who is None else seats.filter(_against(who))
-        if isinstance(who, int) and _has_played_less(who, than=player.pk):
-            # The same answer, found by walking the opponent's shorter history instead of the player's index.
-            seats, ended = seats.filter(match__in=Seat.objects.filter(user=who).values("match")), "match__ended_at"
+        people, bots = opponents_like(filters.opponent, player)
+        seats = seats.filter(_against(people, bots)) if people or bots else seats.none()
+        if people and not bots and _have_played_less(people, than=player.pk):
+            # The same answer, found by walking the opponents' shorter histories instead of the player's index.
+            theirs = Seat.objects.filter(user__in=people).values("match")
+            seats, ended = seats.filter(match__in=theirs), "match__ended_at"
     seats = seats.filter(**{f"{ended}__isnull": False})
     newest = seats.select_related("match").order_by(f"-{ended}", "-match_id")
     page: Page[Any] = read_page(
@@ -90,17 +93,17 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     return replace(page, rows=_rows(page.rows))
 
 
-def _against(who: Opponent) -> Q:
-    theirs = Seat.objects.filter(Q(bot=who) if isinstance(who, str) else Q(user=who), match=OuterRef("match"))
+def _against(people: list[int], bots: list[str]) -> Q:
+    theirs = Seat.objects.filter(Q(user__in=people) | Q(bot__in=bots), match=OuterRef("match"))
     others = theirs.exclude(index=OuterRef("index"))
     # Partners sit two apart.
     across = others.alias(team=F("index") % 2).exclude(team=OuterRef("index") % 2)
     return Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True)
 
 
-def _has_played_less(user_id: int, than: int) -> bool:
-    ended = dict(Career.objects.filter(user__in=[user_id, than]).values_list("user", "ended"))
-    return ended.get(user_id, 0) < ended.get(than, 0)
+def _have_played_less(people: list[int], than: int) -> bool:
+    ended = dict(Career.objects.filter(user__in=[*people, than]).values_list("user", "ended"))
+    return sum(ended.get(user_id, 0) for user_id in people) < ended.get(than, 0)
 
 
 def _rows(own_seats: Sequence[Seat]) -> list[Row]:
@@ -110,7 +113,7 @@ def _rows(own_seats: Sequence[Seat]) -> list[Row]:
     for seat in Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown):
         tables[seat.match_id].append(seat)
     stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")
-    changes = {(match_id, user_id): after - before for match_id, user_id, before, after in stored}
+    changes = {(match_id, user_id): round(after) - round(before) for match_id, user_id, before, after in stored}
     return [
         Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id or 0)), _labels(own.match))
         for own in own_seats

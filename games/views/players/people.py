@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Length
 from django.utils.translation import override
 
@@ -12,8 +12,7 @@ from accounts.names import fold
 from games import naming
 from games.models import Rivalry
 
-# A person's id, or a bot's level.
-Opponent = int | str
+MOST_OPPONENTS_FOUND = 100
 
 
 class Name(NamedTuple):
@@ -31,16 +30,29 @@ def player_named(name: str) -> User | None:
     return User.objects.filter(name_key=fold(name), deleted_at=None).first()
 
 
-def opponent_named(name: str) -> Opponent | None:
-    """A person, or a bot by its name in either language."""
-    if person := player_named(name):
-        return person.pk
+def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
+    """The ids of the player's opponents whose names hold this text, and the levels of such bots, in either language.
+
+    The whole name of an opponent finds only them.
+    """
+    key = fold(text)
+    if not key:
+        return [], []
+    met = Rivalry.objects.filter(user=player, public__in=[False], opponent__name_key__contains=key).values("opponent")
+    found = User.objects.filter(Q(pk__in=met) | Q(name_key=key), deleted_at=None).exclude(pk=player.pk)
+    shortest_first = found.annotate(has_met=Exists(met.filter(opponent=OuterRef("pk")))).order_by(Length("name_key"))
+    people = list(shortest_first.values_list("pk", "name_key", "has_met")[:MOST_OPPONENTS_FOUND])
+    if people and people[0][1:] == (key, True):
+        return [people[0][0]], []
+    return [pk for pk, _, _ in people], [level for level in naming.LEVEL_NAMES if _bot_is_called(level, key)]
+
+
+def _bot_is_called(level: str, key: str) -> bool:
     for language in ("en", "ar"):
         with override(language):
-            for level in naming.LEVEL_NAMES:
-                if fold(naming.bot_name(level)) == fold(name):
-                    return level
-    return None
+            if key in fold(naming.bot_name(level)):
+                return True
+    return False
 
 
 def rivalries_of(player: User, viewer_id: int | None) -> QuerySet[Rivalry]:

@@ -1,6 +1,9 @@
 """The page where a player pastes or uploads a record."""
 
+import json
+
 from django.contrib.auth.decorators import login_required
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -37,18 +40,22 @@ def upload_page(request: HttpRequest) -> HttpResponse:
     try:
         return redirect(uploads.keep(request.user.pk, source))
     except BasraError as error:
+        if isinstance(source, bytes) and not text.strip():
+            # A page cannot choose the file again, so its text is put where it can be corrected.
+            text = source.decode(json.detect_encoding(source), errors="replace")
         # JSON can spell half a character, which the message may quote but no page can carry.
         return _form(request, naming.error_text(error).encode(errors="replace").decode(), text, 400)
 
 
 def _form(request: HttpRequest, error: str = "", text: str = "", status: int = 200) -> HttpResponse:
+    own = Upload.objects.filter(user=request.user.pk).defer("record")
     context = {
         "error": error,
         "text": text,
         "largest": LARGEST_RECORD,
         "too_large": _too_large(),
         "most_kept": uploads.MOST_KEPT,
-        "uploads": Upload.objects.filter(user=request.user.pk).defer("record").order_by("-uploaded_at"),
+        "uploads": own.annotate(standings=F("outline__timeline__standings")).order_by("-uploaded_at"),
     }
     return render(request, "review/upload.html", context, status=status)
 

@@ -1,6 +1,6 @@
 // Shares a link through the share sheet, or else the clipboard. Plain http has neither, so there it selects the link.
 
-import { toast } from "../swap.js";
+import { toast } from "../site/notices.js";
 
 const link = document.getElementById("invitation-link");
 const button = document.getElementById("share");

@@ -1,0 +1,20 @@
+// What every plain form needs: a current token, and its error in sight.
+
+import { csrfToken } from "./csrf.js";
+
+document.addEventListener("submit", ({ target: form }) => {
+  const { csrfmiddlewaretoken: token, next } = form.elements;
+  if (token) token.value = csrfToken();
+  // The address may have changed since the page was drawn, as it does in the calculator and the review.
+  if (next?.hasAttribute("data-here")) next.value = location.pathname + location.search + location.hash;
+});
+
+// After Back, sending a form again is a new wish and not a double tap.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+  for (const input of document.getElementsByName("once")) input.value = crypto.getRandomValues(new Uint32Array(4)).join("");
+});
+
+const wrongField = document.querySelector('main [aria-invalid="true"]');
+wrongField?.focus({ preventScroll: true });
+(wrongField ?? document.querySelector("main .notice.error:not([hidden])"))?.scrollIntoView({ block: "center" });

@@ -1,0 +1,6 @@
+// What every page does.
+
+import "./drafts.js";
+import "./forms.js";
+import "./requests.js";
+import "./times.js";
