@@ -6,8 +6,7 @@ from allauth.decorators import rate_limit
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseForbidden
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -29,7 +28,7 @@ def account_settings(request: HttpRequest) -> HttpResponse:
 def set_preference(request: HttpRequest) -> HttpResponse:
     """A script gets 204. A plain form sends `next`, and is led back there. A player's page sends `account`."""
     if "account" in request.POST and not request.user.is_authenticated:
-        raise PermissionDenied
+        return HttpResponseForbidden()
     name, choice = request.POST.get("name", ""), request.POST.get("value", "")
     if choice not in preferences.CHOICES.get(name, {}):
         return HttpResponseBadRequest(_("There is no such setting."), content_type="text/plain; charset=utf-8")

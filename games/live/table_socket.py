@@ -37,7 +37,7 @@ class RepeatedMoveError(Exception):
 class TableSocket(Socket):
     needs_match = True
     room: Room | None = None
-    _knows_of_removal = False
+    _was_removed = False
 
     async def enter(self) -> None:
         assert self.match_id is not None
@@ -67,10 +67,12 @@ class TableSocket(Socket):
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
         await self.push(frames[point_of_view])
         was_removed = sitter is None and table.info.vacated.get(viewer.user_id or 0) == Vacated.REMOVED
-        if was_removed and not self._knows_of_removal:
-            reason = RefusedError(N_("the host removed you from this table"))
-            await self.push(notice_frame(reason, viewer.language, stays=True))
-        self._knows_of_removal = was_removed
+        is_news, self._was_removed = was_removed and not self._was_removed, was_removed
+        if is_news:
+            await self.push(self._removal_notice())
+
+    def _removal_notice(self) -> str:
+        return notice_frame(RefusedError(N_("the host removed you from this table")), self.viewer.language, stays=True)
 
     async def handle(self, text: str | None) -> None:
         try:
@@ -127,4 +129,5 @@ class TableSocket(Socket):
         """Answer with the current table and the reason, in one frame."""
         await hub.drained()
         user_id, language = self.viewer.user_id, self.viewer.language
-        await self.push(table_frame(self.table, user_id, language) + notice_frame(refusal, language))
+        notice = self._removal_notice() if self._was_removed else notice_frame(refusal, language)
+        await self.push(table_frame(self.table, user_id, language) + notice)

@@ -98,3 +98,13 @@ def test_the_lobby_shows_a_table_open_and_then_fill(mona, ahmad):
         lobby.expect(lambda frame: frame.dom.css_first(f'#open-tables [href="{path}"]'))
         ahmad.post(path + "join/")
         lobby.expect(lambda frame: frame.dom.css_first(f'#own-tables [href="{path}"]'))
+
+
+def test_a_move_that_is_sent_again_gets_the_table_and_no_error_but_another_move_does(server):
+    _, (first, _) = start_match(Player(server, unique("mona")), Player(server, unique("sami")))
+    played, *others = first.table.moves
+    first.play()
+    first.send(move=played.lower(), ply=0)
+    first.send(move=others[-1], ply=0)
+    answers = [first.expect(lambda frame: frame.status) for _ in range(2)]
+    assert [(answer.ply, bool(answer.notice)) for answer in answers] == [(1, False), (1, True)]

@@ -1,6 +1,10 @@
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
+from accounts.models import User
+from games.services.matches import leaving
 from games.views.players import history
+from tests.stories import dealt, finished, person
 from tests.web.player_pages import placed, profile, reviews, words
 
 pytestmark = pytest.mark.django_db
@@ -54,3 +58,30 @@ def test_htmx_gets_the_list_alone_but_the_whole_page_when_going_back(mona, sami)
 
     assert reviews(fragment) == reviews(restored) == [match.code]
     assert restored.css("h1") and not fragment.css("h1")
+
+
+def test_part_of_a_name_finds_the_opponents_who_have_it_and_a_whole_name_only_its_owner(client, mona):
+    haddad, nasser = person("Sami Haddad"), person("Sami Nasser")
+    person("Sami")
+    codes = [leaving.resign(dealt(mona, other).id, mona.pk).info.code for other in (haddad, nasser)]
+
+    def found(text):
+        page = client.get("/u/mona/", {"opponent": text}).text
+        return [code in page for code in codes]
+
+    assert [found(text) for text in ("Sami", "haddad", "Sami Nasser", "Omar")] == [
+        [True, True],
+        [True, False],
+        [False, True],
+        [False, False],
+    ]
+    client.force_login(User.objects.create_superuser("hala"))
+    assert codes[0] in client.get("/admin/games/match/", {"q": "haddad"}).text
+
+
+def test_second_of_three_is_shown_as_a_place(client, mona, sami, hala):
+    match = finished(mona, sami, hala)
+    second = match.seats.get(place=2).user
+    client.force_login(second)
+    assert "You finished in place 2 of 3" in client.get(match.get_absolute_url()).text
+    assert LexborHTMLParser(client.get(f"/u/{second}/").text).css_first(".outcome").text(strip=True) == "Place 2"

@@ -78,3 +78,18 @@ def test_the_form_offers_only_what_fits(client):
     daq = client.get("/play/new/", {"preset": "daq-arba", "players": "4", "shown_preset": "classic", "jokers": "0"})
     assert [offered(daq, name) for name in ("target", "teams", "rated")] == [[], [], []]
     assert offered(daq, "jokers", "[checked]") == ["3"]
+
+
+def test_length_and_jokers_outlast_rules_that_do_not_offer_them(client, mona):
+    client.force_login(mona)
+
+    def change(form, **choice):
+        fields = LexborHTMLParser(form).css("[type=hidden][value], [type=radio][checked]")
+        sent = {field.attributes["name"]: field.attributes["value"] or "" for field in fields}
+        return client.get("/play/new/", sent | choice).text
+
+    form = change(client.get("/play/new/").text, target=0, jokers=2)
+    for preset in ("tally", "egyptian", "daq-arba", "classic"):
+        form = change(form, preset=preset)
+    chosen = {box.attributes["name"]: box.attributes["value"] for box in LexborHTMLParser(form).css("[value][checked]")}
+    assert (chosen["preset"], chosen["target"], chosen["jokers"]) == ("classic", "0", "2")

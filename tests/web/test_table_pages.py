@@ -1,5 +1,8 @@
 import pytest
+from django.utils import timezone
+from selectolax.lexbor import LexborHTMLParser
 
+from games.models import Rating
 from games.services.matches import leaving
 from games.services.matches.loading import load
 from tests.players import Frame
@@ -95,3 +98,16 @@ def test_presence_shows_at_the_seat(client, mona, sami):
     assert "Not connected" not in client.get(path(table)).text
     connect(table, sami, sockets=0)
     assert "Not connected" in client.get(path(load(table.id))).text
+
+
+def test_the_working_adds_up_to_the_change_that_is_shown(client, mona, sami):
+    now = timezone.now()
+    for user, value in ((mona, 1462.4), (sami, 1540.0)):
+        Rating.objects.create(user=user, pool="duel", value=value, last_played_at=now, month=now.date())
+    table = leaving.resign(play_on(dealt(mona, sami, rated=True), 10).id, mona.pk)
+    text = LexborHTMLParser(client.get(f"/m/{table.info.code}/").text).text()
+    assert "1462.4 + 40 × (0 − 0.39) = 1446.8 ≈ 1447" in text and "1447? −15" in text
+
+
+def test_the_policy_names_the_sockets_origin_for_safari_15(client, db):
+    assert "connect-src 'self' ws://testserver wss://testserver" in client.get("/")["Content-Security-Policy"]

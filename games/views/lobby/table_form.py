@@ -72,8 +72,9 @@ def usual_preset(user: User | AnonymousUser) -> str:
 def _own_choices(wanted: Mapping[str, str], preset: Preset) -> dict[str, str]:
     """What the player picked, as against what a preset filled in. The form carries these through any change of rules.
 
-    A value is the player's own if it differs from what the form last showed, or from the preset's on the first showing.
+    A value is the player's own if it differs from what the form last showed, or else from the shown preset's usual one.
     """
+    preset = PRESETS.get(wanted.get("shown_preset", ""), preset)
     usual = {"players": preset.seatings[0], "target": preset.usual_target, "jokers": preset.usual_jokers}
     chosen = {}
     for field, first in usual.items():
