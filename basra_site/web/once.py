@@ -75,7 +75,7 @@ def _key_of(request: HttpRequest) -> str:
     """Keyed with the site's secret, because the values may include a password."""
     values = [field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken"]
     files = []
-    for file in request.FILES.values():
+    for file in [file for _, sent in request.FILES.lists() for file in sent]:
         files.append(hashlib.sha256(file.read()).hexdigest())
         file.seek(0)
     return "once:" + salted_hmac(FIELD, ascii((request.get_full_path(), values, files)), algorithm="sha256").hexdigest()

@@ -117,9 +117,9 @@ def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
 def test_limits_see_each_clients_own_address_whatever_it_claims(site):
     nginx, _ = site
     guesser, neighbour = Browser(nginx, "127.0.0.2"), Browser(nginx, "127.0.0.3")
-    statuses = []
-    for attempt in range(121):
+    statuses, limited = [], "/accounts/password/reset/key/1-guess/"
+    for attempt in range(61):
         guesser.headers["X-Forwarded-For"] = f"203.0.113.{attempt}"
-        statuses.append(guesser.submit("/accounts/signup/").status_code)
+        statuses.append(guesser.submit(limited).status_code)
     assert statuses[-1] == 429 and 429 not in statuses[:-1]
-    assert neighbour.submit("/accounts/signup/").status_code != 429
+    assert neighbour.submit(limited).status_code != 429

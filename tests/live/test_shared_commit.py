@@ -73,6 +73,10 @@ def test_queued_moves_share_one_commit_and_are_announced_only_after_it(tables, a
 
 def test_a_move_sent_twice_in_one_queue_is_played_once(tables, announced):
     first, again, other = queued(move_at(tables[0]), move_at(tables[0]), move_at(tables[1]))
+    if connection.vendor == "postgresql":
+        # Its threads run the three at once, so either copy may be the one that is played.
+        first, again = sorted((first, again), key=lambda result: isinstance(result, RefusedError))
+        announced.sort()
     assert (first.ply, other.ply) == (1, 1) and isinstance(again, RefusedError)
     assert stored() == [match_id for match_id, _ in announced] == [tables[0].id, tables[1].id]
 

@@ -18,7 +18,7 @@ from games.services.analysis.job import Graded
 from games.services.matches.records import record_of
 from games.views.review.remarks import VERDICT_NAMES
 from tests.long_records import long_record, made_up_analysis
-from tests.stories import finished
+from tests.stories import finished, person
 from tests.web.review_pages import cards, review, words
 
 HTMX = {"HX-Request": "true"}
@@ -120,7 +120,8 @@ def test_what_an_earlier_version_stored_is_filled_in_by_the_first_view(client, m
 def test_a_long_match_of_this_site_is_outlined_once_and_a_short_one_never(client, mona, django_assert_max_num_queries):
     review(client, finished(mona, bots="easy"))
     assert not Outline.objects.exists()
-    match = finished(mona, bots="easy", players=4, target=101)
+    # People, since the bots' play depends on the match's id, and with it the match's length.
+    match = finished(mona, *map(person, ("sami", "hala", "omar")), target=151)
     first = review(client, match, "?ply=250")
     with django_assert_max_num_queries(3):
         assert review(client, match, "?ply=250").css_first("#review").html == first.css_first("#review").html
