@@ -2,22 +2,32 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test test-postgres test-ops check bench crash-trial
+# Tests with these markers have targets of their own.
+NOT_SEPARATE := not lowest and not other_browsers
+
+.PHONY: run test test-postgres test-ops test-lowest test-browsers check bench crash-trial
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
 	@exec $(BIN)/basra serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n 2 --dist loadfile -m "not cluster and not slow" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not cluster and not slow and $(NOT_SEPARATE)" $(ARGS)
 
-# These two start PostgreSQL, Redis and nginx of their own, so those must be installed.
+# These three start PostgreSQL, Redis and nginx of their own, so those must be installed.
 test-postgres: $(VENV)/dev.installed
-	$(BIN)/python -m tests.cluster $(BIN)/pytest -n 2 --dist loadfile -m "not browser and not cluster and not slow" \
-		--ignore tests/engine --ignore tests/bots $(ARGS)
+	$(BIN)/python -m tests.cluster $(BIN)/pytest -n 2 --dist loadfile \
+		-m "not browser and not cluster and not slow and $(NOT_SEPARATE)" --ignore tests/engine --ignore tests/bots $(ARGS)
 
 test-ops: $(VENV)/dev.installed
-	$(BIN)/pytest -n 2 -m "cluster or slow" $(ARGS)
+	$(BIN)/pytest -n 2 -m "(cluster or slow) and $(NOT_SEPARATE)" $(ARGS)
+
+test-lowest: $(VENV)/dev.installed
+	$(BIN)/pytest tests/cluster/test_lowest_versions.py -m lowest $(ARGS)
+
+# Needs Firefox, geckodriver, WebKitWebDriver and Xvfb; .ci/run installs them.
+test-browsers: $(VENV)/dev.installed
+	xvfb-run -a $(BIN)/pytest tests/other_browsers -m other_browsers $(ARGS)
 
 check: $(VENV)/dev.installed
 	$(BIN)/ruff check .

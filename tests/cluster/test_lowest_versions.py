@@ -1,0 +1,43 @@
+"""The site runs on the lowest versions that pyproject.toml allows."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.cluster.tables import move
+from tests.players import PASSWORD, Player, start_match
+from tests.server import ROOT
+
+pytestmark = pytest.mark.lowest
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lowest")
+    python = folder / "bin" / "python"
+    install = ["pip", "install", "--python", python, "--resolution", "lowest-direct"]
+    for command in (
+        ["venv", "--python", sys.executable, folder],
+        [*install, "-r", "pyproject.toml", "--extra", "cluster"],
+    ):
+        subprocess.run([sys.executable, "-m", "uv", *command], cwd=ROOT, check=True, timeout=600)
+    return python
+
+
+@pytest.mark.parametrize("make_site", ["servers", "node"], ids=["sqlite", "postgres-and-redis"])
+def test_people_sign_up_play_and_open_the_main_pages(python, make_site, request):
+    site = request.getfixturevalue(make_site)(BASRA_RATE_LIMITS="on")
+    site.launch(python, "manage.py", "serve", "--port", "0").wait()
+    mona, ahmad = Player(site, "mona"), Player(site, "أحمد", language="ar")
+    path, sockets = start_match(mona, ahmad)
+    move(sockets)
+    move(sockets)
+    assert ahmad.post(path + "resign/").is_redirect
+    assert Player(site).post("/accounts/login/", login="MONA", password=PASSWORD).is_redirect
+
+    pages = ["/", "/rules/", "/leaderboard/", "/u/mona/", path + "review/", "/accounts/settings/", "/admin/login/"]
+    pages += ["/accounts/password/change/", "/favicon.ico", "/healthz"]
+    assert {page: ahmad.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
+    assert "Redis does not answer" not in site.log
+    subprocess.run([python, "manage.py", "arena", "--help"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
