@@ -1,24 +1,37 @@
-"""Where allauth's behaviour is fitted to ours."""
+"""Adapts allauth to the site."""
 
+from hashlib import sha256
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from . import names
+from basra_site.web import limits
+from basra_site.web.too_many import network_of, try_again_in
+
+from . import names, rates
 from .models import User, refuse_twin
 from .redirects import stays_on_site
 from .reset import reset_link
+
+
+class TooManyGuessesError(ValidationError):
+    def __init__(self, wait: int) -> None:
+        super().__init__(
+            " ".join([gettext("Too many failed tries."), try_again_in(wait)]), code="too_many_login_attempts"
+        )
+        self.wait = wait
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "account_inactive": _("The site's operator has deactivated this account."),
         "enter_current_password": _("That is not your password."),
-        "too_many_login_attempts": _("Too many failed tries. Wait five minutes, then try again."),
         "username_password_mismatch": _("The name or the password is wrong."),
     }
 
@@ -28,17 +41,23 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         User._meta.get_field("username").run_validators(username)
         return username
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """Every spelling of a name draws on one allowance, whatever Host the request claims."""
-        return names.fold(credentials.get("username", ""))
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        """Guesses are counted for each stored password, so a new password starts at zero, however it was set."""
+        key = names.fold(credentials["username"])
+        stored = User.objects.filter(name_key=key).values_list("password", flat=True).first()
+        target = sha256(f"{key}:{stored}".encode()).hexdigest()
+        uses = (rates.GUESSES_AT_A_PASSWORD, target), (rates.FAILED_SIGN_INS, network_of(request))
+        # Counted before the check, so that guesses sent together cannot pass the limit.
+        if wait := limits.spend(*uses):
+            raise TooManyGuessesError(wait)
+        if user := super().authenticate(request, **credentials):
+            limits.refund(*uses)
+        return user
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         user = User.objects.filter(name_key=names.fold(credentials["username"]), is_active=False).first()
         if user and user.check_password(credentials["password"]):
             raise self.validation_error("account_inactive")
-
-    def get_client_ip(self, request: HttpRequest) -> str:
-        return str(request.META.get("REMOTE_ADDR", ""))
 
     def is_safe_url(self, url: str) -> bool:
         return stays_on_site(self.request, url)

@@ -17,13 +17,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from basra_site.web.too_long import refuse_long_search
+
 from . import names
+from .lengths import LengthFirstForm
 from .models import User, refuse_twin
 from .reset import reset_link
 
 
-class LimitedLoginForm(AdminAuthenticationForm):
-    """Draws on the same allowance of failed tries as the players' sign-in."""
+class LimitedLoginForm(LengthFirstForm, AdminAuthenticationForm):
+    """Shares the limit on failed tries with the players' sign-in."""
 
     def clean(self) -> dict[str, Any]:
         if not self.errors:
@@ -34,11 +37,12 @@ class LimitedLoginForm(AdminAuthenticationForm):
         return self.cleaned_data
 
 
-class UserForm(forms.ModelForm):  # type: ignore[type-arg]
+class UserForm(LengthFirstForm, forms.ModelForm):  # type: ignore[type-arg]
     def clean_username(self) -> str:
         name: str = User.normalize_username(self.cleaned_data["username"])
         if name != self.instance.username:
             refuse_twin(name, owner=self.instance)
+            self.instance.shape_is_unique = True
         return name
 
 
@@ -65,17 +69,20 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             fixed += ["is_staff", "is_superuser", "groups"]
         return fixed
 
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return refuse_long_search(request) or super().changelist_view(request, extra_context)
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[User], search_term: str
     ) -> tuple[QuerySet[User], bool]:
-        term = search_term.strip()[: names.LONGEST_TYPED]
+        term = search_term.strip()
         return queryset.filter(Q(name_key__contains=names.fold(term)) | Q(email__icontains=term)), False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        """Removing the row would tear the player out of their opponents' matches."""
+        """Deleting the row would remove the player from their opponents' matches."""
         return False
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
@@ -102,7 +109,7 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self._set(request, queryset, "barred_from_rated", False)
 
     def _set(self, request: HttpRequest, queryset: QuerySet[User], field: str, value: bool) -> None:
-        """One save each, never a bulk update, since tables and leaderboards listen to post_save."""
+        """Saves each user, because a bulk update would not send the post_save that tables and leaderboards need."""
         users = [user for user in queryset.exclude(**{field: value}) if self.has_change_permission(request, user)]
         for user in users:
             setattr(user, field, value)
@@ -125,5 +132,5 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 admin.site.login_form = LimitedLoginForm
-# Importing allauth's admin registered its table of addresses, which stays empty: ours are on the user.
+# Importing allauth's admin registered its table of addresses. That stays empty, since we use User.email.
 admin.site.unregister(EmailAddress)

@@ -25,8 +25,8 @@ def _tell_subscribers(instance: User, **_: Any) -> None:
 
 @transaction.atomic
 def delete_account(user: User) -> None:
-    """Erase everything that identifies the player. The row stays, so that opponents' histories are whole."""
-    # No name may hold a full stop, so nobody can have taken this one.
+    """Erase everything that identifies the player. The row stays, so that opponents keep their matches."""
+    # Names cannot contain a full stop, so this one is always free.
     user.username = f"deleted.{user.pk}"
     user.email = user.language = ""
     user.last_table = {}

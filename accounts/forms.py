@@ -7,6 +7,7 @@ from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from . import names, preferences
+from .lengths import LengthFirstForm
 from .models import User
 
 LONGEST_EMAIL = 254
@@ -28,7 +29,7 @@ class EmailField(forms.EmailField):
 
 
 def _word(field: forms.Field, label: Any, help_text: Any = "") -> None:
-    """Put our words on one of allauth's fields."""
+    """Replace the label and help text of one of allauth's fields."""
     field.label, field.help_text = label, help_text
     field.widget.attrs.pop("placeholder", None)
 
@@ -38,7 +39,7 @@ def _word_new_password(form: forms.Form) -> None:
     _word(form.fields["password2"], _("New password again"))
 
 
-class SignupForm(allauth.SignupForm):  # type: ignore[misc]
+class SignupForm(LengthFirstForm, allauth.SignupForm):  # type: ignore[misc]
     field_order = ["username", "password1", "password2", "email"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -58,12 +59,13 @@ class SignupForm(allauth.SignupForm):  # type: ignore[misc]
             self.cleaned_data["username"],
             self.cleaned_data["email"],
             self.cleaned_data["password1"],
+            shape_is_unique=True,
             language=get_language(),
             **preferences.of_visitor(request),
         )
 
 
-class LoginForm(allauth.LoginForm):  # type: ignore[misc]
+class LoginForm(LengthFirstForm, allauth.LoginForm):  # type: ignore[misc]
     def __init__(self, data: Any = None, **kwargs: Any) -> None:
         if data and "login" not in data:
             # Scripts may call the name `username`, as sign-up does.
@@ -73,25 +75,25 @@ class LoginForm(allauth.LoginForm):  # type: ignore[misc]
         _word(self.fields["password"], PASSWORD)
 
 
-class ChangePasswordForm(allauth.ChangePasswordForm):  # type: ignore[misc]
+class ChangePasswordForm(LengthFirstForm, allauth.ChangePasswordForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _word(self.fields["oldpassword"], _("Current password"))
         _word_new_password(self)
 
 
-class ResetRequestForm(allauth.ResetPasswordForm):  # type: ignore[misc]
+class ResetRequestForm(LengthFirstForm, allauth.ResetPasswordForm):  # type: ignore[misc]
     email = EmailField(label=EMAIL)
 
 
-class NewPasswordForm(allauth.ResetPasswordKeyForm):  # type: ignore[misc]
+class NewPasswordForm(LengthFirstForm, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         _word_new_password(self)
 
 
-class ConfirmedForm(forms.Form):
-    """A change that someone who finds the phone unlocked must not be able to make."""
+class ConfirmedForm(LengthFirstForm, forms.Form):
+    """Asks for the password, so that someone who finds the phone unlocked cannot make the change."""
 
     password = forms.CharField(
         label=_("Current password"),

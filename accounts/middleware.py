@@ -10,13 +10,13 @@ from .sessions import users_of
 class SignedInMiddleware(AuthenticationMiddleware):
     def process_request(self, request: HttpRequest) -> None:
         super().process_request(request)
-        # Otherwise Django's own look-up stays, which also ends a session whose password has changed.
+        # If nobody is found, Django's slower look-up runs, and deletes a session that is no longer valid.
         if user := users_of([request.session])[0]:
             request.user = user
 
 
 class AccountLanguageMiddleware(MiddlewareMixin):
-    """Puts the account's language before the cookie's and the browser's, which LocaleMiddleware has read."""
+    """The account's language overrides the one that LocaleMiddleware took from the cookie or the browser."""
 
     def process_request(self, request: HttpRequest) -> None:
         if request.user.is_authenticated and request.user.language in dict(settings.LANGUAGES):

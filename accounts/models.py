@@ -1,8 +1,10 @@
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -16,9 +18,14 @@ class Theme(models.TextChoices):
 
 
 class UserManager(auth.UserManager["User"]):
-    """Sign-in, the admin's sign-in and createsuperuser all look names up through these."""
+    def create_superuser(
+        self, username: str, email: str | None = None, password: str | None = None, **extra_fields: Any
+    ) -> "User":
+        refuse_twin(self.model.normalize_username(username))
+        return super().create_superuser(username, email, password, shape_is_unique=True, **extra_fields)
 
     def get_by_natural_key(self, username: str | None) -> "User":
+        """Both sign-in pages and createsuperuser look names up through this."""
         return self.get(name_key=names.fold(username or ""))
 
     async def aget_by_natural_key(self, username: str | None) -> "User":
@@ -33,6 +40,12 @@ class User(auth.AbstractUser):
         validators=[names.validate_name],
     )
     name_key = models.CharField(max_length=names.LONGEST_TYPED, unique=True, editable=False)
+    name_shape = models.TextField(db_index=True, db_default="", editable=False)
+    # Set with every name that `refuse_twin` has passed, so that the database stops two look-alikes that pass together.
+    # Release 1.0 let in some look-alikes, so its accounts do not have it.
+    shape_is_unique = models.BooleanField(default=False, db_default=False, editable=False)
+    # Rises when the account is deactivated or reactivated, which ends its sessions and reset links for good.
+    session_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     barred_from_rated = models.BooleanField(_("barred from rated play"), default=False)
@@ -51,12 +64,37 @@ class User(auth.AbstractUser):
 
     objects: ClassVar[UserManager] = UserManager()
 
+    class Meta(auth.AbstractUser.Meta):  # type: ignore[name-defined,misc]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["name_shape"], condition=models.Q(shape_is_unique=True), name="unique_name_shape"
+            )
+        ]
+
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.name_key = names.fold(self.username)
+        self.name_key, self.name_shape = names.fold(self.username), names.shape(self.username)
         self.email = self.email.lower()
-        if "username" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = {*kwargs["update_fields"], "name_key"}
+        fields = kwargs.get("update_fields")
+        if self.pk and (fields is None or "is_active" in fields):
+            for was_active, epoch in User.objects.filter(pk=self.pk).values_list("is_active", "session_epoch"):
+                self.session_epoch = epoch + (was_active != self.is_active)
+        if fields:
+            derived = {"username": ["name_key", "name_shape"], "is_active": ["session_epoch"]}
+            kwargs["update_fields"] = {*fields, *(extra for field in fields for extra in derived.get(field, ()))}
         super().save(*args, **kwargs)
+
+    def clean_fields(self, exclude: Collection[str] | None = None) -> None:
+        """A name that was registered under older rules stays valid."""
+        if self.pk and User.objects.filter(pk=self.pk, username=self.username).exists():
+            exclude = {*(exclude or ()), "username"}
+        super().clean_fields(exclude)
+
+    def get_session_auth_hash(self) -> str:
+        """In epoch 0 this is Django's own hash, which is what sessions stored by release 1.0 hold."""
+        plain = super().get_session_auth_hash()
+        if not self.session_epoch:
+            return plain
+        return salted_hmac("accounts.session_epoch", f"{plain}:{self.session_epoch}", algorithm="sha256").hexdigest()
 
     @property
     def display_name(self) -> str:
@@ -71,13 +109,11 @@ class User(auth.AbstractUser):
 
 def refuse_twin(name: str, owner: User | None = None) -> None:
     """Raise if anyone but `owner` has this name, or one that it would be mistaken for."""
-    key, reading = names.fold(name), names.undisguised(name)
-    for other in User.objects.filter(name_key__in=[key, names.fold(reading)]):
-        if other == owner:
-            continue
-        if other.username == name:
-            raise ValidationError(gettext("This name is taken. Choose another."), code="taken")
-        if other.name_key == key or names.undisguised(other.username) == reading:
-            message = gettext("This name looks too much like %(name)s, which is taken. Choose another.")
-            # The isolates keep the name in order inside a sentence that runs the other way.
-            raise ValidationError(message, code="twin", params={"name": f"\u2068{other.username}\u2069"})
+    twins = User.objects.filter(models.Q(name_key=names.fold(name)) | models.Q(name_shape=names.shape(name)))
+    taken = [other.username for other in twins.order_by("pk") if other != owner]
+    if name in taken:
+        raise ValidationError(gettext("This name is taken. Choose another."), code="taken")
+    if taken:
+        message = gettext("This name looks too much like %(name)s, which is taken. Choose another.")
+        # The isolates keep the name in order inside a sentence that runs the other way.
+        raise ValidationError(message, code="twin", params={"name": f"\u2068{taken[0]}\u2069"})

@@ -9,7 +9,7 @@ from django.utils.functional import SimpleLazyObject
 from .models import Theme, User
 
 _SWITCH = {"on": True, "off": False}
-# For each preference, what a request may say and the value that it means.
+# For each preference, the values that a request may send, and what is stored for each.
 CHOICES: dict[str, dict[str, Any]] = {
     "theme": {theme: theme for theme in Theme.values},
     "sound": _SWITCH,

@@ -5,7 +5,7 @@ LONGEST_ADDRESS = 2000
 
 
 def stays_on_site(request: HttpRequest, address: str) -> bool:
-    """Whether a `next` is safe to follow. A bare word is not, since redirect() would take it for a view."""
+    """Whether a `next` is safe to follow. A bare word is not, since redirect() would treat it as a view's name."""
     return (
         address.startswith(("/", "http://", "https://"))
         and len(address) <= LONGEST_ADDRESS

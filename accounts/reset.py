@@ -8,7 +8,7 @@ from .models import User
 
 
 def reset_link(request: HttpRequest, user: User) -> str:
-    """A link that sets a new password. It dies when used, when its owner signs in, or after a day."""
+    """A link that sets a new password. It expires when used, when its owner signs in, or after a day."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     path = reverse("account_reset_password_from_key", kwargs=key)
     # Mail requires PUBLIC_URL, so a forged Host header never reaches a player's inbox.

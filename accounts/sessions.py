@@ -20,23 +20,23 @@ Session = dict[str, Any]
 
 
 class SessionStore(db.SessionStore):
-    """The class's name is part of the sessions' signature, so it must stay."""
+    """Do not rename this class: its name is part of every stored session's signature."""
 
     def load(self) -> Session:
         key = self.session_key or ""
-        # Django's own also forgets a key that it cannot find.
+        # Django's `load` also clears the key of a session that does not exist.
         return read_sessions([key]).get(key) or super().load()
 
 
 def read_sessions(keys: Collection[str]) -> dict[str, Session]:
-    """The contents of those that exist and have not expired."""
+    """The contents of each session that exists and has not expired."""
     statement = "SELECT session_key, session_data FROM django_session WHERE session_key IN (%s) AND expire_date > %s"
     found = rows.run(statement, [key for key in keys if key.isalnum()], timezone.now())
     return {key: SessionStore().decode(data) for key, data in found}
 
 
 def users_of(sessions: Sequence[Any]) -> list[User | None]:
-    """Who is signed in to each session, by the checks of Django's `get_user`."""
+    """The user signed in to each session, or None. It makes the same checks as Django's `get_user`."""
     ids = [int(session.get(auth.SESSION_KEY, 0)) for session in sessions]
     users = {user.pk: user for user in rows.select(User, "id IN (%s) AND is_active", set(ids) - {0})}
     return [

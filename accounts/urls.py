@@ -1,4 +1,4 @@
-"""allauth's routes are named one by one, so that none appears without a page of ours."""
+"""allauth's routes are listed one by one, so that only those with our own templates are served."""
 
 from allauth.account import views as allauth
 from django.urls import path, re_path

@@ -2,7 +2,6 @@
 
 from typing import cast
 
-from allauth.decorators import rate_limit
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
@@ -15,6 +14,7 @@ from django.views.decorators.http import require_POST
 from accounts import forms, preferences
 from accounts.deletion import delete_account
 from accounts.models import Theme, User
+from accounts.rates import limit_confirmations
 from accounts.redirects import stays_on_site
 
 
@@ -56,7 +56,7 @@ def _back(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
+@limit_confirmations
 def change_email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = forms.EmailForm(user, request.POST or None, initial={"email": user.email})
@@ -70,7 +70,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
+@limit_confirmations
 def delete(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = forms.ConfirmedForm(user, request.POST or None)

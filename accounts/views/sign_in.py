@@ -1,17 +1,18 @@
 """Signing up and signing in."""
 
 import re
-from http import HTTPStatus
 from typing import Any
 
 from allauth.account import views as allauth
 from allauth.account.utils import get_next_redirect_url
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import IntegrityError
 from django.http import HttpRequest
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 
-from accounts import forms
+from accounts import forms, rates
+from accounts.adapter import TooManyGuessesError
+from basra_site.web.too_many import with_wait
 
 
 def _destination(request: HttpRequest) -> dict[str, Any]:
@@ -19,6 +20,7 @@ def _destination(request: HttpRequest) -> dict[str, Any]:
     return {"next": address, "invited": bool(re.fullmatch(r"/m/[\w-]+/(join/)?(\?.*)?", address))}
 
 
+@method_decorator(rates.limit_sign_ups, name="dispatch")
 class SignupView(allauth.SignupView):  # type: ignore[misc]
     form_class = forms.SignupForm
 
@@ -34,6 +36,7 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
             return self.form_invalid(form)
 
 
+@method_decorator(rates.limit_sign_ins, name="dispatch")
 class LoginView(allauth.LoginView):  # type: ignore[misc]
     form_class = forms.LoginForm
 
@@ -42,6 +45,7 @@ class LoginView(allauth.LoginView):  # type: ignore[misc]
 
     def form_invalid(self, form: forms.LoginForm) -> Any:
         response = super().form_invalid(form)
-        if form.has_error(NON_FIELD_ERRORS, "too_many_login_attempts"):
-            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
+        for error in form.non_field_errors().as_data():
+            if isinstance(error, TooManyGuessesError):
+                return with_wait(response, error.wait)
         return response

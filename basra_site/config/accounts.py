@@ -1,6 +1,5 @@
-"""The settings for accounts, which the site's settings take in whole. docs/accounts.md explains them."""
+"""The settings for accounts, which basra_site.settings imports. docs/accounts.md explains them."""
 
-from . import environment as _environment
 from .mail import mail_settings as _mail_settings
 
 AUTH_USER_MODEL = "accounts.User"
@@ -30,16 +29,7 @@ ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-# allauth's own would copy the address into its table, and User.email is the only place we keep it.
-ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "django.contrib.auth.tokens.PasswordResetTokenGenerator"
-
-# A café, or a mobile carrier's customers, may share one address. "key" is the folded name, or the e-mail address.
-ACCOUNT_RATE_LIMITS = _environment.switch("BASRA_RATE_LIMITS", default=True) and {
-    "signup": "1200/10m/ip",
-    "login": "3000/5m/ip",
-    "login_failed": "500/5m/ip,10/5m/key",
-    "reset_password": "30/10m/ip,5/h/key",
-    "reset_password_from_key": "60/10m/ip",
-    "change_password": "10/5m/user",
-    "reauthenticate": "10/5m/user",
-}
+# allauth's generator would copy the address into its table, and User.email is the only place we keep it.
+ACCOUNT_PASSWORD_RESET_TOKEN_GENERATOR = "accounts.tokens.ResetTokens"
+# accounts/rates.py has the limits.
+ACCOUNT_RATE_LIMITS = False

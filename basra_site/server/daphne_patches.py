@@ -1,4 +1,4 @@
-"""Changes that Daphne 4.2 has no setting for. It refers to its classes by name, so `install` replaces them."""
+"""Changes to Daphne 4.2 that it has no settings for. `install` replaces its classes with these."""
 
 import io
 from typing import Any
@@ -8,17 +8,17 @@ from twisted.internet import tcp
 
 from basra_site.web import limits
 
-# A browser shows our answer only once it has sent everything, so a body is read and dropped up to this size.
+# A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
 LONGEST_DRAIN = 16 * limits.BODY_BYTES
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
-# Twisted accepts ever more connections in one turn of the event loop, and live moves wait for that turn to end.
+# Under load, Twisted raises how many connections it accepts in one turn of the event loop, which delays live moves.
 ACCEPTS_A_TURN = 32
 _TOO_LARGE = b"The request is too large.\n"
 _REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
 
 
 class Request(http_protocol.WebRequest):  # type: ignore[misc]
-    """Daphne would spool a body of any size to disk, and then copy it into memory."""
+    """Limits the size of a body. Daphne would write any body to disk, and then copy it into memory."""
 
     _body_bytes = 0
     _refused = False
@@ -38,10 +38,12 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
             self._refuse_and_close()
 
     def process(self) -> None:
-        # Daphne believes this header from anyone, and Django would put it into every link, mailed ones too.
+        # Daphne trusts this header from any client, and Django would put it into every link, mailed ones too.
         self.requestHeaders.removeHeader(b"daphne-root-path")
         if self._body_bytes > limits.BODY_BYTES:
             self.content = io.BytesIO()
+        if self._body_bytes:
+            # A chunked body has no such header, and the limits on size read it.
             self.requestHeaders.setRawHeaders(b"content-length", [str(self._body_bytes)])
         if not self._refused:
             super().process()
@@ -61,13 +63,13 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
     _has_used_buffer = False
 
     def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        """Twisted would buffer each frame and wait for the kernel to say that it can write, which shows in the
-        CPU of a move. Once a frame has had to wait, all later ones go through the buffer, to keep their order."""
+        """Writes straight to the socket, which costs less CPU than Twisted's buffer. Once one frame has been
+        buffered, all later ones are too, to keep their order."""
         transport: Any = self.transport
         is_plain = type(transport) is tcp.Server and transport.connected and not transport.TLS
         if is_plain and not (sync or chopsize or self._has_used_buffer):
             written = transport.writeSomeData(data)
-            # On an error Twisted takes the whole frame, and meets the error in its usual way.
+            # On an error, pass the whole frame to Twisted, which handles the error as usual.
             data = data[written:] if isinstance(written, int) else data
         if data:
             self._has_used_buffer = True
@@ -102,7 +104,7 @@ _kill_all_applications = server.Server.kill_all_applications
 
 
 def _kill_running_applications(self: Any) -> Any:
-    """Daphne's own fails on a connection that has no application: one half read, or just finished."""
+    """Daphne's version fails on a connection with no application, such as one half read or just finished."""
     everything = self.connections
     self.connections = {key: details for key, details in everything.items() if "application_instance" in details}
     try:

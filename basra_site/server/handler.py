@@ -21,7 +21,7 @@ from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import Resolver404, resolve, set_script_prefix
 
-from basra_site.web import errors, overload, queues
+from basra_site.web import errors, overload, queues, too_long
 
 T = TypeVar("T")
 
@@ -37,20 +37,20 @@ class Pool:
         self.queue = queue
         self._threads = ThreadPoolExecutor(queue.threads, queue.name)
         self._free_threads = asyncio.Semaphore(queue.threads)
-        # When each waiting job came, the oldest first.
+        # The arrival time of each waiting job, oldest first.
         self._waiting: dict[object, float] = {}
         # How long the latest jobs ran. The zeros keep the slow first few after a start from deciding the median.
         self._latest_seconds = deque([0.0] * 21, 21)
 
     def is_full(self) -> bool:
-        """Whether a newcomer would probably wait too long."""
+        """Whether a new job would probably wait too long."""
         queue, waiting, now = self.queue, len(self._waiting), time.monotonic()
         expected_wait = waiting * median(self._latest_seconds) / queue.threads if waiting else 0
         oldest_wait = now - next(iter(self._waiting.values()), now)
         return waiting >= queue.most_waiting or max(expected_wait, 2 * oldest_wait) > queue.longest_wait_seconds
 
     async def run(self, work: Callable[[], T], client_left: "asyncio.Future[Any]", patient: bool = False) -> T | None:
-        """Gives None, without running it, if the client has left or the wait for a thread was too long."""
+        """Returns None, without running `work`, if the client has left or the wait for a thread was too long."""
         ticket = object()
         self._waiting[ticket] = time.monotonic()
         try:
@@ -97,7 +97,8 @@ class QueueingHandler(ASGIHandler):
         self, request: HttpRequest, scope: dict[str, Any], client_left: "asyncio.Future[Any]"
     ) -> HttpResponseBase | None:
         pool = _pool_of(_queue_for(request))
-        response = None if pool.is_full() else await pool.run(partial(self._respond, request, scope), client_left)
+        respond = partial(self._respond, request, scope, pool.queue)
+        response = None if pool.is_full() else await pool.run(respond, client_left)
         if client_left.done():
             return None
         if response is None:
@@ -107,11 +108,13 @@ class QueueingHandler(ASGIHandler):
             response.streaming_content = _streamed(iter(response), pool, client_left)
         return response
 
-    def _respond(self, request: HttpRequest, scope: dict[str, Any]) -> HttpResponseBase:
+    def _respond(self, request: HttpRequest, scope: dict[str, Any], queue: queues.Queue) -> HttpResponseBase:
         set_script_prefix(get_script_prefix(scope))
+        if queue in (queues.PASSWORDS, queues.WAITING) and (refusal := too_long.refuse_large_form(request)):
+            return refusal
         signals.request_started.send(sender=type(self), scope=scope)
         response = self.get_response(request)
-        # This gives back the thread's database connection. A streamed response is still to be read.
+        # Release the thread's database connection. A streamed response must stay open to be read.
         (close_old_connections if response.streaming else response.close)()
         return response
 

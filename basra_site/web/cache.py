@@ -19,7 +19,8 @@ RETRY_SECONDS = 2
 class _Stores:
     def __init__(self, url: str, prefix: str, most_entries: int) -> None:
         timeouts = {"socket_timeout": TIMEOUT_SECONDS, "socket_connect_timeout": TIMEOUT_SECONDS}
-        self._shared = RedisCache(url, {"KEY_PREFIX": prefix, "OPTIONS": timeouts})
+        # In a list, because Django splits a string at commas and semicolons, even those in a password.
+        self._shared = RedisCache([url], {"KEY_PREFIX": prefix, "OPTIONS": timeouts})
         self._local = LocMemCache("without-redis", {"OPTIONS": {"MAX_ENTRIES": most_entries}})
         self._retry_at = 0.0
 
@@ -37,7 +38,7 @@ class _Stores:
         return getattr(self._local, method)(*args, **kwargs)
 
 
-# Django makes a backend for each request under ASGI, which would otherwise connect to Redis afresh.
+# Django makes a backend for each request under ASGI. Sharing the stores saves a new Redis connection each time.
 _stores = cache(_Stores)
 
 
@@ -56,6 +57,7 @@ class SharedCache(BaseCache):
     get = _forward("get")
     set = _forward("set")
     incr = _forward("incr")
+    decr = _forward("decr")
     touch = _forward("touch")
     delete = _forward("delete")
     clear = _forward("clear")

@@ -1,17 +1,15 @@
 """Pages that take several times the usual work."""
 
-import time
 from collections.abc import Callable
 from functools import wraps
-from http import HTTPStatus
-from ipaddress import ip_network
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from . import limits, queues
 from .middleware import wants_fragment
+from .too_long import refuse_long_search
+from .too_many import player_or_network, too_many
 
 
 def costly(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
@@ -20,20 +18,9 @@ def costly(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @queues.served_by(queues.COSTLY)
     @wraps(view)
     def limited(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        is_part = wants_fragment(request)
-        rate = limits.COSTLY_PARTS if is_part else limits.COSTLY_PAGES
-        if limits.allow(rate, request.user.pk or _network_of(request)):
-            return view(request, **arguments)
-        response = render(request, "429.html", status=HTTPStatus.TOO_MANY_REQUESTS)
-        response["Retry-After"] = rate.seconds - int(time.time()) % rate.seconds
-        if is_part:
-            response["HX-Reswap"] = "none"
-        return response
+        rate = limits.COSTLY_PARTS if wants_fragment(request) else limits.COSTLY_PAGES
+        if wait := limits.spend((rate, player_or_network(request))):
+            return too_many(request, wait)
+        return refuse_long_search(request) or view(request, **arguments)
 
     return limited
-
-
-def _network_of(request: HttpRequest) -> str:
-    """One IPv6 customer has a whole /64."""
-    address = str(request.META.get("REMOTE_ADDR", ""))
-    return str(ip_network(f"{address}/64", strict=False)) if ":" in address else address

@@ -1,6 +1,7 @@
 """The stated limits on counts and rates. `BASRA_RATE_LIMITS=off` lifts them, but not those on size."""
 
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
 from django.conf import settings
@@ -32,24 +33,66 @@ SOCKETS_PER_ADDRESS = 300
 SOCKETS_CONNECTING = 2500
 # A longer message gets a notice, and one past FRAME_BYTES closes its socket unread.
 MESSAGE_BYTES, FRAME_BYTES = 4096, 64 * 1024
+# A search or a filter. The longest thing worth searching for is an e-mail address.
+SEARCH_CHARACTERS = 254
+# Forms that take a password or send a mail. Room for three of the longest passwords, percent-encoded.
+SMALL_FORM_BYTES = 160 * 1024
 # Room for a record of 1 MB pasted into a form, whose encoding triples it.
 BODY_BYTES = 4 * 1024 * 1024
 # A socket may send this many messages at once, and then this many a second.
 MESSAGE_BURST, MESSAGES_A_SECOND = 200, 40
 
+# A rate, and whose use of it is counted.
+Use = tuple[Rate, object]
+
+# A counter holds `end of its period * _SCALE + count`, so that one atomic increment gives both.
+_SCALE = 10**8
+
 
 def allow(rate: Rate, who: object) -> bool:
-    """Count one use, and say whether it is within the rate. Processes share the counts through the cache."""
+    return not spend((rate, who))
+
+
+def spend(*uses: Use) -> int:
+    """Count each use and return 0. If any is over its rate, count none and return the seconds to wait.
+
+    A period starts at its first use. Processes share the counts through the cache.
+    """
     if not settings.RATE_LIMITS:
-        return True
-    key = f"rate:{rate.name}:{who}:{int(time.time()) // rate.seconds}"
-    if cache.add(key, 1, rate.seconds):
-        return True
-    try:
-        return cache.incr(key) <= rate.most
-    except ValueError:
-        # The count expired between the two calls.
-        return True
+        return 0
+    if wait := max(map(_count, uses)):
+        refund(*uses)
+    return wait
+
+
+def refund(*uses: Use) -> None:
+    for use in uses:
+        # The counter may have expired.
+        with suppress(ValueError):
+            cache.decr(_key(use))
+
+
+def forget(*uses: Use) -> None:
+    for use in uses:
+        cache.delete(_key(use))
+
+
+def _key(use: Use) -> str:
+    return f"rate:{use[0].name}:{use[1]}"
+
+
+def _count(use: Use) -> int:
+    rate, key, now = use[0], _key(use), int(time.time())
+    first = (now + rate.seconds) * _SCALE + 1
+    if cache.add(key, first, rate.seconds):
+        return 0
+    with suppress(ValueError):
+        ends, count = divmod(cache.incr(key), _SCALE)
+        # A count far above the limit is a refund that came after its period, and took the counter below zero.
+        if ends > now and count < _SCALE // 2:
+            return ends - now if count > rate.most else 0
+    cache.set(key, first, rate.seconds)
+    return 0
 
 
 def reached(count: int, most: int) -> bool:

@@ -1,37 +1,47 @@
-"""Just enough of an SMTP server, on loopback, to receive what the site sends."""
+"""A real SMTP server on loopback, which takes mail only from the user who knows its password."""
 
-import base64
 import email
 import email.policy
-from socketserver import StreamRequestHandler, TCPServer
+import ssl
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from tests.server import free_port
+
+USER, PASSWORD = b"club", b"p@ss/w#rd"
 
 
-class MailServer(TCPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Conversation)
-        self.inbox, self.logins = [], []
+@dataclass
+class Mailbox:
+    port: int = field(default_factory=free_port)
+    inbox: list = field(default_factory=list)
+    # For each attempt to log in, whether it was encrypted.
+    logins: list = field(default_factory=list)
+
+    def authenticate(self, server, session, envelope, mechanism, login):
+        self.logins.append(server.transport.get_extra_info("ssl_object") is not None)
+        return AuthResult(success=(login.login, login.password) == (USER, PASSWORD), handled=False)
+
+    async def handle_DATA(self, server, session, envelope):
+        if not session.authenticated:
+            return "530 Authentication required"
+        self.inbox.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
 
 
-class Conversation(StreamRequestHandler):
-    def say(self, line):
-        self.wfile.write(line.encode() + b"\r\n")
-
-    def handle(self):
-        self.say("220 ready")
-        for line in self.rfile:
-            verb, *words = line.decode().split()
-            match verb.upper():
-                case "EHLO":
-                    self.say("250-hello\r\n250 AUTH PLAIN")
-                case "AUTH":
-                    self.server.logins.append(base64.b64decode(words[1]).decode().split("\0")[1:])
-                    self.say("235 welcome")
-                case "DATA":
-                    self.say("354 go on")
-                    letter = b"".join(iter(self.rfile.readline, b".\r\n"))
-                    self.server.inbox.append(email.message_from_bytes(letter, policy=email.policy.default))
-                    self.say("250 kept")
-                case "QUIT":
-                    self.say("221 bye")
-                case _:
-                    self.say("250 fine")
+@contextmanager
+def mail_server(scheme, certificate):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    certificate.configure_cert(context)
+    encryption = {"smtp": {}, "smtp+tls": {"tls_context": context}, "smtps": {"ssl_context": context}}[scheme]
+    mailbox = Mailbox()
+    options = {"authenticator": mailbox.authenticate, "auth_require_tls": False, "server_hostname": "mail.example"}
+    controller = Controller(mailbox, "127.0.0.1", mailbox.port, ready_timeout=30, **options, **encryption)
+    controller.start()
+    try:
+        yield mailbox
+    finally:
+        controller.stop()

@@ -4,6 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 PASSWORD = "mint tea at seven"
 NEW_PASSWORD = "cardamom at nine"
+RESET = "/accounts/password/reset/"
 
 
 def sign_up(client, name, password=PASSWORD, **fields):

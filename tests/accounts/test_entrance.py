@@ -97,7 +97,8 @@ def test_junk_in_any_field_gets_a_complaint(client, junk):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_of_two_twins_who_sign_up_at_once_one_is_refused():
+@pytest.mark.parametrize("twins", [("أحمد", "احمد"), ("Ibrahim", "lbrahim")])
+def test_of_two_twins_who_sign_up_at_once_one_is_refused(twins):
     both_checked = Barrier(2, timeout=20)
 
     def wait_for_the_other(instance, **details):
@@ -113,7 +114,7 @@ def test_of_two_twins_who_sign_up_at_once_one_is_refused():
     pre_save.connect(wait_for_the_other, sender=User)
     try:
         with ThreadPoolExecutor() as pool:
-            refused, welcomed = sorted(pool.map(join, ["أحمد", "احمد"]), key=lambda answer: answer.status_code)
+            refused, welcomed = sorted(pool.map(join, twins), key=lambda answer: answer.status_code)
     finally:
         pre_save.disconnect(wait_for_the_other, sender=User)
     assert "taken" in complaint(refused)

@@ -1,15 +1,14 @@
-import runpy
-
 import pytest
+from django.test import Client
 
-from basra_site.config import accounts as account_settings
+from accounts.reset import reset_link
 
-from .pages import PASSWORD, complaint, sign_in, sign_up, signed_in
+from .pages import NEW_PASSWORD, PASSWORD, choose_password, complaint, sign_in, sign_up, signed_in
 
 pytestmark = pytest.mark.django_db
 
 
-def test_a_club_signs_up_from_one_address_but_a_flood_stops(client):
+def test_a_club_signs_up_from_one_address_but_a_flood_stops(client, clock):
     for number in range(150):
         assert sign_up(client, f"member{number}").status_code == 302
         client.cookies.clear()
@@ -17,18 +16,19 @@ def test_a_club_signs_up_from_one_address_but_a_flood_stops(client):
         client.post("/accounts/signup/")
     client.defaults["HTTP_X_FORWARDED_FOR"] = "192.0.2.9"
     refusal = sign_up(client, "latecomer")
-    assert (refusal.status_code, complaint(refusal)) == (429, "Wait a few minutes, then try again.")
+    assert (refusal.status_code, complaint(refusal)) == (429, "Try again in 10 minutes.")
     client.defaults["REMOTE_ADDR"] = "192.0.2.9"
     assert sign_up(client, "latecomer").status_code == 302
 
 
-def test_guesses_at_one_name_share_an_allowance_across_spellings_hosts_and_addresses(client, mona):
+def test_guesses_at_one_name_share_an_allowance_across_spellings_hosts_and_addresses(client, mona, clock):
     for number in range(10):
         client.defaults.update(REMOTE_ADDR=f"192.0.2.{number}", HTTP_HOST=f"host{number}.example")
         assert sign_in(client, "MONA" + "\u0640" * number, "guess").status_code == 200
+    clock.advance(130)
     refusal = sign_in(client, "Mona")
-    assert refusal.status_code == 429
-    assert "Too many failed tries" in complaint(refusal)
+    assert (refusal.status_code, refusal["Retry-After"]) == (429, "170")
+    assert complaint(refusal) == "Too many failed tries. Try again in 3 minutes."
     assert sign_up(client, "Sami").status_code == 302
 
 
@@ -47,17 +47,38 @@ def test_the_admins_door_is_limited_too(client, mona):
     assert not signed_in(client)
 
 
-def test_a_borrowed_phone_cannot_guess_the_password_for_long(client, mona):
+@pytest.mark.parametrize("path", ["/accounts/delete/", "/accounts/email/", "/accounts/password/change/"])
+def test_a_borrowed_phone_cannot_guess_the_password_for_long(client, mona, clock, path):
     client.force_login(mona)
-    answers = [client.post("/accounts/delete/", {"password": "guess"}).status_code for _ in range(11)]
-    assert answers == [200] * 10 + [429]
+    answers = [client.post(path, {"password": "guess", "oldpassword": "guess"}) for _ in range(11)]
+    assert [answer.status_code for answer in answers] == [200] * 10 + [429]
+    assert (answers[-1]["Retry-After"], complaint(answers[-1])) == ("300", "Try again in 5 minutes.")
 
 
-def test_the_operator_can_lift_the_limits(client, mona, settings, monkeypatch):
-    monkeypatch.setenv("BASRA_RATE_LIMITS", "off")
-    settings.ACCOUNT_RATE_LIMITS = runpy.run_path(account_settings.__file__, run_name="basra_site.config.again")[
-        "ACCOUNT_RATE_LIMITS"
-    ]
+@pytest.mark.parametrize("how", ["reset", "change", "command"])
+def test_a_new_password_works_at_once_after_ten_wrong_tries(client, mona, rf, how):
+    assert [sign_in(Client(), "mona", "guess").status_code for _ in range(11)][-1] == 429
+    if how == "reset":
+        choose_password(client, reset_link(rf.get("/"), mona))
+    elif how == "change":
+        client.force_login(mona)
+        change = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+        client.post("/accounts/password/change/", change)
+    else:
+        mona.set_password(NEW_PASSWORD)
+        mona.save()
+    assert sign_in(Client(), "Mona", NEW_PASSWORD).status_code == 302
+
+
+def test_a_reset_also_clears_the_wrong_tries_in_the_settings(client, mona, rf):
+    client.force_login(mona)
+    assert [client.post("/accounts/email/", {"password": "guess"}).status_code for _ in range(11)][-1] == 429
+    choose_password(client, reset_link(rf.get("/"), mona))
+    assert client.post("/accounts/email/", {"password": NEW_PASSWORD}).url == "/accounts/settings/"
+
+
+def test_the_operator_can_lift_the_limits(client, mona, settings):
+    settings.RATE_LIMITS = False
     for _ in range(12):
         sign_in(client, "Mona", "guess")
     assert sign_in(client, "Mona").status_code == 302

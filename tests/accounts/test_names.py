@@ -1,5 +1,6 @@
 import pytest
 from django.core.exceptions import ValidationError
+from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -37,10 +38,23 @@ def test_a_twin_is_refused_and_told_whom_it_resembles(client, db, name, twin):
     assert f"looks too much like \u2068{name}\u2069" in complaint(sign_up(client, twin))
 
 
-@pytest.mark.parametrize(("name", "disguise"), [("Ali", "AIi"), ("mona", "rnona"), ("Ali", "Aاi")])
-def test_a_disguise_that_the_key_cannot_hold_is_refused_too(client, db, name, disguise):
-    User.objects.create_user(name)
-    assert "looks too much like" in complaint(sign_up(client, disguise))
+LOOK_ALIKES = [
+    *(("Ibrahim", twin) for twin in ("lbrahim", "1brahim", "lbra Him", "lbrahirn", "Ɩbrahim", "lbráhim")),
+    *(("Ali", twin) for twin in ("AIi", "Aاi")),
+    *(("IBRAHIM", "lBRAHIM"), ("Ilham", "lIham"), ("Mona", "rnona"), ("Walid", "VValid"), ("Mona", "M٥na")),
+    *(("احمد", "١حمد"), ("أحمد", "Iحمد"), ("وردة", "ورد0")),
+]
+
+
+@pytest.mark.parametrize("pair", [*LOOK_ALIKES, *(pair[::-1] for pair in LOOK_ALIKES)], ids="-".join)
+def test_a_look_alike_is_refused_whichever_came_first(client, db, pair):
+    assert sign_up(client, pair[0]).status_code == 302
+    assert "looks too much like" in complaint(sign_up(Client(), pair[1]))
+
+
+@pytest.mark.parametrize("pair", [("Ali", "All"), ("Ian", "Lan"), ("Mila", "Mlia"), ("عليا", "علي1"), ("سارة", "سار5")])
+def test_names_that_a_reader_tells_apart_can_both_exist(db, pair):
+    assert [sign_up(Client(), name).status_code for name in pair] == [302, 302]
 
 
 @pytest.mark.parametrize(("name", "again"), [("mona", "mona"), ("mona", "ｍｏｎａ"), ("محمد", "ﻣﺤﻤﺪ")])
@@ -53,6 +67,7 @@ def test_ordinary_names_all_find_room(client, db):
     for name in [
         *("all", "ALI", "player1", "player2", "p1_12", "p11_2", "Abbot", "Botros", "Zoë", "abu-ali", "x" * 30),
         *("أحمد", "حمد", "علا", "علاء", "حسن", "حسين", "أبو علي ٧", "مُنى", "سامي sam", "بطرس"),
+        *("Badminton", "Basrawi", "Basra King", "Modar", "Team Cairo", "Amin", "ملك الباصرة", "أحمد مشرف", "نظام"),
     ]:
         assert sign_up(client, name).status_code == 302, name
         client.logout()
@@ -65,7 +80,11 @@ def test_ordinary_names_all_find_room(client, db):
         *[(name, "characters") for name in ("ab\u200b", "ab😀", "م\u064e\u064e\u064eد", "deleted.7")],
         *[(name, "short") for name in ("a", "مـــ", "12", "__", "ــ12")],
         *[(name, "reserved") for name in ("Easy bot", "HardBot", "expert_b0t", "bot7", "بوت سهل", "روبوت")],
-        *[(name, "reserved") for name in ("Former player", "former_player 2", "لاعب سابق")],
+        *[(name, "reserved") for name in ("Former player", "former_player 2", "لاعب سابق", "Forrner pIayer")],
+        *[(name, "reserved") for name in ("Admin", "ADMlN", "Adrnin", "adm1n_7", "A d m i n", "Sami admin", "1admin")],
+        *[(name, "reserved") for name in ("SamiAdmin", "Moderator", "Basra", "BasraTeam", "the_operator", "Support 2")],
+        *[(name, "reserved") for name in ("الإدارة", "الاداره", "إدارة الموقع", "المشرف", "فريق باصرة", "الدعم الفني")],
+        *[(name, "max_length") for name in ("x" * 31, "ﷺﷺ")],
     ],
 )
 def test_an_unfit_name_is_refused_with_its_reason(name, code):

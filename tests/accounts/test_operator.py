@@ -5,8 +5,10 @@ from django.test import Client
 
 from accounts.deletion import delete_account
 from accounts.models import User
+from accounts.reset import reset_link
+from games.live.viewer import identify_all
 
-from .pages import PASSWORD, choose_password, page, sign_in, signed_in
+from .pages import PASSWORD, choose_password, complaint, page, sign_in, sign_up, signed_in
 
 USERS = "/admin/accounts/user/"
 
@@ -48,6 +50,25 @@ def test_each_action_saves_the_player_so_that_listeners_hear(operator, client, m
     assert heard == [(False, False), (False, True), (True, True), (True, False)]
 
 
+@pytest.mark.parametrize("by", ["action", "form"])
+def test_reactivating_revives_no_session_and_no_reset_link(operator, client, mona, rf, by):
+    sign_in(client, "Mona")
+    link = reset_link(rf.get("/"), User.objects.get(pk=mona.pk))
+    for action, ticked in (("deactivate", {}), ("reactivate", {"is_active": "on"})):
+        if by == "action":
+            act(operator, action, mona)
+        else:
+            operator.post(f"{USERS}{mona.pk}/change/", {"username": "Mona", "email": mona.email, **ticked})
+    assert "no longer works" in Client().get(link, follow=True).text
+    # This copy was read before either change.
+    mona.save()
+    [socket] = identify_all([{"headers": [(b"cookie", f"sessionid={client.session.session_key}".encode())]}])
+    assert socket.user_id is None and not signed_in(client)
+    assert sign_in(client, "Mona").status_code == 302 and signed_in(client)
+    act(operator, "bar", mona)
+    assert signed_in(client)
+
+
 def test_the_operator_cannot_lock_themselves_out_erase_a_row_or_revive_the_deleted(operator, mona):
     assert "cannot deactivate your own" in act(operator, "deactivate", User.objects.get(is_staff=True)).text
     assert operator.post(f"{USERS}{mona.pk}/delete/", {"post": "yes"}).status_code == 403
@@ -87,6 +108,11 @@ def test_createsuperuser_follows_the_rules_for_names(mona):
         create("MONA")
     with pytest.raises(CommandError, match="Latin letters"):
         create("..")
+    with pytest.raises(CommandError, match="looks too much like"):
+        create("rnona")
+    assert "pass for the site" in complaint(sign_up(Client(), "admin"))
+    create("admin")
+    assert "pass for the site" in complaint(sign_up(Client(), "admin2"))
 
 
 def test_make_operator_names_an_account_it_cannot_find(db):

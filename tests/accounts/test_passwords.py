@@ -1,6 +1,5 @@
 import re
 import socket
-from threading import Thread
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -8,31 +7,12 @@ from django.test import Client
 
 from basra_site.config.mail import mail_settings
 
-from .mail_server import MailServer
-from .pages import NEW_PASSWORD, PASSWORD, choose_password, complaint, sign_in, sign_up, signed_in
-
-RESET = "/accounts/password/reset/"
+from .pages import NEW_PASSWORD, PASSWORD, RESET, choose_password, complaint, sign_in, sign_up, signed_in
 
 
 @pytest.fixture
-def use_smtp(settings, monkeypatch):
-    def use(address):
-        monkeypatch.setenv("BASRA_EMAIL_URL", address)
-        monkeypatch.setenv("BASRA_PUBLIC_URL", "https://basra.example")
-        settings.PUBLIC_URL = "https://basra.example"
-        for name, value in mail_settings().items():
-            setattr(settings, name, value)
-
-    return use
-
-
-@pytest.fixture
-def post_office(use_smtp):
-    with MailServer() as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        use_smtp(f"smtp://club:p%40ss@127.0.0.1:{server.server_address[1]}?from=club+basra@example.org")
-        yield server
-        server.shutdown()
+def post_office(start_mail):
+    return start_mail("smtp")
 
 
 def test_changing_the_password_signs_out_the_other_device(client, mona):
@@ -51,7 +31,7 @@ def test_changing_the_password_signs_out_the_other_device(client, mona):
 def test_mona_resets_her_password_by_mail_in_arabic(client, mona, post_office):
     client.post(RESET, {"email": "MONA@example.org"}, headers={"host": "evil.example", "accept-language": "ar"})
     [letter] = post_office.inbox
-    assert post_office.logins == [["club", "p@ss"]]
+    assert post_office.logins == [False]
     assert (letter["From"], letter["To"]) == ("club+basra@example.org", "mona@example.org")
     assert "باصرة" in letter["Subject"]
     link = re.search(r"https://basra\.example(\S+)", letter.get_content())[1]

@@ -95,3 +95,10 @@ def test_every_page_and_complaint_is_arabic(mona, settings):
         answers.append(client.post(f"/accounts/{address}/", {"password1": "1234", "password2": "x"}))
     for answer in answers:
         assert set(re.findall("[A-Za-z]+", page(answer).body.text(separator=" "))) == {"English"}
+
+
+@pytest.mark.parametrize(("language", "words"), [("en", ("resign", "uploaded")), ("ar", ("ستنسحب", "رفعتها"))])
+def test_the_deletion_page_warns_of_matches_and_uploads_before_it_asks(client, mona, language, words):
+    client.force_login(mona)
+    before_the_form = client.get("/accounts/delete/", HTTP_ACCEPT_LANGUAGE=language).text.partition('"password"')[0]
+    assert all(word in before_the_form for word in words)

@@ -16,7 +16,11 @@ def review(mona, sami, monkeypatch):
 def test_visitors_are_limited_by_address_and_players_by_account(client, review, mona):
     answers = [client.get(path) for path in (review, "/u/mona/", review)]
     assert [answer.status_code for answer in answers] == [200, 200, 429]
-    assert int(answers[-1]["Retry-After"]) > 0 and "Too many tries" in answers[-1].text
+    assert (
+        int(answers[-1]["Retry-After"]) > 0
+        and "Try again in" in answers[-1].text
+        and "Too many tries" in answers[-1].text
+    )
     assert client.get("/").status_code == client.get(review, REMOTE_ADDR="192.0.2.9").status_code == 200
     client.force_login(mona)
     assert [client.get(review).status_code for _ in range(3)] == [200, 200, 429]

@@ -8,7 +8,7 @@ from basra_site.web.command import PlainCommand
 
 
 class Command(PlainCommand):
-    help = "Give an existing account the run of the admin, at /admin/."
+    help = "Give an existing account full access to the admin, at /admin/."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", nargs="+", help="the account's name, in any spelling")
