@@ -1,11 +1,11 @@
-"""Reading settings from the environment. A bad value stops start-up with its cause and how to fix it."""
+"""Reads settings from the environment. A bad value stops start-up with its cause and how to fix it."""
 
 import secrets
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -42,14 +42,21 @@ def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None
         return None
     try:
         parts = urlsplit(text(name))
-        # Reading the port is what checks it.
-        valid = parts.scheme in schemes and parts.port != 0
+        # `port` raises ValueError if it is not a valid number.
+        valid = parts.scheme in schemes and parts.port != 0 and not _splits_password(parts)
     except ValueError:
         valid = False
     if not valid:
         # The value is not repeated, since it may hold a password.
-        raise ImproperlyConfigured(f"{name} is not an address that Basra can use; it looks like {example}.")
+        advice = " In a password, percent-encode / ? # [ ] and %." if "@" in text(name) else ""
+        raise ImproperlyConfigured(f"{name} is not an address that Basra can use; it looks like {example}.{advice}")
     return parts
+
+
+def _splits_password(parts: SplitResult) -> bool:
+    """A bare /, ? or # in a password ends the host early, and leaves the password's @ in a later part."""
+    option_names = [name for name, _ in parse_qsl(parts.query, keep_blank_values=True)]
+    return bool(parts.netloc) and "@" in "".join([parts.path, parts.fragment, *option_names])
 
 
 def public_url() -> SplitResult | None:
@@ -58,7 +65,7 @@ def public_url() -> SplitResult | None:
         return None
     if not parts.hostname or parts.path.strip("/") or parts.query or "@" in parts.netloc:
         raise ImproperlyConfigured("BASRA_PUBLIC_URL needs a host and no path, like https://basra.example.")
-    # As a browser writes it in an Origin header.
+    # Normalised to the form that browsers send in the Origin header.
     try:
         netloc = parts.netloc.lower().removesuffix(":443" if parts.scheme == "https" else ":80")
         host, colon, port = netloc.partition(":")
@@ -131,8 +138,8 @@ def database(folder: Path) -> dict[str, Any]:
     if config["ENGINE"].endswith("sqlite3"):
         if config["NAME"] == ":memory:":
             raise ImproperlyConfigured("DATABASE_URL names no file; it looks like sqlite:////var/lib/basra/site.db.")
-        # FULL makes a commit survive a power cut, as macOS needs fullfsync to.
-        # IMMEDIATE makes writers queue instead of failing to upgrade.
+        # synchronous=FULL makes a commit survive a power cut; macOS also needs fullfsync for that.
+        # IMMEDIATE takes the write lock when a transaction begins, so writers wait instead of failing midway.
         options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
         options.update(transaction_mode="IMMEDIATE", timeout=10)
         # The threads are few and long-lived, so each keeps its connection.
@@ -141,7 +148,7 @@ def database(folder: Path) -> dict[str, Any]:
         _need_cluster_extra("DATABASE_URL", "psycopg", "psycopg_pool")
         if not config.get("NAME"):
             raise ImproperlyConfigured("DATABASE_URL names no database; it looks like postgres://user@host/basra.")
-        # Without these, a host that vanishes holds a connection for hours. A server adds its pool in `startup`.
+        # Without these, a connection to a dead host hangs for hours. `server.startup` adds the pool.
         config["OPTIONS"] = {"connect_timeout": 3, "keepalives_idle": 10, "tcp_user_timeout": 10_000, **options}
         config["CONN_HEALTH_CHECKS"] = True
     return config

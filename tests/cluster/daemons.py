@@ -92,9 +92,14 @@ class Postgres(Daemon):
 
 
 class Redis(Daemon):
+    def __init__(self, password=""):
+        super().__init__()
+        self.password = password
+
     @property
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"
 
     def command(self):
-        return [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--requirepass", self.password]
+        return [program("redis-server"), *options]

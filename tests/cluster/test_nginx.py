@@ -1,14 +1,17 @@
 """deploy/nginx.conf in the real nginx, with only its ports, paths and host changed."""
 
 import re
+import socket
 import ssl
 import subprocess
+from contextlib import ExitStack
 
 import pytest
 import requests
 from requests.adapters import HTTPAdapter
 from websockets.sync.client import connect
 
+from accounts import rates
 from tests.cluster.conftest import require
 from tests.cluster.daemons import Daemon
 from tests.cluster.tables import start_together
@@ -16,6 +19,8 @@ from tests.players import PASSWORD, Connection, play_out
 from tests.server import ROOT, free_port
 
 pytestmark = pytest.mark.cluster
+
+DEBIAN_EVENTS = "events {\n\tworker_connections 768;\n}"
 
 
 class Nginx(Daemon):
@@ -44,11 +49,24 @@ class Nginx(Daemon):
             assert theirs in site
             site = site.replace(theirs, ours)
         scratch = "".join(f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
-        (self.folder / "nginx.conf").write_text(f"daemon off; pid pid; events {{}} http {{ {scratch}\n{site} }}")
+        main = f"daemon off; pid pid;\n{DEBIAN_EVENTS}\nhttp {{ {scratch}\n{site} }}"
+        raise_limits = ["sed", "-f", ROOT / "deploy" / "nginx-limits.sed"]
+        (self.folder / "nginx.conf").write_text(subprocess.check_output(raise_limits, input=main, text=True))
         return self
 
     def command(self):
-        return [require("nginx"), "-p", self.folder, "-c", "nginx.conf", "-e", "error.log"]
+        # systemd starts it with room for 1,024 open files.
+        return [
+            require("prlimit"),
+            "--nofile=1024:",
+            require("nginx"),
+            "-p",
+            self.folder,
+            "-c",
+            "nginx.conf",
+            "-e",
+            "error.log",
+        ]
 
 
 class Browser(requests.Session):
@@ -102,10 +120,10 @@ def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
 
     processes[0].kill()
     sockets = [browser.open_socket(path) for browser in (mona, sami)]
-    for socket in sockets:
-        socket.send(seed="1" * 32)
-    for socket in sockets:
-        socket.until(lambda table: table.status == "playing")
+    for table_socket in sockets:
+        table_socket.send(seed="1" * 32)
+    for table_socket in sockets:
+        table_socket.until(lambda table: table.status == "playing")
     assert {table.status for table in play_out(sockets)} == {"finished"}
 
     assert mona.submit("/records/", text=mona.get(nginx.url + path + "record.json").text).is_redirect
@@ -117,9 +135,32 @@ def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
 def test_limits_see_each_clients_own_address_whatever_it_claims(site):
     nginx, _ = site
     guesser, neighbour = Browser(nginx, "127.0.0.2"), Browser(nginx, "127.0.0.3")
-    statuses, limited = [], "/accounts/password/reset/key/1-guess/"
-    for attempt in range(61):
+    statuses, guessed_link = [], "/accounts/password/reset/key/1-guess/"
+    for attempt in range(rates.RESETS.most + 1):
         guesser.headers["X-Forwarded-For"] = f"203.0.113.{attempt}"
-        statuses.append(guesser.submit(limited).status_code)
+        statuses.append(guesser.submit(guessed_link).status_code)
     assert statuses[-1] == 429 and 429 not in statuses[:-1]
-    assert neighbour.submit(limited).status_code != 429
+    assert neighbour.submit(guessed_link).status_code != 429
+
+
+def open_sockets(nginx, count, stack):
+    """Gives the status of each handshake. A library's client would cost a thread for each socket."""
+    context = ssl.create_default_context(cafile=nginx.certificate)
+    handshake = (
+        f"GET /ws/lobby/ HTTP/1.1\r\nHost: 127.0.0.1:{nginx.port}\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+        f"Sec-WebSocket-Key: {'A' * 22}==\r\nSec-WebSocket-Version: 13\r\n\r\n"
+    )
+    for _ in range(count):
+        plain = socket.create_connection(("127.0.0.1", nginx.port), 30)
+        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        client = stack.enter_context(context.wrap_socket(plain, server_hostname="127.0.0.1"))
+        client.sendall(handshake.encode())
+        yield client.recv(12)[-3:].decode()
+
+
+def test_one_nginx_worker_carries_more_sockets_than_debians_limits_allow(servers):
+    nginx = Nginx()
+    site = servers(BASRA_PUBLIC_URL=nginx.url).start()
+    with nginx.in_front_of(site, site), ExitStack() as stack:
+        assert set(open_sockets(nginx, 800, stack)) == {"101"}
+        assert Browser(nginx, "127.0.0.2").get(nginx.url).status_code == 200

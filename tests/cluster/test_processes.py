@@ -2,11 +2,15 @@
 
 import subprocess
 import sys
+from urllib.parse import unquote
 
+import psycopg
 import pytest
 from redis import Redis
 
 from basra_site.web import limits
+from games.services.analysis.job import MOVES_A_JOB
+from tests.cluster import daemons
 from tests.cluster.daemons import program
 from tests.cluster.tables import duel_across, join_at, move, start_together
 from tests.players import PASSWORD, Player, play_out, start_match
@@ -56,6 +60,54 @@ def test_limits_and_signing_out_reach_across_processes(node):
 
     elsewhere.post("/accounts/logout/")
     assert own.close_code() == 4401
+
+
+def test_limits_and_moves_go_through_a_redis_with_an_odd_password(node):
+    as_written = "a,b;c:d@e=f&g+h!$'(*)%2F%3F%23%25%5B%20%D8%B3"
+    with daemons.Redis(unquote(as_written)) as redis:
+        settings = {"REDIS_URL": redis.url.replace("//", f"//:{as_written}@"), "BASRA_RATE_LIMITS": "on"}
+        one, two = start_together(node(**settings), node(**settings))
+        move(duel_across(one, two)[3])
+        with Redis("127.0.0.1", redis.port, password=redis.password) as client:
+            assert client.keys("*rate:sign-ups*")
+            assert [count for _, count in client.pubsub_numsub(*client.pubsub_channels("*:table:*"))] == [2]
+        assert "Redis does not answer" not in one.log + two.log
+
+
+# Records each write of grades, and each lease on the next moves. Nothing else moves `due_at` into the future.
+ANALYSIS_LOG = """
+    CREATE TABLE steps (kind text, start int);
+    CREATE FUNCTION log_step() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        INSERT INTO steps VALUES (CASE WHEN NEW.graded = OLD.graded THEN 'claim' ELSE 'save' END, OLD.graded);
+        RETURN NEW;
+    END $$;
+    CREATE TRIGGER log_step AFTER UPDATE ON games_analysis FOR EACH ROW
+        WHEN (NEW.graded <> OLD.graded OR NEW.due_at > clock_timestamp()) EXECUTE FUNCTION log_step()
+"""
+
+
+def test_an_analysis_asked_for_on_one_process_is_shown_on_the_other_and_done_once(node, postgres):
+    one, two = start_together(node(), node())
+    with psycopg.connect(postgres.url) as connection:
+        connection.execute(ANALYSIS_LOG)
+    mona, ahmad, path, sockets = duel_across(one, two)
+    play_out(sockets)
+    panel = path + "review/analysis/"
+
+    def shown_to(player):
+        return player.get(panel, headers={"HX-Request": "true"})
+
+    assert "review-analyse" in shown_to(ahmad).text
+    assert mona.post(panel).is_redirect
+    assert "review-analyse" not in shown_to(ahmad).text
+    assert ahmad.post(panel).is_redirect
+    wait_until(lambda: "review:analysed" in str(shown_to(ahmad).headers), 120)
+    assert ahmad.post(panel).is_redirect
+    assert shown_to(join_at(one, ahmad)).text == shown_to(ahmad).text
+
+    assert postgres.ask("SELECT graded, moves, due_at FROM games_analysis") == [(48, 48, None)]
+    once_each = [(kind, start) for kind in ("claim", "save") for start in range(0, 48, MOVES_A_JOB)]
+    assert sorted(postgres.ask("SELECT kind, start FROM steps")) == once_each
 
 
 def test_a_socket_that_is_idle_for_a_minute_still_works(node):

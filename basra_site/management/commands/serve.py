@@ -1,4 +1,5 @@
 import socket
+import sys
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
@@ -41,7 +42,7 @@ class Command(PlainCommand):
             application,
             # Twisted queues only 50 connections, and after a restart every page reconnects at once.
             [f"{endpoint}:backlog=4096" for endpoint in build_endpoint_description_strings(host=host, port=port)],
-            # Not at once: the reactor has yet to take over SIGTERM.
+            # Announce on the next turn of the loop, once the reactor has installed its SIGTERM handler.
             ready_callable=lambda: twisted.callLater(0, self._announce, host, server.listening_addresses[0][1]),
             # Daphne allows 5 seconds, which a crowd that reconnects together can use up in the queue.
             websocket_handshake_timeout=15,
@@ -61,6 +62,8 @@ class Command(PlainCommand):
             lines.append(f"Its public address is {settings.PUBLIC_URL}/")
         elif host == "0.0.0.0":
             lines += [f"Friends on your network can open http://{address}:{port}/" for address in own_addresses()]
+        if sys.platform == "win32":
+            lines.append("On Windows the server stops at about 500 connections. For more, use Linux or WSL 2.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
 
