@@ -26,7 +26,7 @@ def usual_folder() -> Path:
 
 
 def copy_database(target: Path) -> None:
-    """The file appears whole or not at all, and only its owner may read it: it holds the cards of live matches."""
+    """Writes the file atomically. Only its owner may read it, since it holds the cards of live matches."""
     unfinished = target.with_name(f"{target.name}.{os.getpid()}.unfinished")
     try:
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -47,7 +47,7 @@ def copy_database(target: Path) -> None:
 def _copy_sqlite(target: Path) -> None:
     connection.ensure_connection()
     with closing(sqlite3.connect(target)) as copy:
-        # In one step it reads one snapshot, and with a write-ahead log no writer waits for it.
+        # Copying in one step reads a single snapshot. With a write-ahead log, that blocks no writer.
         connection.connection.backup(copy)
         copy.execute("PRAGMA journal_mode=DELETE")
         if (verdict := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
@@ -62,7 +62,7 @@ def _dump_postgres(target: Path) -> None:
     parameters = {
         name: value for name, value in connection.get_connection_params().items() if type(value) in (str, int)
     }
-    # A command line is there for every user of the machine to read.
+    # The password goes in the environment, because any user of the machine can read a command line.
     password = {"PGPASSWORD": parameters.pop("password")} if "password" in parameters else {}
     command = [program, "--format=custom", "--no-password", f"--file={target}", make_conninfo(**parameters)]
     done = subprocess.run(command, env={**os.environ, **password}, capture_output=True, text=True)

@@ -1,7 +1,7 @@
-"""A server's claim on its database: its own without Redis, shared with Redis.
+"""Locks that keep incompatible server processes off one database.
 
-The claim is a lock of the database's own, held on a connection that does nothing else. It goes the moment its
-process dies, so a restart never has to wait.
+Without Redis a process takes an exclusive lock, and with Redis a shared one. The lock is held on a dedicated database
+connection, so it is released as soon as the process dies.
 """
 
 import sqlite3
@@ -15,9 +15,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import connection
 from filelock import FileLock
 
-# The classes of our advisory locks on PostgreSQL.
+# The first key of each of our advisory locks on PostgreSQL.
 _SERVING, _SECRET_KEY, _MIGRATING = 0xBA5A1, 0xBA5A2, 0xBA5A3
-# Time for the locks of a process that has just been killed to go.
+# How long to wait for the locks of a process that has just been killed.
 _PATIENCE_SECONDS = 2
 
 _TAKEN = (
@@ -31,7 +31,7 @@ _OTHER_KEY = (
 
 
 class _FileClaim:
-    """SQLite's locks on an empty database beside ours, since they can be shared on every platform."""
+    """Locks an empty SQLite file beside the database, because SQLite has shared locks on every platform."""
 
     def __init__(self) -> None:
         path = f"{connection.settings_dict['NAME']}.serving"
@@ -46,7 +46,7 @@ class _FileClaim:
             raise ImproperlyConfigured(_TAKEN) from None
 
     def renew(self) -> None:
-        """A file's lock is never lost."""
+        """Nothing to do: a file lock lasts as long as the process."""
 
 
 class _PostgresClaim:

@@ -24,7 +24,7 @@ tasks.periodic(1)(overload.check_recovery)
 
 
 def attach_to_daphne() -> None:
-    """Nothing starts unless Daphne's reactor runs."""
+    """Only registers callbacks, so nothing starts until Daphne's reactor runs."""
     twisted: Any = reactor
     twisted.callFromThread(twisted.callLater, 0, _start)
     twisted.addSystemEventTrigger(

@@ -15,7 +15,7 @@ _HIDDEN = (
     (re.compile(r"\bargon2\$\S+"), "[hidden]"),
     (re.compile(r"\b(?:(?:10|[2-9AJQK])[SHDC]|X[123])\b"), "[card]"),
 )
-# A traceback would say nothing more of these, and an outage or a stranger can cause thousands.
+# Logged as one line: a traceback adds nothing, and an outage or a bad client can cause thousands.
 _EXPECTED = (DataError, InterfaceError, OperationalError, SuspiciousOperation)
 
 

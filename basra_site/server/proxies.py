@@ -1,4 +1,4 @@
-"""Who a request is really from. Forwarded headers count only when a trusted proxy sent them."""
+"""Finds a request's real client. Forwarded headers count only when a trusted proxy sent them."""
 
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address
@@ -8,7 +8,7 @@ Scope = dict[str, Any]
 
 
 class RealClient:
-    """`tls` says that the public address is https. Basra speaks no TLS itself, so whatever is in front ends it."""
+    """Sets the client's address and the scheme. `tls` means that a proxy serves the site over https."""
 
     def __init__(self, application: Any, trusted: Sequence[IPv4Network | IPv6Network], tls: bool) -> None:
         self._application, self._trusted, self._tls = application, trusted, tls
@@ -16,7 +16,7 @@ class RealClient:
     async def __call__(self, scope: Scope, receive: Any, send: Any) -> None:
         secure = self._tls
         if scope.get("client") and self._trusts(_address(scope["client"][0])):
-            # Each proxy appends the address it heard from. All to the left of the last stranger is hearsay.
+            # Each proxy appends its client's address. Entries before the last untrusted address can be forged.
             for hop in map(_address, reversed(_listed(scope, b"x-forwarded-for"))):
                 if hop:
                     scope = {**scope, "client": [str(hop), 0]}

@@ -13,7 +13,7 @@ from basra_site.web.command import unusable_database
 
 from .claims import claim
 
-# Giving up on a reconnection soon, and starting afresh, keeps the pool from backing off for minutes.
+# A short reconnect_timeout keeps the pool from backing off for minutes after an outage.
 POOL = {"min_size": 2, "max_size": 10, "timeout": 5, "reconnect_timeout": 2}
 # A process that freezes inside a transaction must not keep a match locked against the others.
 SESSION_OPTIONS = "-c idle_in_transaction_session_timeout=5s -c lock_timeout=10s"
@@ -50,7 +50,7 @@ def _check_redis() -> None:
 
 
 def _allow_many_sockets() -> None:
-    """The usual allowance of 1,024 open files would be the limit on players."""
+    """Raise the limit on open files. The usual 1,024 would cap the number of players."""
     if sys.platform != "win32":
         import resource
 

@@ -16,7 +16,7 @@ from servestatic.storage import CompressedStaticFilesStorage
 
 class Storage(CompressedStaticFilesStorage):  # type: ignore[misc]
     def url(self, name: str) -> str:
-        """Django's general way, with `urljoin`, is a tenth of the cost of drawing a page."""
+        """Avoids Django's `urljoin`, which took a tenth of the time to draw a page."""
         return f"{self.base_url}{quote(name)}"
 
 

@@ -11,11 +11,11 @@ from basra_site.server.claims import sole_migrator
 
 
 class Command(migrate.Command):
-    """Django's own, but one process at a time, and with an existing database copied aside first."""
+    """Django's command, but it backs up an existing database first, and runs in one process at a time."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
-        parser.add_argument("--no-copy", action="store_true", help="Do not copy the database aside first.")
+        parser.add_argument("--no-copy", action="store_true", help="Do not back up the database first.")
 
     def handle(self, *args: Any, no_copy: bool, **options: Any) -> None:
         connection.ensure_connection()
@@ -37,7 +37,7 @@ class Command(migrate.Command):
             backups.copy_database(path)
         except backups.BackupError as error:
             raise CommandError(
-                f"the database must be copied before it is migrated, but {error}; mend that, or take a copy"
+                f"the database must be copied before it is migrated, but {error}; fix that, or take a copy"
                 " yourself and run basra migrate --no-copy"
             ) from None
         self.stdout.write(f"Copied the database to {path} before migrating it.")

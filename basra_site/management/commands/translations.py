@@ -21,7 +21,7 @@ KEYWORDS = extract.DEFAULT_KEYWORDS | {
     "npgettext_lazy": ((1, "c"), 2, 3),
 }
 ARABIC_PLURAL_FORMS = 6
-# These overrule a library's own Arabic, so our source never mentions them.
+# This file overrides the libraries' Arabic, so its strings do not appear in our source.
 LIBRARY_CATALOGUE = "libraries.po"
 
 Key = tuple[str | None, str]
@@ -111,7 +111,7 @@ def _used(folders: list[str] | tuple[str, ...]) -> Iterator[tuple[Path, Message]
                 continue
             source = path.read_text(encoding="utf-8")
             if path.suffix not in (".py", ".jinja"):
-                # What templatize leaves between the calls is indented at random, which Python's tokenizer rejects.
+                # templatize leaves uneven indentation, which Python's tokenizer rejects.
                 source = "\n".join(line.strip() for line in templatize(source).splitlines())
             method = "jinja2.ext:babel_extract" if path.suffix == ".jinja" else "python"
             for _, text, _, context in extract.extract(

@@ -1,6 +1,6 @@
 """Django's SQLite backend, with a queue for the write transactions of one process.
 
-SQLite has its writers poll for the lock, sleeping for up to 100 ms between tries. In a rush of pages that write, a
+SQLite's writers poll for the lock, sleeping for up to 100 ms between tries. In a rush of pages that write, a
 live move could miss the lock again and again.
 """
 
@@ -13,7 +13,7 @@ from django.db.backends.sqlite3 import base
 from basra_site.web.threads import is_live_thread
 
 _writer = threading.Lock()
-# Pages queue here first, so the thread of live play waits for one of them at most.
+# Pages queue here first, so a live move waits for one page at most.
 _next_page = threading.Lock()
 
 
