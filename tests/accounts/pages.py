@@ -29,4 +29,4 @@ def page(response):
 
 
 def complaint(response):
-    return " ".join(alert.text(strip=True) for alert in page(response).css("[role=alert]:not([hidden])"))
+    return " ".join(alert.text(strip=True) for alert in page(response).css("[role=alert]:not([hidden])")).strip()
