@@ -6,13 +6,14 @@ from typing import Any
 from django.contrib import admin
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.names import fold
+from basra_site.web.too_long import refuse_long_search
 from games.models import Match, Rating, RatingChange, Seat
 from games.services.matches.visibility import may_reveal, may_watch
 
@@ -46,6 +47,9 @@ class LargeTable(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     show_facets = admin.ShowFacets.NEVER
     ordering = ["-pk"]
     sortable_by = ()
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return refuse_long_search(request) or super().changelist_view(request, extra_context)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would take ?secret__startswith=a from the address, which reads a secret a digit at a time."""

@@ -4,6 +4,7 @@ from functools import cache
 
 from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext_lazy
 
+from basra_site.web.too_many import try_again_in
 from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.errors import BasraError
 from games.engine.rules import Rules
@@ -117,4 +118,5 @@ def rules_labels(rules: Rules) -> list[str]:
 def error_text(error: BasraError) -> str:
     """The refusal as a sentence. Codes are isolated so that they read left to right inside Arabic."""
     text = error.describe(gettext, lambda value: f"\u2066{value}\u2069")
-    return text[0].upper() + text[1:] + ("" if text.endswith((".", "…\u2069")) else ".")
+    sentence = text[0].upper() + text[1:] + ("" if text.endswith((".", "…\u2069")) else ".")
+    return f"{sentence} {try_again_in(wait)}" if (wait := getattr(error, "wait", 0)) else sentence

@@ -13,3 +13,9 @@ class NotAllowedError(RefusedError):
 
 class TooManyError(RefusedError):
     status = 429
+
+
+class TooFastError(TooManyError):
+    def __init__(self, template: str, /, wait: int) -> None:
+        super().__init__(template)
+        self.wait = wait

@@ -1,8 +1,10 @@
+import pytest
 from django.core.cache import cache
 from django.utils import translation
 
 from basra_site.web import limits
 from basra_site.web.too_many import network_of, try_again_in
+from tests.stories import finished
 
 NARROW, WIDE = (limits.Rate("narrow", 1, 60), "mona"), (limits.Rate("wide", 2, 600), "mona")
 
@@ -40,3 +42,21 @@ def test_the_wait_is_rounded_up_and_declined_in_arabic():
             "دقيقتين.",
             "47 دقيقة.",
         ]
+
+
+@pytest.mark.parametrize("rate", ["EXPORTS", "UPLOADS", "ANALYSES", "SEARCHES", "NEW_TABLES"])
+def test_each_page_over_a_rate_tells_the_true_wait(client, mona, sami, clock, monkeypatch, rate):
+    match = finished(mona, sami)
+    review = match.get_absolute_url() + "review/"
+    client.force_login(mona)
+    monkeypatch.setattr(limits, rate, limits.Rate(rate, 1, 600))
+    limits.spend((getattr(limits, rate), mona.pk))
+    clock.advance(200)
+    answer = {
+        "EXPORTS": lambda: client.get("/export/"),
+        "UPLOADS": lambda: client.post("/records/", {"text": "{}"}),
+        "ANALYSES": lambda: client.post(review + "analysis/"),
+        "SEARCHES": lambda: client.get(review, {"ply": 0, "try": match.moves.order_by("ply")[0].text}),
+        "NEW_TABLES": lambda: client.post("/play/new/"),
+    }[rate]()
+    assert (answer.status_code, answer["Retry-After"]) == (429, "400") and "Try again in 7 minutes." in answer.text

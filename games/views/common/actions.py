@@ -11,9 +11,10 @@ from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
+from basra_site.web.too_many import with_wait
 from games import naming
 from games.engine.errors import N_, BasraError
-from games.services.refusals import RefusedError
+from games.services.refusals import RefusedError, TooFastError
 
 from .notices import toast
 from .refusals import refuse, status_of
@@ -52,4 +53,5 @@ def _refusal(request: HttpRequest, refusal: BasraError, back: str) -> HttpRespon
     if HtmxDetails(request):
         # Not an error status, which the browser would log as a fault of the page.
         return HttpResponse(toast(refusal))
-    return refuse(request, naming.error_text(refusal), status_of(refusal), back)
+    page = refuse(request, naming.error_text(refusal), status_of(refusal), back)
+    return with_wait(page, refusal.wait) if isinstance(refusal, TooFastError) else page

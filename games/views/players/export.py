@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from basra_site.web import limits
+from basra_site.web.too_many import too_many
 from games import naming
 from games.engine.errors import BasraError
 from games.models import Match, Seat
@@ -33,8 +34,8 @@ def export_matches(request: HttpRequest) -> HttpResponseBase:
     match_ids = list(seats.order_by("ended_at").values_list("match", flat=True))
     if not match_ids:
         return refuse(request, _("There is nothing to download yet. Finish a match first."), 404, back)
-    if not limits.allow(limits.EXPORTS, request.user.pk):
-        return refuse(request, _("You have downloaded your matches many times. Try again in an hour."), 429, back)
+    if wait := limits.spend((limits.EXPORTS, request.user.pk)):
+        return too_many(request, wait)
     chunks = _zipped(match_ids, request.user.pk, get_language())
     headers = {
         "Content-Type": "application/zip",

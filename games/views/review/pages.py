@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
+from basra_site.web.too_many import with_wait
 from games.models import Match, Seat, Upload
 from games.services.analysis import queue, results
 from games.services.matches.records import record_of
@@ -70,9 +71,12 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
         context["moves"] = draw_moves(subject, listed, graded.grades if graded else {}, out_of_band=is_step)
         context["sheets"] = sheets.draw_score_sheets(subject, listed, out_of_band=is_step)
     if is_step:
-        return render(request, "review/step.html", context, status=status)
-    context |= panel_context(subject, stored) | _whole_match(subject)
-    return render(request, "review/page.html", context, status=status)
+        response = render(request, "review/step.html", context, status=status)
+    else:
+        context |= panel_context(subject, stored) | _whole_match(subject)
+        response = render(request, "review/page.html", context, status=status)
+    wait = context["attempt"].wait if "attempt" in context else 0
+    return with_wait(response, wait) if wait else response
 
 
 def _position(subject: Subject, ply: int) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from basra_site.web import limits
+from basra_site.web.too_many import try_again_in
 from games import naming
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
@@ -32,6 +33,8 @@ class Attempt(NamedTuple):
     remark: Remark | None = None
     refusal: str = ""
     status: int = 200
+    # Seconds until the limit on tries allows another.
+    wait: int = 0
 
 
 def is_possible(subject: Subject, ply: int) -> bool:
@@ -57,9 +60,9 @@ def attempt(subject: Subject, ply: int, text: str, user_id: int | None) -> Attem
     except BasraError as error:
         return choosing._replace(refusal=naming.error_text(error), status=400)
     assert move is not None
-    if not limits.allow(limits.SEARCHES, user_id):
-        refusal = _("The limit on tries is %(most)s a minute. Wait a moment.") % {"most": limits.SEARCHES.most}
-        return choosing._replace(refusal=refusal, status=429)
+    if wait := limits.spend((limits.SEARCHES, user_id)):
+        refusal = _("The limit on tries is %(most)s a minute.") % {"most": limits.SEARCHES.most}
+        return choosing._replace(refusal=f"{refusal} {try_again_in(wait)}", status=429, wait=wait)
     if grade := grade_now(view, move):
         return choosing._replace(move=move, remark=Remark(grade))
     return choosing._replace(refusal=_("The bots are busy at live tables. Try again in a moment."), status=429)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from basra_site.web import limits
+from basra_site.web.too_many import try_again_in, with_wait
 from games import naming
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD
@@ -35,8 +36,9 @@ def upload_page(request: HttpRequest) -> HttpResponse:
         return _form(request, _too_large(), text, 413)
     if not file and not text.strip():
         return _form(request, _("Choose a file, or paste a record."), status=400)
-    if not limits.allow(limits.UPLOADS, request.user.pk):
-        return _form(request, _("That is a lot of records in a short time. Try again in ten minutes."), text, 429)
+    if wait := limits.spend((limits.UPLOADS, request.user.pk)):
+        error_text = " ".join([_("That is a lot of records in a short time."), try_again_in(wait)])
+        return with_wait(_form(request, error_text, text), wait)
     try:
         return redirect(uploads.keep(request.user.pk, source))
     except BasraError as error:

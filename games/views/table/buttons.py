@@ -15,7 +15,7 @@ from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
 from games.services.matches import leaving, seating
 from games.services.matchmaking.rematch import rematch as offer_rematch
-from games.services.refusals import NotAllowedError, RefusedError, TooManyError
+from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players
 
@@ -105,8 +105,8 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
         raise NotAllowedError(N_("hints are only for matches against bots"))
     if scene.view is None or table.on_turn is not scene.own:
         raise RefusedError(N_("it is not your turn"))
-    if not limits.allow(limits.SEARCHES, user.pk):
-        raise TooManyError(N_("that is plenty of hints for now; wait a minute"))
+    if wait := limits.spend((limits.SEARCHES, user.pk)):
+        raise TooFastError(N_("that is plenty of hints for now"), wait)
     try:
         move = workers.submit(choose, LEVELS[-1], scene.view, 0, workers.effort()).result(HINT_TIMEOUT)
     except (BrokenExecutor, TimeoutError):
