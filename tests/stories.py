@@ -6,7 +6,7 @@ import uuid
 from accounts.models import User
 from games.bots.greedy import greedy_move
 from games.engine.rules import Rules
-from games.models import Match, Status
+from games.models import Match, Seat, Status
 from games.services.clocks import deadlines
 from games.services.matches import opening, presence, seating, waiting
 from games.services.matches.loading import load
@@ -44,6 +44,13 @@ def dealt(*people, **options):
         table = waiting.add_seed(table.id, user.pk, f"{index + 1:032x}")
     assert table.info.status == Status.PLAYING
     return table
+
+
+def dealt_with_a_bots_seed(user):
+    """As a server would deal that wanted to choose the cards."""
+    table = connect(seated(user, bots="easy", target=0), user)
+    Seat.objects.filter(match=table.id, index=1).update(seed="b" * 32)
+    return waiting.add_seed(table.id, user.pk, f"{1:032x}")
 
 
 def run_clock(table):

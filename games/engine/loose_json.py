@@ -8,8 +8,11 @@ from .errors import N_, RecordError
 from .text import excerpt, tidy
 
 LARGEST_RECORD = 1024 * 1024
+# How many characters are quoted on each side of a syntax error.
+_CONTEXT = 30
 
 _STRING = re.compile(r'("[^"\\]*+(?:\\.[^"\\]*+)*+"?)', re.DOTALL)
+_SPACES = re.compile(r"\s+")
 _TRAILING_COMMA = re.compile(r",(?=\s*+[\]}])")
 # What a chat app puts around pasted code.
 _CODE_FENCE = re.compile(r"\A\ufeff?\s*+```[a-z]*+|```\s*+\Z")
@@ -33,14 +36,20 @@ def load(source: bytes | str) -> Any:
         return json.loads(text, object_pairs_hook=_object, strict=False)
     except json.JSONDecodeError as error:
         raise RecordError(
-            N_("the record is not valid JSON at line %(line)s, column %(column)s"),
+            N_("the record is not valid JSON at line %(line)s, column %(column)s, near: %(text)s"),
             line=error.lineno,
             column=error.colno,
+            text=_around(text, error.pos),
         ) from None
     except RecordError:
         raise
     except (RecursionError, ValueError):
         raise RecordError(N_("the record has a number too long or lists nested too deep")) from None
+
+
+def _around(text: str, position: int) -> str:
+    before, after = _SPACES.sub(" ", text[:position]).lstrip(), _SPACES.sub(" ", text[position:]).rstrip()
+    return ("…" if len(before) > _CONTEXT else "") + excerpt(before[-_CONTEXT:]) + excerpt(after, _CONTEXT)
 
 
 def _encoded(source: bytes | str) -> bytes:

@@ -1,6 +1,7 @@
 """A match record, and how it is written. `record_reader` reads one and `replay` checks it."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,6 +13,19 @@ from .rules import Rules
 from .shuffle import Shuffle
 
 FORMAT = "basra-record/1"
+
+# A record is a file, so these names are the same in every language. No account can have one.
+DELETED_NAME = "(deleted)"
+_BOT_NAME = re.compile(r"([a-z]+) \(bot\)")
+
+
+def bot_name(level: str) -> str:
+    return f"{level} (bot)"
+
+
+def bot_level(name: str) -> str:
+    """The level of the bot that has this name in a record; empty for anyone else."""
+    return found[1] if (found := _BOT_NAME.fullmatch(name)) else ""
 
 
 class RecordedRound(NamedTuple):

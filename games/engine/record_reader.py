@@ -10,6 +10,7 @@ from .moves import FLIP, Move, parse_move
 from .places import REASONS_TO_LEAVE, Leaver
 from .presets import DEFAULT_PRESET
 from .record import FORMAT, Record, RecordedRound
+from .record_keys import check_placing, check_spelling
 from .rules import Rules
 from .shuffle import SEED, Shuffle
 from .text import excerpt, tidy
@@ -45,12 +46,17 @@ def read_record(source: bytes | str) -> Record:
             found=excerpt(written_format),
             known=FORMAT,
         )
-    rules = _rules(_object(_field(document, "rules", {}), "rules"))
+    check_spelling(document, ("format", "rules", "players", "shuffle", "rounds", "left"))
+    written_rules = _object(_field(document, "rules", {}), "rules")
+    check_placing(document, written_rules, ("preset", "teams", "jokers", "target"), "rules")
+    rules = _rules(written_rules)
     rounds = _list(_required(document, "rounds"), "rounds")
     if not 0 < len(rounds) <= MOST_ROUNDS:
         raise RecordError(N_("a record needs from 1 to %(most)s rounds"), most=MOST_ROUNDS)
     if len(rounds) > 1 and not rules.preset.is_basra:
         raise in_round(2, RecordError(N_("Daq Arba' is one round, with no teams and no target")))
+    if isinstance(rounds[0], dict):
+        check_placing(document, rounds[0], ("moves",) if rules.preset.is_basra else ("flips",), "rounds")
     return Record(
         rules,
         tuple(_round(rules, number, fields) for number, fields in enumerate(rounds, 1)),
@@ -103,6 +109,7 @@ def _number(value: object, key: str) -> int:
 
 
 def _rules(fields: dict[str, Any]) -> Rules:
+    check_spelling(fields, ("preset", "players", "teams", "jokers", "target"))
     teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
     if teams is None:
         raise RecordError(N_("“teams” must be true or false"))
@@ -136,6 +143,7 @@ def _shuffle(rules: Rules, value: object) -> Shuffle | None:
     if value is None:
         return None
     fields = _object(value, "shuffle")
+    check_spelling(fields, ("commitment", "secret", "seeds"))
     digests = {key: _word(_required(fields, key), key) for key in ("commitment", "secret")}
     for key, digest in digests.items():
         if not _HEX_64.fullmatch(digest):
@@ -153,6 +161,7 @@ def _leavers(rules: Rules, entries: list[Any]) -> tuple[Leaver, ...]:
     leavers: dict[int, Leaver] = {}
     for entry in entries:
         fields = _object(entry, "left")
+        check_spelling(fields, ("seat", "ply", "why"))
         seat, why = _number(_required(fields, "seat"), "seat"), _word(_required(fields, "why"), "why")
         if seat >= rules.players or seat in leavers:
             raise RecordError(N_("“left” must name seats of this table, counted from 0, once each"))
@@ -165,6 +174,11 @@ def _leavers(rules: Rules, entries: list[Any]) -> tuple[Leaver, ...]:
 def _round(rules: Rules, number: int, value: object) -> RecordedRound:
     try:
         fields = _object(value, "rounds")
+        # Daq Arba' may have either "flips" or a list of moves.
+        if rules.preset.is_basra:
+            check_spelling(fields, ("deck", "moves"))
+        else:
+            check_spelling(fields, ("deck",) if fields.keys() & {"flips", "moves"} else ("deck", "flips", "moves"))
         deck = _deck(rules, _required(fields, "deck"))
         if "flips" in fields and rules.preset.is_basra:
             raise RecordError(N_("flip is a move of Daq Arba' only"))

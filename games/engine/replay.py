@@ -6,8 +6,9 @@ from typing import Any
 from .basra import Basra
 from .errors import N_, BasraError, RecordError
 from .game import Game, start
+from .moves import FLIP, Move
 from .places import leaving_ends_match, places
-from .record import Record
+from .record import Record, bot_level
 from .record_reader import in_move, in_round
 
 
@@ -50,12 +51,13 @@ class Replay:
 def replay(record: Record) -> Replay:
     """Check every deck and move, or raise a RecordError that names the round, the move and the cause."""
     rules = record.rules
+    _check_seeds(record)
     ends_at = min((leaver.ply for leaver in record.left if leaving_ends_match(rules)), default=None)
     game = start(rules, record.rounds[0].deck)
     positions = [game]
     for number, (deck, moves) in enumerate(record.rounds, 1):
         if number > 1:
-            _check_round_is_due(game, number, len(record.rounds[number - 2].moves), bool(moves))
+            _check_round_is_due(record, game, number)
             game = positions[-1] = game.deal(deck)
         if record.shuffle and deck != record.shuffle.deck(rules, number - 1):
             raise in_round(number, RecordError(N_("the deck does not match the shuffle's secret and seeds")))
@@ -63,6 +65,7 @@ def replay(record: Record) -> Replay:
             try:
                 if game.ply == ends_at:
                     raise RecordError(N_("the match has already ended, because a player left"))
+                _check_hand(record, game, move)
                 game = game.play(move)
             except BasraError as error:
                 raise in_move(number, index, error) from None
@@ -71,13 +74,44 @@ def replay(record: Record) -> Replay:
     return Replay(record, tuple(positions))
 
 
-def _check_round_is_due(game: Game, number: int, moves_before: int, has_moves: bool) -> None:
+def _check_seeds(record: Record) -> None:
+    """Nobody can vouch for a bot's seed, so a server that wrote one could choose the cards."""
+    if record.shuffle and record.players:
+        for seat, (name, seed) in enumerate(zip(record.players, record.shuffle.seeds, strict=True)):
+            if seed and bot_level(name):
+                raise RecordError(N_("the shuffle has a seed for seat %(seat)s, but a bot must have none"), seat=seat)
+
+
+def _check_hand(record: Record, game: Game, move: Move) -> None:
+    """The engine refuses this too, but names no hand, because its refusals also reach live tables."""
+    if (
+        isinstance(game, Basra)
+        and game.turn is not None
+        and move != FLIP
+        and move.card not in game.round.hands[game.turn]
+    ):
+        raise RecordError(N_("%(card)s is not in that hand; %(turn)s"), card=move.card, turn=_turn(record, game))
+
+
+def _turn(record: Record, game: Basra) -> RecordError:
+    assert game.turn is not None
+    hand = " ".join(game.round.hands[game.turn])
+    if record.players and (name := record.players[game.turn]):
+        template = N_("it is the turn of %(name)s (seat %(seat)s), who holds %(hand)s")
+        return RecordError(template, name=name, seat=game.turn, hand=hand)
+    return RecordError(
+        N_("it is the turn of seat %(seat)s (counting from 0), who holds %(hand)s"), seat=game.turn, hand=hand
+    )
+
+
+def _check_round_is_due(record: Record, game: Game, number: int) -> None:
     if game.finished:
         cause = RecordError(N_("the match has already ended"))
-        raise in_move(number, 1, cause) if has_moves else in_round(number, cause)
+        raise in_move(number, 1, cause) if record.rounds[number - 1].moves else in_round(number, cause)
     if not game.awaits_deal:
-        cause = RecordError(N_("this move is missing; only the last round may be unfinished"))
-        raise in_move(number - 1, moves_before + 1, cause)
+        assert isinstance(game, Basra)
+        template = N_("this move is missing, and only the last round may be unfinished; %(turn)s")
+        raise in_move(number - 1, len(game.round.plays) + 1, RecordError(template, turn=_turn(record, game)))
 
 
 def _check_leavers(record: Record, game: Game) -> None:

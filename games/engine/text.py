@@ -32,8 +32,8 @@ def tidy(text: str) -> str:
     return text if text.isascii() else text.translate(_PLAIN)
 
 
-def excerpt(value: object) -> str:
+def excerpt(value: object, longest: int = LONGEST_QUOTE) -> str:
     """A piece of input that is safe to repeat in a one-line message."""
     text = str(value)
-    shown = "".join(c if c.isprintable() else "?" for c in text[:LONGEST_QUOTE])
-    return shown + "…" if len(text) > LONGEST_QUOTE else shown
+    shown = "".join(c if c.isprintable() else "?" for c in text[:longest])
+    return shown + "…" if len(text) > longest else shown

@@ -5,9 +5,10 @@ import json
 import pytest
 
 from games.engine.errors import BasraError
+from games.engine.game import start
 from games.engine.loose_json import LARGEST_RECORD
 from games.engine.rules import Rules
-from tests.engine.positions import deck_starting, recorded, result_of
+from tests.engine.positions import after, deck_starting, random_match, recorded, result_of
 
 # Seat 0 holds 5D 7H KS JS, seat 1 holds 9C 8C QC 10C, and the floor is AS 2H 3C 4D.
 DECK = " ".join(deck_starting(Rules.of(), "5D 9C 7H 8C KS QC JS 10C AS 2H 3C 4D"))
@@ -147,3 +148,77 @@ def test_at_a_larger_table_play_goes_on_and_the_leaver_comes_last():
     assert result_of(record)["places"] == [3 if place == 1 else place - 1 for place in expected["places"]]
     record["rounds"][0]["moves"].pop()
     assert result_of(record)["places"] is None
+
+
+def test_a_seed_for_a_bot_is_refused_though_the_decks_follow_from_it():
+    record = json.loads(random_match(Rules.of(target=0), seed=1)[1].as_json())
+    assert result_of(record)["shuffle"] == "verified"
+    record["players"][1] = "easy (bot)"
+    assert refusal(record) == "the shuffle has a seed for seat 1, but a bot must have none"
+
+
+@pytest.mark.parametrize(
+    ("names", "turn"),
+    [
+        (["mona", "sami"], "sami (seat 1)"),
+        (["mona", ""], "seat 1 (counting from 0)"),
+        (None, "seat 1 (counting from 0)"),
+    ],
+)
+def test_a_skipped_move_says_whose_turn_it_is_and_their_hand(names, turn):
+    told = f"it is the turn of {turn}, who holds 8C 9C 10C QC"
+    record = typed("KS", "7H", players=names)
+    assert refusal(record) == f"round 1, move 2: 7H is not in that hand; {told}"
+    record["rounds"] = typed("KS")["rounds"] * 2
+    assert refusal(record).endswith(f"may be unfinished; {told}")
+
+
+def test_the_engine_itself_names_no_hand_since_its_refusals_reach_live_tables():
+    with pytest.raises(BasraError, match=r"^9C is not in that hand$"):
+        after(start(Rules.of(), tuple(DECK.split())), "9C")
+
+
+@pytest.mark.parametrize("indent", [None, 8])
+def test_a_syntax_error_quotes_the_text_around_it(indent):
+    text = json.dumps(typed("KS", "9C", "JS", "8C"), indent=indent).replace('"9C",', '"9C"')
+    message = refusal(text)
+    assert '"KS", "9C" "JS", "8C"' in message and message.isprintable() and len(message) < 130
+
+
+def misspelt(value, key, slip):
+    """Every copy of the value that has one of its keys written as the slip."""
+    if isinstance(value, list):
+        yield from ([each, *value[1:]] for each in misspelt(value[0], key, slip))
+    elif isinstance(value, dict):
+        if key in value:
+            yield {slip if name == key else name: inner for name, inner in value.items()}
+        for name, inner in value.items():
+            yield from (value | {name: each} for each in misspelt(inner, key, slip))
+
+
+KEYS = "format rules preset players teams jokers target shuffle commitment secret seeds rounds deck moves flips"
+
+
+@pytest.mark.parametrize("key", [*KEYS.split(), "left", "seat", "ply", "why"])
+def test_a_near_miss_of_any_absent_key_is_named(key):
+    record, _ = recorded(preset="daq-arba" if key == "flips" else "egyptian", players=2)
+    record |= {"players": ["mona", "sami"], "left": [{"seat": 1, "ply": 9, "why": "timeout"}]}
+    for slip in (key[:-1], key + "s", key[1] + key[0] + key[2:], key[0] + "z" + key[2:]):
+        copies = list(misspelt(record, key, slip))
+        assert copies
+        for copy in copies:
+            assert refusal(copy).endswith(f"“{slip}” is not a key here; you may have meant “{key}”")
+
+
+def test_a_key_at_the_wrong_level_is_named():
+    assert refusal(typed(preset="egyptian")) == "“preset” belongs inside “rules”"
+    assert refusal({"rounds": [{"deck": DECK}], "moves": ["KS"]}) == "“moves” belongs inside “rounds”"
+
+
+def test_other_unknown_keys_and_near_misses_of_present_keys_are_ignored():
+    notes = dict.fromkeys(
+        ("note", "date", "results", "rated", "time", "title", "event", "place", "played_at", "text"), 1
+    )
+    record = typed("KS", rules=dict(notes), rule="as at home", round=1, **notes)
+    record["rounds"][0] |= notes | {"move": 1, "flip": 1}
+    assert result_of(record) == result_of(typed("KS"))

@@ -7,7 +7,7 @@ from django.db.models import F
 from games.models import Career, Match, Move, Rating, RatingChange, Rivalry, Round, Seat
 from games.services.matches.leaving import resign
 from games.services.matches.seating import stand_up
-from tests.stories import dealt, finished, play_on, run_clock, seated
+from tests.stories import dealt, dealt_with_a_bots_seed, finished, play_on, run_clock, seated
 
 
 def audit():
@@ -44,6 +44,7 @@ DAMAGE = {
     "does not follow from the secret": lambda m: Match.objects.filter(pk=m.pk).update(secret="ab" * 32),
     "the deck of round 1": lambda m: Round.objects.filter(match=m).update(deck="AS"),
     "and the seeds": lambda m: m.seats.filter(index=0).update(seed="f" * 32),
+    "no browser could have sent": lambda m: m.seats.filter(index=0).update(seed="a|b"),
     "move 8 is missing": lambda m: m.moves.filter(ply=7).delete(),
     "move 3 is not legal": lambda m: m.moves.filter(ply=2).update(text=m.moves.get(ply=0).text),
     "out of turn": lambda m: Move.objects.filter(match=m, ply=2).update(seat=1),
@@ -97,3 +98,10 @@ def test_a_career_that_its_matches_do_not_explain_is_named(mona, sami, damage, f
     damage(mona)
     passed, printed = audit()
     assert not passed and f"The career of mona: {finding}" in printed and sami.username not in printed
+
+
+def test_a_seed_stored_for_a_bot_is_named_though_the_decks_follow_from_it(mona):
+    code = dealt_with_a_bots_seed(mona).info.code
+    passed, printed = audit()
+    assert not passed and code in printed and "seat 1 is a bot's but has a seed" in printed
+    assert "does not follow" not in printed

@@ -53,7 +53,10 @@ def test_a_wrong_record_says_where_and_why_and_keeps_the_text(client):
     answer, page = send(client, text=text)
     assert answer.status_code == 400
     error = words(page, "#upload-error").replace("\u2066", "").replace("\u2069", "")
-    assert error == "Round 1, move 2: 5S is not in that hand."
+    assert (
+        error
+        == "Round 1, move 2: 5S is not in that hand; it is the turn of seat 1 (counting from 0), who holds 2S 4S 6S 8S."
+    )
     assert page.css_first("textarea").text() == text
     assert not Upload.objects.exists()
 

@@ -8,7 +8,7 @@ from games.engine.errors import BasraError, UnknownRulesError
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.places import leaving_ends_match, places
-from games.engine.shuffle import Shuffle
+from games.engine.shuffle import SEED, Shuffle
 from games.models import EndReason, Match, Result, Seat, Status
 
 from .ratings import check_changes
@@ -22,14 +22,16 @@ def audit_match(match_id: int) -> tuple[Match, list[str]]:
     """The match, and all that is wrong with it."""
     while True:
         match = Match.objects.get(pk=match_id)
+        findings: list[str] = []
         try:
-            findings = list(_check(match))
+            # What was found before an error is kept.
+            findings.extend(_check(match))
         except DisagreementError as finding:
-            findings = [str(finding)]
+            findings.append(str(finding))
         except UnknownRulesError as error:
-            findings = [f"it cannot be read: {error}"]
+            findings.append(f"it cannot be read: {error}")
         except (LookupError, ValueError) as error:
-            findings = [f"it cannot be read ({type(error).__name__})"]
+            findings.append(f"it cannot be read ({type(error).__name__})")
         # A match that moved on while it was being read disagrees only with its own past.
         if not findings or Match.objects.filter(pk=match_id, version=match.version).exists():
             return match, findings
@@ -39,6 +41,11 @@ def _check(match: Match) -> Iterator[str]:
     seats = list(match.seats.select_related("user").order_by("index"))
     if match.status != Status.FINISHED and match.rating_changes.exists():
         yield "it changed ratings though it has not been finished"
+    for seat in seats:
+        if seat.seed and (seat.bot or seat.user_id is None):
+            yield f"seat {seat.index} is a bot's but has a seed"
+        elif seat.seed and not SEED.fullmatch(seat.seed):
+            yield f"seat {seat.index} has a seed that no browser could have sent"
     if match.started_at is None:
         if match.status in (Status.PLAYING, Status.FINISHED) or match.moves.exists():
             yield "it was played but never dealt"

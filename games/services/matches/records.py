@@ -2,7 +2,7 @@
 
 from games.engine.moves import parse_move
 from games.engine.places import Leaver
-from games.engine.record import Record, RecordedRound
+from games.engine.record import DELETED_NAME, Record, RecordedRound, bot_name
 from games.engine.rounds import OPENING_FLOOR
 from games.engine.shuffle import Shuffle
 from games.models import Match, Seat
@@ -29,7 +29,6 @@ def record_of(match: Match) -> Record:
 
 
 def _name(seat: Seat) -> str:
-    """The same in every language, since a record is a file."""
     if seat.user is None:
-        return f"{seat.bot} (bot)"
-    return "(deleted)" if seat.user.deleted_at else seat.user.username
+        return bot_name(seat.bot)
+    return DELETED_NAME if seat.user.deleted_at else seat.user.username
