@@ -19,7 +19,9 @@ from .position import Position
 # One for each side, from 0 to 1, adding up to 1.
 Chances = tuple[float, ...]
 
-SMALLEST_SWING = 0.05
+SMALLEST_SWING = 0.03
+# A side with this chance has as good as won.
+DECIDED = 0.9
 # The forecast assumes expert play. A lead is less safe between weaker players, so odds are raised to this power.
 _CONFIDENCE = 0.75
 
@@ -30,7 +32,7 @@ class TurningPoint(NamedTuple):
     # The side whose chance rose most on this move, and by how much.
     side: int
     swing: float
-    # Whether the move was a mistake or a blunder, rather than a good move or the luck of the deal.
+    # Always true now. The field was released, so it stays.
     fault: bool
 
 
@@ -73,22 +75,30 @@ def match_chances(positions: Sequence[Basra]) -> list[Chances]:
 
 
 def turning_points(
-    chart: Sequence[Sequence[float]], grades: Sequence[Grade | None], most: int = 6
+    chart: Sequence[Sequence[float]],
+    grades: Sequence[Grade | None],
+    most: int = 6,
+    sides: Sequence[int] | None = None,
 ) -> list[TurningPoint]:
-    """The worst mistakes (at most half of `most`) and the largest swings in the chart, in order of play.
+    """The costliest mistakes that lowered their side's chance while the match was still open, in order of play.
 
+    A swing alone is not enough: the chart also moves with each deal, and with each card that a player learns of.
     `grades` has one entry a move, with None for a move that should not be blamed, such as a timeout.
+    `sides` has the side that made each move. Without it, the side whose chance fell most is taken to have moved.
     """
-    faults = {
-        ply: each.severity
-        for ply, each in enumerate(grades)
-        if each and each.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)
-    }
-    points = []
-    for ply in range(len(chart) - 1):
-        rises = [after - before for before, after in zip(chart[ply], chart[ply + 1], strict=True)]
-        points.append(TurningPoint(ply, rises.index(max(rises)), round(max(rises), 3), ply in faults))
+    costs = {}
+    for ply, grade in enumerate(grades):
+        if grade is None or not _may_turn_a_match(grade):
+            continue
+        before, after = chart[ply], chart[ply + 1]
+        rises = [round(new - old, 3) for old, new in zip(before, after, strict=True)]
+        own = sides[ply] if sides else rises.index(min(rises))
+        was_open = before[own] > 1 - DECIDED and after[own] < DECIDED
+        if was_open and -rises[own] >= SMALLEST_SWING:
+            costs[TurningPoint(ply, rises.index(max(rises)), max(rises), True)] = -rises[own] * grade.severity
+    return sorted(sorted(costs, key=lambda point: -costs[point])[:most])
 
-    worst = sorted((each for each in points if each.fault), key=lambda each: -faults[each.ply])[: most // 2]
-    swings = [each for each in points if each.swing >= SMALLEST_SWING and each not in worst]
-    return sorted(worst + sorted(swings, key=lambda each: -each.swing)[: most - len(worst)])
+
+def _may_turn_a_match(grade: Grade) -> bool:
+    # In a solved ending even a small loss is certain, and one point can decide the match.
+    return grade.is_fault and (grade.verdict is not Verdict.INACCURACY or not grade.error)

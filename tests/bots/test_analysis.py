@@ -123,17 +123,31 @@ def test_a_basra_raises_its_makers_chances():
     assert chances(view)[0] > chances(view, Move("KH"))[0] + 0.05
 
 
-def test_turning_points_are_the_worst_faults_and_the_largest_swings():
-    chart = [(first, 1 - first) for first in (0.5, 0.51, 0.49, 0.2, 0.3, 0.31)]
-    good, blunder = Grade(Move("KH"), Verdict.GOOD), Grade(Move("KH"), Verdict.BLUNDER, severity=9)
-    grades = [good, blunder, good, None, good]
+@pytest.mark.parametrize(
+    ("before", "after", "verdict", "error", "is_listed"),
+    [
+        (0.6, 0.4, Verdict.MISTAKE, 0.5, True),
+        (0.97, 0.3, Verdict.BLUNDER, 0.5, True),
+        (1.0, 0.0, Verdict.INACCURACY, 0, True),
+        (0.6, 0.37, Verdict.INACCURACY, 0.5, False),
+        (0.6, 0.37, Verdict.BEST, 0, False),
+        (0.37, 0.6, Verdict.BEST, 0, False),
+        (0.6, 0.59, Verdict.BLUNDER, 0.5, False),
+        (0.4, 0.6, Verdict.BLUNDER, 0.5, False),
+        (0.07, 0.01, Verdict.BLUNDER, 0.5, False),
+        (0.99, 0.93, Verdict.BLUNDER, 0.5, False),
+    ],
+)
+def test_a_turning_point_is_a_mistake_that_cost_chances_in_an_open_match(before, after, verdict, error, is_listed):
+    chart, grades = [(before, 1 - before), (after, 1 - after)], [Grade(Move("KH"), verdict, 5, error, 4)]
+    expected = [TurningPoint(0, side=1, swing=round(before - after, 3), fault=True)] * is_listed
+    assert turning_points(chart, grades, sides=[0]) == expected
 
-    assert turning_points(chart, grades) == [
-        TurningPoint(1, side=1, swing=0.02, fault=True),
-        TurningPoint(2, side=1, swing=0.29, fault=False),
-        TurningPoint(3, side=0, swing=0.1, fault=False),
-    ]
-    assert [point.ply for point in turning_points(chart, grades, most=2)] == [1, 2]
+
+def test_the_costliest_turning_points_are_kept_in_order_of_play_and_a_timeout_is_none():
+    chart = [(first, 1 - first) for first in (0.8, 0.7, 0.65, 0.4, 0.1)]
+    grades = [*[Grade(Move("KH"), Verdict.BLUNDER, severity=9)] * 3, None]
+    assert [point.ply for point in turning_points(chart, grades, most=2)] == [0, 2]
 
 
 def test_the_reasons_in_real_play_state_true_facts():

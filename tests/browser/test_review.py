@@ -1,9 +1,13 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
+from games.engine.record import RecordedRound
+from games.engine.record_reader import read_record
+from tests.browser.review_screens import layout_faults, make_old
 from tests.browser.visitor import PHONE
 from tests.players import PASSWORD, unique
 
@@ -224,3 +228,72 @@ def test_the_shuffle_check_covers_rounds_that_are_not_listed(visit, long_upload)
     page.locator(".deck").last.evaluate("deck => deck.textContent = deck.textContent.split(' ').reverse().join(' ')")
     assert checked(page) == ("failed", "decks-bad")
     assert page.text_content("#shuffle-bad-rounds") == "12"
+
+
+def upload(page, record):
+    page.goto("/records/")
+    page.fill("[name=text]", record.as_json())
+    page.click("#upload button")
+
+
+def test_an_upload_with_the_other_seed_and_the_decks_replaced_never_passes(visit, played):
+    page, code = visit().signed_up("hala").page, played[2]
+    real = read_record(page.request.get(f"/m/{code}/record.json").body())
+    kept = {"commitment": real.shuffle.commitment, "seed": real.shuffle.seeds[0]}
+    shuffle = real.shuffle._replace(seeds=(kept["seed"], OTHER_SEED))
+    upload(page, replace(real, shuffle=shuffle, rounds=(RecordedRound(shuffle.deck(real.rules, 0), ()),), left=()))
+    assert checked(page, code, **kept) == ("partial",)
+
+    forged = page.url
+    page.goto(f"/m/{code}/review/")
+    expect(page.locator("[data-verdict]:visible")).to_contain_text("Only the other players", use_inner_text=True)
+    page.goto(forged)
+    assert checked(page) == ("failed", "deal-bad")
+
+
+def test_a_bots_seed_fails_the_check_and_only_a_deal_against_bots_is_called_fair(visit, server):
+    rigged, honest = server.run(f"""
+nour = person({unique("nour")!r})
+print(play_on(dealt_with_a_bots_seed(nour)).info.code, finished(nour, bots="easy").code)
+""").split()
+    page = visit().page
+    page.goto(f"/m/{rigged}/review/")
+    commitment = page.text_content("#shuffle-commitment")
+    assert checked(page) == checked(page, rigged, commitment=commitment, seed=OWN_SEED) == ("failed", "bot-bad")
+    page.goto(f"/m/{honest}/review/")
+    assert checked(page, honest, commitment=commitment, seed=OWN_SEED) == ("passed",)
+    assert page.locator("[data-verdict]:visible").inner_text() == "The deal was fair: every check passed."
+
+
+@pytest.fixture(scope="module")
+def six_card_hands(server):
+    return server.run(f"""
+print(finished(person({unique("abdulrahman")!r}), bots="easy", players=4, teams=True, preset="lebanese").code)
+""")
+
+
+@pytest.mark.parametrize(("size", "text_size"), [(PHONE, 100), (PHONE, 200), ((180, 320), 100)])
+def test_an_old_phone_shows_every_card_and_the_answer_to_a_try_at_any_zoom(visit, six_card_hands, size, text_size):
+    visitor = visit("ar", size).signed_up("hala")
+    make_old(visitor.context, text_size)
+    page = visitor.page
+    page.goto(f"/m/{six_card_hands}/review/?ply=2&try=")
+    page.locator(".options a").last.click()
+    verdict = page.locator("#commentary .verdict")
+    expect(verdict).to_be_in_viewport(ratio=0.99)
+    assert (
+        verdict.bounding_box()["y"] + verdict.bounding_box()["height"] < page.locator(".sections").bounding_box()["y"]
+    )
+    assert layout_faults(page) == []
+    page.click("#review-last")
+    is_at(page, 48)
+    assert layout_faults(page) == []
+
+
+def test_a_low_laptop_shows_a_whole_score_sheet_beside_the_moves(visit, played):
+    page = visit(size=(1366, 650)).page
+    page.goto(f"/m/{played[1]}/review/?ply=51")
+    for part in ("#commentary thead", "#commentary tfoot", "#moves [data-to='48']", "#moves [data-to='54']", ".steps"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+    rows, totals = (page.locator(f"#commentary {part}").bounding_box() for part in ("tbody", "tfoot"))
+    assert rows["y"] + rows["height"] <= totals["y"] + 1

@@ -100,7 +100,8 @@ def test_the_findings_cover_the_whole_of_a_long_match(client, mona):
         page = opened(client, address, ply=ply)
         assert words(page, "#commentary .verdict") == VERDICT_NAMES[grades[ply - 1].verdict]
         assert page.css(".odds [dir]")[0].text() == f"{round(100 * chances[ply][0])}%"
-    turns = [point.ply + 1 for point in turning_points(chances, grades)]
+    turns = [point.ply + 1 for point in turning_points(chances, grades, sides=[g.last.seat for g in games[1:]])]
+    assert turns
     assert [int(number.text()) for number in page.css(".turns .move-number")] == turns
     own = [grade for grade, game in zip(grades, games[1:], strict=True) if game.last.seat == 0]
     assert words(page, ".accuracy .figure") == f"{round(accuracy(own))}%"
@@ -115,6 +116,15 @@ def test_what_an_earlier_version_stored_is_filled_in_by_the_first_view(client, m
     assert (Outline.objects.count(), AnalysedRound.objects.count()) == (1, 9) and Analysis.objects.get().summary
     uploads.remove(mona.pk, address.split("/")[2])
     assert not Outline.objects.exists() and not AnalysedRound.objects.exists()
+
+
+def test_a_summary_of_an_earlier_kind_is_made_again(client, mona):
+    address = uploaded(mona, 3, analysed=True)
+    before, old = opened(client, address).css_first("#analysis").html, Analysis.objects.get().summary
+    del old["version"]
+    old["turns"] = [{"ply": 1, "play": old["turns"][0]["play"], "fault": None, "side": 0, "swing": 0.23}]
+    Analysis.objects.update(summary=old)
+    assert opened(client, address).css_first("#analysis").html == before
 
 
 def test_a_long_match_of_this_site_is_outlined_once_and_a_short_one_never(client, mona, django_assert_max_num_queries):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError
 
-from games.engine.places import Leaver
+from games.engine.places import Leaver, leaving_ends_match, places
 from games.engine.record import RecordedRound
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
@@ -43,6 +43,18 @@ class Course(NamedTuple):
         """Whether the seat's own player chose that move, and not the clock or a bot standing in."""
         return self.author(ply) == (Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON)
 
+    @property
+    def leavers(self) -> set[int]:
+        return {leaver.seat for leaver in self.left}
+
+    @property
+    def places(self) -> tuple[int, ...] | None:
+        """One for each side; None if play stopped short of the match's end."""
+        timeline = self.timeline
+        if timeline.finished or (self.left and leaving_ends_match(timeline.rules)):
+            return places(timeline.rules, timeline.standings, self.leavers)
+        return None
+
 
 def course_of(source: Match | Upload) -> Course:
     """Stores the outline if it is missing. It saves a query to fetch the source with `select_related("outline")`."""
@@ -77,10 +89,16 @@ def _replay_match(match: Match) -> tuple[Timeline, str]:
 
 
 def _of_upload(upload: Upload) -> Course:
-    outline = getattr(upload, "outline", None) or outline_upload(upload, replay(read_record(upload.record)))
+    outline = getattr(upload, "outline", None) or outline_upload(upload, _replay_upload(upload))
     heading = read_record(outline.heading)
     timeline = Timeline.from_dict(heading.rules, outline.timeline)
     return Course(timeline, outline.timeline["authors"], frozenset(), heading.shuffle, heading.left, heading.players)
+
+
+def _replay_upload(upload: Upload) -> Replay:
+    """An upload stored under a looser check of the shuffle still opens. The browser's check then reports on it."""
+    record = read_record(upload.record)
+    return replace(replay(replace(record, shuffle=None)), record=record)
 
 
 def outline_upload(upload: Upload, replayed: Replay) -> Outline:

@@ -11,7 +11,7 @@ from games.models import AnalysedRound, Analysis
 
 from . import sql
 from .outlines import Course
-from .summary import Summary, summarise
+from .summary import VERSION, Summary, summarise
 
 
 class Results(NamedTuple):
@@ -24,7 +24,7 @@ class Results(NamedTuple):
 def file(analysis: Analysis, course: Course) -> None:
     """Store a finished analysis's summary and its rounds."""
     analysis.refresh_from_db(fields=["grades", "chances"])
-    grades, chances = analysis.grades, analysis.chances
+    grades, chances = analysis.grades, _without_leavers(course, analysis.chances)
     analysis.summary = summarise(course, grades, chances)
     rounds = [
         AnalysedRound(analysis=analysis, number=number, grades=grades[start:end], chances=chances[start : end + 1])
@@ -32,8 +32,29 @@ def file(analysis: Analysis, course: Course) -> None:
     ]
     # Another request may have filed it, or removed its upload.
     with suppress(IntegrityError), transaction.atomic():
-        AnalysedRound.objects.bulk_create(rounds, ignore_conflicts=True)
+        AnalysedRound.objects.bulk_create(
+            rounds, update_conflicts=True, update_fields=["chances"], unique_fields=["analysis", "number"]
+        )
         Analysis.objects.filter(pk=analysis.pk).update(summary=analysis.summary)
+
+
+def _without_leavers(course: Course, chances: Sequence[Sequence[float]]) -> list[Sequence[float]]:
+    """The forecast knows only the cards, but a leaver with no partner comes last whatever the points."""
+    chart = list(chances)
+    if course.timeline.rules.teams or not course.left:
+        return chart
+    for ply, forecast in enumerate(chances):
+        gone = {leaver.seat for leaver in course.left if leaver.ply < ply}
+        if gone and len(gone) < len(forecast):
+            # The floor keeps the shares defined when the leaver was sure to win.
+            chart[ply] = _shares([0 if side in gone else max(chance, 1e-6) for side, chance in enumerate(forecast)])
+    if course.timeline.finished and course.places:
+        chart[-1] = _shares([place == 1 for place in course.places])
+    return chart
+
+
+def _shares(weights: Sequence[float]) -> list[float]:
+    return [round(weight / sum(weights), 3) for weight in weights]
 
 
 def summary_of(analysis: Analysis, course: Course) -> Summary:
@@ -52,6 +73,6 @@ def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
 
 
 def _file_if_missing(analysis: Analysis, course: Course) -> None:
-    """Earlier versions stored no summary."""
-    if analysis.summary is None:
+    """Earlier versions stored no summary, or one of another kind."""
+    if (analysis.summary or {}).get("version") != VERSION:
         file(analysis, course)

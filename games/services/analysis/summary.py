@@ -6,10 +6,13 @@ from math import ceil
 from typing import Any, TypedDict
 
 from games.bots.analysis import Grade, Verdict, accuracy
-from games.bots.chances import TurningPoint, turning_points
+from games.bots.chances import turning_points
 from games.engine.basra import Basra
 
 from .outlines import Course
+
+# Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
+VERSION = 2
 
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 # A long match's chart has evenly spaced points, and dots for its worst mistakes only.
@@ -27,14 +30,15 @@ class TurnSummary(TypedDict):
     ply: int
     # The fields of its `Play`, so that telling it needs no replay.
     play: Sequence[Any]
-    # Its grade, if it was a fault.
-    fault: dict[str, Any] | None
-    # The side whose chance rose, and by how much.
-    side: int
-    swing: float
+    # Its grade.
+    fault: dict[str, Any]
+    # The chance of the side that made it.
+    before: float
+    after: float
 
 
 class Summary(TypedDict):
+    version: int
     # The chart's points: a ply, and each side's chance there.
     points: list[tuple[int, Sequence[float]]]
     # The ply and the verdict of mistakes and blunders. Each is at one of the points.
@@ -47,7 +51,9 @@ def summarise(course: Course, grades: Sequence[dict[str, Any]], chances: Sequenc
     timeline = course.timeline
     # Leaves out the moves that a player is not to be judged by.
     own = {ply: Grade.from_dict(grade) for ply, grade in enumerate(grades, 1) if course.is_own_move(ply)}
-    turns = turning_points(chances, [own.get(ply) for ply in range(1, len(grades) + 1)])
+    moves = range(1, len(grades) + 1)
+    sides = [timeline.rules.side_of(timeline.mover(ply)) for ply in moves]
+    turns = turning_points(chances, [own.get(ply) for ply in moves], sides=sides)
     slips = [ply for ply, grade in own.items() if grade.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)]
     plies: Sequence[int] = range(len(chances))
     if timeline.is_long:
@@ -55,13 +61,14 @@ def summarise(course: Course, grades: Sequence[dict[str, Any]], chances: Sequenc
         spaced = plies[:: ceil(len(plies) / SPACED_POINTS)]
         plies = sorted({*spaced, plies[-1], *slips, *(turn.ply + after for turn in turns for after in (0, 1))})
     return Summary(
+        version=VERSION,
         points=[(ply, chances[ply]) for ply in plies],
         dots=[(ply, own[ply].verdict.value) for ply in slips],
         seats=[
             _seat([grade for ply, grade in own.items() if timeline.mover(ply) == seat])
             for seat in range(timeline.rules.players)
         ],
-        turns=[_turn(course, turn, own.get(turn.ply + 1)) for turn in turns],
+        turns=[_turn(course, turn.ply + 1, own[turn.ply + 1], chances) for turn in turns],
     )
 
 
@@ -70,8 +77,10 @@ def _seat(grades: Sequence[Grade]) -> SeatSummary:
     return SeatSummary(accuracy=accuracy(grades), faults=[verdicts[fault] for fault in FAULTS])
 
 
-def _turn(course: Course, point: TurningPoint, grade: Grade | None) -> TurnSummary:
-    game = course.timeline[point.ply + 1]
+def _turn(course: Course, ply: int, grade: Grade, chances: Sequence[Sequence[float]]) -> TurnSummary:
+    game = course.timeline[ply]
     assert isinstance(game, Basra) and game.last
-    fault = grade.as_dict() if grade and grade.is_fault else None
-    return TurnSummary(ply=game.ply, play=game.last, fault=fault, side=point.side, swing=point.swing)
+    side = game.rules.side_of(game.last.seat)
+    return TurnSummary(
+        ply=ply, play=game.last, fault=grade.as_dict(), before=chances[ply - 1][side], after=chances[ply][side]
+    )

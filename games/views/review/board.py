@@ -1,6 +1,6 @@
 """One position as it is drawn, with every hand open."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -9,11 +9,13 @@ from django.utils.translation import get_language, get_language_bidi
 from games.engine.basra import Basra
 from games.engine.cards import Card, Cards
 from games.engine.daq_arba import DaqArba, Effect
+from games.engine.game import Game
 from games.engine.moves import Move
 from games.views.common.rendering import macros
 
 from .commentary import result_told
-from .subject import Player, Subject
+from .players import Player
+from .subject import Subject
 
 # Anticlockwise from the bottom.
 CHAIRS = {2: ("bottom", "top"), 3: ("bottom", "right", "left"), 4: ("bottom", "right", "top", "left")}
@@ -46,6 +48,7 @@ class Chair:
 
 @dataclass(frozen=True, slots=True)
 class Board:
+    game: Game
     chairs: tuple[Chair, ...]
     floor: tuple[Shown, ...]
     # The move just made: its card, then what it took.
@@ -59,7 +62,7 @@ class Board:
 
 def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool = False) -> Board:
     """The cards of the move `lit` are marked, wherever they now lie. Someone trying a move sees only that hand."""
-    game = subject.timeline[ply]
+    game = _where_it_was_played(subject, ply) if lit and not trying else subject.timeline[ply]
     marks = dict.fromkeys((lit.card, *lit.takes), "tried" if trying else "better") if lit else {}
     if isinstance(game, DaqArba):
         marks = dict.fromkeys(game.burnt, "burnt")
@@ -72,10 +75,11 @@ def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool =
         return tuple(Shown(card, marks.get(card, "")) for card in cards)
 
     played = shown((game.last.card,))[0] if game.last else None
-    laid = played.card if played and not _new_round(subject, ply) else None
+    laid = played.card if played and (isinstance(game, DaqArba) or game.round.plays) else None
     return Board(
+        game=game,
         chairs=tuple(
-            _chair(subject, ply, seat, shown(game.round.hands[seat]) if isinstance(game, Basra) else (), trying)
+            _chair(subject, game, seat, shown(game.round.hands[seat]) if isinstance(game, Basra) else (), trying)
             for seat in range(subject.rules.players)
         ),
         floor=tuple(Shown(card, f"{marks} laid" if card == laid else marks) for card, marks in shown(floor)),
@@ -84,8 +88,8 @@ def board_at(subject: Subject, ply: int, lit: Move | None = None, trying: bool =
     )
 
 
-def draw_board(subject: Subject, ply: int, board: Board) -> SafeString:
-    game = subject.timeline[ply]
+def draw_board(subject: Subject, board: Board) -> SafeString:
+    game = board.game
     return SafeString(
         macros("review/board", get_language()).position(
             board,
@@ -93,20 +97,26 @@ def draw_board(subject: Subject, ply: int, board: Board) -> SafeString:
             subject.last_ply,
             mover=subject.players[game.last.seat].name if game.last else "",
             result=result_told(subject) if game.finished else "",
+            has_winner=bool(subject.winners),
             direction="rtl" if get_language_bidi() else "ltr",
         )
     )
 
 
-def _new_round(subject: Subject, ply: int) -> bool:
-    return subject.timeline.round_on_table(ply) > subject.timeline.round_of_move(ply)
+def _where_it_was_played(subject: Subject, ply: int) -> Game:
+    """The position after a move. If that ended a round, its floor is left lying and the next round is not dealt."""
+    timeline = subject.timeline
+    number = timeline.round_of_move(ply)
+    if ply < timeline.starts[number + 1] or (ended := timeline.end_of(number)).turn is not None:
+        return timeline[ply]
+    return replace(ended, round=replace(ended.round, floor=ended.finished_rounds[-1].leftover))
 
 
-def _chair(subject: Subject, ply: int, seat: int, hand: tuple[Shown, ...], trying: bool) -> Chair:
-    game, rules = subject.timeline[ply], subject.rules
+def _chair(subject: Subject, game: Game, seat: int, hand: tuple[Shown, ...], trying: bool) -> Chair:
+    rules = subject.rules
     side = rules.side_of(seat)
     where = CHAIRS[rules.players][(seat - (subject.own_seat or 0)) % rules.players]
-    has_left = any(leaver.seat == seat and leaver.ply <= ply for leaver in subject.course.left)
+    has_left = any(leaver.seat == seat and leaver.ply <= game.ply for leaver in subject.course.left)
     sitting = (seat, side, where, subject.players[seat], game.turn == seat, has_left)
     if isinstance(game, DaqArba):
         return Chair(*sitting, cards=len(game.stacks[seat]))

@@ -8,9 +8,11 @@ from django.utils.translation import gettext as _
 from games.engine.basra import Basra
 from games.engine.captures import sweeps
 from games.engine.daq_arba import LAST_RECYCLED_FLIP, DaqArba, Effect
+from games.engine.game import Game
 from games.engine.presets import Preset
 from games.engine.rounds import Play
 from games.models import Author, Match, Status
+from games.views.common.ties import ties_told
 
 from .subject import Subject
 from .words import pips, sentence
@@ -56,9 +58,9 @@ def _flip_template(game: DaqArba) -> str:
     return _("%(name)s: %(card)s pays %(paid)s of 4.") if game.last.paid else _("%(name)s: %(card)s goes on the pile.")
 
 
-def notes(subject: Subject, ply: int) -> Iterator[str]:
-    """Who really made the move, and all that followed from it before the next."""
-    game = subject.timeline[ply]
+def notes(subject: Subject, game: Game) -> Iterator[str]:
+    """Who really made the move that led to the position shown, and all that followed from it before the next."""
+    ply = game.ply
     if ply and subject.course.author(ply) == Author.TIMEOUT:
         yield _("The clock ran out, so this move was made automatically.")
     elif ply and subject.course.author(ply) == Author.BOT and not subject.course.is_own_move(ply):
@@ -75,11 +77,15 @@ def notes(subject: Subject, ply: int) -> Iterator[str]:
             yield leaving_told(subject, leaver.seat, leaver.why)
     if ply == subject.last_ply:
         yield result_told(subject)
+        if ties := ties_of(subject):
+            yield ties
 
 
 def _deal_notes(game: Basra) -> Iterator[str]:
     current = game.round
-    if not current.plays:
+    if current.turn is None and current.floor:
+        yield _("The round is over. The table shows the floor that its last move left.")
+    elif not current.plays:
         if game.ply:
             yield _("The round is over, and round %(number)s is on the table.") % {"number": current.number + 1}
         if current.buried:
@@ -98,6 +104,12 @@ def result_told(subject: Subject) -> str:
         if isinstance(subject.source, Match) and subject.source.status == Status.ABORTED:
             return _("The match was aborted, and has no result.")
         return _("The record stops before the end of the match.")
+    if not subject.winners:
+        return _("Nobody wins: everyone in first place had left the match.")
     if subject.places.count(1) > 1:
         return _("First place is shared.")
-    return sentence(_("Winner: %(name)s."), name=subject.side_name(subject.places.index(1)))
+    return sentence(_("Winner: %(name)s."), name=subject.names(subject.winners))
+
+
+def ties_of(subject: Subject) -> str:
+    return ties_told(subject.rules, subject.timeline.standings, subject.course.leavers) if subject.places else ""

@@ -7,11 +7,12 @@ from django.utils.safestring import SafeString
 from games.bots.analysis import Grade
 from games.engine.rounds import Play
 from games.services.analysis.results import Results
-from games.services.analysis.summary import Summary
+from games.services.analysis.summary import FAULTS, Summary
 
 from .commentary import play_told
-from .remarks import Remark
-from .subject import Player, Subject
+from .players import Player
+from .remarks import VERDICT_NAMES, Remark
+from .subject import Subject
 
 
 class Lesson(NamedTuple):
@@ -25,18 +26,19 @@ class Report(NamedTuple):
     player: Player
     side: int
     accuracy: float | None
-    # How many of each of FAULTS.
-    faults: list[int]
+    # The name of each of FAULTS, and how many there were.
+    faults: list[tuple[str, int]]
 
 
 class Turn(NamedTuple):
     # The position after the move.
     ply: int
     told: SafeString
-    fault: Remark | None
-    # The side whose chance rose, and by how many in a hundred.
-    gainer: SafeString
-    swing: int
+    fault: Remark
+    # The side that made the move, and its chance in per cent.
+    name: SafeString
+    before: int
+    after: int
 
 
 def lesson_at(subject: Subject, results: Results, ply: int) -> Lesson:
@@ -47,8 +49,14 @@ def lesson_at(subject: Subject, results: Results, ply: int) -> Lesson:
 
 
 def reports(subject: Subject, summary: Summary) -> list[Report]:
+    names = [str(VERDICT_NAMES[fault]) for fault in FAULTS]
     return [
-        Report(subject.players[seat], subject.rules.side_of(seat), figures["accuracy"], figures["faults"])
+        Report(
+            subject.players[seat],
+            subject.rules.side_of(seat),
+            figures["accuracy"],
+            list(zip(names, figures["faults"], strict=True)),
+        )
         for seat, figures in enumerate(summary["seats"])
     ]
 
@@ -58,9 +66,10 @@ def turns(subject: Subject, summary: Summary) -> list[Turn]:
         Turn(
             ply=turn["ply"],
             told=play_told(subject, Play(*turn["play"])),
-            fault=Remark(Grade.from_dict(turn["fault"])) if turn["fault"] else None,
-            gainer=subject.side_name(turn["side"]),
-            swing=round(100 * turn["swing"]),
+            fault=Remark(Grade.from_dict(turn["fault"])),
+            name=subject.side_name(subject.rules.side_of(subject.timeline.mover(turn["ply"]))),
+            before=round(100 * turn["before"]),
+            after=round(100 * turn["after"]),
         )
         for turn in summary["turns"]
     ]

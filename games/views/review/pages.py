@@ -66,14 +66,15 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
         board = board_at(subject, ply, lesson.remark and lesson.remark.grade.better)
     else:
         board = board_at(subject, ply)
-    context["board"] = draw_board(subject, ply, board)
+    context["board"] = draw_board(subject, board)
+    context["notes"] = list(commentary.notes(subject, board.game))
     if listed:
         context["moves"] = draw_moves(subject, listed, graded.grades if graded else {}, out_of_band=is_step)
         context["sheets"] = sheets.draw_score_sheets(subject, listed, out_of_band=is_step)
     if is_step:
         response = render(request, "review/step.html", context, status=status)
     else:
-        context |= panel_context(subject, stored) | _whole_match(subject)
+        context |= panel_context(subject, stored) | _whole_match(subject, request.user.is_authenticated)
         response = render(request, "review/page.html", context, status=status)
     wait = context["attempt"].wait if "attempt" in context else 0
     return with_wait(response, wait) if wait else response
@@ -86,18 +87,18 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
         "previous_ply": max(0, ply - 1),
         "next_ply": min(subject.last_ply, ply + 1),
         "told": commentary.move_told(subject, ply),
-        "notes": list(commentary.notes(subject, ply)),
         "sheet": sheets.sheet_at(subject, ply),
     }
 
 
-def _whole_match(subject: Subject) -> dict[str, Any]:
+def _whole_match(subject: Subject, signed_in: bool) -> dict[str, Any]:
     return {
         "finishers": sheets.finishers(subject),
         "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.course.left],
         "result": commentary.result_told(subject),
+        "ties": commentary.ties_of(subject),
         "round_links": sheets.draw_round_links(subject),
-        "shuffle_panel": draw_shuffle_panel(subject),
+        "shuffle_panel": draw_shuffle_panel(subject, signed_in),
     }
 
 

@@ -8,12 +8,19 @@ from django.utils.translation import get_language
 from games.views.common.rendering import macros
 from games.views.common.score_sheet import draw_score_sheet
 
-from .subject import Player, Subject
+from .players import Player
+from .subject import Subject
+
+
+class Member(NamedTuple):
+    player: Player
+    has_won: bool
+    has_left: bool
 
 
 class Finisher(NamedTuple):
     side: int
-    players: list[Player]
+    members: list[Member]
     place: int | None
     points: int | None
 
@@ -29,7 +36,10 @@ def finishers(subject: Subject) -> list[Finisher]:
     sides = [
         Finisher(
             side,
-            [subject.players[seat] for seat in rules.seats_of(side)],
+            [
+                Member(subject.players[seat], seat in subject.winners, seat in subject.course.leavers)
+                for seat in rules.seats_of(side)
+            ],
             subject.places[side] if subject.places else None,
             # In Basra a standing begins with the points.
             standing[0] if rules.preset.is_basra else None,
@@ -51,7 +61,8 @@ def _sheet_of(subject: Subject, number: int) -> ScoreSheet | None:
     score = game.finished_rounds[-1]
     rules = subject.rules
     names = [[subject.players[seat].name for seat in rules.seats_of(side)] for side in range(rules.sides)]
-    html = draw_score_sheet(score.number, names, score.sides, game.banked_points, score)
+    is_last = subject.places is not None and game.ply == subject.last_ply
+    html = draw_score_sheet(rules, score.number, names, score.sides, game.banked_points, score, is_last)
     return ScoreSheet(score.number + 1, [side.points for side in score.sides], html)
 
 

@@ -9,7 +9,7 @@ from games.views.common.rendering import cached, joined, macros
 from .subject import Subject
 
 
-def draw_shuffle_panel(subject: Subject) -> SafeString:
+def draw_shuffle_panel(subject: Subject, signed_in: bool) -> SafeString:
     """It has every round's deck, however many: they are small, and the browser checks the ones that it is shown."""
     parts, shuffle = macros("review/shuffle", get_language()), subject.course.shuffle
     # A deck is only the codes of cards, so it needs no escaping.
@@ -18,4 +18,6 @@ def draw_shuffle_panel(subject: Subject) -> SafeString:
         for each in (subject.timeline.rounds if shuffle else ())
     )
     code = subject.source.code if isinstance(subject.source, Match) else ""
-    return SafeString(parts.panel(subject, code, shuffle, decks))
+    # Empty if the viewer's seat is not known.
+    own_seat = subject.own_seat if subject.own_seat is not None else "none" if code and signed_in else ""
+    return SafeString(parts.panel(subject, code, own_seat, shuffle, decks))

@@ -1,29 +1,23 @@
 """What is under review: a match of this site or an uploaded record, in one shape."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
 
-from games.engine.places import leaving_ends_match, places
 from games.engine.record import Record
 from games.engine.record_reader import read_record
 from games.engine.rules import Rules
-from games.models import Match, Seat, Status, Upload
+from games.models import Match, Status, Upload
 from games.services.analysis import sql
 from games.services.analysis.outlines import Course, course_of, course_of_match
 from games.services.analysis.timeline import Timeline
 from games.services.matches.records import record_of
 
-
-class Player(NamedTuple):
-    name: str
-    is_bot: bool = False
-    has_profile: bool = False
+from .players import Player, recorded_players, seated_players
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +48,12 @@ class Subject:
     def can_analyse(self) -> bool:
         return self.rules.preset.is_basra and self.last_ply > 0
 
+    @property
+    def winners(self) -> list[int]:
+        """The seats in first place. Whoever left has lost, even from a team that went on to win."""
+        seats = [seat for seat in range(self.rules.players) if seat not in self.course.leavers]
+        return [seat for seat in seats if self.places and self.places[self.rules.side_of(seat)] == 1]
+
     def whole_record(self) -> Record:
         """Slow for a long match."""
         return record_of(self.source) if isinstance(self.source, Match) else read_record(self.source.record)
@@ -68,8 +68,11 @@ class Subject:
     def name(self, seat: int) -> SafeString:
         return format_html("<bdi>{}</bdi>", self.players[seat].name)
 
+    def names(self, seats: Iterable[int]) -> SafeString:
+        return format_html_join(" + ", "{}", ((self.name(seat),) for seat in seats))
+
     def side_name(self, side: int) -> SafeString:
-        return format_html_join(" + ", "{}", ((self.name(seat),) for seat in self.rules.seats_of(side)))
+        return self.names(self.rules.seats_of(side))
 
 
 def find_match(code: str) -> Match:
@@ -82,28 +85,13 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
     return Subject(
         source=match,
         course=course,
-        players=tuple(_player(seat, seats) for seat in seats),
-        places=_places(course) if match.status == Status.FINISHED else None,
+        players=seated_players(seats),
+        places=course.places if match.status == Status.FINISHED else None,
         own_seat=next((seat.index for seat in seats if viewer_id and seat.user_id == viewer_id), None),
         url=reverse("review", args=[match.code]),
         record_url=reverse("record", args=[match.code]),
         analysis_url=reverse("analysis", args=[match.code]),
     )
-
-
-def _places(course: Course) -> tuple[int, ...] | None:
-    timeline = course.timeline
-    if timeline.finished or (course.left and leaving_ends_match(timeline.rules)):
-        return places(timeline.rules, timeline.standings, {leaver.seat for leaver in course.left})
-    return None
-
-
-def _player(seat: Seat, seats: list[Seat]) -> Player:
-    """Bots of one level, like deleted accounts, share a name, so they are numbered."""
-    namesakes = [other for other in seats if other.display_name == seat.display_name]
-    has_profile = bool(seat.user and not seat.user.deleted_at)
-    number = f" {namesakes.index(seat) + 1}" if len(namesakes) > 1 and not has_profile else ""
-    return Player(seat.display_name + number, not seat.user, has_profile)
 
 
 def of_upload(code: str) -> Subject:
@@ -113,10 +101,8 @@ def of_upload(code: str) -> Subject:
     return Subject(
         source=upload,
         course=course,
-        players=tuple(
-            Player(name or _("Player %(number)s") % {"number": number}) for number, name in enumerate(names, 1)
-        ),
-        places=_places(course),
+        players=recorded_players(names),
+        places=course.places,
         own_seat=None,
         url=upload.get_absolute_url(),
         record_url=reverse("upload_download", args=[code]),

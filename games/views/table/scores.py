@@ -16,4 +16,6 @@ def score_sheet_of(info: TableInfo, view: Observation, number: int) -> SafeStrin
     rounds = [*(earlier.sides for earlier in view.finished_rounds[:number]), scores]
     totals = [sum(sides[side].points for sides in rounds) for side in range(len(scores))]
     names = [names_of(info, side) for side in sides_of(info)]
-    return draw_score_sheet(number, names, scores, totals if number else (), done)
+    # A duel can also be resigned between a round's last move and the next round's first.
+    is_last = info.has_ended and number == len(view.finished_rounds) - 1 and (view.turn is None or not view.plays)
+    return draw_score_sheet(view.rules, number, names, scores, totals if number else (), done, is_last)

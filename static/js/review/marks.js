@@ -12,7 +12,7 @@ export function markPosition(ply, hadFocus = false) {
 function markMove(ply, hadFocus) {
   const list = document.getElementById("moves");
   const links = [...list.querySelectorAll("a[data-to]")];
-  const nearest = links.findLast((link) => Number(link.dataset.to) <= ply) ?? links[0];
+  const nearest = links.filter((link) => Number(link.dataset.to) <= ply).pop() ?? links[0];
   if (!nearest) return;
   // The list is one stop for Tab; the arrow keys move along it.
   for (const link of links) link.tabIndex = link === nearest ? 0 : -1;

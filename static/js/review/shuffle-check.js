@@ -31,11 +31,22 @@ function findKept(commitment, seeds) {
   return all.find((kept) => kept.commitment === commitment) ?? all.find((kept) => kept.seed && seeds.includes(kept.seed));
 }
 
-// If the page does not know the viewer's seat, their seed may be in any human player's seat.
+// If the page does not know the viewer's seat, their seed may be in any person's seat.
 function seedFinding(seed, seeds) {
-  const own = panel.dataset.ownSeat ? [seeds[panel.dataset.ownSeat]] : texts(".seed:not(.of-bot)");
+  const { ownSeat } = panel.dataset;
+  const own = ownSeat in seeds ? [seeds[ownSeat]] : texts(".seed:not(.of-bot)");
   if (seed && own.includes(seed)) return "seed-good";
-  return !seed || own.includes("") ? "seed-missing" : "seed-bad";
+  // Someone who stood up before the deal has a seed and no seat.
+  return !seed || own.includes("") || ownSeat === "none" ? "seed-missing" : "seed-bad";
+}
+
+// The table shows nobody else's seed, so the match's own review is this browser's first sight of them.
+function rememberDeal(kept, deal) {
+  try {
+    localStorage.setItem(KEPT + panel.dataset.match, JSON.stringify({ ...kept, deal }));
+  } catch {
+    // An upload of this match will then get the "partial" verdict.
+  }
 }
 
 function examine() {
@@ -50,20 +61,29 @@ function examine() {
     toHex(sha256(secret)) === commitment ? "secret-good" : "secret-bad",
     badRounds.length ? "decks-bad" : "decks-good",
   ];
+  if (texts(".seed.of-bot").some(Boolean)) findings.push("bot-bad");
   const kept = findKept(commitment, seeds);
   if (kept) findings.push(kept.commitment === commitment ? "commitment-good" : "commitment-bad", seedFinding(kept.seed, seeds));
-  return { findings, badRounds, kept };
+  // The first deck stands for the rules too, since they decide which cards there are.
+  const deal = toHex(sha256(new TextEncoder().encode([...seeds, texts(".deck")[0]].join("|"))));
+  if (kept?.deal && kept.deal !== deal) findings.push("deal-bad");
+  return { findings, badRounds, kept, deal };
 }
 
 function verdictOn(findings, kept) {
   if (findings.some((finding) => finding.endsWith("-bad"))) return "failed";
   if (!kept) return "unkept";
-  return findings.includes("seed-missing") ? "warned" : "passed";
+  if (findings.includes("seed-missing")) return "warned";
+  // Whoever wrote an uploaded record could have put in other seeds, and decks to match.
+  return panel.dataset.match || kept.deal ? "passed" : "partial";
 }
 
 function check() {
-  const { findings, badRounds, kept } = examine();
+  const { findings, badRounds, kept, deal } = examine();
   panel.dataset.outcome = verdictOn(findings, kept);
+  if (kept && panel.dataset.match && panel.dataset.outcome !== "failed") rememberDeal(kept, deal);
+  const company = texts(".seed:not(.of-bot)").length > 1 ? "people" : "bots";
+  for (const line of panel.querySelectorAll("[data-company]")) line.hidden = line.dataset.company !== company;
   document.getElementById("shuffle-bad-rounds").textContent = badRounds.join(", ");
   for (const line of panel.querySelectorAll("[data-finding]")) line.hidden = !findings.includes(line.dataset.finding);
   for (const line of panel.querySelectorAll("[data-verdict]")) line.hidden = line.dataset.verdict !== panel.dataset.outcome;

@@ -1,5 +1,6 @@
 // Steps through the review. The server renders each position; this module tracks which one to show next.
 
+import { revealCommentary, revealPosition } from "./fit.js";
 import { announce, markPosition } from "./marks.js";
 
 const review = document.getElementById("review");
@@ -62,6 +63,7 @@ async function show(query, remember = () => {}) {
   fetching = false;
   aimAt(shownPly());
   announce();
+  revealCommentary();
 }
 
 function address(query, isStep) {
@@ -88,7 +90,7 @@ review.addEventListener("click", (event) => {
   const query = link.getAttribute("href");
   aimAt(Number(new URLSearchParams(query).get("ply")));
   show(query, (shown) => address(shown, false));
-  document.getElementById("position").scrollIntoView({ block: "nearest" });
+  if (!query.includes("try=")) revealPosition();
 });
 
 function followPointer(event) {
@@ -97,7 +99,7 @@ function followPointer(event) {
   const box = chart.getBoundingClientRect();
   const along = document.dir === "rtl" ? box.right - event.clientX : event.clientX - box.left;
   stepTo(Math.max(0, Math.min(last, Math.round((along / box.width) * last))));
-  if (event.type === "click") document.getElementById("position").scrollIntoView({ block: "nearest" });
+  if (event.type === "click") revealPosition();
 }
 
 review.addEventListener("click", followPointer);
@@ -121,3 +123,4 @@ document.addEventListener("review:analysed", () => {
 
 aimAt(ply);
 markPosition(ply);
+revealCommentary();

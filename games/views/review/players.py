@@ -1,0 +1,45 @@
+"""Who sat in each seat, named alike in a match's review and in the review of its uploaded record."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from games import naming
+from games.engine.record import DELETED_NAME, bot_level
+from games.models import Seat
+
+
+class Player(NamedTuple):
+    name: str
+    is_bot: bool = False
+    has_profile: bool = False
+
+
+def seated_players(seats: Sequence[Seat]) -> tuple[Player, ...]:
+    return _numbered(
+        [Player(seat.display_name, not seat.user, bool(seat.user and not seat.user.deleted_at)) for seat in seats]
+    )
+
+
+def recorded_players(names: Sequence[str]) -> tuple[Player, ...]:
+    return _numbered([_recorded(name, number) for number, name in enumerate(names, 1)])
+
+
+def _recorded(name: str, number: int) -> Player:
+    if level := bot_level(name):
+        return Player(naming.bot_name(level) if level in naming.LEVEL_NAMES else name, is_bot=True)
+    if name == DELETED_NAME:
+        return Player(_("Former player"))
+    return Player(name or _("Player %(number)s") % {"number": number})
+
+
+def _numbered(players: list[Player]) -> tuple[Player, ...]:
+    """Bots of one level, like deleted accounts, share a name."""
+    names = [player.name for player in players]
+    return tuple(
+        player._replace(name=f"{player.name} {names[: seat + 1].count(player.name)}")
+        if names.count(player.name) > 1 and not player.has_profile
+        else player
+        for seat, player in enumerate(players)
+    )
