@@ -176,6 +176,8 @@ def test_a_player_has_a_match_analysed_follows_the_chart_and_tries_another_move(
     assert visitor.serious_violations() == []
     page.click("#review-resume")
     is_at(page, 2)
+    page.set_viewport_size({"width": PHONE[0], "height": PHONE[1]})
+    assert layout_faults(page) == []
 
 
 @pytest.fixture(scope="module")
@@ -242,6 +244,7 @@ def test_an_upload_with_the_other_seed_and_the_decks_replaced_never_passes(visit
     kept = {"commitment": real.shuffle.commitment, "seed": real.shuffle.seeds[0]}
     shuffle = real.shuffle._replace(seeds=(kept["seed"], OTHER_SEED))
     upload(page, replace(real, shuffle=shuffle, rounds=(RecordedRound(shuffle.deck(real.rules, 0), ()),), left=()))
+    assert checked(page, code, **kept | {"seed": OWN_SEED}) == ("failed", "seed-bad")
     assert checked(page, code, **kept) == ("partial",)
 
     forged = page.url
@@ -249,6 +252,13 @@ def test_an_upload_with_the_other_seed_and_the_decks_replaced_never_passes(visit
     expect(page.locator("[data-verdict]:visible")).to_contain_text("Only the other players", use_inner_text=True)
     page.goto(forged)
     assert checked(page) == ("failed", "deal-bad")
+
+
+def test_someone_who_stood_up_before_the_deal_is_not_told_that_it_was_rigged(visit, played):
+    page = visit().signed_up("hala").page
+    page.goto(f"/m/{played[1]}/review/")
+    commitment = page.text_content("#shuffle-commitment")
+    assert checked(page, played[1], commitment=commitment, seed=OTHER_SEED) == ("warned", "seed-missing")
 
 
 def test_a_bots_seed_fails_the_check_and_only_a_deal_against_bots_is_called_fair(visit, server):
