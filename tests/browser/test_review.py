@@ -57,7 +57,9 @@ def test_buttons_slider_keys_and_the_list_step_through_a_match_and_back_gives_a_
     page.keyboard.press("ArrowLeft")
     is_at(page, 28)
     expect(page.locator("#moves [aria-current] .move-number")).to_have_text("28")
-    expect(page.get_by_role("status").last).to_contain_text(re.compile("joker|of (spades|hearts|diamonds|clubs)"))
+    expect(page.locator("#review-says[role=status]")).to_contain_text(
+        re.compile("joker|of (spades|hearts|diamonds|clubs)")
+    )
     page.fill("#review-slider", "60")
     page.press("#review-slider", "ArrowRight")
     is_at(page, 61)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from datetime import datetime
 from itertools import count
 
 import pytest
@@ -179,3 +180,9 @@ def test_the_reviews_styles_and_scripts_use_nothing_that_an_old_phone_lacks():
     calls = [name.split(".prototype")[-1].removeprefix("window.") + "(" for name in NEW_SCRIPT]
     for path in ROOT.glob("static/js/review/*.js"):
         assert not [call for call in calls if call in path.read_text(encoding="utf-8")], path
+
+
+def test_the_end_of_a_match_is_a_time_that_the_browser_can_put_in_its_own_zone(client, mona, sami):
+    match = finished(mona, sami)
+    shown = datetime.fromisoformat(review(client, match).css_first(".summary time").attributes["datetime"])
+    assert abs(shown - match.ended_at).total_seconds() < 60
