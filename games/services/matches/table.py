@@ -33,6 +33,8 @@ class Sitter:
     result: str
     place: int | None
     change: RatingChange | None
+    # An id from accounts.avatars, or empty for the name's initial.
+    avatar: str = ""
 
     @property
     def played_by(self) -> str:

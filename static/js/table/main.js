@@ -9,6 +9,7 @@ import * as flipping from "./flipping.js";
 import * as hand from "./hand.js";
 import * as panels from "./panels.js";
 import * as phrases from "./phrases.js";
+import * as roomClasses from "./room.js";
 import * as seed from "./seed.js";
 import "./share.js";
 
@@ -19,7 +20,7 @@ const connection = connect(room, {
   },
 });
 
-for (const part of [seed, hand, flipping, clock, panels, phrases, attention]) {
+for (const part of [roomClasses, seed, hand, flipping, clock, panels, phrases, attention]) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);
 }
