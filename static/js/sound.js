@@ -4,6 +4,7 @@ const VOLUME = 0.6;
 const SILENCE = 0.0001;
 const LEAD_SECONDS = 0.01;
 const REPEAT_GAP_SECONDS = 0.04;
+const LATEST_MS = 1_000;
 
 // Maqam hijaz on D, in hertz.
 const HIJAZ = { d: 146.8, eFlat: 156.5, fSharp: 184, g: 196, a: 220, highD: 293.7 };
@@ -155,29 +156,32 @@ function createOutput(context) {
   return volume;
 }
 
+/** The context, once it runs. If the browser wants a gesture first, the promise waits until there has been one. */
+async function running() {
+  output ??= createOutput(new AudioContext());
+  if (output.context.state !== "running") await output.context.resume();
+  return output.context;
+}
+
 // Runs on every gesture, because phones suspend audio again after a call or a locked screen.
 function wake(event) {
   // Some events, such as the Escape key, do not allow audio, and browsers warn if we try.
   if (!event.isTrusted || navigator.userActivation?.isActive === false || isMuted()) return;
-  try {
-    output ??= createOutput(new AudioContext());
-    if (output.context.state !== "running") output.context.resume().catch(() => {});
-  } catch {
-    // Without audio the game goes on in silence.
-  }
+  running().catch(() => {});
 }
 
 // Clicks are handled again in the bubbling phase, so that the click that unmutes also wakes the audio.
 for (const type of ["pointerup", "touchend", "keydown"]) addEventListener(type, wake, { capture: true, passive: true });
 addEventListener("click", wake);
 
-/** Play a sound by name. Does nothing when muted, before the first gesture, or for an unknown name. */
-export function playSound(name) {
+/** Play a sound by name, unless muted. Many browsers allow it with no tap if there was one on the page before. */
+export async function playSound(name) {
+  if (isMuted()) return;
+  const askedAt = performance.now();
   try {
-    if (!output || isMuted() || !Object.hasOwn(SOUNDS, name)) return;
-    const { currentTime, state } = output.context;
-    // A suspended context's clock is stopped, so queued sounds would all play at once when it resumes.
-    if (state !== "running" && !navigator.userActivation?.isActive) return;
+    const { currentTime } = await running();
+    // Otherwise every sound that waited for the first tap would play at once.
+    if (performance.now() - askedAt > LATEST_MS) return;
     if (currentTime - (lastPlayed.get(name) ?? -Infinity) < REPEAT_GAP_SECONDS) return;
     lastPlayed.set(name, currentTime);
     SOUNDS[name](output, currentTime + LEAD_SECONDS);

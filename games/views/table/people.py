@@ -7,6 +7,7 @@ from games.services.matches.table import Sitter, TableInfo
 
 # Anticlockwise from the viewer.
 _POSITIONS = {2: ("bottom", "top"), 3: ("bottom", "right", "left"), 4: ("bottom", "right", "top", "left")}
+_SHORT_NAME = 10
 
 
 def position(players: int, seat: int, own: int) -> str:
@@ -16,8 +17,34 @@ def position(players: int, seat: int, own: int) -> str:
 def name_of(info: TableInfo, sitter: Sitter) -> str:
     if not sitter.bot:
         return sitter.username or gettext("Former player")
+    return naming.bot_name(sitter.bot) + _bot_number(info, sitter)
+
+
+def _bot_number(info: TableInfo, sitter: Sitter) -> str:
     alike = [other.index for other in info.sitters if other.bot == sitter.bot]
-    return naming.bot_name(sitter.bot) + (f" {alike.index(sitter.index) + 1}" if len(alike) > 1 else "")
+    return f" {alike.index(sitter.index) + 1}" if len(alike) > 1 else ""
+
+
+def short_names(info: TableInfo) -> list[str]:
+    """A name for each seat that fits a narrow column, and that no other seat has."""
+    forms = [_short_forms(info, sitter) for sitter in info.sitters]
+    everyones = [form for own in forms for form in set(own)]
+    return [
+        next((form for form in own if everyones.count(form) == 1), f"{own[-1][:6]} {seat + 1}")
+        for seat, own in enumerate(forms)
+    ]
+
+
+def _short_forms(info: TableInfo, sitter: Sitter) -> list[str]:
+    """The best first. A word of three letters, such as Abu, is only a part of a name."""
+    if sitter.bot and (number := _bot_number(info, sitter)):
+        return [f"{naming.LEVEL_NAMES[sitter.bot]}{number}"]
+    name = name_of(info, sitter)
+    if len(name) <= _SHORT_NAME or not sitter.username:
+        return [name]
+    words = name.split()
+    starts = [" ".join(words[:count]) for count in (2, 1)]
+    return [*(form for form in (*starts, words[-1]) if 3 < len(form) <= _SHORT_NAME), f"{name[:5]}…{name[-3:]}"]
 
 
 def names_of(info: TableInfo, sitters: list[Sitter]) -> list[str]:

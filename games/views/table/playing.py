@@ -1,8 +1,7 @@
 """A table in play."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 from django.utils.safestring import SafeString
 
@@ -11,19 +10,17 @@ from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
-from games.services.matches.table import Sitter, TableInfo
 from games.views.common.rendering import cached, joined, macros, render
 
+from .kept import Kept, kept_for
 from .last_move import draw_last_move
 from .people import name_of, position
 from .scene import Scene
+from .scoreboard import draw_scoreboard
 from .scores import score_sheet_of
 
 # The stylesheet has an arrangement for floors up to each of these sizes.
 _FLOOR_SIZES = (4, 6, 8, 12, 16, 24)
-
-# The parts that no move changes. They are forgotten with the TableInfo that they were drawn from.
-_kept: WeakKeyDictionary[TableInfo, dict[Hashable, str]] = WeakKeyDictionary()
 
 
 class Choice(NamedTuple):
@@ -41,25 +38,21 @@ def draw_playing(scene: Scene) -> SafeString:
     view = scene.view
     assert view is not None and view.turn is not None
     your_turn = scene.may_play and view.turn == view.seat
-    parts = _basra(scene, view, your_turn) if isinstance(view, Observation) else _daq_arba(scene, view, your_turn)
+    kept = kept_for(scene)
+    if isinstance(view, Observation):
+        parts = _basra(scene, view, kept, your_turn)
+    else:
+        parts = _daq_arba(scene, view, kept, your_turn)
     html = macros("table/playing", scene.language).table(
-        attributes=_keep(scene, "attributes", lambda: render("table/attributes", scene=scene)),
+        attributes=kept.get("attributes", lambda: render("table/attributes", scene=scene)),
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
-        status=_keep(scene, ("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn)),
+        status=kept.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn)),
         last_move=draw_last_move(scene),
         **parts,
     )
     return SafeString(html.strip())
-
-
-def _keep(scene: Scene, part: Hashable, draw: Callable[[], str]) -> str:
-    assert scene.view is not None
-    kept, key = _kept.setdefault(scene.info, {}), (part, scene.language, scene.view.seat, scene.may_play)
-    if key not in kept:
-        kept[key] = draw()
-    return kept[key]
 
 
 def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
@@ -75,43 +68,65 @@ def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
     )
 
 
-def _seat(scene: Scene, sitter: Sitter, holdings: str) -> str:
+def _seats(scene: Scene, kept: Kept, holdings: Sequence[tuple[str, str]]) -> str:
+    """`holdings` has each seat's hand and pile."""
     assert scene.view is not None
-    rules, number = scene.info.rules, sitter.index
-    plate = _keep(
-        scene,
-        ("plate", number),
-        lambda: render("table/plate", sitter=sitter, name=name_of(scene.info, sitter), away=scene.is_away(sitter)),
-    )
-    where = position(rules.players, number, scene.view.seat or 0)
     seat: Callable[..., str] = macros("table/playing", scene.language).seat
-    return seat(number, rules.side_of(number), where, scene.view.turn == number, plate, holdings)
+    plates = kept.get("plates", lambda: _plates(scene))
+    return joined(
+        [seat(number, *plate, scene.view.turn == number, *holdings[number]) for number, plate in enumerate(plates)]
+    )
+
+
+def _plates(scene: Scene) -> list[tuple[str, str]]:
+    """Each seat's classes, and its avatar and name."""
+    rules, own = scene.info.rules, scene.own.index if scene.own else 0
+    return [
+        (
+            f"at-{position(rules.players, one.index, own)} side-{rules.side_of(one.index)}",
+            render("table/plate", scene=scene, sitter=one, name=name_of(scene.info, one), away=scene.is_away(one)),
+        )
+        for one in scene.info.sitters
+    ]
+
+
+def _piles(scene: Scene, view: Observation) -> list[str]:
+    """A side has one pile. A team's lies by the viewer, or by the player after them."""
+    pieces, playing = macros("table/pieces", scene.language), macros("table/playing", scene.language)
+    rules = view.rules
+    piles = [""] * rules.players
+    for step in range(rules.sides):
+        seat = ((view.seat or 0) + step) % rules.players
+        score = view.scores[rules.side_of(seat)]
+        pile = (cached(pieces.pile_label, score.cards, len(score.basras)), score.cards, score.basras)
+        piles[seat] = playing.pile(*pile) if score.basras else cached(playing.pile, *pile)
+    return piles
+
+
+def _plays_of_deal(view: Observation) -> str:
+    """As deal.js reads them: the seat, the basra's worth, the card and what it took."""
+    latest = view.plays[-view.rules.players * view.rules.preset.hand_size :]
+    return ",".join([f"{p.seat} {p.basra} {' '.join((p.card, *p.takes))}" for p in latest if p.deal == view.deal])
 
 
 def _floor(pieces: Any, cards: Cards, burnt: Iterable[Card]) -> str:
     return joined([cached(pieces.floor_card, card, card in burnt) for card in cards])
 
 
-def _basra(scene: Scene, view: Observation, your_turn: bool) -> dict[str, Any]:
+def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict[str, Any]:
     pieces, playing = macros("table/pieces", scene.language), macros("table/playing", scene.language)
-    seats = []
-    for sitter in scene.info.sitters:
-        side = view.rules.side_of(sitter.index)
-        score = view.scores[side]
-        pile = (cached(pieces.pile_label, score.cards, len(score.basras)), score.cards, score.basras)
-        holdings = (
-            cached(pieces.held, view.hand_sizes[sitter.index]),
-            playing.pile(*pile) if score.basras else cached(playing.pile, *pile),
-            cached(pieces.points_won, view.banked_points[side] + score.points),
-        )
-        seats.append(_seat(scene, sitter, joined(holdings)))
+    piles, scoreboard = kept.get(
+        "scores", lambda: (_piles(scene, view), draw_scoreboard(scene, view, kept)), (view.round_number, view.scores)
+    )
+    holdings = [(cached(pieces.held, size), pile) for size, pile in zip(view.hand_sizes, piles, strict=True)]
     buried = view.buried[-view.stock_size :] if view.stock_size else ()
-    carried = view.stake if view.stake > view.rules.preset.most_cards else 0
     round_just_ended = bool(view.finished_rounds) and not view.plays
     return {
         "deal": f"{view.round_number}.{view.deal}",
-        "seats": joined(seats),
-        "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried, carried),
+        "plays": _plays_of_deal(view),
+        "scoreboard": scoreboard,
+        "seats": _seats(scene, kept, holdings),
+        "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried),
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
         "floor_size": next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1]),
         "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
@@ -131,14 +146,13 @@ def _options(pieces: Any, options: Callable[..., str], view: Observation, card: 
     return options(card, choices) if choices[0].takes else cached(options, card, tuple(choices))
 
 
-def _daq_arba(scene: Scene, view: DaqObservation, your_turn: bool) -> dict[str, Any]:
+def _daq_arba(scene: Scene, view: DaqObservation, kept: Kept, your_turn: bool) -> dict[str, Any]:
     pieces = macros("table/pieces", scene.language)
-    seats = [_seat(scene, one, cached(pieces.stack, view.stack_sizes[one.index])) for one in scene.info.sitters]
     paid = DEBT - view.owed if view.owed else view.last.paid if view.last else 0
     return {
         "deal": "0.0",
         "owed": view.owed,
-        "seats": joined(seats),
+        "seats": _seats(scene, kept, [("", cached(pieces.stack, size)) for size in view.stack_sizes]),
         "stock": cached(pieces.debt, len(view.pile), paid, bool(view.owed or paid)),
         "floor": _floor(pieces, view.pile, view.burnt),
         "floor_size": "pile",

@@ -1,5 +1,6 @@
 from typing import NamedTuple
 
+from accounts import avatars
 from games.engine.game import View
 from games.services.matches.table import Sitter, TableInfo
 
@@ -21,6 +22,13 @@ class Scene(NamedTuple):
     def is_away(self, sitter: Sitter) -> bool:
         """The viewer never is, though their page is drawn before its socket has connected."""
         return sitter.away_since is not None and not sitter.left_why and sitter is not self.own
+
+    def is_partner(self, sitter: Sitter) -> bool:
+        side_of = self.info.rules.side_of
+        return self.own is not None and sitter is not self.own and side_of(sitter.index) == side_of(self.own.index)
+
+    def picture_of(self, sitter: Sitter) -> str:
+        return avatars.picture(sitter.avatar)
 
     @property
     def is_host(self) -> bool:

@@ -8,10 +8,14 @@ const title = document.title;
 const announcer = document.getElementById("announcer");
 const wordsOf = (element) => element?.textContent.replace(/\s+/g, " ").trim();
 
-function announce(words) {
+export function announce(words) {
   if (!words) return;
   announcer.append(Object.assign(document.createElement("p"), { textContent: words }));
   if (announcer.children.length > KEPT_ANNOUNCEMENTS) announcer.firstChild.remove();
+}
+
+export function start() {
+  if (isYourTurn() && !table().dataset.owed) playSound("turn");
 }
 
 export function shown(before) {

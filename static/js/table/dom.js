@@ -7,6 +7,14 @@ export const findAll = (selector) => [...table().querySelectorAll(selector)];
 export const isYourTurn = () => table().dataset.yourTurn === "true";
 export const floorCards = () => findAll(".floor [data-card]");
 export const handCards = () => findAll(".hand [data-card]");
+/** A seat's class for its side, such as "side-0". */
+export const sideOf = (seat) => seat.className.match(/side-\d/)[0];
+
+export function create(tag, className, ...children) {
+  const element = Object.assign(document.createElement(tag), { className });
+  element.append(...children);
+  return element;
+}
 
 /** The factor by which the server scales its pauses. The page's animations must use it too. */
 export const tempo = Number(room.dataset.tempo);

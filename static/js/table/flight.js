@@ -1,6 +1,6 @@
 // Moving cards about the screen.
 
-import { room, tempo } from "./dom.js";
+import { create, room, tempo } from "./dom.js";
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let pace = 1;
@@ -42,7 +42,8 @@ export function depart(element, to, duration) {
 
 /** A loose card over the table, for one that is in neither a hand nor the floor. */
 export function floatingCard(face, { left, top, width }) {
-  const card = Object.assign(document.createElement("span"), { className: "card floating", ariaHidden: "true" });
+  const card = create("span", "card floating");
+  card.setAttribute("aria-hidden", "true");
   card.append(face.cloneNode(true));
   card.style.setProperty("--card", `${width}px`);
   Object.assign(card.style, { left: `${left}px`, top: `${top}px` });

@@ -9,7 +9,7 @@ let timer;
 
 export function shown() {
   clearTimeout(timer);
-  if (preference("auto_flip") && isYourTurn()) {
+  if (preference("auto_flip") && isYourTurn() && find("#flip")) {
     timer = setTimeout(() => play(find("#flip")), DELAY_MS * tempo);
   }
 }

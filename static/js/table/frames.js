@@ -41,7 +41,7 @@ async function showAll() {
       swap(html);
       table().scrollTop = scrolled;
       for (const listener of listeners) listener(before, arrivedAt);
-    }).catch(reportError);
+    }).catch(console.error);
   }
   showing = false;
 }

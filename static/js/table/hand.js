@@ -3,6 +3,9 @@
 import { preference } from "../preferences.js";
 import { find, findAll, floorCards, handCards, isYourTurn, room, table } from "./dom.js";
 
+// More than this need a third row of buttons on a phone.
+const MANY_CHOICES = 6;
+
 let connection;
 let selected = null;
 // Floor cards tapped to narrow a long list of captures, and the move that a hint named.
@@ -28,11 +31,15 @@ function draw() {
   for (const card of handCards()) card.setAttribute("aria-pressed", card.dataset.card === selected);
   for (const group of findAll(".options")) group.classList.toggle("open", isYourTurn() && group.dataset.for === selected);
   for (const option of optionsFor(selected)) {
+    // Once floor cards are tapped, the captures that add least to them come first.
+    option.style.order = wanted.length ? takesOf(option).length : "";
     option.hidden = !options.includes(option);
     option.classList.toggle("hinted", option.dataset.move === hinted);
   }
   table().classList.toggle("choosing", options.length > 0);
+  table().classList.toggle("capturing", options.some((option) => option.dataset.takes));
   table().classList.toggle("picking", optionsFor(selected).length > 1);
+  table().classList.toggle("picking-many", optionsFor(selected).length > MANY_CHOICES);
   markFloor(options.length === 1 ? options[0] : options.find((one) => one.dataset.move === hinted), options);
 }
 
@@ -50,6 +57,7 @@ export function play(option) {
   card.classList.add("sent");
   if (usingKeys) card.focus();
   table().dataset.yourTurn = "false";
+  table().classList.add("moving");
   select(null);
   if (option.dataset.takes) markFloor(option);
 }
@@ -67,6 +75,7 @@ function tapFloorCard(card) {
   else if (remainingOptions().some((option) => takesOf(option).includes(card))) wanted.push(card);
   else if (optionsFor(selected).some((option) => takesOf(option).includes(card))) wanted = [card];
   draw();
+  find(".options.open")?.scrollTo(0, 0);
 }
 
 function onClick({ target }) {
@@ -89,7 +98,7 @@ function preview({ target }) {
 
 function onKey(event) {
   usingKeys = true;
-  if (event.target.closest("dialog, input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.target.closest(".dialog, input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key === "Escape" && selected) {
     find(`.hand [data-card="${selected}"]`)?.focus();
     select(null);

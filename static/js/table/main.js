@@ -5,12 +5,17 @@ import { room } from "./dom.js";
 import { latestPly, onShown, receive } from "./frames.js";
 import * as attention from "./attention.js";
 import * as clock from "./clock.js";
+import * as deal from "./deal.js";
+import * as dialogs from "./dialogs.js";
+import * as fit from "./fit.js";
 import * as flipping from "./flipping.js";
 import * as hand from "./hand.js";
-import * as panels from "./panels.js";
 import * as phrases from "./phrases.js";
 import * as roomClasses from "./room.js";
+import * as roundPanel from "./round-panel.js";
 import * as seed from "./seed.js";
+import * as tips from "./tips.js";
+import * as wake from "./wake.js";
 import "./share.js";
 
 const connection = connect(room, {
@@ -20,7 +25,9 @@ const connection = connect(room, {
   },
 });
 
-for (const part of [roomClasses, seed, hand, flipping, clock, panels, phrases, attention]) {
+// `fit` measures the page, so it follows the parts that change the layout.
+const parts = [roomClasses, seed, hand, flipping, clock, dialogs, roundPanel, phrases, attention, tips, deal, fit, wake];
+for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);
 }

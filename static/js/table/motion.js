@@ -1,7 +1,7 @@
 // Animates the change from one table to the next. The durations match the server's pauses.
 
 import { playSound } from "../sound.js";
-import { find, findAll, floorCards, handCards, room, table } from "./dom.js";
+import { create, find, findAll, floorCards, handCards, room, sideOf, table } from "./dom.js";
 import { arrive, boxOf, depart, floatingCard, pause, setPace } from "./flight.js";
 
 /** Calls `swap` exactly once, at the moment when the new table should replace the old. */
@@ -39,7 +39,7 @@ async function showMove(move, next) {
 
   const taken = floorCards().filter((card) => kind === "take-pile" || took.split(" ").includes(card.dataset.card));
   if (inHand) inHand.style.visibility = "hidden";
-  const card = floatingCard(move.querySelector(".played .face"), landingPlace(taken.at(-1)));
+  const card = floatingCard(move.querySelector(".played .face"), landingPlace(taken[taken.length - 1]));
   arrive(card, origin, 280);
   await pause(280);
   for (const one of taken) one.classList.add("taken");
@@ -57,7 +57,7 @@ async function showMove(move, next) {
 /** Where a played card lands: half over a card that it captures, or else at the bottom of the floor. */
 function landingPlace(taken) {
   const floor = boxOf(find(".floor"));
-  const width = boxOf(floorCards().at(-1))?.width || floor.height / 3;
+  const width = boxOf(floorCards().pop())?.width || floor.height / 3;
   if (!taken) return { left: floor.left + (floor.width - width) / 2, top: floor.bottom - width * 1.4, width };
   const under = boxOf(taken);
   return { left: Math.min(under.left + width * 0.45, floor.right - width), top: under.top + width * 0.45, width };
@@ -65,15 +65,16 @@ function landingPlace(taken) {
 
 async function gather(cards, seat, sound) {
   playSound(sound);
-  const pile = boxOf(seat.querySelector(".pile"));
+  // Partners share a pile, which lies by one of them.
+  const pile = boxOf(find(`.seat.${sideOf(seat)} .pile`));
   for (const card of cards) depart(card, pile, 360);
   await pause(360);
 }
 
 async function celebrate(move) {
   playSound("basra");
-  const moment = Object.assign(document.createElement("p"), { className: "basra-moment", ariaHidden: "true" });
-  moment.append(room.dataset.basraWords, move.querySelector(".tag").cloneNode(true));
+  const moment = create("p", "basra-moment", room.dataset.basraWords, move.querySelector(".tag").cloneNode(true));
+  moment.setAttribute("aria-hidden", "true");
   find(".floor").append(moment);
   await pause(900);
 }

@@ -1,4 +1,4 @@
-// The dialogs, and the score that comes up by itself when a round ends.
+// The score that comes up by itself when a round ends.
 
 import { find, isYourTurn, room, table } from "./dom.js";
 
@@ -8,13 +8,6 @@ const roundPanel = document.getElementById("round-panel");
 let closing;
 
 function onClick({ target }) {
-  // A click on a dialog itself, and not on anything in it, fell on its backdrop.
-  if (target.closest("[data-close]") || target.matches("dialog")) target.closest("dialog").close();
-  const dialog = document.getElementById(target.closest("[data-open]")?.dataset.open);
-  if (dialog) {
-    dialog.showModal();
-    htmx.trigger(dialog, "opened");
-  }
   if (target.closest("#play-on, .hand")) roundPanel.hidden = true;
   // Someone who is reading the score keeps it until they close it.
   else if (roundPanel.contains(target)) clearTimeout(closing);

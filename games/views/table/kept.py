@@ -1,0 +1,34 @@
+"""Parts of a table that most moves leave as they were. They are forgotten with the TableInfo they were drawn from."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from games.services.matches.table import TableInfo
+
+from .scene import Scene
+
+Part = TypeVar("Part")
+
+
+class Kept:
+    """The parts drawn for one point of view."""
+
+    def __init__(self) -> None:
+        self._parts: dict[Hashable, tuple[object, Any]] = {}
+
+    def get(self, name: Hashable, draw: Callable[[], Part], state: object = None) -> Part:
+        """The part is drawn again only when `state` has changed."""
+        entry = self._parts.get(name)
+        if entry is None or entry[0] != state:
+            entry = self._parts[name] = (state, draw())
+        part: Part = entry[1]
+        return part
+
+
+_by_table: WeakKeyDictionary[TableInfo, dict[Hashable, Kept]] = WeakKeyDictionary()
+
+
+def kept_for(scene: Scene) -> Kept:
+    viewer = (scene.language, scene.own and scene.own.index, scene.may_play, scene.signed_in)
+    return _by_table.setdefault(scene.info, {}).setdefault(viewer, Kept())

@@ -1,0 +1,41 @@
+"""Each side's points on the way to the target, and the race for most cards."""
+
+from django.utils.translation import pgettext
+
+from games.engine.observation import Observation
+from games.views.common.rendering import cached, joined, macros
+
+from .kept import Kept
+from .people import short_names
+from .scene import Scene
+
+
+def draw_scoreboard(scene: Scene, view: Observation, kept: Kept) -> str:
+    rules, board = view.rules, macros("table/scoreboard", scene.language)
+    points = [banked + score.points for banked, score in zip(view.banked_points, view.scores, strict=True)]
+    cards = [score.cards for score in view.scores]
+    # With no target, the bars compare the sides with the leader.
+    goal = rules.target or max(1, *points)
+    majority = kept.get("majority", lambda: len(rules.fresh_deck()) // 2 + 1)
+    most = max(cards)
+    parts = [cached(board.legend, rules.target, view.stake)]
+    for side, heading in kept.get("headings", lambda: _headings(scene)):
+        leads = cards[side] == most and cards.count(most) == 1
+        race = cached(board.race, cards[side], majority, leads) if view.stake else ""
+        parts.append(board.side(side, heading, cached(board.points, points[side], goal), race))
+    return joined(parts)
+
+
+def _headings(scene: Scene) -> list[tuple[int, str]]:
+    """The viewer's side comes first."""
+    rules, names = scene.info.rules, short_names(scene.info)
+    own = rules.side_of(scene.own.index) if scene.own else 0
+    headings = []
+    for side in [(own + step) % rules.sides for step in range(rules.sides)]:
+        words = [names[seat] for seat in rules.seats_of(side)]
+        if scene.own and rules.teams:
+            words = [pgettext("score", "Us") if side == own else pgettext("score", "Them")]
+        elif scene.own and side == own:
+            words = [pgettext("score", "You")]
+        headings.append((side, macros("table/scoreboard", scene.language).heading(words)))
+    return headings

@@ -1,0 +1,71 @@
+// Explains each new thing once in a player's first match. A tip comes with their turn, so there is time to read it.
+
+import { announce } from "./attention.js";
+import { isYourTurn, table } from "./dom.js";
+
+const KEY = "basra:tips";
+const STOP = "stop";
+// What must be on the page for each tip to apply.
+const SIGNS = {
+  tap: '[data-confirm-moves="on"]',
+  basra: ".basras .face",
+  burnt: ".floor .burnt",
+  capture: '[data-move*=" x "]',
+  jack: '.hand [data-card^="J"]',
+  joker: '.hand [data-card^="X"]',
+  komi: '.hand [data-card="7D"]',
+  partner: ".partner",
+  pile: ".at-bottom .pile:not(.none)",
+  race: ".race.leads",
+  buried: ".buried",
+  target: ".scoreboard",
+  flip: "#flip",
+  debt: ".debt",
+  last: "#flip",
+};
+
+const strip = document.getElementById("tips");
+let seen = [];
+let shownAtPly;
+
+function remember(name) {
+  seen.push(name);
+  try {
+    localStorage.setItem(KEY, seen.join(" "));
+  } catch {
+    // If storage is disabled, the tips start again with the next page.
+  }
+}
+
+export function shown() {
+  if (!strip) return;
+  const { ply, status } = table().dataset;
+  if (status !== "playing" || seen.includes(STOP)) strip.hidden = true;
+  else if (isYourTurn() && ply !== shownAtPly) {
+    shownAtPly = ply;
+    showNext();
+  }
+}
+
+function showNext() {
+  const tips = [...strip.querySelectorAll("[data-tip]")];
+  const next = tips.find(({ dataset }) => !seen.includes(dataset.tip) && document.querySelector(SIGNS[dataset.tip]));
+  for (const tip of tips) tip.hidden = tip !== next;
+  strip.hidden = !next;
+  if (!next) return;
+  remember(next.dataset.tip);
+  announce(next.textContent);
+}
+
+export function start() {
+  try {
+    seen = localStorage.getItem(KEY)?.split(" ") ?? [];
+  } catch {
+    // As in `remember`.
+  }
+  document.getElementById("stop-tips")?.addEventListener("click", () => {
+    remember(STOP);
+    shown();
+  });
+  shown();
+}
