@@ -29,6 +29,12 @@ def hand(page):
     return page.locator('[data-zone="hand"] [data-card]')
 
 
+def resize(page, width, height):
+    """Returns once the page has measured itself again, which it does before the second paint."""
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("async () => { for (let paint = 0; paint < 3; paint++) await new Promise(requestAnimationFrame); }")
+
+
 def wait_for_turn(page):
     """Whether the turn came, and not the end."""
     page.locator('#table:is([data-your-turn="true"], [data-status="finished"], [data-status="aborted"])').wait_for()

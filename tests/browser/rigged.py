@@ -10,6 +10,8 @@ from tests.browser.playing import expect_status
 BASRA_WITH_THE_NINE = 36
 # With three jokers: on 3H 9C 5C AS the first player holds 6C 8C JH X1, and a card is buried.
 JOKER_IN_HAND = 288
+# With three jokers: once the first player has laid 2H, the second's X1 has 15 choices.
+JOKER_WITH_15_CHOICES = 2520
 # Daq Arba' against a bot, over in 67 flips.
 SHORT_GAME = 2
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import expect_ply, expect_status, hand, ply, wait_for_turn
 from tests.browser.rigged import BASRA_WITH_THE_NINE, open_table, rigged_match
-from tests.browser.visitor import PHONE
+from tests.browser.visitor import DESKTOP, PHONE
 from tests.players import Player, unique
 from tests.server import Server
 
@@ -139,6 +139,55 @@ def test_resigning_asks_first(duel):
     assert sami.until(lambda table: table.status == "finished").data["data-result"] == "win"
 
 
+def test_a_dialog_keeps_the_focus_and_gives_it_back(duel):
+    page, *_ = duel()
+    page.press("#open-menu", "Enter")
+    page.keyboard.press("Shift+Tab")
+    expect(page.locator("#menu summary")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.locator("#menu header button")).to_be_focused()
+    page.press("#ask-to-resign", "Enter")
+    page.keyboard.press("Escape")
+    expect(page.locator(".dialog:visible")).to_have_count(0)
+    expect(page.locator("#open-menu")).to_be_focused()
+
+
+def test_each_tip_comes_once_until_they_are_stopped(duel):
+    page, mona, sami = duel()
+    expect(page.locator("#tips p:visible")).to_contain_text("Tap a card")
+    mona.send(move="9H", ply=0)
+    sami.until(lambda table: table.ply == 1)
+    sami.send(move="JD", ply=1)
+    expect(page.locator("#tips p:visible")).to_contain_text("A basra")
+    page.reload()
+    expect(page.locator("#tips p:visible")).to_contain_text("is burnt")
+    page.tap("#stop-tips")
+    expect(page.locator("#tips")).to_be_hidden()
+    page.reload()
+    page.locator("#room[data-connected]").wait_for()
+    expect(page.locator("#tips")).to_be_hidden()
+
+
+def test_this_deals_moves_are_listed_until_the_next_deal(duel):
+    page, mona, sami = duel()
+    mona.send(move="10H", ply=0)
+    sami.play()
+    expect_ply(page, 2)
+    page.tap(".last-move")
+    expect(page.locator("#deal li")).to_have_count(2)
+    first = page.locator("#deal li").first.locator(".face")
+    assert first.evaluate_all("(all) => all.map((face) => face.getAttribute('aria-label'))") == ["10♥", "3♠", "7♣"]
+
+    page.set_viewport_size({"width": DESKTOP[0], "height": DESKTOP[1]})
+    page.reload()
+    expect(page.locator(".deal-moves li:visible")).to_have_count(2)
+    mona.until(lambda table: table.ply == 2)
+    for socket in (mona, sami) * 3 + (mona,):
+        socket.play()
+    expect_ply(page, 9)
+    expect(page.locator(".deal-moves li")).to_have_count(1)
+
+
 def test_a_hint_picks_a_card_against_a_bot(visit):
     page = visit().signed_up("mona").page
     page.goto("/")
@@ -173,7 +222,7 @@ def test_at_the_real_tempo_quick_moves_are_shown_in_turn_and_the_clock_plays_for
         assert [note for note in page.evaluate("seen") if note != "0"][:5] == ["basra", "1", "2", "3", "4"]
         assert page.evaluate("flights") > 4
         expect(page.locator("#table")).to_have_class(re.compile("urgent"))
-        expect(page.locator(".last-move")).to_contain_text("Out of time")
+        expect(page.locator(".last-move")).to_contain_text("Auto-played: time ran out")
 
         page.emulate_media(reduced_motion="reduce")
         page.evaluate("flights = 0")

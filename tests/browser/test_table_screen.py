@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import expect_status
+from tests.browser.playing import expect_status, resize
 from tests.browser.rigged import open_table, rigged_match
 from tests.browser.visitor import DESKTOP, PHONE, SIDEWAYS
 from tests.players import Player, play_out, unique
@@ -19,7 +19,7 @@ _CROWD_THE_FLOOR = """() => {
 _FAULTS = """() => {
     const boxes = (selector) => [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility())
         .map((one) => Object.assign(one.getBoundingClientRect(), { name: one.id || one.className }));
-    const parts = boxes("#table .card, .seat, .stock, .last-move, .status, .bar .button");
+    const parts = boxes("#table .card, .seat, .stock, .last-move, .status, .bar .button, .tally, .tips");
     const faults = parts.filter((b) => b.left < 0 || b.top < 0 || b.right > innerWidth || b.bottom > innerHeight)
         .map((box) => `${box.name} is off the screen`);
     parts.forEach((a, at) => parts.slice(at + 1).forEach((b) => {
@@ -30,8 +30,9 @@ _FAULTS = """() => {
     for (const box of boxes("#room :is(button, a, input), .floor .card")) {
         if (Math.min(box.width, box.height) < 43.9) faults.push(`${box.name} is too small`);
     }
-    const page = document.documentElement;
-    if (page.scrollHeight > innerHeight || page.scrollWidth > innerWidth) faults.push("the page scrolls");
+    for (const part of document.querySelectorAll("html, .stage")) {
+        if (part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth) faults.push("it scrolls");
+    }
     return faults;
 }"""
 
@@ -46,11 +47,14 @@ def test_four_players_six_in_hand_and_twelve_on_the_floor_fit_one_screen(visit, 
     page = open_table(mona, path)
     expect(page.locator("#table")).to_have_attribute("data-your-turn", "true")
     for width, height in (PHONE, (640, 360), SIDEWAYS, (768, 1024), DESKTOP):
-        page.set_viewport_size({"width": width, "height": height})
+        resize(page, width, height)
         page.evaluate(_CROWD_THE_FLOOR)
         assert page.evaluate(_FAULTS) == [], (width, height)
         me, right, partner, left = (page.locator(f'[data-seat="{seat}"]').bounding_box() for seat in (3, 0, 1, 2))
         assert partner["y"] < right["y"] < me["y"] and left["x"] < partner["x"] < right["x"]
+        floor = page.locator(".floor").bounding_box()
+        assert left["x"] + left["width"] <= floor["x"] and floor["x"] + floor["width"] <= right["x"]
+        assert floor["y"] < left["y"] + left["height"] / 2 < floor["y"] + floor["height"]
 
 
 @pytest.mark.parametrize(("language", "scheme"), [("ar", "light"), ("en", "dark")])
@@ -73,7 +77,7 @@ def test_axe_finds_nothing_serious_from_the_lobby_to_the_result(visit, server, l
         socket.play()
     open_table(mona, path).locator(".hand .card").first.click()
     check("playing")
-    for button, content in (("#open-menu", "#menu details"), ("#open-scores", "#scores table")):
+    for button, content in (("#open-menu", "#menu details"), ("#open-scores", "#scores table"), (".by", "#deal ol")):
         page.click(button)
         page.locator(content).wait_for()
         check(button)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import click_to_the_end, expect_ply, expect_status, hand, wait_for_turn
-from tests.browser.rigged import JOKER_IN_HAND, SHORT_GAME, open_table, rigged_match
+from tests.browser.rigged import JOKER_IN_HAND, JOKER_WITH_15_CHOICES, SHORT_GAME, open_table, rigged_match
 from tests.browser.visitor import PHONE
 from tests.players import Player, play_out, unique
 
@@ -30,6 +30,30 @@ def test_a_jokers_capture_is_picked_by_tapping_the_floor_and_the_match_plays_out
     play_out(sockets)
     expect_status(page, "finished")
     assert mona.player.get(path + "record.json").json()["rounds"][0]["moves"][0] == "X1 x AS 9C"
+
+
+_IN_SIGHT = """(all) => all.filter((one) => {
+    const { left, right, top, bottom } = one.getBoundingClientRect();
+    return [top + 4, bottom - 4].every((y) => one.contains(document.elementFromPoint((left + right) / 2, y)));
+}).map((one) => one.dataset.move)"""
+
+
+def test_each_of_a_jokers_15_captures_is_played_in_three_taps(visit, server):
+    mona = visit("ar", PHONE).signed_up("منى")
+    path, (sami, _) = rigged_match(Player(server, unique("sami")), mona.player, secret=JOKER_WITH_15_CHOICES, jokers=3)
+    sami.send(move="2H", ply=0)
+    page = open_table(mona, path)
+    page.tap("#card-X1")
+    options = page.locator(".options.open [data-move]")
+    expect(options).to_have_count(15)
+    in_sight = set(options.evaluate_all(_IN_SIGHT))
+    for card in ("3C", "6H", "AD", "4D", "2H"):
+        page.tap(f'.floor [data-card="{card}"]')
+        in_sight.update(options.evaluate_all(_IN_SIGHT))
+        page.tap(f'.floor [data-card="{card}"]')
+    assert len(in_sight) == 15
+    page.tap('.floor [data-card="AD"]')
+    assert "X1 x AD" in options.evaluate_all(_IN_SIGHT)
 
 
 def test_a_lebanese_team_match_from_the_form_to_the_result(visit):

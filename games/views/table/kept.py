@@ -31,4 +31,5 @@ _by_table: WeakKeyDictionary[TableInfo, dict[Hashable, Kept]] = WeakKeyDictionar
 
 def kept_for(scene: Scene) -> Kept:
     viewer = (scene.language, scene.own and scene.own.index, scene.may_play, scene.signed_in)
-    return _by_table.setdefault(scene.info, {}).setdefault(viewer, Kept())
+    viewers = _by_table.get(scene.info) or _by_table.setdefault(scene.info, {})
+    return viewers.get(viewer) or viewers.setdefault(viewer, Kept())

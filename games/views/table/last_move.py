@@ -1,32 +1,35 @@
 """A move as it is shown beside the floor, and as it is read aloud."""
 
 from collections.abc import Callable
+from functools import cache
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import get_language, gettext, ngettext
 
 from games import naming
-from games.engine.cards import JACK, JOKER, RANK
+from games.engine.cards import JACK, JOKER, RANK, Card
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
 from games.views.common.rendering import cached, macros
 
-from .people import name_of
+from .kept import Kept
+from .people import names_of, short_names
 from .scene import Scene
 
 
-def draw_last_move(scene: Scene) -> str:
+def draw_last_move(scene: Scene, kept: Kept | None = None) -> str:
     last = scene.view.last if scene.view else None
     if last is None:
         return ""
-    name = name_of(scene.info, scene.info.sitter_at(last.seat))
+    info = scene.info
+    names, short = (kept or Kept()).get("names", lambda: (names_of(info, info.sitters), short_names(info)))
     html: str = macros("table/last_move", scene.language).last_move(
         seat=last.seat,
-        name=name,
+        name=short[last.seat],
         kind=_kind(last),
         card=last.card,
         took=" ".join(last.takes) if isinstance(last, Play) else "",
-        words=in_words(last, name),
+        words=in_words(last, names[last.seat]),
         timed_out=scene.last_author == Author.TIMEOUT,
         cards=draw_move(last, scene.language),
     )
@@ -48,17 +51,24 @@ def draw_move(move: Play | Flip, language: str) -> str:
 
 
 def in_words(move: Play | Flip, name: str) -> str:
+    if isinstance(move, Play) and not move.takes:
+        sentence, card = _laying(move.card, get_language())
+        return sentence % {"name": name, "card": card}
     values = {"name": name, "card": naming.card_name(move.card)}
     if isinstance(move, Flip):
         return _flip_in_words(move, values)
-    if not move.takes:
-        if RANK[move.card] in (JACK, JOKER):
-            return gettext("%(name)s played the %(card)s, which is burnt.") % values
-        return gettext("%(name)s laid the %(card)s.") % values
     values["takes"] = naming.card_names(move.takes)
     if move.basra:
         return gettext("Basra! %(name)s played the %(card)s and took %(takes)s.") % values
     return gettext("%(name)s played the %(card)s and took %(takes)s.") % values
+
+
+@cache
+def _laying(card: Card, language: str) -> tuple[str, str]:
+    """The sentence for the commonest kind of move, and the card's name."""
+    if RANK[card] in (JACK, JOKER):
+        return gettext("%(name)s played the %(card)s, which is burnt."), naming.card_name(card)
+    return gettext("%(name)s laid the %(card)s."), naming.card_name(card)
 
 
 def _flip_in_words(flip: Flip, values: dict[str, str]) -> str:

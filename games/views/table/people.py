@@ -1,5 +1,7 @@
 """Who is at a table, in the words of the active language."""
 
+from collections import Counter
+
 from django.utils.translation import gettext
 
 from games import naming
@@ -28,11 +30,13 @@ def _bot_number(info: TableInfo, sitter: Sitter) -> str:
 def short_names(info: TableInfo) -> list[str]:
     """A name for each seat that fits a narrow column, and that no other seat has."""
     forms = [_short_forms(info, sitter) for sitter in info.sitters]
-    everyones = [form for own in forms for form in set(own)]
-    return [
-        next((form for form in own if everyones.count(form) == 1), f"{own[-1][:6]} {seat + 1}")
-        for seat, own in enumerate(forms)
-    ]
+    offered = Counter(form for own in forms for form in set(own))
+    names: list[str] = []
+    for seat, own in enumerate(forms):
+        name = next((form for form in own if offered[form] == 1), own[-1])
+        shared = sum(other[-1] == name for other in forms) > 1
+        names.append(f"{name[:6]} {seat + 1}" if shared else name)
+    return names
 
 
 def _short_forms(info: TableInfo, sitter: Sitter) -> list[str]:

@@ -30,8 +30,8 @@ class Choice(NamedTuple):
     move: Move
     takes: Cards
     label: str
-    sweeps: bool
-    points: int
+    sweeps: bool = False
+    points: int = 0
 
 
 def draw_playing(scene: Scene) -> SafeString:
@@ -49,7 +49,7 @@ def draw_playing(scene: Scene) -> SafeString:
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
         status=kept.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn)),
-        last_move=draw_last_move(scene),
+        last_move=draw_last_move(scene, kept),
         **parts,
     )
     return SafeString(html.strip())
@@ -68,14 +68,11 @@ def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
     )
 
 
-def _seats(scene: Scene, kept: Kept, holdings: Sequence[tuple[str, str]]) -> str:
+def _seats(scene: Scene, kept: Kept, holdings: Sequence[tuple[str, str]]) -> list[tuple[object, ...]]:
     """`holdings` has each seat's hand and pile."""
     assert scene.view is not None
-    seat: Callable[..., str] = macros("table/playing", scene.language).seat
     plates = kept.get("plates", lambda: _plates(scene))
-    return joined(
-        [seat(number, *plate, scene.view.turn == number, *holdings[number]) for number, plate in enumerate(plates)]
-    )
+    return [(number, *plate, scene.view.turn == number, *holdings[number]) for number, plate in enumerate(plates)]
 
 
 def _plates(scene: Scene) -> list[tuple[str, str]]:
@@ -136,14 +133,17 @@ def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict
 
 
 def _options(pieces: Any, options: Callable[..., str], view: Observation, card: Card) -> str:
+    ways = view.choices(card)
+    # Laying a card looks the same at every table. Captures have too many combinations to cache.
+    if not ways[0].takes:
+        return cached(options, card, (Choice(0, Move(card, ()), (), cached(pieces.option_label, 0, False, False)),))
     choices = []
-    for number, (takes, basra) in enumerate(view.choices(card)):
+    for number, (takes, basra) in enumerate(ways):
         sweeps = len(takes) == len(view.floor)
         label = cached(pieces.option_label, len(takes), bool(basra), sweeps)
         points = sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra))
         choices.append(Choice(number, Move(card, takes), takes, label, sweeps, points))
-    # Laying a card looks the same at every table. Captures have too many combinations to cache.
-    return options(card, choices) if choices[0].takes else cached(options, card, tuple(choices))
+    return options(card, choices)
 
 
 def _daq_arba(scene: Scene, view: DaqObservation, kept: Kept, your_turn: bool) -> dict[str, Any]:

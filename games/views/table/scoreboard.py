@@ -3,7 +3,7 @@
 from django.utils.translation import pgettext
 
 from games.engine.observation import Observation
-from games.views.common.rendering import cached, joined, macros
+from games.views.common.rendering import cached, macros
 
 from .kept import Kept
 from .people import short_names
@@ -11,19 +11,18 @@ from .scene import Scene
 
 
 def draw_scoreboard(scene: Scene, view: Observation, kept: Kept) -> str:
-    rules, board = view.rules, macros("table/scoreboard", scene.language)
+    rules, parts = view.rules, macros("table/scoreboard", scene.language)
     points = [banked + score.points for banked, score in zip(view.banked_points, view.scores, strict=True)]
     cards = [score.cards for score in view.scores]
-    # With no target, the bars compare the sides with the leader.
-    goal = rules.target or max(1, *points)
     majority = kept.get("majority", lambda: len(rules.fresh_deck()) // 2 + 1)
     most = max(cards)
-    parts = [cached(board.legend, rules.target, view.stake)]
+    sides = []
     for side, heading in kept.get("headings", lambda: _headings(scene)):
         leads = cards[side] == most and cards.count(most) == 1
-        race = cached(board.race, cards[side], majority, leads) if view.stake else ""
-        parts.append(board.side(side, heading, cached(board.points, points[side], goal), race))
-    return joined(parts)
+        race = cached(parts.race, cards[side], majority, leads) if view.stake else ""
+        sides.append((side, heading, cached(parts.points, points[side], rules.target), race))
+    html: str = parts.board(cached(parts.legend, rules.target, view.stake), sides)
+    return html
 
 
 def _headings(scene: Scene) -> list[tuple[int, str]]:

@@ -29,7 +29,10 @@ function row(play) {
   return create("li", sideOf(seat), create("bdi", "", seat.querySelector(".name").textContent), cards);
 }
 
-const copyToDialog = () => document.getElementById("deal-copy").replaceChildren(list.cloneNode(true));
+function copyToDialog() {
+  document.getElementById("deal-copy").replaceChildren(list.cloneNode(true));
+  dialog.scrollTop = dialog.scrollHeight;
+}
 
 export function shown() {
   const { plays = "" } = table().dataset;
@@ -39,7 +42,6 @@ export function shown() {
   if (!dialog.hidden) copyToDialog();
   if (!find(".sidebar")) return;
   find(".sidebar").append(panel);
-  find(".last-move")?.setAttribute("data-open", "deal");
   panel.scrollTop = panel.scrollHeight;
 }
 

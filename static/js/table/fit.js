@@ -1,6 +1,6 @@
 // Measures what the styles cannot on older phones, which have no container units: the floor, and the size of text.
 
-import { find, room } from "./dom.js";
+import { find, room, table } from "./dom.js";
 
 // A screen narrower than this in ems, or nearly as short, gets the layout in large-text.css.
 const NARROWEST_EMS = 19;
@@ -20,7 +20,7 @@ const observer = new ResizeObserver(() => requestAnimationFrame(measure));
 export function shown() {
   measure();
   observer.disconnect();
-  observer.observe(find(".floor") ?? room);
+  observer.observe(find(".floor") ?? table());
 }
 
 export const start = shown;

@@ -4,7 +4,7 @@ import { preference } from "../preferences.js";
 import { find, findAll, floorCards, handCards, isYourTurn, room, table } from "./dom.js";
 
 // More than this need a third row of buttons on a phone.
-const MANY_CHOICES = 6;
+const MANY_CHOICES = 7;
 
 let connection;
 let selected = null;

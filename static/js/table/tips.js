@@ -39,9 +39,11 @@ function remember(name) {
 
 export function shown() {
   if (!strip) return;
-  const { ply, status } = table().dataset;
+  const { ply, status, owed } = table().dataset;
+  // Owed cards pay themselves at once, and a round's score would cover the tip.
+  const canRead = isYourTurn() && !Number(owed) && document.getElementById("round-panel").hidden;
   if (status !== "playing" || seen.includes(STOP)) strip.hidden = true;
-  else if (isYourTurn() && ply !== shownAtPly) {
+  else if (canRead && ply !== shownAtPly) {
     shownAtPly = ply;
     showNext();
   }
