@@ -1,7 +1,7 @@
 """`/ws/lobby/`: the lobby's lists, pushed in batches.
 
 However many tables change between two batches, the shared lists are read once and rendered once a language.
-A person's own list is read only when one of their matches changed.
+A person's own list is read only when one of their matches changed, or waits for another player's move.
 """
 
 import asyncio
@@ -26,6 +26,7 @@ from .tasks import periodic
 BATCH_SECONDS = 1.0
 # The shared lists are read this often regardless, in case an event was lost.
 _REFRESH_SECONDS = 15
+_TURNS_SECONDS = 5
 
 
 _public_reader = Batcher[None, dict[str, str]](lambda askers: [public_tables_frames()] * len(askers))
@@ -33,6 +34,8 @@ _own_reader = Batcher(own_tables_frames)
 
 
 class LobbySocket(Socket):
+    own_tables = ""
+
     async def enter(self) -> None:
         await super().enter()
         await lobby.add(self)
@@ -64,8 +67,8 @@ class Lobby:
         if not self._public:
             self._read_at = time.monotonic()
             self._public = await _public_reader.ask(None)
-        own = await _own_reader.ask((viewer.user_id, viewer.language)) if viewer.user_id else ""
-        await socket.push(self._public[viewer.language] + own)
+        socket.own_tables = await _own_reader.ask((viewer.user_id, viewer.language)) if viewer.user_id else ""
+        await socket.push(self._public[viewer.language] + socket.own_tables)
 
     def remove(self, socket: LobbySocket) -> None:
         user_id = socket.viewer.user_id
@@ -87,6 +90,12 @@ class Lobby:
         self._read_at = float("-inf")
         self._stale_users.update(filter(None, self._sockets))
 
+    async def follow_turns(self) -> None:
+        """A move is not announced to the lobby, so lists that wait for someone else's are read again."""
+        for socket in self._everyone():
+            if 'data-turn="other"' in socket.own_tables:
+                self.mark_stale(socket.viewer.user_id)
+
     async def send_batch(self) -> None:
         # The heartbeats go out even while the database is down.
         with suppress(Error):
@@ -102,7 +111,10 @@ class Lobby:
     async def _refresh_own(self, user_id: int) -> None:
         try:
             for socket in list(self._sockets.get(user_id, ())):
-                await socket.push(await _own_reader.ask((user_id, socket.viewer.language)))
+                frame = await _own_reader.ask((user_id, socket.viewer.language))
+                if frame != socket.own_tables:
+                    socket.own_tables = frame
+                    await socket.push(frame)
         except Error:
             self._stale_users.add(user_id)
 
@@ -120,3 +132,4 @@ class Lobby:
 
 lobby = Lobby()
 periodic(BATCH_SECONDS)(lobby.send_batch)
+periodic(_TURNS_SECONDS)(lobby.follow_turns)

@@ -33,6 +33,7 @@ class Seek(models.Model):
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     preset = models.CharField(max_length=20)
+    teams = models.BooleanField(default=False, db_default=False)
     rating = models.FloatField()
     # Those who cannot play rated matches are paired only with each other.
     rated = models.BooleanField(default=True, db_default=True)

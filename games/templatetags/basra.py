@@ -13,6 +13,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from basra_site.web.addresses import public_address
 from games import naming
 from games.engine.cards import JOKER, RANK, Card
 from games.engine.rules import Rules
@@ -115,3 +116,8 @@ def sign_in_address(context: template.RequestContext) -> str:
     else:
         back = request.get_full_path() if request.method == "GET" else ""
     return f"{address}?{urlencode({'next': back}, safe='/')}" if back not in ("", "/") else address
+
+
+@register.simple_tag(takes_context=True)
+def whole_address(context: template.RequestContext, path: str) -> str:
+    return public_address(context.request, path)

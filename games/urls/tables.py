@@ -1,12 +1,13 @@
 from django.urls import include, path
 
 from games.views.common import health
+from games.views.home.page import home
 from games.views.lobby import new_table, quick_match
-from games.views.lobby.page import lobby
-from games.views.table import buttons, page
+from games.views.table import buttons, invitation, page
 
 table = [
     path("", page.table_page, name="table"),
+    path("qr.svg", invitation.qr_code, name="table_qr"),
     path("scores/", page.scores, name="table_scores"),
     path("last-moves/", page.last_moves, name="table_last_moves"),
     path("join/", buttons.join, name="join"),
@@ -21,7 +22,7 @@ table = [
 ]
 
 urlpatterns = [
-    path("", lobby, name="lobby"),
+    path("", home, name="lobby"),
     path("play/new/", new_table.new_table, name="new_table"),
     path("play/quick/", quick_match.quick_match, name="quick_match"),
     path("play/quick/stop/", quick_match.stop_seeking, name="stop_seeking"),

@@ -5,7 +5,7 @@ let stopped = false;
 
 function stop() {
   stopped = true;
-  for (const id of ["seeking", "seek-form", "not-seeking"]) document.getElementById(id).hidden = id !== "not-seeking";
+  for (const id of ["seeking", "other-queues", "seek-form", "not-seeking"]) document.getElementById(id).hidden = id !== "not-seeking";
 }
 
 progress.addEventListener("htmx:confirm", (event) => stopped && event.preventDefault());
@@ -28,3 +28,11 @@ addEventListener("pageshow", ({ persisted }) => {
   else htmx.trigger(progress, "seek");
 });
 if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") stop();
+
+// A list that is replaced between a press and its release would lose the tap.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (detail.fragment.textContent === detail.target.textContent) detail.shouldSwap = false;
+});
+
+// The player's own choice replaces the queue that a link chose.
+document.getElementById("seek-options").addEventListener("change", () => document.querySelector("[name=anyone]")?.remove());

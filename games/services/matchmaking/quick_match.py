@@ -1,4 +1,4 @@
-"""Pairing two people for a rated duel. Each seeker's page asks every moment or two, on any process."""
+"""Finding people for a rated duel or team match. Each seeker's page asks every moment or two, on any process."""
 
 from datetime import datetime, timedelta
 
@@ -6,41 +6,40 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from basra_site.web.rows import insert, row_lock, run, select
+from basra_site.web.rows import insert, run, select
 from games import elo
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Status
-from games.services.matches import sql
+from games.services.matches import seating, sql
+from games.services.matches.changes import announce_lobby
 from games.services.matches.ending import end_match
 from games.services.matches.live_match import live_match
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
 from games.services.matches.origins import Origin, register
-from games.services.matches.rated import may_play_rated
 
-FIRST_WINDOW = 100
-WIDENING_A_SECOND = 25
-# A seeker whose page has not asked for this long has gone.
-PATIENCE = timedelta(seconds=6)
+from . import seekers
+from .seekers import FIRST_WINDOW as FIRST_WINDOW
+from .seekers import PATIENCE as PATIENCE
+from .seekers import WIDENING_A_SECOND as WIDENING_A_SECOND
+from .seekers import window as window
+
 # A seek is written no more often than this, however often its page asks.
 REFRESH = PATIENCE / 2
-NEAREST_CONSIDERED = 5
 TIME_TO_ARRIVE = timedelta(seconds=45)
 # For this long, seeking again leads to the table already found. An outage may keep it open past TIME_TO_ARRIVE.
 TIME_TO_REMIND = timedelta(minutes=3)
+# After this long, a seeker's range holds every rating.
+TIME_TO_ACCEPT_ANYONE = timedelta(seconds=80)
 
 _REPLACE_SEEK = (
-    "(user_id) DO UPDATE SET preset = excluded.preset, rating = excluded.rating, started_at = excluded.started_at,"
-    " seen_at = excluded.seen_at, rated = excluded.rated, match_id = NULL"
+    "(user_id) DO UPDATE SET preset = excluded.preset, teams = excluded.teams, rated = excluded.rated,"
+    " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL"
 )
+_UNDEALT = "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL) AND started_at IS NULL"
 _TABLE_FOUND = (
-    "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL)"
-    " AND started_at IS NULL AND origin = %s AND created_at > %s"
-    " AND (SELECT count(*) FROM games_seat WHERE match_id = games_match.id) = 2"
-)
-_NEAREST = (
-    "preset = %s AND rated = %s AND user_id <> %s AND seen_at >= %s AND match_id IS NULL"
-    " ORDER BY abs(rating - %s), id LIMIT %s"
+    f"{_UNDEALT} AND origin = %s AND created_at > %s"
+    " AND (SELECT count(*) FROM games_seat WHERE match_id = games_match.id) = players"
 )
 
 
@@ -55,13 +54,8 @@ class QuickMatch(Origin):
 QUICK_MATCH = register(QuickMatch())
 
 
-def window(seek: Seek, now: datetime) -> int:
-    """How far from their own rating this seeker will play."""
-    return FIRST_WINDOW + WIDENING_A_SECOND * int((now - seek.started_at).total_seconds())
-
-
-def seek(user: User, preset: str) -> Seek:
-    """Start or go on looking. Once the seek that comes back has a match, the search is over.
+def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> Seek:
+    """Start or go on looking, with `anyone` at any rating. Once the seek that comes back has a match, it is over.
 
     Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
     A player who is in a live match is given that one.
@@ -70,42 +64,55 @@ def seek(user: User, preset: str) -> Seek:
     if match := live_match(user.pk):
         return _found(user, match, now)
     own = next(iter(select(Seek, "user_id = %s", user.pk)), None)
+    if own and own.match_id and (joined := select(Match, f"{_UNDEALT} AND id = %s", user.pk, own.match_id)):
+        return _found(user, joined[0], now)
     # Most calls end in one of these two branches, which only read.
     if own is None and (match := _table_found(user, now)):
         return _found(user, match, now)
-    if own and own.preset == preset and now - own.seen_at < REFRESH and not _candidates(own, now):
+    if own is None or own.match_id or (own.preset, own.teams) != (preset, teams) or own.seen_at < now - PATIENCE:
+        own = _new_seek(user, preset, teams, now - TIME_TO_ACCEPT_ANYONE * anyone)
+    elif now - own.seen_at < REFRESH and len(seekers.candidates(own, now)) < seekers.players_needed(own) - 1:
         return own
-    return _refresh_and_pair(user, preset, own, now)
+    return _refresh_and_pair(user, own, now)
+
+
+def _new_seek(user: User, preset: str, teams: bool, started_at: datetime) -> Seek:
+    rating = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), (elo.START, 0))[0]
+    return Seek(user=user, preset=preset, teams=teams, rating=rating, started_at=started_at)
 
 
 @transaction.atomic
-def _refresh_and_pair(user: User, preset: str, earlier: Seek | None, now: datetime) -> Seek:
-    goes_on = earlier and earlier.preset == preset and earlier.seen_at >= now - PATIENCE
-    if earlier and goes_on:
-        own = Seek(user=user, preset=preset, rating=earlier.rating, started_at=earlier.started_at, seen_at=now)
-    else:
-        rating = sql.ratings([user.pk]).get((user.pk, Pool.DUEL), (elo.START, 0))[0]
-        own = Seek(user=user, preset=preset, rating=rating, started_at=now, seen_at=now)
-    own.rated = not user.barred_from_rated
+def _refresh_and_pair(user: User, own: Seek, now: datetime) -> Seek:
+    if own.pk is None:
+        announce_lobby((), listed=True)
+    own.pk, own.seen_at, own.rated = None, now, not user.barred_from_rated
     # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
     insert(own, on_conflict=_REPLACE_SEEK)
     if match := _table_found(user, now):
         Seek.objects.filter(user=user).delete()
         return _found(user, match, now)
-    if other := next((one for one in _candidates(own, now, lock=True) if _may_meet(own, one, now)), None):
-        pair = (other.user_id, user.pk)
-        run("DELETE FROM games_seek WHERE user_id IN (%s)", pair)
-        seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(pair)]
-        table = open_match(QUICK_MATCH, Options(Rules.of(preset), rated=own.rated), seats, now)
-        (own.match,) = select(Match, "id = %s", table.id)
+    if match_id := _sit_at_open_table(user, own, now) or _open_table_with_seekers(own, now):
+        (own.match,) = select(Match, "id = %s", match_id)
     return own
 
 
-def _may_meet(own: Seek, other: Seek, now: datetime) -> bool:
-    """Since the other last asked, they may have been dealt into a match, or barred."""
-    if live_match(other.user_id):
-        return False
-    return not own.rated or may_play_rated({own.user_id: 0, other.user_id: 1}, now)
+def _sit_at_open_table(user: User, own: Seek, now: datetime) -> int | None:
+    for match_id in seekers.open_tables(own):
+        with locked(match_id) as table:
+            if seekers.fits(table, own, now):
+                seating.join(match_id, user)
+                Seek.objects.filter(user=user).update(match=match_id)
+                return match_id
+    return None
+
+
+def _open_table_with_seekers(own: Seek, now: datetime) -> int | None:
+    if not (lineup := next(seekers.lineups(own, now), None)):
+        return None
+    run("DELETE FROM games_seek WHERE user_id IN (%s)", lineup)
+    seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(lineup)]
+    options = Options(Rules.of(own.preset, len(lineup), own.teams), rated=own.rated)
+    return open_match(QUICK_MATCH, options, seats, now).id
 
 
 def _found(user: User, match: Match, now: datetime) -> Seek:
@@ -113,23 +120,14 @@ def _found(user: User, match: Match, now: datetime) -> Seek:
 
 
 def _table_found(user: User, now: datetime) -> Match | None:
-    """The undealt table that quick match has opened for this player, if the opponent is still seated."""
+    """The undealt table that quick match has opened for this player, if the others are still seated."""
     return next(iter(select(Match, _TABLE_FOUND, user.pk, QUICK_MATCH.name, now - TIME_TO_REMIND)), None)
-
-
-def _candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
-    """The seekers whom this one may play, the nearest in rating first."""
-    # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
-    condition = _NEAREST + (row_lock("UPDATE SKIP LOCKED") if lock else "")
-    nearest = select(
-        Seek, condition, own.preset, own.rated, own.user_id, now - PATIENCE, own.rating, NEAREST_CONSIDERED
-    )
-    return [other for other in nearest if abs(other.rating - own.rating) <= max(window(own, now), window(other, now))]
 
 
 def stop_seeking(user: User) -> None:
     """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
-    Seek.objects.filter(user=user).delete()
+    if Seek.objects.filter(user=user).delete()[0]:
+        announce_lobby((), listed=True)
     if match := _table_found(user, timezone.now()):
         with locked(match.id) as table:
             own = table.info.sitter_for(user.pk)

@@ -29,6 +29,8 @@ class Listing(NamedTuple):
     rules: Rules
     # A name and a bot's level for each taken seat. A deleted account has neither.
     sitters: tuple[tuple[str, str], ...]
+    # In a player's own list: "own", or the seat of whoever else is to play.
+    turn: int | str | None = None
 
 
 def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:

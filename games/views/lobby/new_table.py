@@ -34,7 +34,7 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
 
 def _show_form(request: HttpRequest, user: User) -> HttpResponse:
     wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
-    template = "lobby/new_table.html#options" if wants_fragment(request) else "lobby/new_table.html"
+    template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"
     return render(request, template, offer(wanted))
 
 

@@ -1,20 +1,16 @@
-"""The front page, and its lists as the lobby's socket sends them."""
+"""The front page's lists of tables, which the lobby's socket keeps up to date."""
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.safestring import SafeString
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from games import naming
 from games.models import Match, Seat, Status
+from games.services.matches.loading import read_rows, table_from
 from games.services.matches.origins import offer_origins
+from games.services.matchmaking.seekers import Waiting, waiting_seekers
 from games.views.common import rendering
 
 from .listings import Listing, draw_listings, newest_listings
-from .table_form import usual_preset
 
 OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 30
 
@@ -30,43 +26,44 @@ def _public_listings() -> dict[str, list[Listing]]:
     }
 
 
-def _public_tables(lists: dict[str, list[Listing]]) -> SafeString:
+def _public_tables(lists: dict[str, list[Listing]], seekers: list[Waiting]) -> SafeString:
     rows = {f"{name}_tables": draw_listings(listings, name) for name, listings in lists.items()}
-    return rendering.render("lobby/public_tables", **rows)
+    return rendering.render("lobby/public_tables", seekers=seekers, **rows)
 
 
-@require_safe
-@never_cache
-def lobby(request: HttpRequest) -> HttpResponse:
-    context = {
-        "public_tables": _public_tables(_public_listings()),
-        "own_tables": own_tables_frame(request.user.pk, translation.get_language()) if request.user.pk else "",
-        "levels": naming.LEVEL_NAMES,
-        "preset": usual_preset(request.user),
-    }
-    return render(request, "lobby/page.html", context)
+def public_tables() -> SafeString:
+    return _public_tables(_public_listings(), waiting_seekers(timezone.now()))
 
 
 def public_tables_frames() -> dict[str, str]:
     """The shared lists in each language."""
-    lists, frames = _public_listings(), dict[str, str]()
+    lists, seekers, frames = _public_listings(), waiting_seekers(timezone.now()), dict[str, str]()
     for language, _ in settings.LANGUAGES:
         with translation.override(language):
-            frames[language] = _public_tables(lists)
+            frames[language] = _public_tables(lists, seekers)
     return frames
 
 
 def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
     """For each player and language, the list of that player's matches."""
     seats = Seat.objects.filter(user__in=[user_id for user_id, _ in readers], ended_at=None)
-    own = set(seats.values_list("user", "match__code"))
+    own = {(user_id, code): match_id for user_id, code, match_id in seats.values_list("user", "match__code", "match")}
     listings = newest_listings(Match.objects.filter(pk__in=seats.values("match")), len(own)) if own else []
     frames: list[str] = []
     for user_id, language in readers:
+        theirs = [one for one in listings if (user_id, one.code) in own][:OWN_SHOWN]
+        turns = _turns([own[user_id, one.code] for one in theirs if not one.waiting], user_id)
+        with_turns = [one._replace(turn=turns.get(one.code)) for one in theirs]
         with translation.override(language):
-            rows = draw_listings([one for one in listings if (user_id, one.code) in own][:OWN_SHOWN], "own")
+            rows = draw_listings(sorted(with_turns, key=lambda one: one.turn != "own"), "own")
             frames.append(rendering.render("lobby/own_tables", own_tables=rows))
     return frames
+
+
+def _turns(match_ids: list[int], user_id: int) -> dict[str, int | str]:
+    """For each match's code, the value of `Listing.turn`."""
+    on_turn = {rows.match.code: table_from(rows).on_turn for rows in read_rows(match_ids)} if match_ids else {}
+    return {code: "own" if one.user_id == user_id else one.index for code, one in on_turn.items() if one}
 
 
 def own_tables_frame(user_id: int, language: str) -> str:

@@ -8,35 +8,51 @@ from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from accounts.preferences import remember
 from games.engine.presets import PRESETS
+from games.models import Seek
 from games.services.matchmaking import quick_match as service
+from games.services.matchmaking import seekers
+from games.views.common import rendering
 from games.views.common.actions import for_players
 
-from .table_form import usual_preset
-
 BOT_OFFERED_AFTER = timedelta(seconds=10)
+# The first is the default.
+QUEUES = [name for name, preset in PRESETS.items() if preset.is_basra]
+QUEUE_COOKIE = "basra_queue"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_players
 def quick_match(request: HttpRequest, user: User) -> HttpResponse:
     """Opening the page seeks nothing; its POSTs, one every moment or two, do."""
-    presets = [name for name, preset in PRESETS.items() if preset.is_basra]
-    preset = request.POST.get("preset", "")
-    if preset not in presets:
-        preset = usual_preset(user)
+    sent = request.POST if request.method == "POST" else request.GET
+    preset = next(name for name in (sent.get("preset"), request.COOKIES.get(QUEUE_COOKIE), *QUEUES) if name in QUEUES)
+    # `anyone` comes with taking on a player who is waiting, which leaves the usual queue as it was.
+    teams, anyone = "teams" in sent, "anyone" in sent
     if request.method != "POST":
-        return render(request, "lobby/quick_match.html", {"presets": presets, "preset": preset})
-    seek, now = service.seek(user, preset), timezone.now()
-    if seek.match:
-        return redirect(seek.match)
-    window = service.window(seek, now)
-    context = {
-        "lowest": max(0, round(seek.rating) - window),
-        "highest": round(seek.rating) + window,
-        "offer_bot": now - seek.started_at >= BOT_OFFERED_AFTER,
-    }
-    return render(request, "lobby/quick_match.html#progress", context)
+        context = {"presets": QUEUES, "preset": preset, "teams": teams, "anyone": anyone}
+        return render(request, "lobby/quick_match.html", context)
+    seek = service.seek(user, preset, teams, anyone)
+    response = redirect(seek.match) if seek.match else _progress(seek)
+    if not anyone and preset != request.COOKIES.get(QUEUE_COOKIE, QUEUES[0]):
+        remember(response, QUEUE_COOKIE, preset)
+    return response
+
+
+def _progress(seek: Seek) -> HttpResponse:
+    now = timezone.now()
+    window, waited = seekers.window(seek, now), now - seek.started_at
+    waiting = seekers.waiting_seekers(now, besides=seek) if seek.rated else []
+    progress = rendering.render(
+        "lobby/progress",
+        lowest=max(0, round(seek.rating) - window),
+        highest=round(seek.rating) + window,
+        takes_anyone=waited >= service.TIME_TO_ACCEPT_ANYONE,
+        offer_bot=waited >= BOT_OFFERED_AFTER,
+        seekers=waiting,
+    )
+    return HttpResponse(progress)
 
 
 @require_POST

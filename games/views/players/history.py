@@ -93,6 +93,12 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     return replace(page, rows=_rows(page.rows))
 
 
+def latest_rows(player: User, most: int) -> list[Row]:
+    """For the player's own eyes."""
+    ended = Seat.objects.filter(user=player, ended_at__isnull=False).select_related("match")
+    return _rows(list(ended.order_by("-ended_at", "-match_id")[:most]))
+
+
 def _against(people: list[int], bots: list[str]) -> Q:
     theirs = Seat.objects.filter(Q(user__in=people) | Q(bot__in=bots), match=OuterRef("match"))
     others = theirs.exclude(index=OuterRef("index"))

@@ -20,7 +20,7 @@ from games.services.workers.pool import workers
 from games.views.common.actions import for_players
 
 from .drawing import scene_for
-from .page import match_id_or_404, table_to_watch
+from .finding import match_id_or_404, table_to_watch
 
 HINT_TIMEOUT = 15
 

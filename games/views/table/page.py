@@ -1,50 +1,35 @@
 """The page around the table, and the panels that it fetches when they are opened."""
 
-from ipaddress import ip_address
-from urllib.parse import urlsplit
-
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from games import naming
 from games.engine.observation import Observation
-from games.services.matches import sql
-from games.services.matches.loading import load
-from games.services.matches.table import Table
-from games.services.matches.visibility import check_may_watch
+from games.models import Result, Seat
 
 from .drawing import draw_table, scene_for
+from .finding import table_to_watch
+from .invitation import invitation_context
 from .last_move import draw_move, in_words
 from .people import name_of
 from .phrases import PHRASES
 from .scores import score_sheet_of
 
 
-def match_id_or_404(code: str) -> int:
-    if match_id := sql.match_ids([code]).get(code):
-        return match_id
-    raise Http404
-
-
-def table_to_watch(request: HttpRequest, code: str) -> Table:
-    table = load(match_id_or_404(code))
-    check_may_watch(table.info, request.user.pk)
-    return table
-
-
 @require_safe
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
     table = table_to_watch(request, code)
-    link = settings.PUBLIC_URL + request.path if settings.PUBLIC_URL else request.build_absolute_uri(request.path)
     context = {
         "info": table.info,
         "table": draw_table(table, request.user.pk),
-        "link": link,
-        "link_is_local": _is_loopback(urlsplit(link).hostname or ""),
+        **invitation_context(request, table.info),
+        "suggestion": _suggestion(request.user, table.id),
         "levels": naming.LEVEL_NAMES,
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),
@@ -52,11 +37,12 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "table/page.html", context)
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback or ip_address(host).is_unspecified
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
+def _suggestion(user: User | AnonymousUser, match_id: int) -> str:
+    """What to ask for when this match ends, if it is the player's first: an account, or an e-mail address."""
+    if not isinstance(user, User) or not (user.is_guest or (settings.SENDS_MAIL and not user.email)):
+        return ""
+    earlier = Seat.objects.filter(user=user, ended_at__gt=user.date_joined).exclude(result=Result.ABORTED)
+    return "" if earlier.exclude(match=match_id).exists() else "account" if user.is_guest else "email"
 
 
 @require_safe

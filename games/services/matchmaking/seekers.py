@@ -1,0 +1,99 @@
+"""Whom a seeker may play: other seekers near their rating, or the people at an open table."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import combinations
+from typing import NamedTuple
+
+from basra_site.web.rows import row_lock, run, select
+from games import elo
+from games.models import Seek
+from games.services.matches.live_match import live_match
+from games.services.matches.rated import may_play_rated
+from games.services.matches.table import Table
+
+FIRST_WINDOW = 100
+WIDENING_A_SECOND = 25
+# A seeker whose page has not asked for this long has gone.
+PATIENCE = timedelta(seconds=6)
+NEAREST_CONSIDERED = 5
+WAITING_SHOWN = 5
+
+_NEAREST = (
+    "preset = %s AND teams = %s AND rated = %s AND user_id <> %s AND seen_at >= %s AND match_id IS NULL"
+    " ORDER BY abs(rating - %s), id LIMIT %s"
+)
+_WAITING = (
+    "SELECT u.username, s.preset, s.teams, s.rating FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
+    " WHERE s.rated AND s.match_id IS NULL AND s.seen_at >= %s AND NOT (s.preset = %s AND s.teams = %s)"
+    " ORDER BY s.started_at LIMIT %s"
+)
+_OPEN_TABLES = (
+    "SELECT id FROM games_match m WHERE status = 'waiting' AND origin = 'table' AND listed AND rated AND jokers = 0"
+    " AND preset = %s AND teams = %s AND players = %s"
+    " AND NOT EXISTS (SELECT 1 FROM games_seat WHERE match_id = m.id AND (away_since IS NOT NULL OR user_id = %s))"
+    " ORDER BY id LIMIT %s"
+)
+
+
+class Waiting(NamedTuple):
+    name: str
+    preset: str
+    teams: bool
+    rating: int
+
+
+def window(seek: Seek, now: datetime) -> int:
+    """How far from their own rating this seeker will play."""
+    return FIRST_WINDOW + WIDENING_A_SECOND * int((now - seek.started_at).total_seconds())
+
+
+def players_needed(seek: Seek) -> int:
+    return 4 if seek.teams else 2
+
+
+def waiting_seekers(now: datetime, besides: Seek | None = None) -> list[Waiting]:
+    """Those who have waited longest, in every queue but this seek's own."""
+    queue = (besides.preset, besides.teams) if besides else ("", False)
+    found = run(_WAITING, now - PATIENCE, *queue, WAITING_SHOWN)
+    return [Waiting(name, preset, bool(teams), round(rating)) for name, preset, teams, rating in found]
+
+
+def candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
+    """The seekers in this one's queue and range, the nearest in rating first."""
+    # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
+    condition = _NEAREST + (row_lock("UPDATE SKIP LOCKED") if lock else "")
+    queue = (own.preset, own.teams, own.rated)
+    nearest = select(Seek, condition, *queue, own.user_id, now - PATIENCE, own.rating, NEAREST_CONSIDERED)
+    return [other for other in nearest if abs(other.rating - own.rating) <= max(window(own, now), window(other, now))]
+
+
+def lineups(own: Seek, now: datetime) -> Iterator[list[int]]:
+    """Lock the candidates, and give each set of user ids, in seat order, that could play now."""
+    for others in combinations(candidates(own, now, lock=True), players_needed(own) - 1):
+        seeks = [*others, own]
+        if own.teams:
+            # The strongest partners the weakest.
+            weakest, low, high, strongest = sorted(seeks, key=lambda seek: seek.rating)
+            seeks = [weakest, low, strongest, high]
+        # Since the others last asked, they may have been dealt into a match, or barred.
+        if any(live_match(other.user_id) for other in others):
+            continue
+        if not own.rated or may_play_rated({seek.user_id: seat % 2 for seat, seek in enumerate(seeks)}, now):
+            yield [seek.user_id for seek in seeks]
+
+
+def open_tables(own: Seek) -> list[int]:
+    """The ids of the listed, rated tables with this seeker's rules at which everyone is present."""
+    found = run(_OPEN_TABLES, own.preset, own.teams, players_needed(own), own.user_id, NEAREST_CONSIDERED)
+    return [match_id for (match_id,) in found if own.rated]
+
+
+def fits(table: Table, own: Seek, now: datetime) -> bool:
+    """Whether one of `open_tables` still has room, is in the seeker's range, and would stay rated with them."""
+    info = table.info
+    if info.has_ended or None not in info.seats or any(live_match(user_id) for user_id in info.user_ids):
+        return False
+    in_range = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
+    sides = {one.user_id or 0: one.index % 2 for one in info.sitters} | {own.user_id: info.seats.index(None) % 2}
+    return info.rated and in_range and may_play_rated(sides, now)

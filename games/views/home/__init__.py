@@ -1,0 +1,1 @@
+"""The front page, which draws on the lobby and the players' pages."""

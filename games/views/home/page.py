@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone, translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from games import naming
+from games.models import Match, Pool, Presence, Rating, Seat, Status
+from games.views.lobby.page import own_tables_frame, public_tables
+from games.views.lobby.table_form import usual_preset
+from games.views.players.boards import AllTime
+from games.views.players.history import latest_rows
+
+RECENT_SHOWN, LEADERS_SHOWN, ONLINE_SHOWN = 3, 5, 12
+
+
+@require_safe
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {
+        "public_tables": public_tables(),
+        "levels": naming.LEVEL_NAMES,
+        "preset": usual_preset(request.user),
+        "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
+        "to_watch": _latest_public_match(),
+        **_online(request.user.pk),
+    }
+    if isinstance(user := request.user, User):
+        context["own_tables"] = own_tables_frame(user.pk, translation.get_language())
+        context["ratings"] = Rating.objects.filter(user=user).order_by("pool")
+        context["recent"] = latest_rows(user, RECENT_SHOWN)
+    return render(request, "home/page.html", context)
+
+
+def _latest_public_match() -> list[Seat]:
+    """The seats of the newest finished match that anyone may see."""
+    latest = Match.objects.filter(status=Status.FINISHED, listed=True).order_by("-id").values("id")[:1]
+    return list(Seat.objects.filter(match=latest).select_related("user", "match").order_by("index"))
+
+
+def _online(viewer_id: int | None) -> dict[str, Any]:
+    """The others who have the lobby or a table open."""
+    present = Presence.objects.exclude(user=viewer_id or 0).values("user").distinct()
+    people = list(User.objects.filter(pk__in=present.order_by("-user")[:ONLINE_SHOWN]))
+    return {"online": people, "more_online": present.count() - len(people)}
