@@ -49,7 +49,7 @@ class UserForm(LengthFirstForm, forms.ModelForm):  # type: ignore[type-arg]
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     form = UserForm
-    list_display = ["username", "email", "is_active", "barred_from_rated", "is_staff", "date_joined"]
+    list_display = ["username", "guest_name", "email", "is_active", "barred_from_rated", "is_staff", "date_joined"]
     list_filter = ["is_active", "barred_from_rated", "is_staff"]
     ordering = ["-pk"]
     search_fields = ["name_key", "email"]

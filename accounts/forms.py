@@ -2,11 +2,14 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from django import forms
+from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from . import names, preferences
+from .guests import guest_of
 from .lengths import LengthFirstForm
 from .models import User
 
@@ -40,6 +43,8 @@ def _word_new_password(form: forms.Form) -> None:
 
 
 class SignupForm(LengthFirstForm, allauth.SignupForm):  # type: ignore[misc]
+    """The page asks for a name and one password. A program may also send `password2` and `email`."""
+
     field_order = ["username", "password1", "password2", "email"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -52,17 +57,32 @@ class SignupForm(LengthFirstForm, allauth.SignupForm):  # type: ignore[misc]
         self.fields["email"] = EmailField(
             label=_("E-mail (optional)"), help_text=_("Only for resetting your password."), required=False
         )
+        for optional in ("password2", "email"):
+            if optional not in self.data:
+                del self.fields[optional]
 
+    @transaction.atomic
     def save(self, request: HttpRequest) -> User:
-        """The account starts with the language and preferences that its owner had as a visitor."""
+        """The account starts with the language and preferences that its owner had as a visitor or a guest."""
+        if guest := guest_of(request):
+            for user in User.objects.select_for_update(no_key=True).filter(pk=guest.pk).exclude(guest_name=""):
+                return self._register(user)
         return User.objects.create_user(
             self.cleaned_data["username"],
-            self.cleaned_data["email"],
+            self.cleaned_data.get("email", ""),
             self.cleaned_data["password1"],
             shape_is_unique=True,
             language=get_language(),
             **preferences.of_visitor(request),
         )
+
+    def _register(self, guest: User) -> User:
+        """The row stays the same, and so keeps its matches and seats."""
+        guest.username, guest.email = self.cleaned_data["username"], self.cleaned_data.get("email", "")
+        guest.guest_name, guest.shape_is_unique, guest.date_joined = "", True, timezone.now()
+        guest.set_password(self.cleaned_data["password1"])
+        guest.save()
+        return guest
 
 
 class LoginForm(LengthFirstForm, allauth.LoginForm):  # type: ignore[misc]

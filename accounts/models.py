@@ -46,6 +46,8 @@ class User(auth.AbstractUser):
     shape_is_unique = models.BooleanField(default=False, db_default=False, editable=False)
     # Rises when the account is deactivated or reactivated, which ends its sessions and reset links for good.
     session_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)
+    # Empty unless this is a guest. Then it is the name that they gave, or a number, and need not be unique.
+    guest_name = models.CharField(_("guest's name"), max_length=names.LONGEST, blank=True, db_default="", default="")
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     barred_from_rated = models.BooleanField(_("barred from rated play"), default=False)
@@ -56,6 +58,7 @@ class User(auth.AbstractUser):
 
     # A column for each preference, so that two changed at once cannot overwrite each other.
     theme = models.CharField(max_length=8, choices=Theme.choices, default=Theme.AUTO.value)
+    avatar = models.CharField(max_length=16, blank=True, default="", db_default="")
     sound = models.BooleanField(default=True)
     four_colour = models.BooleanField(default=False)
     confirm_moves = models.BooleanField(default=True)
@@ -70,6 +73,7 @@ class User(auth.AbstractUser):
                 fields=["name_shape"], condition=models.Q(shape_is_unique=True), name="unique_name_shape"
             )
         ]
+        indexes = [models.Index(fields=["date_joined"], condition=~models.Q(guest_name=""), name="guests_by_age")]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key, self.name_shape = names.fold(self.username), names.shape(self.username)
@@ -97,14 +101,31 @@ class User(auth.AbstractUser):
         return salted_hmac("accounts.session_epoch", f"{plain}:{self.session_epoch}", algorithm="sha256").hexdigest()
 
     @property
+    def is_guest(self) -> bool:
+        return bool(self.guest_name)
+
+    @property
+    def has_profile(self) -> bool:
+        return not (self.guest_name or self.deleted_at)
+
+    @property
     def display_name(self) -> str:
-        return gettext("Former player") if self.deleted_at else self.username
+        return shown_name(self.username if self.has_profile else "", self.guest_name)
 
     def get_full_name(self) -> str:
         return self.display_name
 
     def get_short_name(self) -> str:
         return self.display_name
+
+
+def shown_name(username: str, guest_name: str) -> str:
+    """A guest is marked as one, in brackets that no name can contain. A deleted account has neither name."""
+    if guest_name.isdecimal():
+        return gettext("Guest %(number)s") % {"number": guest_name}
+    if guest_name:
+        return gettext("%(name)s (guest)") % {"name": guest_name}
+    return username or gettext("Former player")
 
 
 def refuse_twin(name: str, owner: User | None = None) -> None:

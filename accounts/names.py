@@ -50,7 +50,7 @@ def validate_operator_name(name: str) -> None:
         raise ValidationError(_("A name needs at least two characters, one of them a letter."), code="short")
     if reserved_names.passes_for_bot_or_deleted(name):
         raise ValidationError(
-            _("This name could pass for a bot or a deleted account. Choose another."), code="reserved"
+            _("This name could pass for a bot, a guest or a deleted account. Choose another."), code="reserved"
         )
 
 

@@ -7,6 +7,7 @@ from basra_site.web.limits import Rate
 from basra_site.web.too_many import limit_posts, network_of, player_or_network
 
 SIGN_UPS = Rate("sign-ups", 1200, 600)
+NEW_GUESTS = Rate("guests", 300, 600)
 SIGN_INS = Rate("sign-ins", 3000, 300)
 FAILED_SIGN_INS = Rate("failed-sign-ins", 500, 300)
 GUESSES_AT_A_PASSWORD = Rate("guesses", 10, 300)

@@ -1,4 +1,4 @@
-"""Names that would pass for a bot, a deleted account, or the people who run the site."""
+"""Names that would pass for a bot, a guest, a deleted account, or the people who run the site."""
 
 import re
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ def _any_of(shapes: Iterable[str]) -> str:
 _BOT = _shapes("bot robot بوت روبوت البوت الروبوت آلي حاسوب الحاسوب")
 _LEVELS = _shapes("easy medium hard expert سهل متوسط صعب خبير")
 _BOT_OR_DELETED = {name for bot in _BOT for level in _LEVELS for name in (bot + level, level + bot)}
-_BOT_OR_DELETED |= _shapes("formerplayer deletedplayer لاعبسابق لاعبمحذوف")
+_BOT_OR_DELETED |= _shapes("formerplayer deletedplayer لاعبسابق لاعبمحذوف guest ضيف ضيفة")
 
 # Refused as any word of a name.
 _ADMIN = _shapes(

@@ -5,6 +5,7 @@ from django.urls import path, re_path
 
 from basra_site.web.queues import WAITING, checks_passwords, is_post, served_by
 
+from .guests import account_required
 from .views import own_account, passwords, sign_in
 
 sends_mail = served_by(WAITING, is_post)
@@ -14,7 +15,11 @@ urlpatterns = [
     path("login/", checks_passwords(sign_in.LoginView.as_view()), name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
-    path("password/change/", checks_passwords(passwords.ChangeView.as_view()), name="account_change_password"),
+    path(
+        "password/change/",
+        checks_passwords(account_required(passwords.ChangeView.as_view())),
+        name="account_change_password",
+    ),
     path("password/reset/", sends_mail(passwords.ResetRequestView.as_view()), name="account_reset_password"),
     path("password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
     re_path(

@@ -10,3 +10,4 @@ class GamesConfig(AppConfig):
         from .services.analysis import uploads  # noqa: F401
         from .services.matchmaking import quick_match, rematch  # noqa: F401
         from .services.ratings import careers, updates  # noqa: F401
+        from .views.table import entering  # noqa: F401

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import forms, preferences
 from accounts.deletion import delete_account
+from accounts.guests import account_required
 from accounts.models import Theme, User
 from accounts.rates import limit_confirmations
 from accounts.redirects import stays_on_site
@@ -55,7 +56,7 @@ def _back(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@account_required
 @limit_confirmations
 def change_email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
@@ -69,7 +70,7 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@login_required
+@account_required
 @limit_confirmations
 def delete(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)

@@ -12,20 +12,36 @@ from django.utils.translation import gettext as _
 
 from accounts import forms, rates
 from accounts.adapter import TooManyGuessesError
+from accounts.guests import guest_of, set_guest_aside
 from basra_site.web.too_many import with_wait
 
 
-def _destination(request: HttpRequest) -> dict[str, Any]:
-    address = get_next_redirect_url(request) or ""
-    return {"next": address, "invited": bool(re.fullmatch(r"/m/[\w-]+/(join/)?(\?.*)?", address))}
+class Entrance:
+    """What the two pages share."""
+
+    request: HttpRequest
+
+    def setup(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
+        set_guest_aside(request)
+        super().setup(request, *args, **kwargs)  # type: ignore[misc]
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        address = get_next_redirect_url(self.request) or ""
+        return {
+            **super().get_context_data(**kwargs),  # type: ignore[misc]
+            "next": address,
+            "invited": bool(re.fullmatch(r"/m/[\w-]+/(join/)?(\?.*)?", address)),
+            "guest": guest_of(self.request),
+        }
 
 
 @method_decorator(rates.limit_sign_ups, name="dispatch")
-class SignupView(allauth.SignupView):  # type: ignore[misc]
+class SignupView(Entrance, allauth.SignupView):  # type: ignore[misc]
     form_class = forms.SignupForm
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super().get_context_data(**kwargs), **_destination(self.request)}
+    def get_initial(self) -> dict[str, str]:
+        guest = guest_of(self.request)
+        return {"username": guest.guest_name} if guest and not guest.guest_name.isdecimal() else {}
 
     def form_valid(self, form: forms.SignupForm) -> Any:
         try:
@@ -37,11 +53,8 @@ class SignupView(allauth.SignupView):  # type: ignore[misc]
 
 
 @method_decorator(rates.limit_sign_ins, name="dispatch")
-class LoginView(allauth.LoginView):  # type: ignore[misc]
+class LoginView(Entrance, allauth.LoginView):  # type: ignore[misc]
     form_class = forms.LoginForm
-
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return {**super().get_context_data(**kwargs), **_destination(self.request)}
 
     def form_invalid(self, form: forms.LoginForm) -> Any:
         response = super().form_invalid(form)

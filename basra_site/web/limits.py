@@ -26,6 +26,8 @@ COSTLY_PAGES = Rate("costly-pages", 90, 60)
 COSTLY_PARTS = Rate("costly-parts", 1200, 60)
 
 OPEN_TABLES = 25
+# That a guest may have waiting or in play.
+TABLES_OF_A_GUEST = 5
 SOCKETS_PER_USER = 20
 # Of visitors who are not signed in, on each process. A whole club may watch from one address.
 SOCKETS_PER_ADDRESS = 300

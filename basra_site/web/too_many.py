@@ -48,7 +48,8 @@ def network_of(request: HttpRequest) -> str:
 
 
 def player_or_network(request: HttpRequest) -> object:
-    return request.user.pk or network_of(request)
+    """Guests are counted by address, since anyone can become a new one."""
+    return request.user.pk if getattr(request.user, "has_profile", False) else network_of(request)
 
 
 def limit_posts(rate: limits.Rate, who: Callable[[HttpRequest], object]) -> Callable[[View], View]:

@@ -14,6 +14,7 @@ from games.bots.levels import choose
 from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
 from games.services.clocks.abandoned import end_abandoned_matches
+from games.services.guests import clear_guests
 from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
@@ -136,8 +137,9 @@ async def _forget_stale_seeks() -> None:
 
 
 @periodic(300)
-async def _end_abandoned_matches() -> None:
+async def _clear_what_was_abandoned() -> None:
     await in_database(end_abandoned_matches, timezone.now())
+    await in_database(clear_guests, timezone.now())
 
 
 ticker = Ticker()

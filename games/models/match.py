@@ -45,6 +45,7 @@ class Unrated(models.TextChoices):
     NO_CLOCK = "no_clock"
     BOTS = "bots"
     BARRED = "barred"
+    GUEST = "guest"
     PAIR_LIMIT = "pair_limit"
 
 

@@ -27,9 +27,8 @@ class Visitor:
         self.name = unique(name)
         self.page.fill("[name=username]", self.name)
         self.page.fill("[name=password1]", PASSWORD)
-        self.page.fill("[name=password2]", PASSWORD)
         with self.page.expect_navigation():
-            self.page.press("[name=password2]", "Enter")
+            self.page.press("[name=password1]", "Enter")
 
     def signed_up(self, name):
         """Skip the form. `player` then makes plain requests in the same session."""

@@ -126,9 +126,9 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
     return Sitter(
         index=seat.index,
         user_id=seat.user_id,
-        username=seat.user.username if seat.user and not seat.user.deleted_at else "",
+        username=seat.user.username if seat.user and seat.user.has_profile else "",
         bot=seat.bot,
-        rating=round(value) if seat.user and has_ratings else None,
+        rating=round(value) if seat.user and has_ratings and not seat.user.is_guest else None,
         provisional=matches < elo.PROVISIONAL_MATCHES,
         has_seed=bool(seat.seed),
         invited=seat.invited,
@@ -139,4 +139,5 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         result=seat.result,
         place=seat.place,
         change=change,
+        guest_name=seat.user.guest_name if seat.user else "",
     )

@@ -63,7 +63,17 @@ def new_match(options: Options, now: datetime, **columns: object) -> Match:
     return match
 
 
+def check_guest_has_room(guest: User) -> None:
+    if limits.reached(Seat.objects.filter(user=guest, ended_at=None).count(), limits.TABLES_OF_A_GUEST):
+        raise TooManyError(
+            N_("a guest may sit at %(most)s tables at once; finish or leave one, or sign up"),
+            most=limits.TABLES_OF_A_GUEST,
+        )
+
+
 def check_may_open(user: User) -> None:
+    if user.is_guest:
+        check_guest_has_room(user)
     waiting = Seat.objects.filter(user=user, ended_at=None, match__status=Status.WAITING, match__host=user)
     if limits.reached(waiting.count(), limits.OPEN_TABLES):
         raise TooManyError(

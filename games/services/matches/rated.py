@@ -24,6 +24,8 @@ def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
         return Unrated.NO_CLOCK
     if any(seat.bot for seat in seats):
         return Unrated.BOTS
+    if any(seat.user and seat.user.is_guest for seat in seats):
+        return Unrated.GUEST
     if any(seat.user and seat.user.barred_from_rated for seat in seats):
         return Unrated.BARRED
     sides = {seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats}
@@ -32,7 +34,9 @@ def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
 
 def may_play_rated(sides: dict[int, int], now: datetime) -> bool:
     """Whether these people, each given with their side, could play a rated match."""
-    barred = run("SELECT 1 FROM accounts_user WHERE id IN (%s) AND barred_from_rated", list(sides))
+    barred = run(
+        "SELECT 1 FROM accounts_user WHERE id IN (%s) AND (barred_from_rated OR guest_name <> '')", list(sides)
+    )
     return not barred and not _met_too_often(sides, now)
 
 

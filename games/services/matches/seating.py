@@ -10,6 +10,7 @@ from games.services.refusals import NotAllowedError, RefusedError
 
 from .leaving import take_seat_back
 from .loading import locked
+from .opening import check_guest_has_room
 from .origins import Place, check_seat_exists, origin_of, table_life, vacant_seat
 from .table import Table
 from .waiting import advance_waiting_table, vacate
@@ -28,6 +29,8 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
                 return table
             place = Place(own.index, own.series_wins)
         else:
+            if user.is_guest and not own:
+                _check_guest_may_sit(table, user)
             place = origin_of(table.info).place_for(table, user, seat)
         connected = Presence.objects.filter(match_id=match_id, user=user).exists()
         columns = {
@@ -86,6 +89,12 @@ def swap_seats(match_id: int, host_id: int, seat: int, to: int) -> Table:
         for old, new in ((seat, aside), (to, seat), (aside, to)):
             Seat.objects.filter(match_id=match_id, index=old).update(index=new)
         return advance_waiting_table(table, timezone.now())
+
+
+def _check_guest_may_sit(table: Table, guest: User) -> None:
+    if table.info.rated:
+        raise NotAllowedError(N_("this match is rated, so it needs an account"))
+    check_guest_has_room(guest)
 
 
 def _check_waiting(table: Table) -> None:

@@ -19,7 +19,7 @@ STAND_IN_LEVEL = "medium"
 class Sitter:
     index: int
     user_id: int | None
-    # Empty for a bot, and for a deleted account.
+    # Empty for a bot, a guest and a deleted account.
     username: str
     bot: str
     rating: int | None
@@ -35,6 +35,7 @@ class Sitter:
     change: RatingChange | None
     # An id from accounts.avatars, or empty for the name's initial.
     avatar: str = ""
+    guest_name: str = ""
 
     @property
     def played_by(self) -> str:

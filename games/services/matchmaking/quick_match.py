@@ -85,7 +85,7 @@ def _new_seek(user: User, preset: str, teams: bool, started_at: datetime) -> See
 def _refresh_and_pair(user: User, own: Seek, now: datetime) -> Seek:
     if own.pk is None:
         announce_lobby((), listed=True)
-    own.pk, own.seen_at, own.rated = None, now, not user.barred_from_rated
+    own.pk, own.seen_at, own.rated = None, now, not (user.barred_from_rated or user.is_guest)
     # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
     insert(own, on_conflict=_REPLACE_SEEK)
     if match := _table_found(user, now):

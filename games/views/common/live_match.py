@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
+from accounts.guests import guest_of
 from games.services.matches.live_match import live_match
 
 
@@ -12,7 +13,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
     # A function, so that only a whole page runs the query.
     @cache
     def path() -> str:
-        user = getattr(request, "user", None)
+        user = guest_of(request) or getattr(request, "user", None)
         match = live_match(user.pk) if user and user.is_authenticated else None
         return match.get_absolute_url() if match else ""
 

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 
+from accounts.models import shown_name
 from games import naming
 from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
@@ -27,8 +28,8 @@ class Listing(NamedTuple):
     rated: bool
     listed: bool
     rules: Rules
-    # A name and a bot's level for each taken seat. A deleted account has neither.
-    sitters: tuple[tuple[str, str], ...]
+    # A name, a guest's name or a bot's level for each taken seat. A deleted account has none.
+    sitters: tuple[tuple[str, str, str], ...]
     # In a player's own list: "own", or the seat of whoever else is to play.
     turn: int | str | None = None
 
@@ -38,8 +39,9 @@ def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
     rows = list(matches.filter(rules_version__in=PRESETS_BY_VERSION).order_by("-id").values_list(*columns)[:most])
     seats = Seat.objects.filter(match__in=[row[0] for row in rows]).order_by("index")
     sitters = defaultdict(list)
-    for match_id, name, deleted_at, bot in seats.values_list("match", "user__username", "user__deleted_at", "bot"):
-        sitters[match_id].append(("" if deleted_at else name or "", bot))
+    people = seats.values_list("match", "user__username", "user__guest_name", "user__deleted_at", "bot")
+    for match_id, name, guest_name, deleted_at, bot in people:
+        sitters[match_id].append(("" if deleted_at else name or "", guest_name or "", bot))
     return [
         Listing(code, status == Status.WAITING, pace, rated, listed, Rules.of(*rules), tuple(sitters[match_id]))
         for match_id, code, status, pace, rated, listed, *rules in rows
@@ -53,5 +55,5 @@ def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeStrin
 
 @lru_cache(maxsize=256)
 def _row(listing: Listing, list_name: str, language: str) -> SafeString:
-    names = [naming.bot_name(bot) if bot else name or gettext("Former player") for name, bot in listing.sitters]
+    names = [naming.bot_name(bot) if bot else shown_name(name, guest) for name, guest, bot in listing.sitters]
     return render("lobby/table_row", **listing._asdict(), names=names, list=list_name)

@@ -9,6 +9,7 @@ from basra_site.web.middleware import wants_fragment
 from games.services.matches.opening import make_table
 from games.services.matchmaking.quick_match import stop_seeking
 from games.views.common.actions import for_players
+from games.views.common.guests import open_to_visitors
 
 from .table_form import TableForm, offer
 
@@ -16,6 +17,7 @@ FIRST_CHOICE = {"rated": "on"}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@open_to_visitors
 @for_players
 def new_table(request: HttpRequest, user: User) -> HttpResponse:
     if request.method != "POST":
@@ -34,6 +36,8 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
 
 def _show_form(request: HttpRequest, user: User) -> HttpResponse:
     wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
+    if user.is_guest:
+        wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"
     return render(request, template, offer(wanted))
 

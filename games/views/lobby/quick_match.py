@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -26,6 +27,8 @@ QUEUE_COOKIE = "basra_queue"
 @for_players
 def quick_match(request: HttpRequest, user: User) -> HttpResponse:
     """Opening the page seeks nothing; its POSTs, one every moment or two, do."""
+    if user.is_guest:
+        return redirect_to_login(request.get_full_path(), "account_signup")
     sent = request.POST if request.method == "POST" else request.GET
     preset = next(name for name in (sent.get("preset"), request.COOKIES.get(QUEUE_COOKIE), *QUEUES) if name in QUEUES)
     # `anyone` comes with taking on a player who is waiting, which leaves the usual queue as it was.

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
+from accounts.guests import account_required
 from basra_site.web import limits
 from basra_site.web.too_many import too_many
 from games import naming
@@ -26,7 +26,7 @@ MATCHES_A_CHUNK = 50
 
 @require_GET
 @never_cache
-@login_required
+@account_required
 def export_matches(request: HttpRequest) -> HttpResponseBase:
     name = request.user.get_username()
     back = reverse("profile", args=[name])

@@ -115,7 +115,17 @@ def _have_played_less(people: list[int], than: int) -> bool:
 def _rows(own_seats: Sequence[Seat]) -> list[Row]:
     match_ids = [seat.match_id for seat in own_seats]
     tables: dict[int, list[Seat]] = defaultdict(list)
-    shown = ("match_id", "index", "bot", "points", "place", "left_why", "user__username", "user__deleted_at")
+    shown = (
+        "match_id",
+        "index",
+        "bot",
+        "points",
+        "place",
+        "left_why",
+        "user__username",
+        "user__guest_name",
+        "user__deleted_at",
+    )
     for seat in Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown):
         tables[seat.match_id].append(seat)
     stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")

@@ -17,17 +17,17 @@ MOST_OPPONENTS_FOUND = 100
 
 class Name(NamedTuple):
     text: str
-    # Neither a bot nor a deleted account has one.
+    # A bot, a guest and a deleted account have none.
     has_profile: bool
     is_bot: bool
 
     @classmethod
     def of(cls, user: User | None, bot: str = "") -> "Name":
-        return cls(user.display_name, not user.deleted_at, False) if user else cls(naming.bot_name(bot), False, True)
+        return cls(user.display_name, user.has_profile, False) if user else cls(naming.bot_name(bot), False, True)
 
 
 def player_named(name: str) -> User | None:
-    return User.objects.filter(name_key=fold(name), deleted_at=None).first()
+    return User.objects.filter(name_key=fold(name), deleted_at=None, guest_name="").first()
 
 
 def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
@@ -39,7 +39,7 @@ def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
     if not key:
         return [], []
     met = Rivalry.objects.filter(user=player, public__in=[False], opponent__name_key__contains=key).values("opponent")
-    found = User.objects.filter(Q(pk__in=met) | Q(name_key=key), deleted_at=None).exclude(pk=player.pk)
+    found = User.objects.filter(Q(pk__in=met) | Q(name_key=key), deleted_at=None, guest_name="").exclude(pk=player.pk)
     shortest_first = found.annotate(has_met=Exists(met.filter(opponent=OuterRef("pk")))).order_by(Length("name_key"))
     people = list(shortest_first.values_list("pk", "name_key", "has_met")[:MOST_OPPONENTS_FOUND])
     if people and people[0][1:] == (key, True):
@@ -71,6 +71,6 @@ def players_like(text: str, most: int) -> list[User]:
     key = fold(text)
     if not key:
         return []
-    found = User.objects.filter(name_key__contains=key, is_active=True, deleted_at=None)
+    found = User.objects.filter(name_key__contains=key, is_active=True, deleted_at=None, guest_name="")
     order = (Case(When(name_key__startswith=key, then=0), default=1), Length("name_key"), "name_key")
     return list(found.order_by(*order).only("username").prefetch_related("ratings")[:most])

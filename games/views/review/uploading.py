@@ -2,13 +2,13 @@
 
 import json
 
-from django.contrib.auth.decorators import login_required
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
+from accounts.guests import account_required
 from basra_site.web import limits
 from basra_site.web.too_many import try_again_in, with_wait
 from games import naming
@@ -22,7 +22,7 @@ def _too_large() -> str:
     return _("The record is larger than 1 MB; a whole match takes a few kilobytes.")
 
 
-@login_required
+@account_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload_page(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
@@ -62,7 +62,7 @@ def _form(request: HttpRequest, error: str = "", text: str = "", status: int = 2
     return render(request, "review/upload.html", context, status=status)
 
 
-@login_required
+@account_required
 @require_POST
 def remove_upload(request: HttpRequest, code: str) -> HttpResponse:
     assert request.user.pk is not None

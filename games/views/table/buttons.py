@@ -10,6 +10,7 @@ from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
 from basra_site.web import limits, queues
+from basra_site.web.too_many import player_or_network
 from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
@@ -18,6 +19,7 @@ from games.services.matchmaking.rematch import rematch as offer_rematch
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players
+from games.views.common.guests import open_to_visitors
 
 from .drawing import scene_for
 from .finding import match_id_or_404, table_to_watch
@@ -41,6 +43,7 @@ def _seat_if_any(request: HttpRequest) -> int | None:
 
 
 @require_POST
+@open_to_visitors
 @for_players
 def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
     seating.join(match_id_or_404(code), user, _seat_if_any(request))
@@ -105,7 +108,7 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
         raise NotAllowedError(N_("hints are only for matches against bots"))
     if scene.view is None or table.on_turn is not scene.own:
         raise RefusedError(N_("it is not your turn"))
-    if wait := limits.spend((limits.SEARCHES, user.pk)):
+    if wait := limits.spend((limits.SEARCHES, player_or_network(request))):
         raise TooFastError(N_("that is plenty of hints for now"), wait)
     try:
         move = workers.submit(choose, LEVELS[-1], scene.view, 0, workers.effort()).result(HINT_TIMEOUT)

@@ -1,7 +1,7 @@
 // Keeps what was typed through a change of language, or a sign-in that a form ran into. Passwords are never kept.
 
 const KEY = "basra:drafts";
-const FIELDS = 'main :is(textarea, select, input:not([type="password"], [type="hidden"], [type="file"], [type="range"], [readonly], [data-preference]))';
+const FIELDS = 'main :is(textarea, select, input:not([type="password"], [name*="password"], [type="hidden"], [type="file"], [type="range"], [readonly], [data-preference]))';
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
 const nameOf = (field) => `${field.form?.id} ${field.name} ${isTicked(field) ? field.id + field.value : ""}`;
 

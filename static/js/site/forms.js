@@ -18,3 +18,12 @@ addEventListener("pageshow", ({ persisted }) => {
 const wrongField = document.querySelector('main [aria-invalid="true"]');
 wrongField?.focus({ preventScroll: true });
 (wrongField ?? document.querySelector("main .notice.error:not([hidden])"))?.scrollIntoView({ block: "center" });
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-show-password]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.showPassword);
+  field.type = field.type === "password" ? "text" : "password";
+  field.setAttribute("autocapitalize", "none");
+  [button.textContent, button.dataset.otherLabel] = [button.dataset.otherLabel, button.textContent];
+});

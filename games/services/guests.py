@@ -1,0 +1,56 @@
+"""A guest's seats when they sign up or sign in, and clearing away guests who never return."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.deletion import delete_account
+from accounts.models import User
+from games.engine.errors import UnknownRulesError
+from games.models import Match, Seat, Status
+from games.services.matches.changes import SessionsChanged, announce, save_table
+from games.services.matches.loading import locked
+from games.services.matches.waiting import advance_waiting_table
+
+KEPT_FOR = timedelta(days=30)
+MOST_CLEARED_AT_ONCE = 50
+
+
+def hand_over_seats(guest: User, user: User) -> None:
+    """Give the guest's unfinished matches to the account, and redraw them. After a sign-up, the two are one row."""
+    for match_id in list(Seat.objects.filter(user=guest, ended_at=None).values_list("match", flat=True)):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            if table.info.has_ended:
+                continue
+            seat, now = Seat.objects.filter(match=match_id, user=guest), timezone.now()
+            if table.info.sitter_for(user.pk) is None:
+                seat.update(user=user, away_since=now)
+                Match.objects.filter(pk=match_id, host=guest).update(host=user)
+            elif guest != user and table.info.status == Status.WAITING:
+                # The account has a seat here already.
+                seat.delete()
+            if table.info.status == Status.WAITING:
+                advance_waiting_table(table, now)
+            else:
+                save_table(table, lobby=True)
+    announce(SessionsChanged(guest.pk))
+
+
+def _gone(now: datetime) -> QuerySet[User]:
+    lately = Seat.objects.filter(Q(ended_at=None) | Q(ended_at__gt=now - KEPT_FOR), user=OuterRef("pk"))
+    return User.objects.exclude(guest_name="").filter(~Exists(lately), date_joined__lt=now - KEPT_FOR)
+
+
+def clear_guests(now: datetime) -> None:
+    """One who played becomes a former player, as a deleted account does. One who never did leaves no row."""
+    for user_id in list(_gone(now).values_list("pk", flat=True)[:MOST_CLEARED_AT_ONCE]):
+        with transaction.atomic():
+            for guest in _gone(now).select_for_update().filter(pk=user_id):
+                if guest.seats.exists():
+                    delete_account(guest)
+                else:
+                    Match.objects.filter(host=guest).update(host=None)
+                    guest.delete()

@@ -1,0 +1,46 @@
+"""Lets a visitor become a guest in the same request that seats them."""
+
+from functools import wraps
+from http import HTTPStatus
+from typing import Any
+
+from django.contrib import auth
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from accounts.guests import make_guest
+from accounts.rates import NEW_GUESTS
+from basra_site.web import limits
+from basra_site.web.too_many import network_of, too_many
+
+from .actions import Handler
+from .refusals import refuse
+
+
+def open_to_visitors(view: Handler) -> Handler:
+    """A POST with `guest=on` makes a guest, who is kept only if the view succeeds."""
+
+    @wraps(view)
+    def admitting(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if request.user.is_authenticated or request.POST.get("guest") != "on":
+            return view(request, **arguments)
+        if wait := limits.spend((NEW_GUESTS, network_of(request))):
+            return too_many(request, wait)
+        with transaction.atomic():
+            try:
+                guest = request.user = make_guest(request, request.POST.get("name", ""))
+            except ValidationError as error:
+                back = reverse("table", args=[arguments["code"]]) if "code" in arguments else reverse("lobby")
+                return refuse(request, " ".join(error.messages), HTTPStatus.BAD_REQUEST, back)
+            response = view(request, **arguments)
+            if response.status_code in (HTTPStatus.FOUND, HTTPStatus.NO_CONTENT):
+                auth.login(request, guest)
+            else:
+                transaction.set_rollback(True)
+                request.user = AnonymousUser()
+        return response
+
+    return admitting

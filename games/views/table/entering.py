@@ -1,0 +1,32 @@
+"""What signing up or in does at the tables: a guest's seats are kept, and an invitation ends seated."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from allauth.account.signals import user_logged_in
+from django.dispatch import receiver
+from django.http import HttpRequest
+
+from accounts.guests import guest_of
+from accounts.models import User
+from games.engine.errors import BasraError
+from games.models import Match, Status
+from games.services.guests import hand_over_seats
+from games.services.matches import seating
+
+# Someone who signs in may only have been watching, so they are seated only if the invitation's link says so.
+_TABLE = re.compile(r"/m/(?P<code>\w+)/(?P<sit>\?sit)?")
+
+
+@receiver(user_logged_in)
+def _take_seats(request: HttpRequest, user: User, **_: Any) -> None:
+    if guest := guest_of(request):
+        hand_over_seats(guest, user)
+    address = _TABLE.fullmatch(request.POST.get("next") or request.GET.get("next", ""))
+    is_new = request.resolver_match is not None and request.resolver_match.url_name == "account_signup"
+    if address and (is_new or address["sit"]):
+        for match in Match.objects.filter(code=address["code"], status=Status.WAITING):
+            # If the seat has gone meanwhile, the table's page shows that.
+            with suppress(BasraError):
+                seating.join(match.id, user)
