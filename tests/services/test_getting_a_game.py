@@ -10,12 +10,12 @@ from games.services.matches.loading import load
 from games.services.matchmaking import quick_match
 from games.services.matchmaking.rematch import rematch
 from games.services.refusals import RefusedError
-from tests.stories import connect, dealt, finished, run_clock
+from tests.stories import connect, dealt, finished, person, run_clock, seated
 
 
-def rated(user, value):
+def rated(user, value, pool="duel"):
     now = timezone.now()
-    Rating.objects.create(user=user, pool="duel", value=value, last_played_at=now, month=now.date())
+    Rating.objects.create(user=user, pool=pool, value=value, last_played_at=now, month=now.date())
 
 
 def test_a_rematch_moves_everyone_one_seat_on_and_keeps_partners_and_the_score(mona, sami, hala, omar):
@@ -134,3 +134,42 @@ def test_seeks_that_nobody_renews_are_forgotten(mona):
     assert Seek.objects.exists()
     quick_match.forget_stale_seeks(seen_at + 2 * quick_match.TIME_TO_ARRIVE)
     assert not Seek.objects.exists()
+
+
+def test_four_seekers_make_two_even_teams_and_a_duellist_is_not_among_them(mona, sami, hala, omar):
+    quick_match.seek(person("nour"), "classic")
+    for user, value in zip((mona, sami, hala, omar), (1480, 1500, 1520, 1540), strict=True):
+        rated(user, value, "partners")
+    assert [quick_match.seek(user, "classic", teams=True).match for user in (mona, sami, hala)] == [None] * 3
+    match = quick_match.seek(omar, "classic", teams=True).match
+    assert (match.teams, match.rated, load(match.id).info.user_ids) == (
+        True,
+        True,
+        (mona.pk, sami.pk, omar.pk, hala.pk),
+    )
+    assert quick_match.seek(mona, "classic", teams=True).match == match
+
+
+def test_taking_on_a_seeker_ignores_the_gap_in_rating(mona, sami):
+    rated(sami, 2100)
+    quick_match.seek(sami, "egyptian")
+    assert quick_match.seek(mona, "egyptian", anyone=True).match
+
+
+def test_a_seeker_is_seated_at_a_fitting_open_table_and_given_it_again(mona, sami):
+    table = connect(seated(mona, rated=True), mona)
+    assert [quick_match.seek(sami, "classic").match.id for _ in range(2)] == [table.id] * 2
+    assert load(table.id).info.user_ids == (mona.pk, sami.pk)
+    seating.stand_up(table.id, mona.pk)
+    seating.stand_up(table.id, sami.pk)
+    assert quick_match.seek(sami, "classic").match is None
+
+
+@pytest.mark.parametrize(
+    "options", [{"rated": False}, {"listed": False}, {"preset": "egyptian"}, {"players": 3}, {"jokers": 2}, {"away": 1}]
+)
+def test_a_seeker_is_not_seated_at_a_table_that_does_not_fit(mona, sami, options):
+    options = {"rated": True} | options
+    sockets = 1 - options.pop("away", 0)
+    connect(seated(mona, **options), mona, sockets)
+    assert quick_match.seek(sami, "classic").match is None

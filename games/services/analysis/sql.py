@@ -9,16 +9,16 @@ from games.models import AnalysedRound, Analysis, Match, Seat, Upload
 
 
 def seats(match_id: int) -> list[Seat]:
-    """In order. Of each player, only the name and whether the account was deleted are loaded."""
+    """In order. Of each player, only the language and what names them are loaded."""
     found = Seat.objects.raw(
-        "SELECT s.*, u.username, u.deleted_at FROM games_seat s LEFT JOIN accounts_user u ON u.id = s.user_id"
-        ' WHERE s.match_id = %s ORDER BY s."index"',
+        "SELECT s.*, u.username, u.guest_name, u.deleted_at, u.language"
+        ' FROM games_seat s LEFT JOIN accounts_user u ON u.id = s.user_id WHERE s.match_id = %s ORDER BY s."index"',
         [match_id],
     )
     for seat in found:
         if seat.user_id:
-            player = vars(seat)
-            seat.user = User(pk=seat.user_id, username=player["username"], deleted_at=player["deleted_at"])
+            player = {name: vars(seat)[name] for name in ("username", "guest_name", "deleted_at", "language")}
+            seat.user = User(pk=seat.user_id, **player)
     return list(found)
 
 

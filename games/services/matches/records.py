@@ -31,4 +31,6 @@ def record_of(match: Match) -> Record:
 def _name(seat: Seat) -> str:
     if seat.user is None:
         return bot_name(seat.bot)
+    if seat.user.is_guest:
+        return f"{seat.user.guest_name} (guest)"
     return DELETED_NAME if seat.user.deleted_at else seat.user.username

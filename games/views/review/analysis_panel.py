@@ -11,7 +11,7 @@ from django_htmx.http import retarget, trigger_client_event
 
 from basra_site.web import limits
 from basra_site.web.middleware import wants_fragment
-from basra_site.web.too_many import try_again_in, with_wait
+from basra_site.web.too_many import player_or_network, try_again_in, with_wait
 from games.models import Analysis
 from games.services.analysis import queue, results
 from games.services.analysis.summary import FAULTS
@@ -63,7 +63,7 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
         if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
         if not stored or stored.has_failed:
-            if wait := limits.spend((limits.ANALYSES, request.user.pk)):
+            if wait := limits.spend((limits.ANALYSES, player_or_network(request))):
                 explanation = " ".join([_("You have used this hour's analyses."), try_again_in(wait)])
                 return with_wait(_refused(request, explanation, subject.url, 429), wait)
             queue.request(subject.source, subject.whole_record())

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
-from basra_site.web.too_many import with_wait
+from basra_site.web.too_many import player_or_network, with_wait
 from games.models import Match, Seat, Upload
 from games.services.analysis import queue, results
 from games.services.matches.records import record_of
@@ -59,7 +59,7 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     if "try" in request.GET and trying.is_possible(subject, ply):
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
-        attempt = context["attempt"] = trying.attempt(subject, ply, request.GET["try"], request.user.pk)
+        attempt = context["attempt"] = trying.attempt(subject, ply, request.GET["try"], player_or_network(request))
         board, status = board_at(subject, ply, attempt.move, trying=True), attempt.status
     elif graded:
         lesson = context["lesson"] = lesson_at(subject, graded, ply)

@@ -18,7 +18,7 @@ class Player(NamedTuple):
 
 def seated_players(seats: Sequence[Seat]) -> tuple[Player, ...]:
     return _numbered(
-        [Player(seat.display_name, not seat.user, bool(seat.user and not seat.user.deleted_at)) for seat in seats]
+        [Player(seat.display_name, not seat.user, bool(seat.user and seat.user.has_profile)) for seat in seats]
     )
 
 

@@ -31,6 +31,13 @@ class Subject:
     url: str
     record_url: str
     analysis_url: str
+    # Of its first player, for the preview of its link.
+    language: str = ""
+
+    @property
+    def title(self) -> str:
+        sides = map(self.rules.seats_of, range(self.rules.sides))
+        return " – ".join(" + ".join(self.players[seat].name for seat in seats) for seats in sides)
 
     @property
     def timeline(self) -> Timeline:
@@ -91,6 +98,7 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
         url=reverse("review", args=[match.code]),
         record_url=reverse("record", args=[match.code]),
         analysis_url=reverse("analysis", args=[match.code]),
+        language=next((seat.user.language for seat in seats if seat.user and seat.user.language), ""),
     )
 
 

@@ -41,7 +41,7 @@ def is_possible(subject: Subject, ply: int) -> bool:
     return subject.rules.preset.is_basra and ply < subject.last_ply
 
 
-def attempt(subject: Subject, ply: int, text: str, user_id: int | None) -> Attempt:
+def attempt(subject: Subject, ply: int, text: str, asker: object) -> Attempt:
     """The moves to choose from and, unless the text is empty, the grade of the one that it names."""
     game = subject.timeline[ply]
     assert isinstance(game, Basra) and game.turn is not None
@@ -60,7 +60,7 @@ def attempt(subject: Subject, ply: int, text: str, user_id: int | None) -> Attem
     except BasraError as error:
         return choosing._replace(refusal=naming.error_text(error), status=400)
     assert move is not None
-    if wait := limits.spend((limits.SEARCHES, user_id)):
+    if wait := limits.spend((limits.SEARCHES, asker)):
         refusal = _("The limit on tries is %(most)s a minute.") % {"most": limits.SEARCHES.most}
         return choosing._replace(refusal=f"{refusal} {try_again_in(wait)}", status=429, wait=wait)
     if grade := grade_now(view, move):

@@ -17,6 +17,8 @@ from games.engine.loose_json import LARGEST_RECORD
 from games.models import Upload
 from games.services.analysis import uploads
 
+from .players import recorded_players
+
 
 def _too_large() -> str:
     return _("The record is larger than 1 MB; a whole match takes a few kilobytes.")
@@ -51,13 +53,14 @@ def upload_page(request: HttpRequest) -> HttpResponse:
 
 def _form(request: HttpRequest, error: str = "", text: str = "", status: int = 200) -> HttpResponse:
     own = Upload.objects.filter(user=request.user.pk).defer("record")
+    newest = own.annotate(standings=F("outline__timeline__standings")).order_by("-uploaded_at")
     context = {
         "error": error,
         "text": text,
         "largest": LARGEST_RECORD,
         "too_large": _too_large(),
         "most_kept": uploads.MOST_KEPT,
-        "uploads": own.annotate(standings=F("outline__timeline__standings")).order_by("-uploaded_at"),
+        "uploads": [(upload, recorded_players(upload.players)) for upload in newest],
     }
     return render(request, "review/upload.html", context, status=status)
 

@@ -5,6 +5,7 @@ from django.utils.safestring import SafeString
 from games.engine.observation import Observation
 from games.models import Result, Status
 from games.views.common.rendering import render
+from games.views.common.ties import ties_at_table
 
 from .last_move import draw_last_move
 from .people import name_of, names_of, sides_of
@@ -16,7 +17,7 @@ def draw_ended(scene: Scene) -> SafeString:
     info, view = scene.info, scene.view
     offerer = info.sitter_for(info.rematch_host_id)
     finished = info.status == Status.FINISHED
-    round_score = ""
+    round_score, left = "", [sitter.index for sitter in info.sitters if sitter.left_why]
     if isinstance(view, Observation) and view.turn is None:
         round_score = score_sheet_of(info, view, view.round_number)
     return render(
@@ -33,6 +34,7 @@ def draw_ended(scene: Scene) -> SafeString:
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
         leavers=names_of(info, [sitter for sitter in info.sitters if sitter.left_why and finished]),
         someone_unchanged=info.rated and not all(sitter.change for sitter in info.sitters),
+        ties=ties_at_table(view, left) if finished and isinstance(view, Observation) else "",
         round_score=round_score,
     )
 
