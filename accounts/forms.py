@@ -2,7 +2,6 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from django import forms
-from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
@@ -61,12 +60,10 @@ class SignupForm(LengthFirstForm, allauth.SignupForm):  # type: ignore[misc]
             if optional not in self.data:
                 del self.fields[optional]
 
-    @transaction.atomic
     def save(self, request: HttpRequest) -> User:
         """The account starts with the language and preferences that its owner had as a visitor or a guest."""
         if guest := guest_of(request):
-            for user in User.objects.select_for_update(no_key=True).filter(pk=guest.pk).exclude(guest_name=""):
-                return self._register(user)
+            return self._register(guest)
         return User.objects.create_user(
             self.cleaned_data["username"],
             self.cleaned_data.get("email", ""),

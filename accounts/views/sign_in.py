@@ -48,6 +48,8 @@ class SignupView(Entrance, allauth.SignupView):  # type: ignore[misc]
             return super().form_valid(form)
         except IntegrityError:
             # A twin signed up between the form's check and our insert.
+            if guest := guest_of(self.request):
+                guest.refresh_from_db()
             form.add_error("username", _("This name is taken. Choose another."))
             return self.form_invalid(form)
 

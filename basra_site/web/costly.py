@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 
 from . import limits, queues
 from .middleware import wants_fragment
-from .too_long import refuse_long_search
 from .too_many import player_or_network, too_many
 
 
@@ -21,6 +20,6 @@ def costly(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         rate = limits.COSTLY_PARTS if wants_fragment(request) else limits.COSTLY_PAGES
         if wait := limits.spend((rate, player_or_network(request))):
             return too_many(request, wait)
-        return refuse_long_search(request) or view(request, **arguments)
+        return view(request, **arguments)
 
     return limited

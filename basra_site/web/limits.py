@@ -35,7 +35,7 @@ SOCKETS_PER_ADDRESS = 300
 SOCKETS_CONNECTING = 2500
 # A longer message gets a notice, and one past FRAME_BYTES closes its socket unread.
 MESSAGE_BYTES, FRAME_BYTES = 4096, 64 * 1024
-# A search or a filter. The longest thing worth searching for is an e-mail address.
+# A search in the admin. The longest thing worth searching for is an e-mail address.
 SEARCH_CHARACTERS = 254
 # Forms that take a password or send a mail. Room for three of the longest passwords, percent-encoded.
 SMALL_FORM_BYTES = 160 * 1024

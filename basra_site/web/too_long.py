@@ -8,12 +8,10 @@ from django.utils import translation
 
 from . import limits
 
-# The query parameters that take a name or an e-mail address.
-_PARAMETERS = ("q", "opponent")
-
 
 def refuse_long_search(request: HttpRequest) -> HttpResponse | None:
-    if all(len(request.GET.get(name, "")) <= limits.SEARCH_CHARACTERS for name in _PARAMETERS):
+    """For the admin. The public searches read only the start of the text."""
+    if len(request.GET.get("q", "")) <= limits.SEARCH_CHARACTERS:
         return None
     return _page(HTTPStatus.BAD_REQUEST)
 

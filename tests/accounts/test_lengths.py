@@ -47,10 +47,8 @@ def test_a_form_refuses_it(client, operator, path, field, settings, monkeypatch,
     assert answer.status_code == 200 and "Use at most" in answer.text and "ﷺ" not in answer.text
 
 
-@pytest.mark.parametrize(
-    "path", ["/players/?q=", "/u/Mona/?opponent=", "/admin/accounts/user/?q=", "/admin/games/match/?q="]
-)
-def test_a_search_refuses_it(client, operator, path):
+@pytest.mark.parametrize("path", ["/admin/accounts/user/?q=", "/admin/games/match/?q="])
+def test_an_admin_search_refuses_it(client, operator, path):
     client.force_login(operator)
     assert client.get(path + "z" * 254).status_code == 200
     answer = client.get(path + "z" * 255)

@@ -72,7 +72,7 @@ def test_every_rounds_score_and_each_seats_last_move_can_be_brought_back(client,
 
 
 def test_the_result_shows_each_change_and_its_working(client, mona, sami):
-    text = Frame(client.get(finished(mona, sami, rated=True).get_absolute_url()).text).dom.css_first(".result").text()
+    text = Frame(client.get(finished(mona, sami, rated=True).get_absolute_url()).text).dom.css_first(".ended").text()
     assert "1520? +20" in text and "1480? −20" in text
     assert "1500 + 40 × (1 − 0.50) = 1520" in text
 
