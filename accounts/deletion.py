@@ -28,7 +28,7 @@ def delete_account(user: User) -> None:
     """Erase everything that identifies the player. The row stays, so that opponents keep their matches."""
     # Names cannot contain a full stop, so this one is always free.
     user.username = f"deleted.{user.pk}"
-    user.email = user.language = user.guest_name = user.avatar = ""
+    user.email = user.language = user.guest_name = ""
     user.last_table = {}
     user.last_login = None
     user.set_unusable_password()

@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from . import names
+from . import avatars, names
 
 
 class Theme(models.TextChoices):
@@ -111,6 +111,10 @@ class User(auth.AbstractUser):
     @property
     def display_name(self) -> str:
         return shown_name(self.username if self.has_profile else "", self.guest_name)
+
+    @property
+    def picture(self) -> str:
+        return avatars.picture(self.avatar)
 
     def get_full_name(self) -> str:
         return self.display_name

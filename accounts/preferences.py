@@ -6,12 +6,14 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
+from .avatars import AVATARS
 from .models import Theme, User
 
 _SWITCH = {"on": True, "off": False}
 # For each preference, the values that a request may send, and what is stored for each.
 CHOICES: dict[str, dict[str, Any]] = {
     "theme": {theme: theme for theme in Theme.values},
+    "avatar": {avatar: avatar for avatar in ("", *AVATARS)},
     "sound": _SWITCH,
     "four_colour": _SWITCH,
     "confirm_moves": _SWITCH,

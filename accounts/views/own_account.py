@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import forms, preferences
+from accounts import avatars, forms, preferences
 from accounts.deletion import delete_account
 from accounts.guests import account_required
 from accounts.models import Theme, User
@@ -22,7 +22,9 @@ from accounts.redirects import stays_on_site
 @never_cache
 @login_required
 def account_settings(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/settings.html", {"themes": Theme.choices, "languages": settings.LANGUAGES})
+    pictures = [(avatar, label, avatars.picture(avatar)) for avatar, label in avatars.AVATARS.items()]
+    context = {"themes": Theme.choices, "languages": settings.LANGUAGES, "avatars": pictures}
+    return render(request, "accounts/settings.html", context)
 
 
 @require_POST

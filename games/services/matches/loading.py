@@ -139,5 +139,6 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         result=seat.result,
         place=seat.place,
         change=change,
+        avatar=seat.user.avatar if seat.user else "",
         guest_name=seat.user.guest_name if seat.user else "",
     )

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from django.utils.translation import gettext
-
+from accounts.models import shown_name
 from games import naming
 from games.services.matches.table import Sitter, TableInfo
 
@@ -18,7 +17,7 @@ def position(players: int, seat: int, own: int) -> str:
 
 def name_of(info: TableInfo, sitter: Sitter) -> str:
     if not sitter.bot:
-        return sitter.username or gettext("Former player")
+        return shown_name(sitter.username, sitter.guest_name)
     return naming.bot_name(sitter.bot) + _bot_number(info, sitter)
 
 
@@ -40,11 +39,16 @@ def short_names(info: TableInfo) -> list[str]:
 
 
 def _short_forms(info: TableInfo, sitter: Sitter) -> list[str]:
-    """The best first. A word of three letters, such as Abu, is only a part of a name."""
     if sitter.bot and (number := _bot_number(info, sitter)):
         return [f"{naming.LEVEL_NAMES[sitter.bot]}{number}"]
-    name = name_of(info, sitter)
-    if len(name) <= _SHORT_NAME or not sitter.username:
+    if sitter.guest_name:
+        return [shown_name("", form) for form in _shortened(sitter.guest_name)]
+    return _shortened(sitter.username) if sitter.username else [name_of(info, sitter)]
+
+
+def _shortened(name: str) -> list[str]:
+    """The best first. A word of three letters, such as Abu, is only a part of a name."""
+    if len(name) <= _SHORT_NAME:
         return [name]
     words = name.split()
     starts = [" ".join(words[:count]) for count in (2, 1)]
