@@ -58,6 +58,7 @@ INSTALLED_APPS = [
     "basra_site",
     "accounts",
     "games",
+    "games.moderation",
     "allauth",
     "allauth.account",
     "django.contrib.admin",

@@ -1,0 +1,1 @@
+"""Reports, cases, sanctions and the operator's desk."""

@@ -1,0 +1,3 @@
+from .case import Case, Sign
+
+__all__ = ["Case", "Sign"]

@@ -1,0 +1,47 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from accounts.deletion import delete_account
+from accounts.models import User
+from games.moderation.cases import open_case
+from games.moderation.models import Case
+
+pytestmark = pytest.mark.django_db
+
+NOW = datetime(2026, 3, 1, tzinfo=UTC)
+LATER = NOW + timedelta(days=1)
+
+
+def evidence(*matches):
+    return {"accounts": [], "matches": list(matches), "gain": 20.0 * len(matches)}
+
+
+@pytest.fixture
+def player():
+    return User.objects.create_user("mona")
+
+
+def test_a_repeat_updates_the_open_case(player):
+    first = open_case(player.pk, "ring", evidence(1, 2), NOW)
+    assert open_case(player.pk, "ring", evidence(2, 3, 4), LATER) == first
+    case = Case.objects.get()
+    assert (case.evidence, case.opened_at) == (evidence(2, 3, 4), NOW)
+    assert open_case(player.pk, "resignations", evidence(1), NOW) != first
+
+
+def test_a_closed_case_reopens_only_on_a_match_that_it_never_held(player):
+    open_case(player.pk, "ring", evidence(1, 2), NOW)
+    open_case(player.pk, "ring", evidence(2, 3), NOW)
+    Case.objects.update(closed_at=NOW)
+    assert open_case(player.pk, "ring", evidence(1, 3), LATER) is None
+    assert Case.objects.get().closed_at == NOW
+    open_case(player.pk, "ring", evidence(3, 4), LATER)
+    case = Case.objects.get()
+    assert (case.closed_at, case.opened_at, case.evidence) == (None, LATER, evidence(3, 4))
+
+
+def test_a_deleted_account_gets_no_case(player):
+    delete_account(player)
+    assert open_case(player.pk, "ring", evidence(1), NOW) is None
+    assert not Case.objects.exists()
