@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.moderation",
+    "games.quitters",
     "allauth",
     "allauth.account",
     "django.contrib.admin",

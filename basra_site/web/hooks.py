@@ -28,7 +28,7 @@ class Hook(Generic[T]):
         def add(subscriber: Callable[[T], None]) -> Callable[[T], None]:
             self._subscribers.append((locks, subscriber))
             # The module breaks ties, so that the order does not depend on the order of imports.
-            self._subscribers.sort(key=lambda entry: (entry[0], entry[1].__module__))
+            self._subscribers.sort(key=lambda entry: (entry[0], entry[1].__module__ or ""))
             return subscriber
 
         return add

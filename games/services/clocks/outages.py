@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from basra_site.web.hooks import Hook
 from games.models import Match, Presence, Process, Seat, Status
 
 logger = logging.getLogger(__name__)
@@ -19,6 +20,9 @@ OUTAGE = timedelta(seconds=4)
 DEAD_AFTER = timedelta(seconds=8)
 TIME_TO_RECONNECT = timedelta(seconds=3)
 TIME_TO_REGATHER = timedelta(minutes=2)
+
+# Sent with the time when a process starts, stops or comes through a gap, before any clock runs out again.
+outage_ended = Hook[datetime]()
 
 
 class Beat(NamedTuple):
@@ -42,6 +46,8 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
     outage = own is None or all_were_out or now - own > OUTAGE
     if outage and (renewed := renew_clocks(Match.objects.all(), now)):
         logger.info("Renewed the clocks of %d matches after an outage or a start.", renewed)
+    if outage:
+        outage_ended.send(now)
 
     registered = not Process.objects.filter(pk=process_id).update(beat_at=now)
     if registered:
@@ -76,6 +82,7 @@ def retire(process_id: UUID) -> None:
     renew_clocks(served, now)
     presences.delete()
     Process.objects.filter(pk=process_id).delete()
+    outage_ended.send(now)
 
 
 def hold_clocks_of_absent(now: datetime) -> None:

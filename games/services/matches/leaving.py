@@ -1,9 +1,11 @@
 """Resigning, timing out of a match, and coming back."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.utils import timezone
 
+from basra_site.web.hooks import Hook
 from games.bots.greedy import greedy_move
 from games.engine.errors import N_
 from games.engine.places import leaving_ends_match
@@ -20,9 +22,23 @@ from .table import Sitter, Table
 ABSENCE = timedelta(minutes=5)
 
 
+class Resignation(NamedTuple):
+    # Both as they were just before it.
+    table: Table
+    sitter: Sitter
+    now: datetime
+
+
+# Sent under the match's lock, after `match_ended` if the resignation ends the match.
+resigned = Hook[Resignation]()
+
+
 def resign(match_id: int, user_id: int) -> Table:
     with locked(match_id) as table:
-        return leave(table, player_at(table, user_id), LeftWhy.RESIGNED, timezone.now())
+        sitter, now = player_at(table, user_id), timezone.now()
+        after = leave(table, sitter, LeftWhy.RESIGNED, now)
+        resigned.send(Resignation(table, sitter, now))
+        return after
 
 
 def claim_absence(match_id: int, user_id: int, seat: int) -> Table:

@@ -1,13 +1,16 @@
 """Finding people for a rated duel or team match. Each seeker's page asks every moment or two, on any process."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
+from basra_site.web.hooks import Hook
 from basra_site.web.rows import insert, run, select
 from games import elo
+from games.engine.errors import N_
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Status
 from games.services.matches import seating, sql
@@ -17,6 +20,7 @@ from games.services.matches.live_match import live_match
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
 from games.services.matches.origins import Origin, register
+from games.services.refusals import NotAllowedError
 
 from . import seekers
 from .seekers import FIRST_WINDOW as FIRST_WINDOW
@@ -54,6 +58,22 @@ class QuickMatch(Origin):
 QUICK_MATCH = register(QuickMatch())
 
 
+class NewSeek(NamedTuple):
+    user: User
+    now: datetime
+
+
+class SeekStoppedError(NotAllowedError):
+    def __init__(self, page: str) -> None:
+        """`page` is the address that tells the player why."""
+        super().__init__(N_("you cannot use quick match just now"))
+        self.page = page
+
+
+# Sent before a seek is stored, outside any transaction. A subscriber may raise SeekStoppedError.
+seek_starting = Hook[NewSeek]()
+
+
 def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> Seek:
     """Start or go on looking, with `anyone` at any rating. Once the seek that comes back has a match, it is over.
 
@@ -70,6 +90,7 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> 
     if own is None and (match := _table_found(user, now)):
         return _found(user, match, now)
     if own is None or own.match_id or (own.preset, own.teams) != (preset, teams) or own.seen_at < now - PATIENCE:
+        seek_starting.send(NewSeek(user, now))
         own = _new_seek(user, preset, teams, now - TIME_TO_ACCEPT_ANYONE * anyone)
     elif now - own.seen_at < REFRESH and len(seekers.candidates(own, now)) < seekers.players_needed(own) - 1:
         return own

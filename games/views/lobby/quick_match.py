@@ -1,6 +1,7 @@
 """`/play/quick/`: the page that waits for an opponent."""
 
 from datetime import timedelta
+from urllib.parse import urlencode
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -36,7 +37,11 @@ def quick_match(request: HttpRequest, user: User) -> HttpResponse:
     if request.method != "POST":
         context = {"presets": QUEUES, "preset": preset, "teams": teams, "anyone": anyone}
         return render(request, "lobby/quick_match.html", context)
-    seek = service.seek(user, preset, teams, anyone)
+    try:
+        seek = service.seek(user, preset, teams, anyone)
+    except service.SeekStoppedError as stopped:
+        queue = {"preset": preset} | {name: "on" for name in ("teams", "anyone") if name in sent}
+        return redirect(f"{stopped.page}?{urlencode(queue)}")
     response = redirect(seek.match) if seek.match else _progress(seek)
     if not anyone and preset != request.COOKIES.get(QUEUE_COOKIE, QUEUES[0]):
         remember(response, QUEUE_COOKIE, preset)
