@@ -12,6 +12,7 @@ class Locks(IntEnum):
     of their ids, so that two transactions queue instead of deadlocking."""
 
     MATCHES = 10
+    # The players first, then their ratings: see games.services.ratings.locks.
     RATINGS = 20
     CAREERS = 30
     # A feature's own rows.

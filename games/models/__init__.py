@@ -2,8 +2,9 @@ from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
 from .live import Presence, Process, Seek
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
+from .month import ClosedMonth, MonthResult
 from .outline import Outline
-from .rating import Pool, Rating, RatingChange
+from .rating import Pool, Rating, RatingChange, RatingRefund
 from .seat import LeftWhy, Result, Seat
 from .upload import Upload
 
@@ -12,9 +13,11 @@ __all__ = [
     "Analysis",
     "Author",
     "Career",
+    "ClosedMonth",
     "EndReason",
     "LeftWhy",
     "Match",
+    "MonthResult",
     "Move",
     "Outline",
     "Pool",
@@ -22,6 +25,7 @@ __all__ = [
     "Process",
     "Rating",
     "RatingChange",
+    "RatingRefund",
     "Result",
     "Rivalry",
     "Round",

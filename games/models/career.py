@@ -48,7 +48,7 @@ class Rivalry(Tally):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     opponent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False)
     bot = models.CharField(max_length=10, blank=True)
-    # Each record is kept twice: whole for the player, and without link-only tables for everyone else.
+    # Each record is kept twice: whole for the player, and with only the public matches for everyone else.
     public = models.BooleanField()
 
     class Meta:

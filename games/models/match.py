@@ -85,6 +85,8 @@ class Match(models.Model):
     target = models.PositiveSmallIntegerField()
     pace = models.PositiveSmallIntegerField(help_text="Seconds a turn; 0 for no clock.")
     listed = models.BooleanField()
+    # False for tables that were opened while a link-only match was promised to stay out of public histories.
+    public_if_rated = models.BooleanField(default=True, db_default=False)
     wants_rated = models.BooleanField()
     rated = models.BooleanField(default=False)
     unrated_because = models.CharField(max_length=12, choices=Unrated, blank=True)
@@ -111,6 +113,8 @@ class Match(models.Model):
     vacated = models.JSONField(default=dict, db_default={})
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
+    # When an operator voided it. It stays `rated`, and keeps its result and its rating changes.
+    voided_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "matches"

@@ -11,7 +11,7 @@ from games.engine.places import leaving_ends_match, places
 from games.engine.shuffle import SEED, Shuffle
 from games.models import EndReason, Match, Result, Seat, Status
 
-from .ratings import check_changes
+from .ratings import check_changes, check_refunds
 
 
 class DisagreementError(Exception):
@@ -41,6 +41,7 @@ def _check(match: Match) -> Iterator[str]:
     seats = list(match.seats.select_related("user").order_by("index"))
     if match.status != Status.FINISHED and match.rating_changes.exists():
         yield "it changed ratings though it has not been finished"
+    yield from check_refunds(match)
     for seat in seats:
         if seat.seed and (seat.bot or seat.user_id is None):
             yield f"seat {seat.index} is a bot's but has a seed"

@@ -1,14 +1,19 @@
 """Accounting for ratings: each change follows from its match, and each rating from its changes."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from datetime import timedelta
+from heapq import merge
 from itertools import product
 from math import isclose
 
 from django.db.models import Exists, OuterRef
 
 from games import elo
-from games.models import Match, Rating, RatingChange, Seat
+from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Seat
+from games.models.rating import INDEPENDENT_OPPONENTS
+from games.services.ratings.figures import gain_in, recount_figures
+from games.services.ratings.opponents import companions_of, independents_of
 from games.services.ratings.updates import seats_rated
 
 # A match notes the time before it waits for its players' ratings, so matches this close may be in either order.
@@ -52,38 +57,95 @@ def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) ->
 def _standings(match: Match, seat: Seat, change: RatingChange | None) -> list[Standing]:
     """What the seat's rating was. When another left early it did not change, and only its history tells."""
     if change:
-        return [(change.before, change.matches_before)]
+        return [(change.before, change.counted_before)]
     assert match.ended_at is not None
-    history = RatingChange.objects.filter(user=seat.user, pool=match.pool, created_at__lte=match.ended_at + _TOGETHER)
+    until_then = {"user": seat.user, "pool": match.pool, "created_at__lte": match.ended_at + _TOGETHER}
+    changes = RatingChange.objects.filter(**until_then).order_by("-matches_before").iterator(20)
+    refunds = RatingRefund.objects.filter(**until_then).order_by("-voided_before").iterator(20)
     standings = []
-    for earlier in history.order_by("-matches_before").iterator(20):
-        standings.append((earlier.after, earlier.matches_before + 1))
+    for earlier in merge(changes, refunds, key=lambda entry: -entry.position):
+        standings.append((earlier.after, earlier.counted_before + (1 if isinstance(earlier, RatingChange) else -1)))
         if earlier.created_at < match.ended_at - _TOGETHER:
             return standings
     return [*standings, (elo.START, 0)]
 
 
+def check_refunds(match: Match) -> Iterator[str]:
+    """A voided match has the reverse of each of its changes, and any other match has none."""
+    stored = {(refund.user_id, refund.pool): refund.delta for refund in match.rating_refunds.all()}
+    if match.voided_at is None:
+        if stored:
+            yield "it gave ratings back though it is not void"
+        return
+    due = {(change.user_id, change.pool): -change.delta for change in match.rating_changes.all()}
+    if not due:
+        yield "it is void though it changed no rating"
+    elif stored.keys() != due.keys() or not all(_same(stored[key], due[key]) for key in due):
+        yield "it is void, but what it gave back is not what it changed"
+
+
 def audit_rating(rating_id: int) -> tuple[Rating, list[str]]:
+    stored, earlier = Rating.objects.filter(pk=rating_id), None
     while True:
-        rating = Rating.objects.select_related("user").get(pk=rating_id)
-        finding = _break_in_history(rating)
-        if not finding or Rating.objects.filter(pk=rating_id, matches=rating.matches).exists():
+        row, rating = stored.values_list().get(), stored.select_related("user").get()
+        finding = _break_in_history(rating) or _wrong_figure(rating) or _wrong_independence(rating)
+        # Its own matches change it, and so do its opponents'. So a finding must be made twice of the same row.
+        if not finding or earlier == (row, finding):
             return rating, [finding] if finding else []
+        earlier = row, finding
 
 
 def _break_in_history(rating: Rating) -> str:
-    value, matches = elo.START, 0
-    changes = RatingChange.objects.filter(user=rating.user, pool=rating.pool).order_by("matches_before")
-    for number, before, after, code in changes.values_list("matches_before", "before", "after", "match__code"):
-        if number != matches or not _same(before, value):
-            return f"its change in match {code} does not start where the one before ended"
-        value, matches = after, matches + 1
+    value, changes, refunds = elo.START, 0, 0
+    own = {"user": rating.user, "pool": rating.pool}
+    entries: list[RatingChange | RatingRefund] = [
+        *RatingChange.objects.filter(**own),
+        *RatingRefund.objects.filter(**own),
+    ]
+    for entry in sorted(entries, key=lambda entry: entry.position):
+        is_change = isinstance(entry, RatingChange)
+        if (entry.matches_before, entry.voided_before) != (changes, refunds) or not _same(entry.before, value):
+            kind = "change in" if is_change else "refund for"
+            return f"its {kind} match {entry.match.code} does not start where the one before ended"
+        value, changes, refunds = entry.after, changes + is_change, refunds + (not is_change)
+    matches = changes - refunds
     if matches != rating.matches or not _same(value, rating.value):
         return (
             f"it is {rating.value:.2f} after {rating.matches} matches, but its changes give {value:.2f} after {matches}"
         )
+    if refunds != rating.voided:
+        return f"it counts {rating.voided} void matches, but has {refunds} refunds"
     if rating.provisional != (matches < elo.PROVISIONAL_MATCHES):
         return f"it is wrongly marked as {'provisional' if rating.provisional else 'established'}"
+    return ""
+
+
+def _wrong_figure(rating: Rating) -> str:
+    right = copy(rating)
+    recount_figures(right)
+    for name, stored, due in (
+        ("peak", rating.peak, right.peak),
+        ("month's gain", rating.month_gain, right.month_gain),
+        ("recent change", sum(rating.recent), sum(right.recent)),
+    ):
+        if not _same(stored, due):
+            return f"its {name} is {stored:.2f}, but its changes give {due:.2f}"
+    for result in MonthResult.objects.filter(rating=rating):
+        if not _same(result.gain, due := gain_in(rating, result.month)):
+            return f"its gain in {result.month:%Y-%m} is {result.gain:.2f}, but its changes give {due:.2f}"
+    return ""
+
+
+def _wrong_independence(rating: Rating) -> str:
+    if rating.companions != companions_of(rating.user_id, rating.pool):
+        return "its list of the people who sat in all its matches is wrong"
+    stored, right = set(rating.independents), set(independents_of(rating.user_id))
+    if not stored <= right or len(rating.independents) != min(len(right), INDEPENDENT_OPPONENTS):
+        return f"its independent opponents are not the ones that the matches give, which are {len(right)}"
+    flagged = copy(rating)
+    flagged.set_flags()
+    if (rating.held_back, rating.held_back_in_month) != (flagged.held_back, flagged.held_back_in_month):
+        return "whether it is ranked does not follow from its independent opponents"
     return ""
 
 

@@ -116,13 +116,15 @@ def _info(rows: Rows) -> TableInfo:
         rematch_host_id=rematch_host_id,
         origin=match.origin,
         vacated={int(user_id): why for user_id, why in match.vacated.items()},
+        public_if_rated=match.public_if_rated,
+        voided=match.voided_at is not None,
     )
 
 
 def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:
     value, matches = rating
     if change:
-        value, matches = change.after, change.matches_before + 1
+        value, matches = change.after, change.counted_before + 1
     return Sitter(
         index=seat.index,
         user_id=seat.user_id,

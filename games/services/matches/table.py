@@ -69,6 +69,8 @@ class TableInfo:
     origin: str = "table"
     # A `Vacated` for each person who lost their seat before the deal.
     vacated: Mapping[int, str] = field(default_factory=dict)
+    public_if_rated: bool = True
+    voided: bool = False
 
     @property
     def sitters(self) -> list[Sitter]:

@@ -101,9 +101,10 @@ def _meetings(own: Seat, seats: Sequence[Seat], match: Match) -> Iterator[tuple[
         if seat is not own and not (match.teams and seat.index % 2 == own.index % 2):
             who = (seat.user_id, seat.bot)
             best[who] = min(_finish(seat), best.get(who, _finish(seat)))
+    is_public = match.listed or (match.rated and match.public_if_rated)
     for who, theirs in best.items():
         result = Result.WIN if _finish(own) < theirs else Result.LOSS if _finish(own) > theirs else Result.DRAW
-        for public in (False, True) if match.listed else (False,):
+        for public in (False, True) if is_public else (False,):
             yield Rival(own.user_id, *who, public), result
 
 

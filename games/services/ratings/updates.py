@@ -5,11 +5,14 @@ from datetime import datetime
 
 from accounts.models import User
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import insert, row_lock, select, update
+from basra_site.web.rows import insert
 from games import elo
 from games.engine.rules import Rules
 from games.models import Author, Move, Pool, Rating, RatingChange, Seat
 from games.services.matches.ending import MatchEnd, match_ended
+
+from . import independence
+from .figures import add_match
 
 # If someone leaves before making this many moves, only their own rating changes.
 MOVES_THAT_COUNT = 4
@@ -36,18 +39,11 @@ def _rate_ended_match(end: MatchEnd) -> None:
 
 
 def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[int], now: datetime) -> None:
-    pool, month = Pool.of(rules), now.date().replace(day=1)
-    rated = seats_rated(match_id, seats)
+    pool, rated = Pool.of(rules), seats_rated(match_id, seats)
     users = {seat.index: seat.user for seat in seats if seat.user}
-
-    # Rows are made and locked in one order, so two matches that end together queue instead of deadlocking.
-    ratings = {}
-    for seat in sorted(seats, key=lambda seat: users[seat.index].pk):
-        unplayed = Rating(user=users[seat.index], pool=pool, last_played_at=now, month=month)
-        if seat in rated:
-            insert(unplayed, on_conflict="DO NOTHING")
-        stored = select(Rating, "user_id = %s AND pool = %s" + row_lock(), seat.user_id, pool.value)
-        ratings[seat.index] = stored[0] if stored else unplayed
+    sides = {user.pk: rules.side_of(index) for index, user in users.items()}
+    meeting = independence.Meeting(sides, {users[seat.index].pk for seat in rated}, now)
+    ratings = {index: meeting.rating_of(user.pk, pool) for index, user in users.items()}
 
     entrants = [
         elo.Entrant(rules.side_of(s.index), ratings[s.index].value, ratings[s.index].matches, bool(s.left_why))
@@ -56,6 +52,7 @@ def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[in
     for seat, change in zip(seats, elo.changes(entrants, places), strict=True):
         if seat in rated:
             _apply(match_id, ratings[seat.index], users[seat.index], change, now)
+    meeting.save([ratings[seat.index] for seat in rated])
 
 
 def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: datetime) -> None:
@@ -63,7 +60,8 @@ def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: d
         match_id=match_id,
         user=user,
         pool=rating.pool,
-        matches_before=rating.matches,
+        matches_before=rating.matches + rating.voided,
+        voided_before=rating.voided,
         before=rating.value,
         after=rating.value + change.delta,
         k=change.k,
@@ -72,10 +70,5 @@ def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: d
         created_at=now,
     )
     insert(record)
-    month = now.date().replace(day=1)
-    rating.month_gain = change.delta + (rating.month_gain if rating.month == month else 0)
-    rating.value += change.delta
-    rating.matches += 1
-    rating.provisional = rating.matches < elo.PROVISIONAL_MATCHES
-    rating.month, rating.last_played_at, rating.hidden = month, now, is_hidden(user)
-    update(rating)
+    add_match(rating, change.delta, now)
+    rating.hidden = is_hidden(user)

@@ -1,0 +1,30 @@
+"""The top of each past month's board."""
+
+from django.db import models
+
+from .rating import Rating
+
+
+class ClosedMonth(models.Model):
+    """A month whose results have been stored, even if there were none."""
+
+    month = models.DateField(primary_key=True)
+
+    def __str__(self) -> str:
+        return f"{self.month:%Y-%m}"
+
+
+class MonthResult(models.Model):
+    """More are kept than are shown, so that the next moves up when a winner is barred or their matches are voided."""
+
+    rating = models.ForeignKey(Rating, models.CASCADE, related_name="+", db_index=False)
+    # The month's first day.
+    month = models.DateField()
+    gain = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["rating", "month"], name="one_result_a_month")]
+        indexes = [models.Index(fields=["month"], name="results_of_a_month")]
+
+    def __str__(self) -> str:
+        return f"{self.month:%Y-%m} {self.gain:+.0f}"

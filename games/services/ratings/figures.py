@@ -1,0 +1,58 @@
+"""The figures of a rating that follow from its matches: its value, peak, recent changes and month's gain."""
+
+from datetime import date, datetime, timedelta
+
+from django.db.models import F, QuerySet, Sum
+
+from games import elo
+from games.models import Rating, RatingChange
+from games.models.rating import RECENT_MATCHES
+
+
+def month_of(moment: datetime) -> date:
+    return moment.date().replace(day=1)
+
+
+def next_month(month: date) -> date:
+    return (month + timedelta(days=31)).replace(day=1)
+
+
+def add_match(rating: Rating, delta: float, now: datetime) -> None:
+    month = month_of(now)
+    # Two matches that end together at midnight may be counted in either order.
+    if month > rating.month:
+        rating.month, rating.month_gain = month, 0
+    if month == rating.month:
+        rating.month_gain += delta
+    rating.value += delta
+    rating.matches += 1
+    rating.peak = max(rating.peak, rating.value)
+    rating.recent = [*rating.recent, delta][-RECENT_MATCHES:]
+    rating.last_played_at = now
+
+
+def counted_changes() -> QuerySet[RatingChange]:
+    """The changes of the matches that are not void."""
+    return RatingChange.objects.filter(match__voided_at=None)
+
+
+def recount_figures(rating: Rating) -> None:
+    """Work the figures out again, unsaved, as if the void matches had changed nothing."""
+    value = rating.value
+    rating.value = rating.peak = elo.START
+    rating.matches, rating.month_gain, rating.recent = 0, 0, []
+    own = counted_changes().filter(user=rating.user_id, pool=rating.pool).order_by("matches_before")
+    for before, after, created_at in own.values_list("before", "after", "created_at"):
+        add_match(rating, after - before, created_at)
+    # The sum differs from the end of the history by rounding errors, and the history is what counts.
+    rating.value = value
+
+
+def changes_in(month: date) -> QuerySet[RatingChange]:
+    start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (month, next_month(month)))
+    return counted_changes().filter(created_at__gte=start, created_at__lt=end)
+
+
+def gain_in(rating: Rating, month: date) -> float:
+    own = changes_in(month).filter(user=rating.user_id, pool=rating.pool)
+    return float(own.aggregate(gain=Sum(F("after") - F("before"), default=0.0))["gain"])

@@ -1,0 +1,37 @@
+"""The locks on ratings, in the order in which they are taken. On SQLite a transaction already holds them all.
+
+A match can change the ratings of people who are not in it, since it can make one of its players their independent
+opponent. Who they are is known only once the players' histories stand still. So the players are locked first, and then
+every rating that may be written, all in one statement.
+"""
+
+from collections.abc import Collection
+
+from django.db import connection
+
+from basra_site.web.rows import row_lock, run, select
+from games.models import Rating
+
+# PostgreSQL's advisory locks have a key of two numbers. These are the first.
+_PLAYERS, _NEWCOMERS = 2001, 2002
+
+
+def has_row_locks() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def lock_players(user_ids: Collection[int]) -> None:
+    """Keeps anyone else from adding to these players' histories. It needs no row, so it covers a first match too."""
+    if has_row_locks():
+        run("SELECT pg_advisory_xact_lock(%s, id) FROM unnest(ARRAY[%s]::int[]) AS id", _PLAYERS, sorted(user_ids))
+
+
+def lock_newcomers() -> None:
+    """Keeps anyone else from adding a rated player to the site."""
+    if has_row_locks():
+        run("SELECT pg_advisory_xact_lock(%s, 0)", _NEWCOMERS)
+
+
+def lock_ratings(user_ids: Collection[int]) -> list[Rating]:
+    """These players' ratings in every pool."""
+    return select(Rating, "user_id IN (%s) ORDER BY user_id, id" + row_lock("NO KEY UPDATE"), user_ids)

@@ -1,0 +1,91 @@
+"""Voiding rated matches. Each change is reversed by a new entry, and nothing in a history is rewritten.
+
+A void match has `Match.voided_at` set: `filter(voided_at=None)` leaves those out.
+"""
+
+from collections.abc import Collection
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F
+
+from basra_site.web.rows import insert, select, update
+from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Status
+from games.services.matches import sql
+
+from .figures import gain_in, recount_figures
+from .independence import by_player, recount_independents, review_exemptions
+from .locks import lock_players, lock_ratings
+from .opponents import companions_of
+
+# Matches in one transaction. On SQLite every move waits for it.
+BATCH = 20
+
+_VOIDABLE = {"status": Status.FINISHED, "rated": True, "voided_at": None}
+
+
+def void_match(match_id: int, now: datetime) -> bool:
+    """False, and nothing changes, unless the match is finished, rated and not yet void."""
+    return bool(_void([match_id], now))
+
+
+def void_matches_of(user_id: int, now: datetime) -> int:
+    """Void every finished rated match of this player, and say how many were not void already.
+
+    Call it outside a transaction, so that each batch releases its locks. If it is cut short, call it again.
+    """
+    ids = list(Match.objects.filter(seats__user=user_id, **_VOIDABLE).order_by("-id").values_list("id", flat=True))
+    return sum(_void(ids[start : start + BATCH], now) for start in range(0, len(ids), BATCH))
+
+
+@transaction.atomic
+def _void(match_ids: Collection[int], now: datetime) -> int:
+    found = sql.lock_matches(match_ids)
+    ids = list(Match.objects.filter(pk__in=found, **_VOIDABLE).values_list("id", flat=True))
+    if not ids:
+        return 0
+    # The new version makes every process redraw the result for whoever has it open.
+    Match.objects.filter(pk__in=ids).update(voided_at=now, version=F("version") + 1)
+    changes = list(RatingChange.objects.filter(match__in=ids).order_by("-id"))
+    players = {change.user_id for change in changes}
+    lock_players(players)
+    companions = {key: companions_of(*key) for key in {(change.user_id, change.pool) for change in changes}}
+    # Whoever is now in all of a player's matches has lost that player as an independent opponent.
+    concerned = players.union(*companions.values())
+    lock_ratings(concerned)
+
+    ratings = {(rating.user_id, rating.pool): rating for rating in select(Rating, "user_id IN (%s)", players)}
+    for change in changes:
+        _refund(ratings[change.user_id, change.pool], change, now)
+    for key, others in companions.items():
+        ratings[key].companions = others
+        _recount(ratings[key])
+    for own in by_player(ratings.values()).values():
+        review_exemptions(own)
+        for rating in own:
+            update(rating)
+    recount_independents(concerned)
+    return len(ids)
+
+
+def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
+    refund = RatingRefund(
+        match_id=change.match_id,
+        user_id=change.user_id,
+        pool=change.pool,
+        matches_before=rating.matches + rating.voided,
+        voided_before=rating.voided,
+        before=rating.value,
+        after=rating.value - change.delta,
+        created_at=now,
+    )
+    insert(refund)
+    rating.value, rating.matches, rating.voided = refund.after, rating.matches - 1, rating.voided + 1
+
+
+def _recount(rating: Rating) -> None:
+    recount_figures(rating)
+    rating.set_flags()
+    for result in MonthResult.objects.filter(rating=rating):
+        result.gain = gain_in(rating, result.month)
+        result.save(update_fields=["gain"])
