@@ -23,6 +23,8 @@ DEBUG = environment.switch("BASRA_DEBUG", default=False)
 RATE_LIMITS = environment.switch("BASRA_RATE_LIMITS", default=True)
 # Scales the pauses of bots, owed cards and round scores. Tests set 0.
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
+CONTACT = environment.contact()
+METRICS_PORTS = environment.ports("BASRA_METRICS_PORTS")
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
@@ -60,6 +62,7 @@ INSTALLED_APPS = [
     "games",
     "games.moderation",
     "games.quitters",
+    "games.operations",
     "allauth",
     "allauth.account",
     "django.contrib.admin",
@@ -109,6 +112,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
                 "games.views.common.live_match.context",
+                "games.operations.announcements.context",
             ],
             "builtins": ["basra_site.web.once"],
         },

@@ -10,7 +10,8 @@ atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 os.environ["BASRA_DATA_DIR"] = _scratch
 for _name in ("DEBUG", "EMAIL_URL", "PUBLIC_URL", "RATE_LIMITS", "SECRET_KEY", "TEMPO", "TRUSTED_PROXIES"):
     os.environ.pop(f"BASRA_{_name}", None)
-os.environ.pop("REDIS_URL", None)
+for _name in ("BASRA_CONTACT", "BASRA_METRICS_PORTS", "REDIS_URL"):
+    os.environ.pop(_name, None)
 # `python -m tests.cluster` sets this, to run the same tests on PostgreSQL. A benchmark that a test starts
 # brings its own database.
 os.environ["DATABASE_URL"] = "" if "PYTEST_CURRENT_TEST" in os.environ else os.environ.get("BASRA_TEST_POSTGRES", "")

@@ -8,7 +8,8 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlsplit
 
 import environ
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import EmailValidator, URLValidator
 from filelock import FileLock
 from platformdirs import user_data_path
 
@@ -81,6 +82,27 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         raise ImproperlyConfigured(
             f"{name} is {text(name)!r}; list addresses or networks, like 127.0.0.1,10.0.0.0/8."
         ) from None
+
+
+def ports(name: str) -> list[int]:
+    items = text(name).replace(",", " ").split()
+    if not all(item.isdecimal() and len(item) <= 5 and 1 <= int(item) <= 65535 for item in items):
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; list a port for each process, like 9101,9102.")
+    return [int(item) for item in items]
+
+
+def contact() -> str:
+    """The operator's address as a link: mailto, http or https. Empty if there is none."""
+    address = text("BASRA_CONTACT").removeprefix("mailto:")
+    is_page = "://" in address
+    try:
+        if address:
+            (URLValidator(["http", "https"]) if is_page else EmailValidator())(address)
+    except ValidationError:
+        raise ImproperlyConfigured(
+            f"BASRA_CONTACT is {address!r}; set it to an e-mail address, or a page like https://club.example/contact."
+        ) from None
+    return address if is_page or not address else f"mailto:{address}"
 
 
 def _need_cluster_extra(name: str, *modules: str) -> None:

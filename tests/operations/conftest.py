@@ -1,0 +1,23 @@
+import pytest
+from django.test import Client
+from selectolax.lexbor import LexborHTMLParser
+
+from accounts.models import User
+from games.operations import announcements
+
+
+def dom(response):
+    assert response.status_code == 200
+    return LexborHTMLParser(response.content.decode())
+
+
+@pytest.fixture(autouse=True)
+def _no_announcement_outlives_its_test(monkeypatch):
+    monkeypatch.setattr(announcements, "_kept", [])
+
+
+@pytest.fixture
+def operator(db):
+    client = Client()
+    client.force_login(User.objects.create_superuser("boss"))
+    return client

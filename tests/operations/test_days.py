@@ -1,0 +1,136 @@
+import random
+from collections import Counter, defaultdict
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from django.utils import timezone
+
+from accounts.deletion import delete_account
+from accounts.models import User
+from games.models import Match, Seat
+from games.operations import days
+from games.operations.charts import chart_of
+from games.operations.models import Day
+from tests.operations.conftest import dom
+from tests.stories import finished, seated
+
+START = datetime(2026, 3, 1, tzinfo=UTC)
+PAGE = "/admin/operations/day/"
+
+
+def at(day, hours=12):
+    return START + timedelta(days=day, hours=hours)
+
+
+def opened(*people):
+    rules = {"preset": "classic", "players": 2, "teams": False, "jokers": 0, "target": 0, "pace": 0}
+    match = Match.objects.create(**rules, listed=True, wants_rated=False, status="playing")
+    Seat.objects.bulk_create(Seat(match=match, index=index, user=user) for index, user in enumerate(people))
+    return match
+
+
+def end(match, when, aborted=False):
+    Match.objects.filter(pk=match.pk).update(status="aborted" if aborted else "finished", ended_at=when)
+    match.seats.update(ended_at=when, result="aborted" if aborted else "draw")
+
+
+def totals(count, now):
+    return [(day.players, day.sign_ups, day.matches) for day in days.latest_days(count, now)]
+
+
+def test_a_day_counts_people_once_and_leaves_out_bots_and_aborted_matches(db):
+    mona, sami, hala = (User.objects.create(username=name, date_joined=at(0)) for name in ("mona", "sami", "hala"))
+    guest = User.objects.create(username="guest.1", guest_name="Layla", date_joined=at(0))
+    end(opened(mona, sami), at(0))
+    end(opened(mona, guest), at(1, 0) - timedelta.resolution)
+    end(opened(hala, sami), at(0), aborted=True)
+    end(opened(mona, None), at(1, 0))
+    end(opened(hala, sami), at(3, 1))
+    opened(mona, hala)
+    assert totals(5, at(3)) == [(0, 0, 0), (3, 3, 2), (1, 0, 1), (0, 0, 0), (2, 0, 1)]
+
+
+def test_counting_as_the_days_pass_agrees_with_a_plain_count_however_long_matches_last(db):
+    chance = random.Random(15)
+    people = [User.objects.create(username=f"player{'abcdef'[n]}", date_joined=at(-40)) for n in range(6)]
+    playing, matches, players = [], Counter(), defaultdict(set)
+    for step in range(60):
+        now = at(0, step * 4)
+        pair = chance.sample(people, 2)
+        playing.append((opened(*pair), pair))
+        for match, pair in [one for one in playing if chance.random() < 0.15]:
+            playing.remove((match, pair))
+            end(match, now)
+            matches[step // 6] += 1
+            players[step // 6].update(pair)
+        if chance.random() < 0.3:
+            days.store_ended_days(now)
+    assert any(Day.objects.values_list("unended_match_ids", flat=True))
+    assert totals(10, now) == [(len(players[day]), 0, matches[day]) for day in range(10)]
+
+
+def test_a_match_that_commits_just_after_midnight_still_counts_for_its_day(mona):
+    match = opened(mona, None)
+    days.store_ended_days(at(1, 0) + timedelta(seconds=1))
+    end(match, at(1, 0) - timedelta(seconds=1))
+    assert totals(2, at(1)) == [(1, 0, 1), (0, 0, 0)]
+
+
+def test_a_stored_day_is_not_read_again_and_outlasts_a_deleted_account(db):
+    mona = User.objects.create(username="mona", date_joined=at(0))
+    old = opened(mona, None)
+    end(old, at(0))
+    days.store_ended_days(at(1))
+    delete_account(mona)
+    # If the page still read this match, it would count for today as well.
+    end(old, at(1))
+    assert totals(2, at(1)) == [(1, 1, 1), (0, 0, 0)]
+
+
+def test_two_processes_that_store_the_same_days_leave_one_copy(mona, monkeypatch):
+    end(opened(mona, None), at(0))
+    count_after = days._count_after
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        days.store_ended_days(at(2))
+        return count_after(*arguments)
+
+    monkeypatch.setattr(days, "_count_after", overtaken)
+    days.store_ended_days(at(2))
+    assert totals(3, at(2)) == [(1, 0, 1), (0, 0, 0), (0, 0, 0)]
+
+
+@pytest.mark.parametrize(("highest", "top"), [(0, 2), (2, 2), (3, 4), (11, 20), (12_500, 20_000), (60_001, 80_000)])
+def test_the_scale_is_round_and_holds_every_bar(highest, top):
+    assert chart_of("matches", [Day(matches=highest)]).scale == (top, top // 2, 0)
+
+
+def test_bars_are_in_proportion_and_a_quiet_day_is_visible():
+    chart = chart_of("matches", [Day(matches=value) for value in (1, 0, 1000, 250)])
+    assert [bar[2:] for bar in chart.bars] == [("0.1", "99.0", "1.0"), ("2.1", "0.0", "100.0"), ("3.1", "75.0", "25.0")]
+
+
+@pytest.mark.parametrize("language", ["en", "ar"])
+def test_the_admin_draws_a_real_match_and_gives_its_figures_as_text(operator, mona, sami, language):
+    today = finished(mona, sami).ended_at.date()
+    User.objects.update(date_joined=timezone.now())
+    seated(mona)
+    assert dom(operator.get("/admin/")).css_first(f'a[href="{PAGE}"]')
+    page = dom(operator.get(PAGE, headers={"Accept-Language": language}))
+    rows = [[cell.text() for cell in row.css("th, td")] for row in page.css(".activity tbody tr")]
+    assert len(rows) == 30
+    assert [str(today), "2", "3", "1"] in rows
+    assert [bar.attributes["height"] for bar in page.css(".chart rect")] == ["100.0", "75.0", "50.0"]
+
+
+@pytest.mark.parametrize(("asked", "shown"), [("365", 365), ("99999999", 30), ("x\0", 30)])
+def test_only_the_offered_periods_are_drawn(operator, asked, shown):
+    assert len(dom(operator.get(PAGE, {"days": asked})).css(".activity tbody tr")) == shown
+
+
+def test_the_charts_need_the_permission(client, mona):
+    client.force_login(mona)
+    assert client.get(PAGE).url.startswith("/admin/login/")
+    User.objects.update(is_staff=True)
+    assert client.get(PAGE).status_code == 403
