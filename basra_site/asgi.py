@@ -1,4 +1,5 @@
 import os
+from typing import Any
 
 import django
 from channels.routing import ProtocolTypeRouter, URLRouter
@@ -18,10 +19,14 @@ from games.live import runtime  # noqa: E402
 
 from .server import lifespan  # noqa: E402
 
-application = RealClient(
+application: Any = RealClient(
     ProtocolTypeRouter({"http": serve_static(QueueingHandler()), "websocket": URLRouter(runtime.socket_routes)}),
     trusted=settings.TRUSTED_PROXIES,
     tls=settings.BEHIND_TLS,
 )
+if settings.METRICS_PORTS:
+    from games.operations.metrics.traffic import count_traffic
+
+    application = count_traffic(application)
 daphne_patches.install()
 lifespan.attach_to_daphne()

@@ -59,7 +59,9 @@ class Pool:
         except TimeoutError:
             return None
         finally:
-            del self._waiting[ticket]
+            waited = time.monotonic() - self._waiting.pop(ticket)
+            for listener in queues.wait_listeners:
+                listener(self.queue, waited)
         began = time.monotonic()
         try:
             # An empty context, so that no request inherits another's language.

@@ -35,6 +35,10 @@ def prepare() -> None:
         options = connections.settings["default"]["OPTIONS"]
         options.update(pool=POOL, options=f"{SESSION_OPTIONS} {options.get('options', '')}")
     _allow_many_sockets()
+    if settings.METRICS_PORTS:
+        from games.operations import metrics
+
+        metrics.start(settings.METRICS_PORTS)
 
 
 def _check_redis() -> None:

@@ -28,6 +28,9 @@ PASSWORDS = Queue("password checks", 2, 500, 45)
 WAITING = Queue("hints, tries and mails", 4, 50, 10)
 HEALTH = Queue("health checks", 1, 100, 5)
 
+# Told how many seconds each request waited for a thread, on the event loop.
+wait_listeners: list[Callable[[Queue, float], None]] = []
+
 
 def served_by(queue: Queue, when: Callable[[HttpRequest], bool] = lambda request: True) -> Callable[[View], View]:
     """Marks a view. `when` runs on the event loop, so it may look only at the method, the address and the headers."""
