@@ -14,8 +14,8 @@ from games.services.clocks import outages
 from games.services.matches import changes
 from games.services.workers.pool import workers
 
-# Importing the analyst registers its periodic job.
-from . import analyst, interpreter, tasks  # noqa: F401
+# Importing `analyst` and `months` registers their periodic jobs.
+from . import analyst, interpreter, months, tasks  # noqa: F401
 from .attendance import PROCESS_ID, attendance
 from .base_socket import NoSuchSocket
 from .database import Lane, blocking, call_on_loop, in_database

@@ -7,7 +7,9 @@ from games.views.players import export, leaderboard, profile, search
 urlpatterns = [
     path("u/<str:username>/", costly(profile.profile), name="profile"),
     path("u/<str:username>/opponents/", costly(profile.opponents), name="opponents"),
+    path("u/<str:username>/corrections/", costly(profile.corrections), name="corrections"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
+    path("leaderboard/winners/", leaderboard.past_winners, name="past_winners"),
     path("players/", costly(search.search), name="players"),
     path("export/", served_by(COSTLY)(export.export_matches), name="export_matches"),
 ]

@@ -6,6 +6,7 @@ from django.db import connection, transaction
 
 from accounts.models import User
 from games.models import Match, Rating
+from games.services.ratings.months import RESULTS_KEPT
 from tests.stories import finished, person
 
 MATCHES_A_PLAYER = 10
@@ -15,6 +16,7 @@ REGULARS_SHARE = 100
 WITH_MOVES = 100
 PLAYERS_A_LIVE_TABLE, PLAYERS_AN_OPEN_TABLE = 100, 500
 DAYS = 80
+PAST_MONTHS = 24
 
 
 class Landmarks(NamedTuple):
@@ -22,6 +24,7 @@ class Landmarks(NamedTuple):
     typical: User
     lowest_ranked: User
     reviewed: Match
+    held_back: User
 
 
 def populate(players):
@@ -36,9 +39,12 @@ def populate(players):
             _people(cursor, players)
             _matches(cursor)
             _ratings(cursor)
+            _refunds(cursor)
+            _past_months(cursor)
             _careers(cursor)
-    ranked = Rating.objects.filter(provisional=False, last_played_at__gt=Match.objects.get(pk=2).ended_at)
-    return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model)
+    ranked = Rating.objects.filter(provisional=False, held_back=False, last_played_at__gt=Match.objects.get(pk=2).ended_at)
+    held_back = Rating.objects.filter(held_back=True).order_by("value")[0].user
+    return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model, held_back)
 
 
 def _copy(cursor, table, source, where="t.id = 1", **changed):
@@ -93,6 +99,7 @@ def _matches(cursor):
         host_id="one",
         preset="CASE WHEN n % 7 = 0 AND p.ended IS NOT NULL THEN 'egyptian' ELSE t.preset END",
         listed="n % 11 > 0",
+        public_if_rated="n % 22 > 0",
         status="p.status",
         end_reason=_once_ended("t.end_reason", "''"),
         ply=_once_ended("t.ply", "0"),
@@ -125,7 +132,7 @@ def _once_ended(value, until_then):
 
 
 def _ratings(cursor):
-    """Everyone is on one board, the worst case: nine in ten ranked and the rest provisional."""
+    """Everyone is on one board, the worst case. One in ten is provisional, and one in fifty lacks opponents."""
     history = """(SELECT match_id AS n, user_id AS who, ended_at AS ended, result = 'win' AS won,
         row_number() OVER (PARTITION BY user_id ORDER BY ended_at) - (user_id > 2) AS earlier
         FROM games_seat WHERE match_id > 1 AND ended_at IS NOT NULL) h"""
@@ -152,10 +159,47 @@ def _ratings(cursor):
         matches="CASE WHEN who % 10 = 1 THEN 5 ELSE total END",
         provisional="who % 10 = 1",
         month_gain="who * 40503 % 20000 / 100.0 - 100",
+        peak="1930",
+        recent=f"json_array({', '.join(f'who * {odd} % 41 - 19.876543210987' for odd in range(101, 121, 2))})",
+        companions="'[]'",
+        independents="CASE WHEN who % 50 = 2 THEN '[1]' ELSE '[1, 2]' END",
+        exempt="0",
+        held_back="who % 50 = 2",
+        held_back_in_month="who % 50 = 2",
     )
     cursor.execute(
         "UPDATE games_rating SET provisional = 0, matches = total FROM played WHERE who = user_id AND who <= 2"
     )
+
+
+def _refunds(cursor):
+    """The regular's latest matches are void, one in a hundred of them."""
+    cursor.execute(
+        """UPDATE games_match SET voided_at = datetime('now') WHERE id IN (SELECT match_id FROM games_ratingchange
+        WHERE user_id = 1 ORDER BY matches_before DESC LIMIT (SELECT 1 + total / 100 FROM played WHERE who = 1))"""
+    )
+    cursor.execute(
+        """INSERT INTO games_ratingrefund
+        (match_id, user_id, pool, matches_before, voided_before, "before", "after", created_at)
+        SELECT m.id, user_id, pool, total, row_number() OVER (PARTITION BY user_id) - 1,
+            c."after", c."before", voided_at
+        FROM games_match m CROSS JOIN games_ratingchange c ON c.match_id = m.id JOIN played ON who = user_id
+        WHERE voided_at IS NOT NULL"""
+    )
+    cursor.execute(
+        """UPDATE games_rating SET voided = refunds, matches = matches - refunds
+        FROM (SELECT user_id AS who, count(*) AS refunds FROM games_ratingrefund GROUP BY 1) WHERE who = user_id"""
+    )
+
+
+def _past_months(cursor):
+    for back in range(1, PAST_MONTHS + 1):
+        month = f"date('now', 'start of month', '-{back} months')"
+        cursor.execute(f"INSERT INTO games_closedmonth (month) VALUES ({month})")
+        cursor.execute(
+            f"""INSERT INTO games_monthresult (rating_id, month, gain)
+            SELECT id, {month}, id * 40503 % 300 FROM games_rating ORDER BY id LIMIT {RESULTS_KEPT} OFFSET {back}"""
+        )
 
 
 def _careers(cursor):
@@ -173,5 +217,6 @@ def _careers(cursor):
             f"""INSERT INTO games_rivalry (user_id, opponent_id, bot, public, played, wins, draws, losses)
             SELECT s.user_id, o.user_id, '', {public}, {tally}
             FROM games_match m JOIN games_seat s ON s.match_id = m.id JOIN games_seat o ON o.match_id = m.id
-            WHERE o.id != s.id AND m.ended_at IS NOT NULL AND m.listed >= {public} GROUP BY s.user_id, o.user_id"""
+            WHERE o.id != s.id AND m.ended_at IS NOT NULL AND (m.listed OR m.public_if_rated) >= {public}
+            GROUP BY s.user_id, o.user_id"""
         )

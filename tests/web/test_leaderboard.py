@@ -32,8 +32,8 @@ def test_on_a_new_site_both_players_find_themselves_after_one_match(mona, sami):
 
     page = board(loser)
 
-    assert rows(page) == [f"– {winner} 1520? 1", f"– {loser} 1480? 1"]
-    assert texts(page, "#me") == [f"– {loser} 1480? 1"]
+    assert rows(page) == [f"– {winner} 1520? +20 1", f"– {loser} 1480? −20 1"]
+    assert texts(page, "#me") == [f"– {loser} 1480? −20 1"]
     assert "Your rating 1480? Provisional: 9 more matches to be ranked." in standing(page)
     assert texts(page, "#climbers li") == [f"{winner} +20"]
 

@@ -6,8 +6,10 @@ import sys
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from accounts.models import User
+from games.services.ratings.voiding import void_match
 from tests.benchmarks.pages import ROWS
 from tests.server import ROOT
 from tests.stories import finished
@@ -18,10 +20,12 @@ PAGES = [
     "/u/mona/?page=last",
     "/u/mona/?opponent=سامي&preset=classic",
     "/u/mona/opponents/",
+    "/u/mona/corrections/",
     "/u/سامي/",
     "/leaderboard/",
     "/leaderboard/?page=last",
     "/leaderboard/?period=month",
+    "/leaderboard/winners/",
     "/players/?q=a",
     "/admin/games/match/",
     "/admin/games/rating/",
@@ -45,6 +49,7 @@ def test_no_page_makes_more_queries_as_the_site_grows(mona, sami, client):
         rival = rated(f"rival {number}", 1400 + number, gain=number)
         placed(mona, rival, sami, "easy", teams=bool(number % 2), listed=bool(number % 3))
     finished(mona, sami, rival, rated=True)
+    void_match(finished(mona, sami, rated=True).pk, timezone.now())
     rated(mona, 1600, pool="partners")
     mona.ratings.update(provisional=False)
 

@@ -28,7 +28,7 @@ def test_a_rated_match_shows_its_rating_score_change_and_review(mona, sami):
 
     [card] = page.css("[data-rating]")
     assert (card.attributes["data-rating"], card.attributes["data-pool"]) == ("1520", "duel")
-    assert "1520? Ranked after 9 more matches" in words(card)
+    assert "1520? Peak: 1520 Ranked after 9 more matches" in words(card)
     assert texts(page, ".match .outcome") == ["Win +20"]
     assert texts(page, ".sides li") == [f"{won.user} {won.points}", f"{lost.user} {lost.points}"]
     assert reviews(page) == [match.code]

@@ -51,7 +51,8 @@ def _void(match_ids: Collection[int], now: datetime) -> int:
     lock_players(players)
     companions = {key: companions_of(*key) for key in {(change.user_id, change.pool) for change in changes}}
     # Whoever is now in all of a player's matches has lost that player as an independent opponent.
-    concerned = players.union(*companions.values())
+    in_other_pools = Rating.objects.filter(user__in=players).values_list("companions", flat=True)
+    concerned = players.union(*companions.values(), *in_other_pools)
     lock_ratings(concerned)
 
     ratings = {(rating.user_id, rating.pool): rating for rating in select(Rating, "user_id IN (%s)", players)}

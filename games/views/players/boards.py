@@ -2,25 +2,28 @@
 
 from abc import ABC, abstractmethod
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
-from django.db.models import Case, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.expressions import Combinable
 
 from games import elo
 from games.models import Rating
+from games.models.rating import ACTIVE_DAYS, LEAST_GAIN
+from games.services.ratings.figures import month_of
 
 from .paging import Page, read_page
 
 PAGE_SIZE = 50
-ACTIVE_DAYS = 90
-# A smaller gain would be shown as nothing.
-LEAST_GAIN = 0.5
 
-# `provisional=False` would be written `NOT provisional`, by which SQLite cannot seek in an index.
-_SETTLED, _PROVISIONAL = Q(provisional__in=[False]), Q(provisional__in=[True])
+# The parts of a list. Those who are held back lack only independent opponents.
+Group = Literal["ranked", "held_back", "provisional"]
+State = Group | Literal["idle", "hidden", "no_gain"]
 
-State = Literal["ranked", "provisional", "idle", "hidden", "no_gain"]
+
+def _flags(**columns: bool) -> Q:
+    # `provisional=False` would be written `NOT provisional`, by which SQLite cannot seek in an index.
+    return Q(**{f"{column}__in": [value] for column, value in columns.items()})
 
 
 class Entry(NamedTuple):
@@ -30,24 +33,42 @@ class Entry(NamedTuple):
     provisional: bool
     matches: int
     month_gain: float
+    recent: list[float]
+    lacks_opponents: bool
+    group: Group
 
     @property
     def shown(self) -> str:
         return f"{round(self.value)}{'?' if self.provisional else ''}"
+
+    @property
+    def recent_change(self) -> float:
+        return sum(self.recent)
 
 
 class Standing(NamedTuple):
     rating: Rating
     state: State
     rank: int | None
+    # On this board, where the player may be exempt.
+    opponents_needed: int
+    # How many ranked players are below, if that was asked for.
+    behind: int | None = None
 
     @property
     def is_listed(self) -> bool:
-        return self.state in ("ranked", "provisional")
+        return self.state in get_args(Group)
 
     @property
     def matches_to_rank(self) -> int:
         return elo.PROVISIONAL_MATCHES - self.rating.matches
+
+    @property
+    def percentile(self) -> int | None:
+        """The share of the other ranked players who are below, rounded down. None if there are no others."""
+        if self.rank is None or self.behind is None or self.rank + self.behind == 1:
+            return None
+        return 100 * self.behind // (self.rank + self.behind - 1)
 
 
 class Board(ABC):
@@ -61,13 +82,21 @@ class Board(ABC):
         self.now = now
 
     @abstractmethod
-    def _ranked(self) -> Q: ...
+    def _groups(self) -> dict[Group, Q]:
+        """Who is in each part of the list, from the top."""
 
     @abstractmethod
-    def _why_unranked(self, rating: Rating) -> State: ...
-
     def _listed(self) -> Q:
-        return self._ranked()
+        """All the groups, written so that the index gives them in order."""
+
+    @abstractmethod
+    def _group_of(self, rating: Rating) -> Group: ...
+
+    @abstractmethod
+    def _why_not_listed(self, rating: Rating) -> State | None: ...
+
+    def _opponents_needed(self, rating: Rating) -> int:
+        return rating.opponents_needed
 
     def page(self, pool: str, number: int) -> Page[Entry]:
         listed = _visible(pool).filter(self._listed()).order_by(*self.order)
@@ -80,76 +109,120 @@ class Board(ABC):
         )
 
     def top(self, pool: str, rows: int) -> list[Entry]:
-        return self._entries(_visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
+        """For a short list of leaders. It has no room to say who lacks independent opponents, so it leaves them out."""
+        entries = self._entries(_visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
+        return [entry for entry in entries if entry.group == "ranked" or not entry.lacks_opponents]
 
     def _entries(self, chosen: QuerySet[Rating]) -> list[Entry]:
         # The rows before the page are skipped in the index alone; only those shown are joined to their players.
         rows = Rating.objects.filter(pk__in=chosen.values("pk")).order_by(*self.order)
-        fields = ("user", "user__username", "value", "provisional", "matches", "month_gain")
-        return [Entry(*row) for row in rows.values_list(*fields)]
-
-    def standings(self, ratings: QuerySet[Rating]) -> list[Standing]:
-        """Where each of a few ratings stands, in one query."""
-        rank = Case(When(self._ranked(), hidden=False, then=self._place_among(self._ranked())))
         return [
-            Standing(
-                rating,
-                "ranked" if rating.rank else "hidden" if rating.hidden else self._why_unranked(rating),
-                rating.rank,
+            Entry(
+                rating.user_id,
+                rating.username,
+                rating.value,
+                rating.provisional,
+                rating.matches,
+                rating.month_gain,
+                rating.recent,
+                bool(rating.opponents_needed),
+                self._group_of(rating),
             )
-            for rating in ratings.annotate(rank=rank)
+            for rating in rows.annotate(username=F("user__username"))
         ]
+
+    def standings(self, ratings: QuerySet[Rating], *, count_behind: bool = False) -> list[Standing]:
+        """Where each of a few ratings stands, in one query."""
+        ranked = self._groups()["ranked"]
+        rank = Case(When(ranked, hidden=False, then=self._count_ahead(ranked) + 1))
+        behind = Case(When(ranked, hidden=False, then=self._count_behind(ranked)))
+        return [
+            Standing(rating, self._state(rating), rating.rank, self._opponents_needed(rating), rating.behind)
+            for rating in ratings.annotate(rank=rank, behind=behind if count_behind else Value(None, IntegerField()))
+        ]
+
+    def _state(self, rating: Rating) -> State:
+        return "hidden" if rating.hidden else self._why_not_listed(rating) or self._group_of(rating)
 
     def position(self, standing: Standing) -> int:
         """How far down the list a listed player is."""
-        return standing.rank or 1
+        if standing.rank:
+            return standing.rank
+        place: Combinable = Value(1)
+        for group, who in self._groups().items():
+            if group == standing.state:
+                place += self._count_ahead(who)
+                break
+            place += _count(_visible(standing.rating.pool).filter(who))
+        return int(Rating.objects.values_list(place, flat=True).get(pk=standing.rating.pk))
 
-    def _place_among(self, who: Q) -> Combinable:
-        """Of two equal figures, the older rating is ahead. Each count is one unbroken stretch of an index."""
+    def _count_ahead(self, who: Q) -> Combinable:
+        """Of two equal figures, the older rating is ahead."""
+        return self._count_beyond(who, "gt", Q(id__lt=OuterRef("id")))
+
+    def _count_behind(self, who: Q) -> Combinable:
+        return self._count_beyond(who, "lt", Q(id__gt=OuterRef("id")))
+
+    def _count_beyond(self, who: Q, comparison: str, among_equals: Q) -> Combinable:
+        """Each count is one unbroken stretch of an index."""
         others, own = _visible(OuterRef("pool")).filter(who), OuterRef(self.figure)
-        higher = others.filter(**{f"{self.figure}__gt": own})
-        equal_and_older = others.filter(**{self.figure: own}, id__lt=OuterRef("id"))
-        return _count(higher) + _count(equal_and_older) + 1
+        unequal = others.filter(**{f"{self.figure}__{comparison}": own})
+        return _count(unequal) + _count(others.filter(among_equals, **{self.figure: own}))
 
 
 class AllTime(Board):
-    """Ranked players by rating, then provisional ones."""
+    """Ranked players by rating, then those who lack only independent opponents, then provisional ones."""
 
     figure = "value"
-    order = ("provisional", "-value", "id")
+    order = ("provisional", "held_back", "-value", "id")
 
-    def _active(self) -> Q:
-        return Q(last_played_at__gte=self.now - timedelta(days=ACTIVE_DAYS))
+    @property
+    def _active_since(self) -> datetime:
+        return self.now - timedelta(days=ACTIVE_DAYS)
 
-    def _ranked(self) -> Q:
-        return _SETTLED & self._active()
+    def _groups(self) -> dict[Group, Q]:
+        active = Q(last_played_at__gte=self._active_since)
+        return {
+            "ranked": _flags(provisional=False, held_back=False) & active,
+            "held_back": _flags(provisional=False, held_back=True) & active,
+            "provisional": _flags(provisional=True, held_back=False),
+        }
 
     def _listed(self) -> Q:
-        return self._active() | Q(provisional=True)
+        return Q(last_played_at__gte=self._active_since) | Q(provisional=True)
 
-    def _why_unranked(self, rating: Rating) -> State:
-        return "provisional" if rating.provisional else "idle"
+    def _group_of(self, rating: Rating) -> Group:
+        return "provisional" if rating.provisional else "held_back" if rating.held_back else "ranked"
 
-    def position(self, standing: Standing) -> int:
-        if standing.rank:
-            return standing.rank
-        below_the_ranked = _count(_visible(standing.rating.pool).filter(self._ranked())) + self._place_among(
-            _PROVISIONAL
-        )
-        return int(Rating.objects.values_list(below_the_ranked, flat=True).get(pk=standing.rating.pk))
+    def _why_not_listed(self, rating: Rating) -> State | None:
+        return None if rating.provisional or rating.last_played_at >= self._active_since else "idle"
 
 
 class ThisMonth(Board):
     """Everyone who has gained since the first of the month, provisional or not."""
 
     figure = "month_gain"
-    order = ("-month_gain", "id")
+    order = ("held_back_in_month", "-month_gain", "id")
 
-    def _ranked(self) -> Q:
-        return Q(month=self.now.date().replace(day=1), month_gain__gt=LEAST_GAIN)
+    def _groups(self) -> dict[Group, Q]:
+        return {
+            "ranked": _flags(held_back_in_month=False) & self._listed(),
+            "held_back": _flags(held_back_in_month=True) & self._listed(),
+        }
 
-    def _why_unranked(self, rating: Rating) -> State:
-        return "no_gain" if rating.month == self.now.date().replace(day=1) else "idle"
+    def _listed(self) -> Q:
+        return Q(month=month_of(self.now), month_gain__gt=LEAST_GAIN)
+
+    def _group_of(self, rating: Rating) -> Group:
+        return "held_back" if rating.held_back_in_month else "ranked"
+
+    def _why_not_listed(self, rating: Rating) -> State | None:
+        if rating.month != month_of(self.now):
+            return "idle"
+        return None if rating.month_gain > LEAST_GAIN else "no_gain"
+
+    def _opponents_needed(self, rating: Rating) -> int:
+        return 0 if rating.exempt_month == month_of(self.now) else rating.opponents_needed
 
 
 def _visible(pool: str | OuterRef) -> QuerySet[Rating]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
 from accounts.names import LONGEST_TYPED
@@ -17,6 +17,9 @@ from .paging import Page, read_page
 from .people import Name, opponents_like
 
 PAGE_SIZE = 20
+
+# A link-only table's address stays private until its match has ended, and for good unless it was rated.
+_PUBLIC = Q(match__listed=True) | Q(match__rated=True, match__public_if_rated=True, ended_at__isnull=False)
 
 
 class Filters(NamedTuple):
@@ -57,8 +60,8 @@ def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
     if viewer_id == player.pk:
         return seats
     if viewer_id is None:
-        return seats.filter(match__listed=True)
-    return seats.filter(Q(match__listed=True) | Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id)))
+        return seats.filter(_PUBLIC)
+    return seats.filter(_PUBLIC | Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id)))
 
 
 def watchable_match(player: User, viewer_id: int | None) -> Match | None:
@@ -126,12 +129,15 @@ def _rows(own_seats: Sequence[Seat]) -> list[Row]:
         "user__guest_name",
         "user__deleted_at",
     )
-    for seat in Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown):
+    change = RatingChange.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
+    seats = Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown)
+    changes = {}
+    for seat in seats.annotate(before=Subquery(change.values("before")), after=Subquery(change.values("after"))):
         tables[seat.match_id].append(seat)
-    stored = RatingChange.objects.filter(match__in=match_ids).values_list("match", "user", "before", "after")
-    changes = {(match_id, user_id): round(after) - round(before) for match_id, user_id, before, after in stored}
+        if seat.before is not None:
+            changes[seat.match_id, seat.user_id] = round(seat.after) - round(seat.before)
     return [
-        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id or 0)), _labels(own.match))
+        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id)), _labels(own.match))
         for own in own_seats
     ]
 

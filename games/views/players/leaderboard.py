@@ -7,14 +7,14 @@ from games.models import Pool, Rating
 
 from .boards import PAGE_SIZE, AllTime, ThisMonth
 from .paging import page_holding, page_number
+from .winners import latest_podium, podiums
 
 CLIMBERS = 5
 
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    asked, now = request.GET.get("pool", ""), timezone.now()
-    pool = asked if asked in Pool.values else Pool.DUEL.value
+    pool, now = _pool_asked(request), timezone.now()
     monthly = request.GET.get("period") == "month"
     board = ThisMonth(now) if monthly else AllTime(now)
 
@@ -34,5 +34,17 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "page": board.page(pool, number),
         "standing": standing,
         "climbers": [] if monthly else ThisMonth(now).top(pool, CLIMBERS),
+        "podium": latest_podium(pool),
     }
     return render(request, "players/leaderboard.html", context)
+
+
+@require_safe
+def past_winners(request: HttpRequest) -> HttpResponse:
+    pool = _pool_asked(request)
+    return render(request, "players/winners.html", {"pools": Pool.values, "pool": pool, "podiums": podiums(pool)})
+
+
+def _pool_asked(request: HttpRequest) -> str:
+    asked = request.GET.get("pool", "")
+    return asked if asked in Pool.values else Pool.DUEL.value

@@ -1,5 +1,6 @@
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -8,15 +9,16 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
 from games import naming
-from games.models import Career, Pool, Rating, Rivalry
+from games.models import Career, Pool, Rating, RatingRefund, Rivalry
 
 from .boards import PAGE_SIZE, AllTime, Standing
-from .chart import Chart, charts_of
+from .chart import MOST_POINTS, Chart, charts_of
 from .history import Filters, history_page, watchable_match
 from .paging import page_holding, page_number, read_page
 from .people import player_named, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
+REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 50
 
 
 class RatingCard(NamedTuple):
@@ -30,6 +32,10 @@ class RatingCard(NamedTuple):
     @property
     def shown(self) -> int:
         return round(self.rating.value)
+
+    @property
+    def peak(self) -> int:
+        return round(self.rating.peak)
 
     @property
     def board_page(self) -> int:
@@ -52,9 +58,12 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
 
     rivals = list(rivalries_of(player, viewer_id)[: RIVALS_ON_PROFILE + 1])
     versus = Rivalry.objects.filter(user=viewer_id, opponent=player, public=False)
+    refunds = list(_refunds_of(player)[:MOST_POINTS])
     context |= {
         "presets": list(naming.PRESET_NAMES),
-        "cards": _rating_cards(player),
+        "cards": _rating_cards(player, refunds),
+        "refunds": refunds[:REFUNDS_ON_PROFILE],
+        "has_more_refunds": len(refunds) > REFUNDS_ON_PROFILE,
         "career": Career.objects.filter(user=player).first(),
         "rivals": with_names(rivals[:RIVALS_ON_PROFILE]),
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
@@ -79,14 +88,32 @@ def opponents(request: HttpRequest, username: str) -> HttpResponse:
     return render(request, "players/opponents.html", context)
 
 
+@require_safe
+def corrections(request: HttpRequest, username: str) -> HttpResponse:
+    player = _player_or_404(username)
+    refunds = _refunds_of(player)
+    page = read_page(
+        page_number(request.GET.get("page", "")),
+        REFUNDS_A_PAGE,
+        between=lambda start, stop: list(refunds[start:stop]),
+        count=refunds.count,
+    )
+    context = {"player": player, "is_own": request.user.pk == player.pk, "page": page}
+    return render(request, "players/refunds.html", context)
+
+
+def _refunds_of(player: User) -> QuerySet[RatingRefund]:
+    return player.rating_refunds.select_related("match").order_by("-id")
+
+
 def _player_or_404(username: str) -> User:
     if player := player_named(username):
         return player
     raise Http404
 
 
-def _rating_cards(player: User) -> list[RatingCard]:
-    standings = AllTime(timezone.now()).standings(player.ratings.all())
+def _rating_cards(player: User, refunds: list[RatingRefund]) -> list[RatingCard]:
+    standings = AllTime(timezone.now()).standings(player.ratings.all(), count_behind=True)
     standings.sort(key=lambda standing: Pool.values.index(standing.rating.pool))
-    charts = charts_of([standing.rating for standing in standings])
+    charts = charts_of([standing.rating for standing in standings], refunds)
     return [RatingCard(standing, charts.get(standing.rating.pool)) for standing in standings]

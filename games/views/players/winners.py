@@ -1,0 +1,44 @@
+"""The winners of past months' boards."""
+
+from datetime import date
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from games.models import MonthResult
+from games.models.rating import LEAST_GAIN
+
+PLACES = 3
+
+
+class Winner(NamedTuple):
+    place: int
+    username: str
+    gain: float
+
+
+class Podium(NamedTuple):
+    month: date
+    winners: list[Winner]
+
+
+def _results(pool: str) -> QuerySet[MonthResult]:
+    return MonthResult.objects.filter(rating__pool=pool, rating__hidden=False, gain__gt=LEAST_GAIN)
+
+
+def podiums(pool: str) -> list[Podium]:
+    """The latest first. A month in which nobody gained has none."""
+    placed = _results(pool).annotate(place=Window(RowNumber(), partition_by="month", order_by=("-gain", "rating_id")))
+    rows = placed.filter(place__lte=PLACES).order_by("-month", "place")
+    by_month = groupby(rows.values_list("month", "place", "rating__user__username", "gain"), key=lambda row: row[0])
+    return [Podium(month, [Winner(*row[1:]) for row in winners]) for month, winners in by_month]
+
+
+def latest_podium(pool: str) -> Podium | None:
+    best = _results(pool).order_by("-month", "-gain", "rating_id")
+    if not (rows := list(best.values_list("month", "rating__user__username", "gain")[:PLACES])):
+        return None
+    latest = rows[0][0]
+    return Podium(latest, [Winner(place, *row[1:]) for place, row in enumerate(rows, 1) if row[0] == latest])
