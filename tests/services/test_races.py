@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import call_command
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from games.bots.greedy import greedy_move
@@ -172,3 +172,15 @@ def test_processes_come_back_from_an_outage_together_while_people_move(mona, sam
     assert not refused(together(*beats, *map(next_move, tables[:2])))
     assert not Match.objects.filter(due_at__lt=long_ago + timedelta(minutes=5)).exists()
     assert Process.objects.count() == 3
+
+
+def test_what_runs_after_a_commit_may_write(mona):
+    written = []
+
+    def write():
+        with transaction.atomic():
+            written.append(person("hala"))
+
+    with transaction.atomic():
+        transaction.on_commit(write)
+    assert written

@@ -25,7 +25,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.ensure_connection()
         held, self._held = self._held or ExitStack(), None
         with held:
-            if not autocommit:
+            if autocommit:
+                # Django runs the `on_commit` hooks below, and one that writes needs the lock.
+                held.close()
+            else:
                 for lock in (_writer,) if is_live_thread() else (_next_page, _writer):
                     if not lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
                         raise OperationalError("database is locked")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -76,7 +75,7 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
         # After the commit, since it locks other matches.
-        transaction.on_commit(partial(_withdraw_from_offers, people), robust=True)
+        transaction.on_commit(lambda: _withdraw_from_offers(people), robust=True)
     update(match, *_CHANGING)
     announce(TableChanged(table))
     if lobby:
