@@ -15,6 +15,7 @@ from basra_site.web import limits
 from basra_site.web.too_many import network_of, try_again_in
 
 from . import names, rates
+from .hooks import inactive_sign_in, name_wanted
 from .models import User, refuse_twin
 from .redirects import stays_on_site
 from .reset import reset_link
@@ -39,12 +40,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         username = User.normalize_username(username)
         refuse_twin(username)
         User._meta.get_field("username").run_validators(username)
+        name_wanted.send(username)
         return username
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         """Guesses are counted for each stored password, so a new password starts at zero, however it was set."""
-        key = names.fold(credentials["username"])
-        stored = User.objects.filter(name_key=key).values_list("password", flat=True).first()
+        found = User.objects.signing_in_as(credentials["username"]).values_list("name_key", "password").first()
+        key, stored = found or (names.fold(credentials["username"]), None)
         target = sha256(f"{key}:{stored}".encode()).hexdigest()
         uses = (rates.GUESSES_AT_A_PASSWORD, target), (rates.FAILED_SIGN_INS, network_of(request))
         # Counted before the check, so that guesses sent together cannot pass the limit.
@@ -55,9 +57,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return user
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
-        user = User.objects.filter(name_key=names.fold(credentials["username"]), is_active=False).first()
+        user = User.objects.signing_in_as(credentials["username"]).filter(is_active=False).first()
         if user and user.check_password(credentials["password"]):
+            inactive_sign_in.send(user)
             raise self.validation_error("account_inactive")
+
+    def set_password(self, user: User, password: str) -> None:
+        """Saving every column would undo whatever an operator did while the password was being hashed."""
+        user.set_password(password)
+        user.save(update_fields=["password"])
 
     def is_safe_url(self, url: str) -> bool:
         return stays_on_site(self.request, url)

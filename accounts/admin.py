@@ -1,6 +1,6 @@
 """The operator's view of players."""
 
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.adapter import get_adapter
 from allauth.account.admin import EmailAddress
@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -20,6 +21,7 @@ from django.views.decorators.http import require_POST
 from basra_site.web.too_long import refuse_long_search
 
 from . import names
+from .hooks import Edit, account_edited, name_wanted
 from .lengths import LengthFirstForm
 from .models import User, refuse_twin
 from .reset import reset_link
@@ -42,7 +44,8 @@ class UserForm(LengthFirstForm, forms.ModelForm):  # type: ignore[type-arg]
         name: str = User.normalize_username(self.cleaned_data["username"])
         if name != self.instance.username:
             refuse_twin(name, owner=self.instance)
-            self.instance.shape_is_unique = True
+            name_wanted.send(name)
+            self.instance.shape_is_unique, self.instance.removed_name_key = True, None
         return name
 
 
@@ -77,6 +80,10 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     ) -> tuple[QuerySet[User], bool]:
         term = search_term.strip()
         return queryset.filter(Q(name_key__contains=names.fold(term)) | Q(email__icontains=term)), False
+
+    def save_model(self, request: HttpRequest, obj: User, form: UserForm, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        account_edited.send(Edit(cast(User, request.user), obj, form.changed_data))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -113,7 +120,9 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         users = [user for user in queryset.exclude(**{field: value}) if self.has_change_permission(request, user)]
         for user in users:
             setattr(user, field, value)
-            user.save(update_fields=[field])
+            with transaction.atomic():
+                user.save(update_fields=[field])
+                account_edited.send(Edit(cast(User, request.user), user, [field]))
             self.log_change(request, user, [{"changed": {"fields": [field]}}])
         self.message_user(request, gettext("Accounts changed: %(count)s.") % {"count": len(users)})
 
@@ -127,10 +136,13 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if not self.has_change_permission(request, player):
             raise PermissionDenied
         self.log_change(request, player, gettext("Made a password reset link."))
+        account_edited.send(Edit(cast(User, request.user), player, ["password"]))
         page = {"title": gettext("Password reset link"), "player": player, "link": reset_link(request, player)}
         return render(request, "admin/accounts/user/reset_link.html", self.admin_site.each_context(request) | page)
 
 
+admin.site.site_header = admin.site.site_title = _("Basra")
+admin.site.index_title = _("Run the site")
 admin.site.login_form = LimitedLoginForm
 # Importing allauth's admin registered its table of addresses. That stays empty, since we use User.email.
 admin.site.unregister(EmailAddress)

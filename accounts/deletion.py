@@ -30,7 +30,8 @@ def delete_account(user: User) -> None:
     user.username = f"deleted.{user.pk}"
     user.email = user.language = user.guest_name = ""
     user.last_table = {}
-    user.last_login = None
+    user.last_login = user.removed_name_key = None
+    user.has_messages = False
     user.set_unusable_password()
     for name, default in preferences.DEFAULTS.items():
         setattr(user, name, default)

@@ -78,7 +78,7 @@ class SignupForm(LengthFirstForm, allauth.SignupForm):  # type: ignore[misc]
         guest.username, guest.email = self.cleaned_data["username"], self.cleaned_data.get("email", "")
         guest.guest_name, guest.shape_is_unique, guest.date_joined = "", True, timezone.now()
         guest.set_password(self.cleaned_data["password1"])
-        guest.save()
+        guest.save(update_fields=["username", "email", "guest_name", "shape_is_unique", "date_joined", "password"])
         return guest
 
 

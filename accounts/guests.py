@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language
 
 from . import names, preferences
+from .hooks import name_wanted
 from .models import User
 
 
@@ -21,6 +22,7 @@ def make_guest(request: HttpRequest, name: str) -> User:
         raise names.too_long(names.LONGEST)
     if name := " ".join(User.normalize_username(name).split()):
         names.validate_name(name)
+        name_wanted.send(name)
     return User.objects.create_user(
         # Names cannot contain a full stop, so this holds none against registration.
         f"guest.{secrets.token_hex(10)}",

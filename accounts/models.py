@@ -26,10 +26,14 @@ class UserManager(auth.UserManager["User"]):
 
     def get_by_natural_key(self, username: str | None) -> "User":
         """Both sign-in pages and createsuperuser look names up through this."""
-        return self.get(name_key=names.fold(username or ""))
+        return self.signing_in_as(username or "").get()
 
     async def aget_by_natural_key(self, username: str | None) -> "User":
-        return await self.aget(name_key=names.fold(username or ""))
+        return await self.signing_in_as(username or "").aget()
+
+    def signing_in_as(self, name: str) -> models.QuerySet["User"]:
+        key = names.fold(name)
+        return self.filter(models.Q(name_key=key) | models.Q(removed_name_key=key))
 
 
 class User(auth.AbstractUser):
@@ -44,6 +48,8 @@ class User(auth.AbstractUser):
     # Set with every name that `refuse_twin` has passed, so that the database stops two look-alikes that pass together.
     # Release 1.0 let in some look-alikes, so its accounts do not have it.
     shape_is_unique = models.BooleanField(default=False, db_default=False, editable=False)
+    # Set while an operator has removed the name and the player has not chosen another. They still sign in with it.
+    removed_name_key = models.CharField(max_length=names.LONGEST_TYPED, unique=True, null=True, editable=False)  # noqa: DJ001
     # Rises when the account is deactivated or reactivated, which ends its sessions and reset links for good.
     session_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # Empty unless this is a guest. Then it is the name that they gave, or a number, and need not be unique.
@@ -51,6 +57,8 @@ class User(auth.AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     barred_from_rated = models.BooleanField(_("barred from rated play"), default=False)
+    # Whether a message from the operator is waiting. It is here so that a page needs no query to find that none is.
+    has_messages = models.BooleanField(default=False, db_default=False, editable=False)
     deleted_at = models.DateTimeField(_("deleted at"), null=True, blank=True, editable=False)
     language = models.CharField(max_length=8, blank=True)
     # The fields of the last table this player made, so the form opens on them.
@@ -134,8 +142,9 @@ def shown_name(username: str, guest_name: str) -> str:
 
 def refuse_twin(name: str, owner: User | None = None) -> None:
     """Raise if anyone but `owner` has this name, or one that it would be mistaken for."""
-    twins = User.objects.filter(models.Q(name_key=names.fold(name)) | models.Q(name_shape=names.shape(name)))
-    taken = [other.username for other in twins.order_by("pk") if other != owner]
+    twins = User.objects.signing_in_as(name) | User.objects.filter(name_shape=names.shape(name))
+    others = [other for other in twins.order_by("pk") if other != owner]
+    taken = [name if other.removed_name_key == names.fold(name) else other.username for other in others]
     if name in taken:
         raise ValidationError(gettext("This name is taken. Choose another."), code="taken")
     if taken:

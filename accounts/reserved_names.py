@@ -34,7 +34,7 @@ _FILLERS = _shapes("the site team help owner tech real super فريق موقع �
 _SITE_NAME = re.compile(f"{_any_of(_FILLERS)}*{_any_of(_SITE)}{_any_of(_SITE | _FILLERS)}*")
 
 
-def _readings(name: str) -> list[list[str]]:
+def readings(name: str) -> list[list[str]]:
     """The name's words, in each way that it can be read: a digit may be a letter, and a capital may start a word."""
     bare = re.sub(r"[\d _-]+$", "", name)
     separators = (r"[ _-]+", r"[\d _-]+", r"[ _-]+|(?<=[a-z])(?=[A-Z][a-z])")
@@ -42,8 +42,8 @@ def _readings(name: str) -> list[list[str]]:
 
 
 def passes_for_bot_or_deleted(name: str) -> bool:
-    return any("".join(words) in _BOT_OR_DELETED or _BOT.intersection(words) for words in _readings(name))
+    return any("".join(words) in _BOT_OR_DELETED or _BOT.intersection(words) for words in readings(name))
 
 
 def passes_for_site(name: str) -> bool:
-    return any(_SITE_NAME.fullmatch("".join(words)) or _ADMIN.intersection(words) for words in _readings(name))
+    return any(_SITE_NAME.fullmatch("".join(words)) or _ADMIN.intersection(words) for words in readings(name))

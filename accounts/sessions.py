@@ -4,6 +4,7 @@ This module is the site's SESSION_ENGINE. It stores sessions exactly as Django's
 """
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from typing import Any
 
 from django.conf import settings
@@ -43,6 +44,19 @@ def users_of(sessions: Sequence[Any]) -> list[User | None]:
         users[pk] if pk in users and _is_signed_in(users[pk], session) else None
         for pk, session in zip(ids, sessions, strict=True)
     ]
+
+
+def deactivated_user_of(session: Any) -> User | None:
+    """The user who was signed in to this session until their account was deactivated, if it still is."""
+    if auth.SESSION_KEY in session:
+        for user in rows.select(
+            User, "id = %s AND NOT is_active AND session_epoch > 0", int(session[auth.SESSION_KEY])
+        ):
+            before = copy(user)
+            before.session_epoch -= 1
+            if _is_signed_in(before, session):
+                return user
+    return None
 
 
 def _is_signed_in(user: User, session: Session) -> bool:
