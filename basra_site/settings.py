@@ -94,6 +94,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "basra_site.web.middleware.WholePageMiddleware",
     "games.views.common.refusals.RefusalMiddleware",
+    "games.moderation.banned.BannedBrowserMiddleware",
 ]
 
 ROOT_URLCONF = "basra_site.urls"

@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.quitters.urls")),
     path("", include("games.operations.urls")),
+    path("", include("games.moderation.urls")),
     path("accounts/", include("accounts.urls")),
     # Named apart from the rest of the admin, so that its password check waits in the right queue.
     path("admin/login/", queues.checks_passwords(partial(admin.site.login))),

@@ -21,6 +21,9 @@ def try_again_in(seconds: int) -> str:
     if seconds < 60:
         message = ngettext("Try again in %(count)s second.", "Try again in %(count)s seconds.", seconds)
         return message % {"count": seconds}
+    if seconds > 2 * 3600:
+        hours = ceil(seconds / 3600)
+        return ngettext("Try again in %(count)s hour.", "Try again in %(count)s hours.", hours) % {"count": hours}
     minutes = ceil(seconds / 60)
     return ngettext("Try again in %(count)s minute.", "Try again in %(count)s minutes.", minutes) % {"count": minutes}
 

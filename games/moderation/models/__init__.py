@@ -1,3 +1,8 @@
 from .case import Case, Sign
+from .entry import Action, Entry
+from .message import Message, News
+from .report import Reason, Report
+from .sanction import Kind, Sanction
+from .word import RefusedWord
 
-__all__ = ["Case", "Sign"]
+__all__ = ["Action", "Case", "Entry", "Kind", "Message", "News", "Reason", "RefusedWord", "Report", "Sanction", "Sign"]

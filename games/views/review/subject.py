@@ -56,6 +56,12 @@ class Subject:
         return self.rules.preset.is_basra and self.last_ply > 0
 
     @property
+    def has_other_people(self) -> bool:
+        """Whether this is a match of the site in which a person other than the viewer played."""
+        others = (player for seat, player in enumerate(self.players) if seat != self.own_seat)
+        return isinstance(self.source, Match) and not all(player.is_bot for player in others)
+
+    @property
     def winners(self) -> list[int]:
         """The seats in first place. Whoever left has lost, even from a team that went on to win."""
         seats = [seat for seat in range(self.rules.players) if seat not in self.course.leavers]

@@ -1,0 +1,30 @@
+from django.conf import settings
+from django.db import models
+
+from .report import Report
+from .sanction import Sanction
+
+
+class News(models.TextChoices):
+    SANCTION = "sanction"
+    BAR_ENDED = "bar_ended"
+    NAME_RESTORED = "name_restored"
+    REPORT_UPHELD = "report_upheld"
+    REPORT_DISMISSED = "report_dismissed"
+    VOIDED = "voided"
+
+
+class Message(models.Model):
+    """Waits for a player's next page, and is deleted when it is shown."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    news = models.CharField(max_length=20, choices=News)
+    # A sanction that ends before it is seen takes its message with it.
+    sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, related_name="+")
+    report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.news

@@ -1,0 +1,111 @@
+"""Imposes and ends warnings, removed names, bars and bans."""
+
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import N_, UnknownRulesError
+from games.live.database import in_database
+from games.live.tasks import periodic
+from games.models import LeftWhy, Seat, Status
+from games.services.matches.leaving import leave
+from games.services.matches.loading import locked
+from games.services.matches.play import player_at
+from games.services.refusals import RefusedError
+
+from .locking import lock_user
+from .models import Action, Entry, Kind, Message, News, Sanction
+from .renaming import remove_name, restore_name
+from .telling import tell
+
+LAPSE_CHECK_SECONDS = 10
+MOST_LAPSED_AT_ONCE = 50
+
+_NEWS_OF_ENDING: dict[str, News] = {Kind.BAR: News.BAR_ENDED, Kind.RENAME: News.NAME_RESTORED}
+
+
+@transaction.atomic
+def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datetime | None, now: datetime) -> Sanction:
+    """It replaces the player's sanction of the same kind, if they have one."""
+    if not (player := lock_user(player_id)):
+        raise RefusedError(N_("this account has been deleted"))
+    sanction = player.sanctions.filter(kind=kind).first() or Sanction(player=player, kind=kind)
+    if kind == Kind.RENAME and not sanction.removed_name:
+        sanction.removed_name = remove_name(player)
+    _set_column(player, kind, in_force=True)
+    sanction.reason, sanction.until = reason, until
+    sanction.save()
+    if kind == Kind.BAN:
+        transaction.on_commit(partial(_resign_everywhere, player_id))
+    else:
+        Message.objects.filter(user=player, sanction=sanction).delete()
+        tell([Message(user=player, news=News.SANCTION, sanction=sanction)])
+    Entry.objects.create(
+        operator=operator,
+        action=Action(kind),
+        player=player,
+        detail=sanction.removed_name,
+        reason=reason,
+        until=until,
+        created_at=now,
+    )
+    return sanction
+
+
+@transaction.atomic
+def lift(operator: User, player_id: int, kind: Kind, now: datetime) -> bool:
+    """False if no such sanction is in force."""
+    player = lock_user(player_id)
+    if player and (sanction := player.sanctions.filter(kind=kind).first()):
+        _end(sanction, player, operator, now)
+        return True
+    return False
+
+
+def end_lapsed(now: datetime) -> None:
+    lapsed = Sanction.objects.filter(until__lte=now)
+    for player_id in set(lapsed.values_list("player", flat=True)[:MOST_LAPSED_AT_ONCE]):
+        with transaction.atomic():
+            if player := lock_user(player_id):
+                # Read again, since another process may have ended it or an operator made it longer.
+                for sanction in lapsed.filter(player=player):
+                    _end(sanction, player, None, now)
+
+
+@periodic(LAPSE_CHECK_SECONDS)
+async def _end_lapsed() -> None:
+    await in_database(end_lapsed, timezone.now())
+
+
+def _end(sanction: Sanction, player: User, operator: User | None, now: datetime) -> None:
+    if sanction.kind == Kind.RENAME:
+        restore_name(player, sanction.removed_name)
+    _set_column(player, sanction.kind, in_force=False)
+    sanction.delete()
+    if news := _NEWS_OF_ENDING.get(sanction.kind):
+        tell([Message(user=player, news=news)])
+    Entry.objects.create(operator=operator, action=Action(f"{sanction.kind}_ended"), player=player, created_at=now)
+
+
+def _set_column(player: User, kind: str, in_force: bool) -> None:
+    """Saving updates the leaderboards. Deactivating also ends sessions, sockets, seeks and seats at waiting tables."""
+    if kind == Kind.BAR:
+        player.barred_from_rated = in_force
+        player.save(update_fields=["barred_from_rated"])
+        Message.objects.filter(user=player, news=News.BAR_ENDED).delete()
+    elif kind == Kind.BAN:
+        player.is_active = not in_force
+        player.save(update_fields=["is_active"])
+
+
+def _resign_everywhere(user_id: int) -> None:
+    """Otherwise the opponents would sit through three timeouts, or wait for ever at a table with no clock."""
+    seats = Seat.objects.filter(user=user_id, ended_at=None, match__status=Status.PLAYING)
+    for match_id in list(seats.values_list("match", flat=True)):
+        # The match may have ended since it was read. This is not `resign`, which would count the player as a quitter.
+        with suppress(RefusedError, UnknownRulesError), locked(match_id) as table:
+            leave(table, player_at(table, user_id), LeftWhy.RESIGNED, timezone.now())

@@ -1,0 +1,31 @@
+"""Keeps a message for a player until their next page."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+
+from accounts.models import User
+
+from .locking import lock_users
+from .models import Message
+
+MOST_ON_A_PAGE = 5
+
+
+@transaction.atomic
+def tell(messages: Collection[Message]) -> None:
+    alive = {pk for pk, user in lock_users({one.user_id for one in messages}).items() if not user.deleted_at}
+    Message.objects.bulk_create(one for one in messages if one.user_id in alive)
+    User.objects.filter(pk__in=alive).update(has_messages=True)
+
+
+@transaction.atomic
+def take_messages(user_id: int) -> list[Message]:
+    """The oldest messages, which are now deleted. Any more wait for the page after."""
+    lock_users([user_id])
+    waiting = Message.objects.filter(user=user_id).select_related("sanction", "report__player").order_by("pk")
+    found = list(waiting[: MOST_ON_A_PAGE + 1])
+    taken = found[:MOST_ON_A_PAGE]
+    Message.objects.filter(pk__in=[one.pk for one in taken]).delete()
+    User.objects.filter(pk=user_id).update(has_messages=found != taken)
+    return taken

@@ -1,0 +1,39 @@
+from django import template
+from django.template.loader import render_to_string
+
+from accounts.models import User
+from games.moderation.banned import ban_on_browser
+from games.moderation.desk.queue import waiting_for
+from games.moderation.models import Kind, Message, News, Sanction
+from games.moderation.telling import take_messages
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def messages_from_operator(context: template.Context) -> str:
+    """Each is shown once. A ban, or a name that must be changed, is shown on every page."""
+    request = context.get("request")
+    if not hasattr(request, "user") or request is None or request.method != "GET":
+        return ""
+    user, lasting = request.user, None
+    if not isinstance(user, User):
+        lasting = ban_on_browser(request)
+    elif user.removed_name_key:
+        lasting = user.sanctions.filter(kind=Kind.RENAME).first()
+    taken = take_messages(user.pk) if getattr(user, "has_messages", False) else []
+    if lasting:
+        taken = [Message(news=News.SANCTION, sanction=lasting), *(one for one in taken if one.sanction != lasting)]
+    if not taken:
+        return ""
+    return render_to_string("moderation/messages.html", {"taken": taken, "user": user, "path": request.path})
+
+
+@register.filter
+def sanctions_to_recall(user: User) -> list[Sanction]:
+    return list(user.sanctions.filter(kind__in=[Kind.WARNING, Kind.BAR]).order_by("pk"))
+
+
+@register.filter
+def players_waiting(operator: User) -> int:
+    return len(waiting_for(operator))

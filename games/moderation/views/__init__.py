@@ -1,0 +1,1 @@
+"""What players use: the report form, and the form for a new name."""

@@ -1,0 +1,154 @@
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from games.models import Match, Rating
+from games.moderation.cases import open_case
+from games.moderation.models import Case, Entry, Report, Sanction
+from tests.accounts.pages import page
+from tests.moderation.pages import at_desk, client_of, close_all, guest_at, report, sanction, staff, texts, told
+from tests.stories import dealt, finished, person, seated
+
+
+def case_of(player, accounts, matches):
+    evidence = {"accounts": [one.pk for one in accounts], "matches": [one.pk for one in matches], "gain": 38.6}
+    return open_case(player.pk, "new_accounts", evidence, timezone.now())
+
+
+def ratings():
+    return {rating.user: round(rating.value, 6) for rating in Rating.objects.all()}
+
+
+def test_a_case_shows_its_accounts_and_matches_until_it_is_closed(desk, mona, sami, hala):
+    report(client_of(mona), hala)
+    match = finished(mona, sami, rated=True, listed=False)
+    case_of(mona, [sami], [match])
+    assert "Reports and cases (2)" in desk.get("/admin/").text
+    first, second = texts(desk.get("/admin/desk/"), "article")
+    assert first.startswith("hala") and "new accounts +39" in second
+
+    links = {link.attributes["href"] for link in page(desk.get(at_desk(mona))).css("[data-case=new_accounts] a")}
+    assert {at_desk(sami), f"/m/{match.code}/review/"} <= links
+    close_all(desk, mona, "dismissed")
+    assert Case.objects.get().closed_at and not told(client_of(mona))
+
+
+def test_voiding_asks_first_gives_the_rating_back_and_happens_once(desk, operator, mona, sami):
+    match = finished(mona, sami, rated=True)
+    before, path = ratings(), f"/admin/desk/matches/{match.code}/void/"
+    effects = {f"{user.username} {'−' if value > 1500 else '+'}20" for user, value in before.items()}
+    assert {text.rsplit(" ", text.count(" ") - 1)[0] for text in texts(desk.get(path), "#effects li")} == effects
+    assert desk.post(path).status_code == 400 and ratings() == before
+
+    assert "1 match is voided" in desk.post(path, {"reason": "Thrown"}, follow=True).text
+    assert "no finished rated match left" in desk.post(path, {"reason": "Thrown"}, follow=True).text
+
+    assert ratings() == {mona: 1500, sami: 1500}
+    assert [(entry.operator, entry.match, entry.reason) for entry in Entry.objects.all()] == [
+        (operator, match, "Thrown")
+    ]
+    assert "has voided" in told(client_of(sami))[0]
+    call_command("audit", verbosity=0)
+
+
+def test_voiding_all_of_a_players_matches_leaves_everyone_elses(desk, mona, sami, hala, omar):
+    finished(hala, omar, rated=True)
+    others = ratings()
+    for opponent in (sami, sami, hala):
+        finished(mona, opponent, rated=True)
+    finished(mona, sami)
+    assert "Matches to void: 3." in desk.get(at_desk(mona, "void/")).text
+
+    for _ in range(2):
+        desk.post(at_desk(mona, "void/"), {"reason": "A farm"})
+
+    assert ratings() == others | {mona: 1500, sami: 1500}
+    assert [(entry.action, entry.count) for entry in Entry.objects.all()] == [("voided_all", 3)]
+    assert len(told(client_of(sami))) == 1 and not told(client_of(omar))
+    call_command("audit", verbosity=0)
+
+
+def test_only_staff_with_the_permission_get_in(client, desk, mona, sami):
+    match = finished(mona, sami, rated=True)
+    report(client_of(sami), mona)
+    sanction(desk, mona, "bar")
+    voiding = [at_desk(mona, "void/"), f"/admin/desk/matches/{match.code}/void/"]
+    paths = [f"/admin/desk/{name}" for name in ("", "search/", "record/", "sanctions/")] + voiding
+    paths += [at_desk(mona, action) for action in ("", "close/", "ban/", "bar/lift/")]
+    fields = {"reason": "Because", "hours": 0, "report": Report.objects.get().pk}
+
+    def answers(browser, paths):
+        return {answer.status_code for path in paths for answer in (browser.get(path), browser.post(path, fields))}
+
+    assert answers(client, paths) == answers(client_of(sami), paths) == {302}
+    assert answers(client_of(staff("editor", "change_user", "void_matches")), paths) == {403}
+    moderator = client_of(staff("helper", "use_desk"))
+    assert answers(moderator, voiding) == {403} and "void" not in moderator.get(at_desk(mona)).text
+    assert Entry.objects.count() == 1
+    assert moderator.get(at_desk(mona, "bar/lift/")).status_code == 405
+    assert sanction(moderator, mona, "ban").status_code == 302 and not mona.is_active
+
+
+def test_only_a_superuser_deals_with_staff_and_nobody_with_themselves(desk, operator, mona):
+    helper = staff("helper", "use_desk", "void_matches")
+    moderator, match = client_of(helper), finished(helper, mona, rated=True)
+    report(client_of(mona), helper)
+    assert not texts(moderator.get("/admin/desk/"), "article") and texts(desk.get("/admin/desk/"), "article")
+    assert moderator.get(at_desk(helper)).status_code == 403
+    assert moderator.post(f"/admin/desk/matches/{match.code}/void/", {"reason": "I lost"}).status_code == 403
+    assert sanction(moderator, operator, "ban").status_code == sanction(desk, operator, "ban").status_code == 403
+    assert not Sanction.objects.exists() and not Match.objects.get().voided_at
+    assert sanction(desk, helper, "warning").status_code == 302
+
+
+def test_the_search_finds_accounts_guests_removed_names_and_matches(desk, mona, sami):
+    def found(text):
+        return [link.attributes["href"] for link in page(desk.get("/admin/desk/search/", {"q": text})).css(".rows a")]
+
+    table = seated(sami, players=3)
+    _, guest = guest_at(table, "Monaliza")
+    sanction(desk, mona, "rename")
+    assert found("mona") == [at_desk(mona), at_desk(guest)]
+    assert found(f"https://basra.example/m/{table.info.code}/review/")[0] == f"/m/{table.info.code}/"
+    assert found("guest") == found("\0") == []
+    assert desk.get("/admin/desk/search/", {"q": "x" * 300}).status_code == 400
+
+
+def test_the_evidence_of_a_live_match_shows_no_card_and_cannot_be_voided(desk, mona, sami):
+    code = dealt(mona, sami, rated=True).info.code
+    client_of(sami).post(f"/m/{code}/report/", {"player": mona.pk, "reason": "stalling"})
+    shown = page(desk.get(at_desk(mona)))
+    assert [link.attributes["href"] for link in shown.css(f'a[href*="{code}"]')] == [f"/m/{code}/"]
+    desk.post(f"/admin/desk/matches/{code}/void/", {"reason": "Too soon"})
+    assert not Entry.objects.exists()
+
+
+@pytest.mark.parametrize("path", ["players/0/", "players/{}/flog/", "matches/nothing/void/", f"players/{10**30}/"])
+def test_a_wrong_address_is_not_found(desk, mona, path):
+    assert desk.get("/admin/desk/" + path.format(mona.pk)).status_code == 404
+
+
+def test_no_page_of_the_desk_makes_more_queries_as_it_fills(desk, mona):
+    paths = ["/admin/", at_desk(mona), at_desk(mona, "void/")]
+    paths += [f"/admin/desk/{name}" for name in ("", "search/?q=rival", "record/", "sanctions/")]
+    rivals, matches = [], []
+
+    def add_rival():
+        rivals.append(rival := person(f"rival {len(rivals)}"))
+        matches.append(finished(mona, rival, rated=True))
+        client_of(rival).post(f"/m/{matches[-1].code}/report/", {"player": mona.pk, "reason": "cheating"})
+        case_of(mona, rivals, matches), case_of(rival, [mona], matches)
+        sanction(desk, rival, "warning"), sanction(desk, mona, "warning")
+
+    def queries(path):
+        with CaptureQueriesContext(connection) as made:
+            assert desk.get(path).status_code == 200
+        return len(made)
+
+    add_rival()
+    at_first = list(map(queries, paths))
+    for _ in range(3):
+        add_rival()
+    assert list(map(queries, paths)) == at_first
