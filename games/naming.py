@@ -7,6 +7,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy, ngette
 from basra_site.web.too_many import try_again_in
 from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.errors import BasraError
+from games.engine.presets import Preset
 from games.engine.rules import Rules
 from games.engine.scoring import Item
 
@@ -24,7 +25,7 @@ PRESET_NAMES = {
 }
 
 PRESET_SUMMARIES = {
-    "classic": gettext_lazy("A basra scores 10, a jack on a lone jack 20, and most cards 30."),
+    "classic": gettext_lazy("A basra scores 10, and a jack on a lone jack 20. Taking the most cards scores 30."),
     "count": gettext_lazy("Every card you take scores 1, and a basra adds 9."),
     "tally": gettext_lazy("Every capture scores 10, or 20 with a jack, however many cards it takes."),
     "halves": gettext_lazy("Every card scores 5, or 10 when a jack takes it."),
@@ -32,7 +33,9 @@ PRESET_SUMMARIES = {
     "yemeni": gettext_lazy("Like Egyptian, with more ways for the komi to make a basra, and 20 for jack on jack."),
     "jordanian": gettext_lazy("Like Egyptian, but a basra scores twice the card that made it."),
     "lebanese": gettext_lazy("Six cards in hand. A basra takes just one card, or two with one just laid."),
-    "palestinian": gettext_lazy("No queens or kings. A basra scores twice its card, and most cards 3."),
+    "palestinian": gettext_lazy(
+        "No queens or kings. A basra scores twice its card. The most cards score 3."
+    ),
     "daq-arba": gettext_lazy("Pure luck: flip onto one pile, and an ace makes the next player pay four."),
 }
 
@@ -49,12 +52,12 @@ POOL_NAMES = {
     "table": pgettext_lazy("pool", "Table"),
 }
 
-ITEM_NAMES = {
+_TWO_NAMES = {"2S": gettext_lazy("Two of spades"), "2C": gettext_lazy("Two of clubs")}
+_ITEM_NAMES = {
     Item.BASRAS: gettext_lazy("Basras"),
     Item.ACES: gettext_lazy("Aces"),
     Item.JACKS: gettext_lazy("Jacks"),
-    Item.TWO: gettext_lazy("The scoring two"),
-    Item.TEN: gettext_lazy("The ten of diamonds"),
+    Item.TEN: gettext_lazy("Ten of diamonds"),
     Item.MOST_CARDS: gettext_lazy("Most cards"),
     Item.CARDS: gettext_lazy("Cards"),
     Item.CAPTURES: gettext_lazy("Captures"),
@@ -91,6 +94,11 @@ def _card_name(card: Card, language: str) -> str:
         "rank": _RANK_NAMES.get(rank, rank),
         "suit": _SUIT_NAMES[card[-1]],
     }
+
+
+def item_name(item: Item, preset: Preset) -> str:
+    """A row of the score sheet."""
+    return str(_TWO_NAMES[preset.two] if item is Item.TWO and preset.two else _ITEM_NAMES[item])
 
 
 def card_names(cards: Cards) -> str:

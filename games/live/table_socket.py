@@ -122,7 +122,7 @@ class TableSocket(Socket):
         if not await in_database(self.viewer.is_still_signed_in):
             raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
-            raise TooManyError(N_("that is plenty of talk for now; wait a few seconds"))
+            raise TooManyError(N_("you have sent many phrases; wait a few seconds"))
         hub.post(table_topic(self.table.id), Phrase(sitter.index, phrase))
 
     async def _refuse(self, refusal: BasraError) -> None:

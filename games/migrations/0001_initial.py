@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
                 ('teams', models.BooleanField()),
                 ('jokers', models.PositiveSmallIntegerField()),
                 ('target', models.PositiveSmallIntegerField()),
-                ('pace', models.PositiveSmallIntegerField(help_text='Seconds a turn; 0 for no clock.')),
+                ('pace', models.PositiveSmallIntegerField(help_text='Seconds per turn; 0 for no clock.')),
                 ('listed', models.BooleanField()),
                 ('wants_rated', models.BooleanField()),
                 ('rated', models.BooleanField(default=False)),

@@ -83,7 +83,7 @@ class Match(models.Model):
     teams = models.BooleanField()
     jokers = models.PositiveSmallIntegerField()
     target = models.PositiveSmallIntegerField()
-    pace = models.PositiveSmallIntegerField(help_text="Seconds a turn; 0 for no clock.")
+    pace = models.PositiveSmallIntegerField(help_text="Seconds per turn; 0 for no clock.")
     listed = models.BooleanField()
     # False for tables that were opened while a link-only match was promised to stay out of public histories.
     public_if_rated = models.BooleanField(default=True, db_default=False)

@@ -11,7 +11,7 @@ from tests.players import Player, play_out, unique
 pytestmark = pytest.mark.browser
 
 
-def test_a_guest_finds_a_table_in_the_live_lobby_and_the_host_arranges_the_seats(visit):
+def test_a_player_finds_a_table_in_the_live_lobby_and_the_host_arranges_the_seats(visit):
     host, guest = visit("ar", PHONE).signed_up("هالة"), visit().signed_up("omar")
     guest.page.goto("/")
     path = host.player.make_table(teams="on")

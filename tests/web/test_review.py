@@ -97,7 +97,7 @@ def test_a_rounds_last_move_comes_with_its_itemised_score(client, mona, sami):
     page = review(client, match, "?ply=48")
     points = [seat.points for seat in match.seats.order_by("index")]
     assert [int(total.text()) for total in page.css("#commentary .sheet .mine td")] == points
-    assert "The ten of diamonds" in words(page, "#commentary .sheet")
+    assert "Ten of diamonds" in words(page, "#commentary .sheet")
     assert not review(client, match, "?ply=47").css("#commentary .sheet")
 
 

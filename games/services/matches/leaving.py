@@ -49,7 +49,7 @@ def claim_absence(match_id: int, user_id: int, seat: int) -> Table:
         if table.info.pace or not absent or absent is claimant or absent.played_by or not absent.away_since:
             raise RefusedError(N_("that player is not away"))
         if now - absent.away_since < ABSENCE:
-            raise RefusedError(N_("a player counts as gone only after five minutes away"))
+            raise RefusedError(N_("a player can be marked as left only after five minutes away"))
         return leave(table, absent, LeftWhy.TIMEOUT, now)
 
 

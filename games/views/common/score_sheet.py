@@ -29,7 +29,7 @@ def draw_score_sheet(
     lines = [{line.item: line for line in score.lines} for score in scores]
     rows = [
         {
-            "label": naming.ITEM_NAMES[item],
+            "label": naming.item_name(item, rules.preset),
             "counted": item not in _ONE_OF_A_KIND,
             "lines": [own.get(item) for own in lines],
         }

@@ -29,7 +29,7 @@ class TableForm(forms.Form):
     teams = forms.BooleanField(required=False)
     jokers = forms.IntegerField(label=gettext_lazy("Jokers"), required=False)
     target = forms.IntegerField(label=gettext_lazy("Length"), required=False)
-    pace = forms.IntegerField(label=gettext_lazy("Seconds a turn"), required=False)
+    pace = forms.IntegerField(label=gettext_lazy("Seconds per turn"), required=False)
     opponents = forms.ChoiceField(
         label=gettext_lazy("Opponents"), choices=[(name, name) for name in (PEOPLE, *LEVELS)], required=False
     )

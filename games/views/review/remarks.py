@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext, pgettext_lazy
+from django.utils.translation import gettext_noop, ngettext, ngettext_lazy, pgettext_lazy
 
 from games.bots.analysis import Grade, Verdict
 from games.bots.reasons import Reason, Why
@@ -39,34 +39,34 @@ SENTENCES = {
     Why.LONG_RUN: gettext_noop("%(card)s does better over the rest of the round."),
 }
 
-_RANKS = {
-    "A": (pgettext_lazy("counted rank", "ace"), pgettext_lazy("counted rank", "aces")),
-    "2": (pgettext_lazy("counted rank", "two"), pgettext_lazy("counted rank", "twos")),
-    "3": (pgettext_lazy("counted rank", "three"), pgettext_lazy("counted rank", "threes")),
-    "4": (pgettext_lazy("counted rank", "four"), pgettext_lazy("counted rank", "fours")),
-    "5": (pgettext_lazy("counted rank", "five"), pgettext_lazy("counted rank", "fives")),
-    "6": (pgettext_lazy("counted rank", "six"), pgettext_lazy("counted rank", "sixes")),
-    "7": (pgettext_lazy("counted rank", "seven"), pgettext_lazy("counted rank", "sevens")),
-    "8": (pgettext_lazy("counted rank", "eight"), pgettext_lazy("counted rank", "eights")),
-    "9": (pgettext_lazy("counted rank", "nine"), pgettext_lazy("counted rank", "nines")),
-    "10": (pgettext_lazy("counted rank", "ten"), pgettext_lazy("counted rank", "tens")),
-    "J": (pgettext_lazy("counted rank", "jack"), pgettext_lazy("counted rank", "jacks")),
-    "Q": (pgettext_lazy("counted rank", "queen"), pgettext_lazy("counted rank", "queens")),
-    "K": (pgettext_lazy("counted rank", "king"), pgettext_lazy("counted rank", "kings")),
-    "X": (pgettext_lazy("counted rank", "joker"), pgettext_lazy("counted rank", "jokers")),
+# Each rank has its own plural forms, because Arabic says "two sevens" in one word.
+_OF_RANK = {
+    "A": ngettext_lazy("one ace", "%(count)s aces", "count"),
+    "2": ngettext_lazy("one two", "%(count)s twos", "count"),
+    "3": ngettext_lazy("one three", "%(count)s threes", "count"),
+    "4": ngettext_lazy("one four", "%(count)s fours", "count"),
+    "5": ngettext_lazy("one five", "%(count)s fives", "count"),
+    "6": ngettext_lazy("one six", "%(count)s sixes", "count"),
+    "7": ngettext_lazy("one seven", "%(count)s sevens", "count"),
+    "8": ngettext_lazy("one eight", "%(count)s eights", "count"),
+    "9": ngettext_lazy("one nine", "%(count)s nines", "count"),
+    "10": ngettext_lazy("one ten", "%(count)s tens", "count"),
+    "J": ngettext_lazy("one jack", "%(count)s jacks", "count"),
+    "Q": ngettext_lazy("one queen", "%(count)s queens", "count"),
+    "K": ngettext_lazy("one king", "%(count)s kings", "count"),
+    "X": ngettext_lazy("one joker", "%(count)s jokers", "count"),
 }
 
 
 def reason_told(reason: Reason) -> SafeString:
     count = reason.count
-    rank = _RANKS[reason.rank][count != 1] if reason.rank else ""
     return sentence(
         _(SENTENCES[reason.code]),
         card=pips([reason.card] if reason.card else []),
         cards=pips(reason.cards),
         sum=pips(reason.cards, " + "),
         points=reason.points,
-        of_rank=ngettext("one %(rank)s", "%(count)s %(rank)s", count) % {"count": count, "rank": rank},
+        of_rank=_OF_RANK[reason.rank] % {"count": count} if reason.rank else "",
         so_many=ngettext("one floor card", "%(count)s floor cards", count) % {"count": count},
     )
 

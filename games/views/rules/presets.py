@@ -7,7 +7,7 @@ from django.utils.translation import gettext, pgettext, pgettext_lazy
 from games.engine.cards import Cards, fresh_deck
 from games.engine.presets import DEFAULT_PRESET, PRESETS, Komi, Preset, Scoring
 from games.engine.scoring import Item, card_line
-from games.naming import ITEM_NAMES, PRESET_NAMES
+from games.naming import PRESET_NAMES, item_name
 
 NOTHING = "—"
 COLUMNS = (
@@ -18,7 +18,7 @@ COLUMNS = (
     pgettext_lazy("preset table", "Basra"),
     pgettext_lazy("preset table", "Jack on jack"),
     pgettext_lazy("preset table", "Scores by"),
-    pgettext_lazy("preset table", "Scoring two"),
+    pgettext_lazy("preset table", "Card worth 2 points"),
     pgettext_lazy("preset table", "Most cards"),
     pgettext_lazy("preset table", "Usual target"),
 )
@@ -71,5 +71,5 @@ def scoring_cards() -> list[ScoringCards]:
     for card in fresh_deck():
         if line := card_line(DEFAULT_PRESET, card):
             found[line.item, line.points] = (*found.get((line.item, line.points), ()), card)
-    kinds = (ScoringCards(str(ITEM_NAMES[item]), cards, each) for (item, each), cards in found.items())
+    kinds = (ScoringCards(item_name(item, DEFAULT_PRESET), cards, each) for (item, each), cards in found.items())
     return sorted(kinds, key=lambda kind: kind.each)

@@ -109,7 +109,7 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
     if scene.view is None or table.on_turn is not scene.own:
         raise RefusedError(N_("it is not your turn"))
     if wait := limits.spend((limits.SEARCHES, player_or_network(request))):
-        raise TooFastError(N_("that is plenty of hints for now"), wait)
+        raise TooFastError(N_("you have asked for many hints just now"), wait)
     try:
         move = workers.submit(choose, LEVELS[-1], scene.view, 0, workers.effort()).result(HINT_TIMEOUT)
     except (BrokenExecutor, TimeoutError):
