@@ -49,7 +49,7 @@ def test_the_theme_buttons_lead_back_to_a_page_in_that_theme(client, mona):
     choice = {"name": "theme", "value": "dark", "next": "/accounts/settings/"}
     shown = page(client.post("/accounts/preference/", choice, follow=True))
     assert "media" not in shown.css_first("link[href$='dark.css']").attributes
-    assert shown.css_first("[name=value][aria-pressed=true]").attributes["value"] == "dark"
+    assert shown.css_first("#look [name=value][aria-pressed=true]").attributes["value"] == "dark"
 
 
 @pytest.mark.parametrize(("name", "value"), [("is_staff", "on"), ("sound", "dark"), ("theme", "on"), ("\0", "")])

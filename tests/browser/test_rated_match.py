@@ -18,6 +18,7 @@ def test_two_people_sign_up_play_a_rated_match_review_it_and_find_themselves(vis
     mona.page.click("#start-playing")
     mona.fill_sign_up("mona")
     mona.page.click("#new-table")
+    mona.page.click("#more-options summary")
     mona.page.check("#target-0")
     expect(mona.page.locator("#rated")).to_be_checked()
     mona.page.click("#make-table")
@@ -28,7 +29,6 @@ def test_two_people_sign_up_play_a_rated_match_review_it_and_find_themselves(vis
     abdullah.page.click("#sign-up-to-join")
     abdullah.fill_sign_up("عبد الله")
     expect(abdullah.page).to_have_url(link)
-    abdullah.page.click("#join")
 
     for visitor in (mona, abdullah):
         expect_status(visitor.page, "playing")

@@ -59,7 +59,8 @@ def test_each_of_a_jokers_15_captures_is_played_in_three_taps(visit, server):
 def test_a_lebanese_team_match_from_the_form_to_the_result(visit):
     page = visit("en").signed_up("mona").page
     page.goto("/play/new/")
-    page.check("[value=lebanese]")
+    page.select_option("#preset", "lebanese")
+    page.click("#more-options summary")
     expect(page.locator("#players-3")).to_have_count(0)
     for choice in ("#players-4", "#teams", "#target-0", "#opponents-easy"):
         with page.expect_response("**/play/new/?*"):

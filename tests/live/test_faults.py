@@ -24,13 +24,17 @@ def test_a_move_sent_twice_and_again_on_the_next_turn_plays_one_card(duel):
     move = {"move": hers.table.moves[0], "ply": 0}
     hers.send(**move)
     hers.send(**move)
-    assert hers.expect(lambda frame: frame.notice).ply == 1
+    for _ in range(2):
+        answer = hers.expect(lambda frame: frame.ply == 1)
+        assert not answer.notice
     his.play()
     hers.until(lambda table: table.ply == 2)
-    for stale in (move, {"move": hers.table.moves[0], "ply": 0}):
+    # A repeat of the stored move is no error. Another move for that ply is.
+    for stale, is_refused in ((move, False), ({"move": hers.table.moves[0], "ply": 0}, True)):
         hers.send(**stale)
-        answer = hers.expect(lambda frame: frame.notice)
+        answer = hers.expect(lambda frame: frame.status)
         assert (answer.ply, answer.your_turn, len(answer.cards("hand"))) == (2, True, 3)
+        assert bool(answer.notice) == is_refused
 
 
 def test_two_tabs_move_at_once_and_both_show_the_one_card(duel):

@@ -81,7 +81,7 @@ def test_a_very_long_list_is_cut_to_the_fullest_and_says_so(client):
     assert int(re.search(r"\d+", status(html))[0]) > 100
     assert len(outcomes(html)) == 12
     assert outcomes(html)[0][0].split() == LOW_CARDS[:20]
-    assert "These are the fullest" in html.text()
+    assert "These take the most cards" in html.text()
 
 
 @pytest.mark.parametrize(
