@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "accounts",
     "games",
     "games.moderation",
+    "games.moderation.farming",
     "games.quitters",
     "games.operations",
     "allauth",

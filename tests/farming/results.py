@@ -1,0 +1,43 @@
+"""Stores rated matches with given results and has the real service rate them. No card is played."""
+
+from datetime import timedelta
+
+from basra_site.web.rows import insert
+from games.engine.rules import Rules
+from games.models import Author, EndReason, LeftWhy, Move, Result, Seat, Status
+from games.services.matches.opening import Options, new_match
+from games.services.ratings.updates import MOVES_THAT_COUNT, rate
+
+WHOLE_MATCH = 192
+
+
+def store(winners, losers, now, *, resigned_at=None, origin="table"):
+    """Two sides of one or two people. The first loser resigns after `resigned_at` moves, if that is given."""
+    rules = Rules.of("classic", 2 * len(winners), len(winners) == 2)
+    match = new_match(
+        Options(rules, rated=True, listed=origin == "quick"),
+        now - timedelta(minutes=1),
+        origin=origin,
+        rated=True,
+        status=Status.FINISHED,
+        end_reason=EndReason.RESIGNED if resigned_at else EndReason.PLAYED,
+        ply=resigned_at or WHOLE_MATCH,
+        started_at=now - timedelta(minutes=1),
+        ended_at=now,
+    )
+    people = [user for pair in zip(winners, losers, strict=True) for user in pair]
+    seats = [
+        Seat(match=match, index=index, user=user, ended_at=now, place=1 + index % 2, result=Result.WIN)
+        for index, user in enumerate(people)
+    ]
+    for seat in seats[1::2]:
+        seat.result = Result.LOSS
+    if resigned_at:
+        seats[1].left_why, seats[1].left_ply, seats[1].left_at = LeftWhy.RESIGNED, resigned_at, now
+        # The rating service counts a leaver's own moves.
+        for ply in range(1, resigned_at, rules.players)[:MOVES_THAT_COUNT]:
+            insert(Move(match=match, ply=ply, seat=1, text="", author=Author.PERSON, made_at=now))
+    for seat in seats:
+        insert(seat)
+    rate(match.id, rules, seats, (1, 2), now)
+    return match
