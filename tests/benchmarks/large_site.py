@@ -42,7 +42,9 @@ def populate(players):
             _refunds(cursor)
             _past_months(cursor)
             _careers(cursor)
-    ranked = Rating.objects.filter(provisional=False, held_back=False, last_played_at__gt=Match.objects.get(pk=2).ended_at)
+    ranked = Rating.objects.filter(
+        provisional=False, held_back=False, last_played_at__gt=Match.objects.get(pk=2).ended_at
+    )
     held_back = Rating.objects.filter(held_back=True).order_by("value")[0].user
     return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model, held_back)
 

@@ -13,7 +13,7 @@ from games.moderation.models import Case
 
 from .history import history_of
 from .models import Progress
-from .signs import SIGNS
+from .signs import SIGNS, is_enough
 
 CHANGES_A_BATCH = 200
 # If a process dies in a batch, another takes it over after this long.
@@ -36,8 +36,8 @@ def examine(player_id: int, pool: str, now: datetime) -> list[Case]:
             continue
         # An operator has judged these matches. One more win over the same friend must not bring the case back.
         closed = Case.objects.filter(player=player_id, sign=sign).exclude(closed_at=None).first()
-        judged = set(closed.known_matches if closed else ())
-        if judged and not find(player_id, [played for played in history if played.match_id not in judged]):
+        unjudged = set(evidence["matches"]) - set(closed.known_matches if closed else ())
+        if closed and not is_enough(sign, [played for played in history if played.match_id in unjudged]):
             continue
         if case := open_case(player_id, sign, evidence, now):
             cases.append(case)

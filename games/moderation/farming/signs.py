@@ -49,9 +49,9 @@ def ring(player_id: int, history: History) -> Evidence | None:
     wins = sum(played.score for played in _against(history, givers))
     if wins < WINS or sum(gains[one] for one in givers) < LEAST_GAIN:
         return None
-    # A circle of feeders alone is the first sign.
-    feeders = _feeders(history, givers)
-    circles = [circle for circle in circles_around(player_id, givers) if circle - feeders]
+    # If the only opponents in a circle are feeders, that is the first sign and not this one.
+    others = gains.keys() - _feeders(history, givers)
+    circles = [circle for circle in circles_around(player_id, givers) if circle & others]
     members = {one for circle in circles if _is_one_sided(_against(history, circle)) for one in circle}
     # Several small rings may add up to what none of them is alone.
     for suspects in (members, {one for circle in circles for one in circle}):
@@ -65,6 +65,11 @@ SIGNS: dict[Sign, Callable[[int, History], Evidence | None]] = {
     Sign.RESIGNATIONS: resignations,
     Sign.RING: ring,
 }
+
+
+def is_enough(sign: Sign, matches: History) -> bool:
+    """Whether this part of a sign's evidence would be a sign without the rest."""
+    return len(matches) >= EARLY_EXITS if sign == Sign.RESIGNATIONS else _is_one_sided(matches)
 
 
 def _meetings(history: History) -> Counter[int]:
