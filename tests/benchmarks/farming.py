@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import random
 import tempfile
 import time
 from collections import defaultdict
@@ -16,7 +17,20 @@ import django
 from .machine import hardware
 from .pages import PLAYERS, SMALLEST_SCALE, Site
 
-NEW_MATCHES = 5_000
+NEW_MATCHES = 2_000
+
+
+def play_new_matches(players, now):
+    from django.db import transaction
+
+    from accounts.models import User
+    from tests.farming.results import store
+
+    chance = random.Random(1)
+    with transaction.atomic():
+        for _ in range(NEW_MATCHES):
+            winner, loser = (User.objects.get(pk=pk) for pk in chance.sample(range(1, players + 1), 2))
+            store([winner], [loser], now, origin="quick")
 
 
 def worst_player(now):
@@ -38,7 +52,7 @@ def worst_player(now):
     return owner
 
 
-def measure():
+def measure(players):
     """The milliseconds of CPU of each run of each step."""
     from django.utils import timezone
 
@@ -54,7 +68,8 @@ def measure():
         samples[name].append(1000 * (time.thread_time() - began))
         return result
 
-    Progress.objects.create(pk=1, change_id=RatingChange.objects.latest("pk").pk - 2 * NEW_MATCHES)
+    Progress.objects.create(pk=1, change_id=RatingChange.objects.latest("pk").pk)
+    play_new_matches(players, now - search.TIME_TO_COMMIT)
     while batch := timed("claim a batch", search.claim, now):
         for player_id, pool in batch.players:
             timed("examine a player", search.examine, player_id, pool, now)
@@ -81,7 +96,7 @@ def main():
         with tempfile.TemporaryDirectory(prefix="basra-farming-") as folder:
             site = Site(Path(folder) / "site.sqlite3", size)
             with closing(site.connection), site.in_use():
-                samples = measure()
+                samples = measure(size)
         print(f"{f'{10 * size:,} matches, ms of CPU':32}{'runs':>7}{'median':>10}{'most':>10}")
         for name, times in samples.items():
             print(f"{name:32}{len(times):7}{median(times):10.2f}{max(times):10.2f}", flush=True)

@@ -79,7 +79,7 @@ def finish(batch: Batch) -> None:
 
 def search_now(now: datetime, *, from_start: bool = False) -> list[Case]:
     """Examine everyone who is due, the newest matches too, whatever the servers are doing."""
-    position, cases = 0 if from_start else progress(), {}
+    position, cases = 0 if from_start else progress(), dict[int, Case]()
     for until in (now - TIME_TO_COMMIT, now):
         while batch := batch_after(position, until):
             for player_id, pool in batch.players:
