@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.signals import user_logged_out
+from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
@@ -16,6 +17,7 @@ from games.models import Rating, Seat, Seek, Status
 from games.services.matches.changes import SessionsChanged, announce
 from games.services.matches.leaving import resign
 from games.services.matches.seating import stand_up
+from games.services.ratings.locks import lock_ratings
 from games.services.ratings.updates import is_hidden
 
 from .refusals import RefusedError
@@ -59,4 +61,7 @@ def _leave_tables(user: User) -> None:
 
 @account_deleted.subscribe(Locks.RATINGS)
 def _hide_or_show_ratings(user: User) -> None:
-    Rating.objects.filter(user=user).update(hidden=is_hidden(user))
+    with transaction.atomic():
+        # An UPDATE alone would lock the pools in any order.
+        lock_ratings([user.pk])
+        Rating.objects.filter(user=user).update(hidden=is_hidden(user))
