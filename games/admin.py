@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from accounts.names import fold
 from basra_site.web.too_long import refuse_long_search
-from games.models import Match, Rating, RatingChange, Seat
+from games.models import Match, Rating, RatingChange, RatingRefund, Seat
 from games.services.matches.visibility import may_reveal, may_watch
 
 MOST_COUNTED = 10_000
@@ -81,15 +81,20 @@ class RatingChangeInline(ReadOnly, admin.TabularInline):  # type: ignore[type-ar
     fields = ["user", "pool", "before", "after", "k", "score", "expected"]
 
 
+class RatingRefundInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
+    model = RatingRefund
+    fields = ["user", "pool", "before", "after", "created_at"]
+
+
 @admin.register(Match)
 class MatchAdmin(LargeTable):
     list_display = ["code", "sitters", "preset", "status", "rated", "listed", "created_at"]
     list_filter = ["status"]
     search_fields = ["code"]
     search_help_text = _("A player's name, or a match's code or address.")
-    inlines = [SeatInline, RatingChangeInline]
+    inlines = [SeatInline, RatingChangeInline, RatingRefundInline]
     fields = [
-        *("code", "host", "status", "end_reason", "created_at", "started_at", "ended_at"),
+        *("code", "host", "status", "end_reason", "created_at", "started_at", "ended_at", "voided_at"),
         *("preset", "players", "teams", "jokers", "target", "pace", "listed", "rated", "unrated_because"),
     ]
 

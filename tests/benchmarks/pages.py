@@ -13,6 +13,7 @@ from statistics import median
 from typing import NamedTuple
 
 import django
+from django.conf import settings
 
 PLAYERS = 100_000
 SMALLEST_SCALE = 0.05
@@ -147,6 +148,8 @@ def main(argv=None):
     # The tests' settings use a scratch folder and SQLite, whatever the environment says.
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     django.setup()
+    # One visitor asks for far more pages than a person may.
+    settings.RATE_LIMITS = False
     players = round(PLAYERS * options.scale)
     with tempfile.TemporaryDirectory(prefix="basra-pages-") as folder, ExitStack() as cleanup:
         sites = []
