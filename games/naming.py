@@ -33,9 +33,7 @@ PRESET_SUMMARIES = {
     "yemeni": gettext_lazy("Like Egyptian, with more ways for the komi to make a basra, and 20 for jack on jack."),
     "jordanian": gettext_lazy("Like Egyptian, but a basra scores twice the card that made it."),
     "lebanese": gettext_lazy("Six cards in hand. A basra takes just one card, or two with one just laid."),
-    "palestinian": gettext_lazy(
-        "No queens or kings. A basra scores twice its card. The most cards score 3."
-    ),
+    "palestinian": gettext_lazy("No queens or kings. A basra scores twice its card. The most cards score 3."),
     "daq-arba": gettext_lazy("Pure luck: flip onto one pile, and an ace makes the next player pay four."),
 }
 

@@ -97,7 +97,8 @@ def test_only_a_superuser_deals_with_staff_and_nobody_with_themselves(desk, oper
     report(client_of(mona), helper)
     assert not texts(moderator.get("/admin/desk/"), "article") and texts(desk.get("/admin/desk/"), "article")
     assert moderator.get(at_desk(helper)).status_code == 403
-    assert moderator.post(f"/admin/desk/matches/{match.code}/void/", {"reason": "I lost"}).status_code == 403
+    for path in (f"/admin/desk/matches/{match.code}/void/", at_desk(mona, "void/")):
+        assert moderator.post(path, {"reason": "I lost"}).status_code == 403
     assert sanction(moderator, operator, "ban").status_code == sanction(desk, operator, "ban").status_code == 403
     assert not Sanction.objects.exists() and not Match.objects.get().voided_at
     assert sanction(desk, helper, "warning").status_code == 302

@@ -50,6 +50,9 @@ def test_messages_cost_no_query_until_there_is_one_and_wait_for_a_page_that_show
         report(reporter, other)
         close_all(desk, other)
     reporter.head("/rules/")
+    reporter.get("/apple-touch-icon-precomposed.png")
+    for header in ("HX-Request", "Sec-Purpose"):
+        reporter.get("/rules/", headers={header: "true"})
     reporter.get(f"/m/{seated(mona).info.code}/")
     assert [len(told(reporter)), len(told(reporter))] == [5, 2]
     assert not asks_moderation(reporter)

@@ -100,6 +100,7 @@ def test_a_banned_guest_reads_why_and_cannot_start_afresh_in_that_browser(desk, 
     path = f"/m/{table.info.code}/"
     for refused in (browser.get(path), browser.post(f"{path}join/", {"guest": "on"}), sign_up(browser, "Polite")):
         assert refused.status_code == 403 and "Rude to others" in complaint(refused)
+        assert refused.text.count("Rude to others") == 1
     hours_pass(25)
     assert browser.post(f"{path}join/", {"guest": "on"}).status_code == 302
 

@@ -27,8 +27,8 @@ MOST_EFFECTS = 30
 @for_operators("moderation.void_matches")
 def void_one(request: HttpRequest, operator: User, code: str) -> HttpResponse:
     match = get_object_or_404(Match, code=code)
-    if not operator.is_superuser and match.seats.filter(user=operator).exists():
-        raise NotAllowedError(N_("you cannot void a match that you played in"))
+    matches = voiding.voidable().filter(pk=match.pk)
+    _refuse_own(operator, matches)
     back = reverse("desk:search", query={"q": code})
     if seat := match.seats.filter(user__in=ids_in(request.GET, "player")).first():
         back = reverse("desk:player", args=[seat.user_id])
@@ -37,20 +37,25 @@ def void_one(request: HttpRequest, operator: User, code: str) -> HttpResponse:
         _say_done(request, voiding.void_one(operator, match, form.cleaned_data["reason"], timezone.now()))
         return redirect(back)
     played = describe(Match.objects.filter(pk=match.pk))[0]
-    return _confirm(
-        request, gettext("Void this match"), form, voiding.voidable().filter(pk=match.pk), back, played=played
-    )
+    return _confirm(request, gettext("Void this match"), form, matches, back, played=played)
 
 
 @for_operators("moderation.void_matches")
 def void_all(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
     player, back = player_for(operator, pk), reverse("desk:player", args=[pk])
+    matches = voiding.voidable().filter(seats__user=player)
+    _refuse_own(operator, matches)
     form = ReasonForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         _say_done(request, voiding.void_all(operator, player, form.cleaned_data["reason"], timezone.now()))
         return redirect(back)
-    matches = voiding.voidable().filter(seats__user=player)
     return _confirm(request, gettext("Void all rated matches"), form, matches, back, player=player)
+
+
+def _refuse_own(operator: User, matches: QuerySet[Match]) -> None:
+    """A superuser may, since a small site has no other operator. The record shows it."""
+    if not operator.is_superuser and matches.filter(seats__user=operator).exists():
+        raise NotAllowedError(N_("you cannot void a match that you played in"))
 
 
 def _confirm(

@@ -1,7 +1,9 @@
 from django import template
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from accounts.models import User
+from basra_site.web.middleware import wants_fragment
 from games.moderation.banned import ban_on_browser
 from games.moderation.desk.queue import waiting_for
 from games.moderation.models import Kind, Message, News, Sanction
@@ -10,11 +12,17 @@ from games.moderation.telling import take_messages
 register = template.Library()
 
 
+def _will_be_read(request: HttpRequest) -> bool:
+    """Not a missing icon, a part of a page, or a page that the browser fetches in case it is wanted."""
+    is_page = request.method == "GET" and request.resolver_match is not None and not wants_fragment(request)
+    return is_page and "Sec-Purpose" not in request.headers
+
+
 @register.simple_tag(takes_context=True)
 def messages_from_operator(context: template.Context) -> str:
     """Each is shown once. A ban, or a name that must be changed, is shown on every page."""
     request = context.get("request")
-    if not hasattr(request, "user") or request is None or request.method != "GET":
+    if not isinstance(request, HttpRequest) or not _will_be_read(request) or context.get("page_is_the_ban"):
         return ""
     user, lasting = request.user, None
     if not isinstance(user, User):
