@@ -160,7 +160,9 @@ def test_no_page_is_wider_than_a_phone_with_its_text_doubled(visit, server, lang
     path, _ = rigged_match(mona.player, Player(server, unique("sami")), rated="on")
     mona.player.post(path + "resign/")
     mona.player.make_table()
-    pages = ("/", "/play/new/", "/play/quick/", "/leaderboard/", f"/u/{mona.name}/", "/rules/", "/accounts/settings/")
+    # Nobody else joins this queue, so no pairing takes the page away.
+    quick = "/play/quick/?preset=jordanian&teams=on"
+    pages = ("/", "/play/new/", quick, "/leaderboard/", f"/u/{mona.name}/", "/rules/", "/accounts/settings/")
     widths = {}
     for address in (*pages, "/records/"):
         mona.page.goto(address)

@@ -55,7 +55,7 @@ def test_a_seeker_barred_since_they_last_asked_is_passed_over(mona, sami):
 
 def test_two_whose_next_duel_could_not_be_rated_are_not_paired(mona, sami):
     for _ in range(RATED_MEETINGS_A_DAY):
-        leaving.resign(dealt(mona, sami, rated=True).id, mona.pk)
+        leaving.resign(dealt(mona, sami, rated=True, listed=False).id, mona.pk)
     assert seek(mona, "classic").match is seek(sami, "classic").match is None
 
 

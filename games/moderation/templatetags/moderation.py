@@ -24,12 +24,12 @@ def messages_from_operator(context: template.Context) -> str:
     request = context.get("request")
     if not isinstance(request, HttpRequest) or not _will_be_read(request) or context.get("page_is_the_ban"):
         return ""
-    user, lasting = request.user, None
-    if not isinstance(user, User):
-        lasting = ban_on_browser(request)
-    elif user.removed_name_key:
-        lasting = user.sanctions.filter(kind=Kind.RENAME).first()
-    taken = take_messages(user.pk) if getattr(user, "has_messages", False) else []
+    user = request.user
+    if isinstance(user, User):
+        lasting = user.sanctions.filter(kind=Kind.RENAME).first() if user.removed_name_key else None
+        taken = take_messages(user.pk) if user.has_messages else []
+    else:
+        lasting, taken = ban_on_browser(request), []
     if lasting:
         taken = [Message(news=News.SANCTION, sanction=lasting), *(one for one in taken if one.sanction != lasting)]
     if not taken:
