@@ -1,8 +1,10 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 
 class GamesConfig(AppConfig):
     name = "games"
+    verbose_name = _("Matches and ratings")
 
     def ready(self) -> None:
         # Importing these registers their origins and subscribers.

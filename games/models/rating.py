@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from games import elo
 from games.engine.rules import Rules
@@ -57,6 +58,8 @@ class Rating(models.Model):
     held_back_in_month = models.BooleanField(default=False, db_default=False)
 
     class Meta:
+        verbose_name = _("rating")
+        verbose_name_plural = _("ratings")
         constraints = [models.UniqueConstraint(fields=["user", "pool"], name="one_rating_a_pool")]
         # One for each board, in its order and holding every column that it filters on.
         indexes = [
@@ -130,6 +133,8 @@ class RatingChange(RatingEntry):
     expected = models.FloatField()
 
     class Meta:
+        verbose_name = _("rating change")
+        verbose_name_plural = _("rating changes")
         constraints = [
             models.UniqueConstraint(fields=["match", "user"], name="one_change_a_match"),
             models.UniqueConstraint(fields=["user", "pool", "matches_before"], name="changes_in_order"),

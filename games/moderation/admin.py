@@ -22,7 +22,7 @@ def _record(request: HttpRequest, action: Action, word: str) -> None:
 
 @admin.register(RefusedWord)
 class RefusedWordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["word", "inside_words", "in_use"]
+    list_display = ["word", "in_use", "inside_words"]
     ordering = ["word"]
 
     @admin.display(description=_("Names in use"))

@@ -38,6 +38,5 @@ class BannedBrowserMiddleware(MiddlewareMixin):
         page = request.resolver_match.url_name if request.resolver_match else ""
         starts_afresh = page in ("table", "account_signup") or request.POST.get("guest") == "on"
         if starts_afresh and (ban := ban_on_browser(request)):
-            context = {"sanction": ban, "page_is_the_ban": True}
-            return render(request, "moderation/banned.html", context, status=HTTPStatus.FORBIDDEN)
+            return render(request, "moderation/banned.html", {"sanction": ban}, status=HTTPStatus.FORBIDDEN)
         return None

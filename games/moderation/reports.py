@@ -39,7 +39,9 @@ def close(
     wanted = Report.objects.filter(player=player, pk__in=report_ids, closed_at=None)
     lock_users({player.pk, *wanted.exclude(reporter=None).values_list("reporter", flat=True)})
     news = News.REPORT_UPHELD if upheld else News.REPORT_DISMISSED
-    tell([Message(user_id=one.reporter_id, news=news, report=one) for one in wanted if one.reporter_id])
+    # One message for each reporter, however many reports they sent.
+    reports = {one.reporter_id: one for one in wanted if one.reporter_id}
+    tell([Message(user_id=reporter_id, news=news, report=one) for reporter_id, one in reports.items()])
     closed = wanted.update(closed_at=now)
     closed += Case.objects.filter(player=player, pk__in=case_ids, closed_at=None).update(closed_at=now)
     if closed:

@@ -1,5 +1,6 @@
 """Imposes and ends warnings, removed names, bars and bans."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -33,16 +34,17 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
     """It replaces the player's sanction of the same kind, if they have one."""
     if not (player := lock_user(player_id)):
         raise RefusedError(N_("this account has been deleted"))
-    sanction = player.sanctions.filter(kind=kind).first() or Sanction(player=player, kind=kind)
-    if kind == Kind.RENAME and not sanction.removed_name:
+    sanction = Sanction(player=player, kind=kind, reason=reason, until=until)
+    if earlier := player.sanctions.filter(kind=kind).first():
+        sanction.removed_name = earlier.removed_name
+        earlier.delete()
+    elif kind == Kind.RENAME:
         sanction.removed_name = remove_name(player)
     _set_column(player, kind, in_force=True)
-    sanction.reason, sanction.until = reason, until
     sanction.save()
     if kind == Kind.BAN:
         transaction.on_commit(partial(_resign_everywhere, player_id))
     else:
-        Message.objects.filter(user=player, sanction=sanction).delete()
         tell([Message(user=player, news=News.SANCTION, sanction=sanction)])
     Entry.objects.create(
         operator=operator,
@@ -57,10 +59,10 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
 
 
 @transaction.atomic
-def lift(operator: User, player_id: int, kind: Kind, now: datetime) -> bool:
-    """False if no such sanction is in force."""
+def lift(operator: User, player_id: int, kind: Kind, now: datetime, shown: Collection[int] = ()) -> bool:
+    """False if no such sanction is in force, or if it has replaced the one whose id the operator was `shown`."""
     player = lock_user(player_id)
-    if player and (sanction := player.sanctions.filter(kind=kind).first()):
+    if player and (sanction := player.sanctions.filter(kind=kind).first()) and (not shown or sanction.pk in shown):
         _end(sanction, player, operator, now)
         return True
     return False

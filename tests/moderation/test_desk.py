@@ -87,7 +87,7 @@ def test_only_staff_with_the_permission_get_in(client, desk, mona, sami):
     moderator = client_of(staff("helper", "use_desk"))
     assert answers(moderator, voiding) == {403} and "void" not in moderator.get(at_desk(mona)).text
     assert Entry.objects.count() == 1
-    assert moderator.get(at_desk(mona, "bar/lift/")).status_code == 405
+    assert moderator.get(at_desk(mona, "bar/lift/")).url == at_desk(mona)
     assert sanction(moderator, mona, "ban").status_code == 302 and not mona.is_active
 
 
@@ -153,3 +153,22 @@ def test_no_page_of_the_desk_makes_more_queries_as_it_fills(desk, mona):
     for _ in range(3):
         add_rival()
     assert list(map(queries, paths)) == at_first
+
+
+def test_voiding_all_asks_again_if_a_match_has_ended_since_it_asked(desk, mona, sami, hala):
+    finished(mona, sami, rated=True)
+    shown = page(desk.get(at_desk(mona, "void/"))).css_first("[name=count]").attributes["value"]
+    finished(mona, hala, rated=True)
+
+    again = desk.post(at_desk(mona, "void/"), {"reason": "A farm", "count": shown})
+
+    assert again.status_code == 400 and "Matches to void: 2." in again.text and "A farm" in again.text
+    assert not Match.objects.exclude(voided_at=None).exists()
+    assert desk.post(at_desk(mona, "void/"), {"reason": "A farm", "count": 2}).status_code == 302
+    assert not Match.objects.filter(voided_at=None).exists()
+
+
+def test_a_case_shows_how_much_of_each_accounts_play_it_covers(desk, mona, sami, hala):
+    case_of(mona, [sami], [finished(mona, sami, rated=True) for _ in range(2)])
+    finished(sami, hala, rated=True)
+    assert texts(desk.get(at_desk(mona)), "[data-share]") == ["Rated matches in this case: 2 of 3"]

@@ -124,7 +124,7 @@ def test_a_review_offers_a_report_only_if_someone_else_played(mona, sami):
         return page(client_of(mona).get(f"/m/{match.code}/review/")).css_first("#report")
 
     duel = finished(mona, sami)
-    assert link(duel).attributes["href"] == f"/m/{duel.code}/report/"
+    assert link(duel).attributes["href"] == f"/m/{duel.code}/report/?review"
     assert link(finished(mona, bots="easy")) is None
 
 
@@ -144,3 +144,19 @@ def test_deleting_an_account_erases_its_name_and_words_but_leaves_open_reports_i
     close_all(desk, mona), close_all(desk, sami)
     assert "about Former player" in told(reporter)[0]
     assert person("mona").pk != mona.pk and not mona.has_messages and mona.removed_name_key is None
+
+
+def test_a_reporter_is_thanked_once_for_several_reports(desk, mona, sami):
+    client = client_of(sami)
+    for reason in ("cheating", "name"):
+        report(client, mona, reason)
+    close_all(desk, mona)
+    assert len(told(client)) == 1
+
+
+def test_a_report_from_a_review_leads_back_to_the_review(mona, sami):
+    review, client = f"/m/{finished(mona, sami).code}/review/", client_of(sami)
+    form = client.get(page(client.get(review)).css_first("#report").attributes["href"])
+    action = page(form).css_first("main form").attributes["action"]
+    sent = client.post(action, {"player": mona.pk, "reason": "cheating"}, follow=True)
+    assert page(sent).css_first("main a.primary").attributes["href"] == review

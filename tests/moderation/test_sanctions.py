@@ -175,3 +175,23 @@ def test_a_guest_loses_their_name_and_signing_up_ends_that(desk, mona):
     sign_up(browser, "Polite")
     desk.post(at_desk(guest, "rename/lift/"))
     assert User.objects.get(pk=guest.pk).display_name == "Polite"
+
+
+def test_an_old_page_cannot_lift_a_sanction_that_it_did_not_show(desk, mona):
+    def shown():
+        return {"sanction": page(desk.get(at_desk(mona))).css_first("[name=sanction]").attributes["value"]}
+
+    sanction(desk, mona, "bar")
+    old = shown()
+    sanction(desk, mona, "bar", "Worse than we thought")
+    desk.post(at_desk(mona, "bar/lift/"), old)
+    assert mona.sanctions.get().reason == "Worse than we thought"
+    desk.post(at_desk(mona, "bar/lift/"), shown())
+    assert not mona.sanctions.exists()
+
+
+def test_a_warning_is_not_spent_on_a_page_that_leaves_by_itself(desk, mona):
+    client = client_of(mona)
+    sanction(desk, mona, "warning")
+    assert not told(client, "/play/quick/")
+    assert "Rude to others" in told(client)[0]

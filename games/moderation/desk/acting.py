@@ -10,7 +10,6 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from games.engine.errors import N_
@@ -20,7 +19,7 @@ from games.moderation.sanctions import impose, lift
 from games.moderation.views.fields import TextField
 from games.services.refusals import NotAllowedError
 
-from .pages import draw, for_operators, ids_in, player_for
+from .pages import draw, for_operators, ids_in, only_posted, player_for
 
 LONGEST_REASON = 500
 VERBS = {
@@ -79,11 +78,11 @@ def sanction(request: HttpRequest, operator: User, pk: int, kind: str) -> HttpRe
 
 
 @for_operators()
-@require_POST
+@only_posted
 def lift_sanction(request: HttpRequest, operator: User, pk: int, kind: str) -> HttpResponse:
     if player_for(operator, pk) == operator:
         raise NotAllowedError(N_("you cannot do this to your own account"))
-    if lift(operator, pk, _kind_or_404(kind), timezone.now()):
+    if lift(operator, pk, _kind_or_404(kind), timezone.now(), ids_in(request.POST, "sanction")):
         messages.success(request, gettext("The sanction is lifted."))
     else:
         messages.info(request, gettext("That sanction had already ended."))
@@ -91,7 +90,7 @@ def lift_sanction(request: HttpRequest, operator: User, pk: int, kind: str) -> H
 
 
 @for_operators()
-@require_POST
+@only_posted
 def close_items(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
     """The form names each report and case, so one that arrived after the page was drawn stays open."""
     player, upheld = player_for(operator, pk), request.POST.get("outcome") == "upheld"

@@ -8,7 +8,7 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
 from games.views.players.paging import Page, page_number, read_page
@@ -33,6 +33,16 @@ def for_operators(*more_permissions: str) -> Callable[[View], View]:
         return admin.site.admin_view(guarded)
 
     return decorate
+
+
+def only_posted(view: View) -> View:
+    """For a button on a player's page. If the session had ended, signing in comes back to its address with a GET."""
+
+    @wraps(view)
+    def posted(request: HttpRequest, operator: User, pk: int, **arguments: Any) -> HttpResponse:
+        return view(request, operator, pk, **arguments) if request.method == "POST" else redirect("desk:player", pk)
+
+    return posted
 
 
 def players_for(operator: User) -> QuerySet[User]:

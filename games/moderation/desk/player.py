@@ -1,7 +1,9 @@
 """One player's page: the open reports and cases with their evidence, and everything that can be done."""
 
+from collections import Counter
 from typing import Any
 
+from django.db.models import F, Sum
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
@@ -52,8 +54,16 @@ def _evidence(case: Case) -> dict[str, Any]:
     accounts, matches = case.evidence["accounts"], case.evidence["matches"]
     return {
         "case": case,
-        "accounts": User.objects.filter(pk__in=accounts[:MOST_EVIDENCE]).order_by("date_joined"),
+        "accounts": _with_matches(accounts[:MOST_EVIDENCE], matches),
         "more_accounts": max(0, len(accounts) - MOST_EVIDENCE),
         "matches": describe(Match.objects.filter(pk__in=sorted(matches)[-MOST_EVIDENCE:]).order_by("-pk")),
         "more_matches": max(0, len(matches) - MOST_EVIDENCE),
     }
+
+
+def _with_matches(user_ids: list[int], match_ids: list[int]) -> list[tuple[User, int, int]]:
+    """Each account, with how many of the case's matches it played, and how many rated matches in all."""
+    in_case = Counter(Seat.objects.filter(match__in=match_ids).values_list("user", flat=True))
+    people = User.objects.filter(pk__in=user_ids).order_by("date_joined")
+    totals = people.annotate(total=Sum(F("ratings__matches") + F("ratings__voided"), default=0))
+    return [(person, in_case[person.pk], person.total) for person in totals]

@@ -13,7 +13,7 @@ from django.utils.translation import gettext, ngettext
 
 from accounts.models import User
 from games.engine.errors import N_
-from games.models import Match, RatingChange
+from games.models import Match, Rating, RatingChange
 from games.moderation import voiding
 from games.services.refusals import NotAllowedError
 
@@ -46,6 +46,8 @@ def void_all(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
     matches = voiding.voidable().filter(seats__user=player)
     _refuse_own(operator, matches)
     form = ReasonForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and any(shown < matches.count() for shown in ids_in(request.POST, "count")):
+        form.add_error("reason", gettext("More matches have ended since. Check the list, and confirm again."))
     if form.is_valid():
         _say_done(request, voiding.void_all(operator, player, form.cleaned_data["reason"], timezone.now()))
         return redirect(back)
@@ -63,7 +65,8 @@ def _confirm(
 ) -> HttpResponse:
     changes = RatingChange.objects.filter(match__in=matches).values_list("user", "pool")
     refunds = sorted(changes.annotate(refund=Sum(F("before") - F("after"))), key=lambda row: -abs(row[2]))
-    people = User.objects.in_bulk([user_id for user_id, _, _ in refunds[:MOST_EFFECTS]])
+    listed = Rating.objects.filter(user__in=[user_id for user_id, _, _ in refunds[:MOST_EFFECTS]])
+    ratings = {(rating.user_id, rating.pool): rating for rating in listed.select_related("user")}
     return draw(
         request,
         "void",
@@ -72,10 +75,15 @@ def _confirm(
         form=form,
         back=back,
         count=matches.count(),
-        effects=[(people[user_id], pool, refund) for user_id, pool, refund in refunds[:MOST_EFFECTS]],
+        effects=[_effect(ratings[user_id, pool], refund) for user_id, pool, refund in refunds[:MOST_EFFECTS]],
         more_effects=max(0, len(refunds) - MOST_EFFECTS),
         **subject,
     )
+
+
+def _effect(rating: Rating, refund: float) -> tuple[User, str, int]:
+    """Rounded as the player's profile will show it."""
+    return rating.user, rating.pool, round(rating.value + refund) - round(rating.value)
 
 
 def _say_done(request: HttpRequest, count: int) -> None:

@@ -22,7 +22,7 @@ def _will_be_read(request: HttpRequest) -> bool:
 def messages_from_operator(context: template.Context) -> str:
     """Each is shown once. A ban, or a name that must be changed, is shown on every page."""
     request = context.get("request")
-    if not isinstance(request, HttpRequest) or not _will_be_read(request) or context.get("page_is_the_ban"):
+    if not isinstance(request, HttpRequest) or not _will_be_read(request):
         return ""
     user = request.user
     if isinstance(user, User):

@@ -72,7 +72,7 @@ def report_at_table(request: HttpRequest, code: str) -> HttpResponse:
     check_may_watch(match, request.user.pk)
     seats = match.seats.select_related("user").order_by("index")
     people = [seat.user for seat in seats if seat.user and seat.user != request.user and not seat.user.deleted_at]
-    back = match.get_absolute_url()
+    back = reverse("review", args=[code]) if "review" in request.GET else match.get_absolute_url()
     if not people:
         return refuse(request, gettext("There is no other person at this table to report."), HTTPStatus.CONFLICT, back)
     return _report(request, people, match, back)
@@ -101,4 +101,4 @@ def _report(request: HttpRequest, people: list[User], match: Match | None, back:
         file_report(request.user, player_id, fields["reason"], fields["text"], match_id, timezone.now())
     except RefusedError as refusal:
         return refused(refusal.status, naming.error_text(refusal))
-    return redirect(f"{request.path}?sent")
+    return redirect(request.path + ("?sent&review" if "review" in request.GET else "?sent"))
