@@ -171,6 +171,6 @@ class RatingChangeAdmin(LargeTable):
             Q(user__in=_players_named(search_term)) | Q(match__in=_matches_coded(search_term))
         ), False
 
-    @admin.display(description=_("Change"))
+    @admin.display(description=_("rating change"))
     def change(self, change: RatingChange) -> str:
         return f"\u2066{change.before:.1f} → {change.after:.1f} ({change})\u2069"

@@ -33,7 +33,8 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
     # A deletion does both through its hook, in lock order.
     if not instance.deleted_at:
         if not instance.is_active:
-            _leave_tables(instance)
+            # Matches in play wait for the clock, since the operator may undo it.
+            _leave_tables(instance, resigning=False)
         _hide_or_show_ratings(instance)
 
 
@@ -43,11 +44,17 @@ def signed_out(user: User | None, request: HttpRequest, **_: Any) -> None:
         # Django ends the session only after this signal, which would be too late for the sockets' check.
         request.session.delete()
         announce(SessionsChanged(user.pk))
+        if user.is_guest:
+            # A guest has no way back in, so nobody should wait for their clock.
+            _leave_for_good(user)
 
 
 @account_deleted.subscribe(Locks.MATCHES)
-def _leave_tables(user: User) -> None:
-    """A deleted player resigns. A deactivated one's matches wait for the clock, since the operator may undo it."""
+def _leave_for_good(user: User) -> None:
+    _leave_tables(user, resigning=True)
+
+
+def _leave_tables(user: User, resigning: bool) -> None:
     Seek.objects.filter(user=user).delete()
     seats = Seat.objects.filter(user=user, ended_at=None).order_by("match")
     for match_id, status in seats.values_list("match", "match__status"):
@@ -55,7 +62,7 @@ def _leave_tables(user: User) -> None:
         with suppress(RefusedError, UnknownRulesError):
             if status == Status.WAITING:
                 stand_up(match_id, user.pk)
-            elif user.deleted_at:
+            elif resigning:
                 resign(match_id, user.pk)
 
 

@@ -87,3 +87,27 @@ def test_a_chosen_avatar_shows_on_the_profile_and_at_the_table(visit):
     for path in (f"/u/{visitor.name}/", visitor.player.make_table(opponents="easy")):
         page.goto(path)
         expect(page.locator('.portrait use[href$="#hoopoe"]')).to_have_count(1)
+
+
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS])
+def test_nothing_covers_a_guests_answer_to_a_rematch(visit, server, size):
+    host, page = Player(server, unique("hala")), visit("ar", size).page
+    path = host.make_table()
+    with host.connect(path) as seat:
+        seat.send(seed="0" * 32)
+        page.goto(path)
+        tap(page, PLAY)
+        seat.until(lambda table: table.status == "playing")
+        host.post(path + "resign/")
+    host.post(path + "rematch/")
+    expect(page.locator("#rematch-offer")).to_be_visible()
+    button, suggestion = (page.locator(part).bounding_box() for part in ("#rematch", "#suggestion"))
+    assert button["y"] + button["height"] <= min(suggestion["y"], size[1])
+
+
+def test_someone_who_was_too_slow_for_the_last_seat_is_told(visit, server):
+    path, page = Player(server, unique("hala")).make_table(), visit().page
+    page.goto(path)
+    page.locator("#room[data-connected]").wait_for()
+    Player(server, unique("omar")).post(path + "join/")
+    expect(page.locator("#notice")).to_contain_text("Someone else took the last seat")

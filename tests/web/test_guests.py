@@ -169,3 +169,23 @@ def test_guests_who_never_return_are_cleared_and_their_opponents_keep_their_hist
     assert Seat.objects.filter(match=table.id).count() == 2 and not audit_career(mona.pk)
     assert "Former player" in client.get(path_of(table) + "review/").text
     assert not client.get("/").wsgi_request.user.is_authenticated
+
+
+def test_a_refused_name_comes_back_in_a_form_that_takes_the_same_seat(client, mona):
+    table = seated(mona, players=4)
+    refused = client.post(path_of(table) + "join/", {"guest": "on", "name": "Dr. Ali", "seat": 2})
+    form = LexborHTMLParser(refused.text).css_first("main form")
+    fields = {field.attributes["name"]: field.attributes["value"] for field in form.css("input")}
+    assert fields["name"] == "Dr. Ali" and "Use only" in form.css_first("[role=alert]").text()
+    assert client.post(path_of(table) + "join/", fields | {"name": "Dr Ali"}).url == path_of(table)
+    assert Seat.objects.get(index=2).user.guest_name == "Dr Ali"
+
+
+def test_a_guest_who_signs_out_is_asked_first_and_leaves_nobody_waiting(client, mona):
+    table = seated(mona)
+    deal(table, mona, guest_at(client, table))
+    assert not LexborHTMLParser(client.get("/accounts/settings/").text).css('form[action="/accounts/logout/"]')
+    assert "you will resign" in client.get("/accounts/logout/").text
+    assert Match.objects.get().status == "playing"
+    client.post("/accounts/logout/")
+    assert Match.objects.get().end_reason == "resigned"

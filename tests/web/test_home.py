@@ -88,3 +88,11 @@ def test_the_qr_code_holds_the_public_link(client, mona, settings):
     expected = segno.make_qr(settings.PUBLIC_URL + path, error="L").svg_inline()
     assert expected.split(' d="')[1].split('"')[0] in client.get(path + "qr.svg").text
     assert client.get("/m/nosuchtable/qr.svg").status_code == 404
+
+
+def test_the_queue_for_partners_says_how_many_have_gathered(client, mona, sami, hala):
+    said = []
+    for user in (mona, sami, hala):
+        client.force_login(user)
+        said.append(LexborHTMLParser(client.post("/play/quick/", {"teams": "on"}).text).css_first("#gathered").text())
+    assert said == [f"Players here: {count} of 4" for count in (1, 2, 3)]

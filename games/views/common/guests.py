@@ -9,15 +9,17 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.shortcuts import render
 
 from accounts.guests import make_guest
+from accounts.names import LONGEST_TYPED
 from accounts.rates import NEW_GUESTS
 from basra_site.web import limits
 from basra_site.web.too_many import network_of, too_many
 
 from .actions import Handler
-from .refusals import refuse
+
+_NOT_REPEATED = ("name", "csrfmiddlewaretoken", "once")
 
 
 def open_to_visitors(view: Handler) -> Handler:
@@ -33,8 +35,7 @@ def open_to_visitors(view: Handler) -> Handler:
             try:
                 guest = request.user = make_guest(request, request.POST.get("name", ""))
             except ValidationError as error:
-                back = reverse("table", args=[arguments["code"]]) if "code" in arguments else reverse("lobby")
-                return refuse(request, " ".join(error.messages), HTTPStatus.BAD_REQUEST, back)
+                return _ask_again(request, error)
             response = view(request, **arguments)
             if response.status_code in (HTTPStatus.FOUND, HTTPStatus.NO_CONTENT):
                 auth.login(request, guest)
@@ -44,3 +45,13 @@ def open_to_visitors(view: Handler) -> Handler:
         return response
 
     return admitting
+
+
+def _ask_again(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    """A form that repeats the request with another name."""
+    context = {
+        "errors": error.messages,
+        "name": request.POST["name"][:LONGEST_TYPED],
+        "fields": [(key, value) for key, value in request.POST.items() if key not in _NOT_REPEATED],
+    }
+    return render(request, "table/guest_name.html", context, status=HTTPStatus.BAD_REQUEST)

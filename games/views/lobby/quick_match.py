@@ -59,6 +59,7 @@ def _progress(seek: Seek) -> HttpResponse:
         takes_anyone=waited >= service.TIME_TO_ACCEPT_ANYONE,
         offer_bot=waited >= BOT_OFFERED_AFTER,
         seekers=waiting,
+        gathered=seek.teams and min(1 + len(seekers.candidates(seek, now)), seekers.players_needed(seek)),
     )
     return HttpResponse(progress)
 

@@ -1,0 +1,15 @@
+// Tells someone who was offered a seat that it has gone.
+
+import { toast } from "../site/notices.js";
+import { table } from "./dom.js";
+
+let wasOffered = false;
+
+export function shown() {
+  const { dataset } = table();
+  const isOutside = !("ownSeat" in dataset) && ["waiting", "playing"].includes(dataset.status);
+  if (wasOffered && isOutside && !("hasRoom" in dataset)) toast(document.querySelector(".invited").dataset.taken);
+  wasOffered = isOutside && "hasRoom" in dataset;
+}
+
+export const start = shown;
