@@ -3,9 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 
 # Tests with these markers have targets of their own.
-NOT_SEPARATE := not lowest and not other_browsers
+NOT_SEPARATE := not lowest and not other_browsers and not screens
 
-.PHONY: run test test-postgres test-ops test-lowest test-browsers check bench crash-trial
+.PHONY: run test test-screens test-postgres test-ops test-lowest test-browsers check bench crash-trial
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
@@ -13,6 +13,9 @@ run: $(VENV)/run.installed
 
 test: $(VENV)/dev.installed
 	$(BIN)/pytest -n 2 --dist loadfile -m "not cluster and not slow and $(NOT_SEPARATE)" $(ARGS)
+
+test-screens: $(VENV)/dev.installed
+	$(BIN)/pytest -n 2 --dist loadfile tests/browser -m screens $(ARGS)
 
 # These three start PostgreSQL, Redis and nginx of their own, so those must be installed.
 test-postgres: $(VENV)/dev.installed

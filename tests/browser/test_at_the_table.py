@@ -11,7 +11,7 @@ from tests.browser.visitor import DESKTOP, PHONE
 from tests.players import Player, unique
 from tests.server import Server
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from tests.long_records import long_record
 from tests.players import PASSWORD, Player, play_out, unique
 from tests.server import wait_until
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def forgive_failed_requests(visitor):

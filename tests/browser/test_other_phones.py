@@ -9,7 +9,7 @@ from tests.browser.rigged import BASRA_WITH_THE_NINE, open_table, rigged_match
 from tests.browser.visitor import PHONE
 from tests.players import Player, play_out, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 # What is cut off, covered or too small, even after scrolling to it.
 _OUT_OF_REACH = """(selector) => [...document.querySelectorAll(selector)].filter((one) => {

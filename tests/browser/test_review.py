@@ -11,7 +11,7 @@ from tests.browser.review_screens import layout_faults, make_old
 from tests.browser.visitor import PHONE
 from tests.players import PASSWORD, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
 
 OWN_SEED, OTHER_SEED = f"{1:032x}", "f" * 32

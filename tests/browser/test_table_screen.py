@@ -8,7 +8,7 @@ from tests.browser.rigged import open_table, rigged_match
 from tests.browser.visitor import DESKTOP, PHONE, SIDEWAYS
 from tests.players import Player, play_out, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 # Twelve on the floor beside a full hand takes a freak of a deal, so the floor's own cards are repeated.
 _CROWD_THE_FLOOR = """() => {
