@@ -67,6 +67,21 @@ def test_the_first_page_of_a_board_counts_nothing(client, db, path):
     assert not [query for query in made if "COUNT" in query["sql"]]
 
 
+@pytest.mark.parametrize("path", ["/leaderboard/", "/leaderboard/winners/"])
+def test_past_winners_read_only_their_own_ratings(client, db, path):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL plans by statistics, which an empty database lacks")
+    with CaptureQueriesContext(connection) as made:
+        client.get(path)
+    (query,) = [query["sql"] for query in made if "games_monthresult" in query["sql"]]
+
+    plan = [step[-1] for step in connection.connection.execute(f"EXPLAIN QUERY PLAN {query}")]
+
+    ratings = [step for step in plan if " games_rating " in f"{step} " or " U0 " in f"{step} "]
+    assert ratings and all("rowid=?" in step for step in ratings), plan
+
+
+@pytest.mark.slow
 def test_the_benchmark_still_builds_its_sites_and_reads_every_page():
     command = [sys.executable, "-m", "tests.benchmarks.pages", "--scale", "0.05", "--runs", "1"]
 

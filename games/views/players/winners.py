@@ -4,10 +4,10 @@ from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Window
+from django.db.models import Exists, OuterRef, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from games.models import MonthResult
+from games.models import MonthResult, Rating
 from games.models.rating import LEAST_GAIN
 
 PLACES = 3
@@ -25,7 +25,9 @@ class Podium(NamedTuple):
 
 
 def _results(pool: str) -> QuerySet[MonthResult]:
-    return MonthResult.objects.filter(rating__pool=pool, rating__hidden=False, gain__gt=LEAST_GAIN)
+    # With a join, SQLite would start from the ratings and read all of the pool's.
+    listed = Rating.objects.filter(pk=OuterRef("rating"), pool=pool, hidden=False)
+    return MonthResult.objects.filter(Exists(listed), gain__gt=LEAST_GAIN)
 
 
 def podiums(pool: str) -> list[Podium]:
