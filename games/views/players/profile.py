@@ -18,7 +18,7 @@ from .paging import page_holding, page_number, read_page
 from .people import player_named, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
-REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 50
+REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 20
 
 
 class RatingCard(NamedTuple):
