@@ -92,6 +92,7 @@ class Site:
     def measure(self, row):
         """Milliseconds, and the number of queries."""
         from django.utils import timezone
+
         from games.services.matches.sql import due_matches
 
         queries = []
