@@ -46,19 +46,34 @@ def forecast_lead(position: Position, forecast: Forecast) -> float:
     return ours - (sum(position.points) - ours) / rivals + forecast.ours - forecast.theirs + position.stake * most
 
 
+def forecast_totals(position: Position, forecast: Forecast) -> list[float]:
+    """The points that each side is expected to end the round with."""
+    totals, shares = _before_most_cards(position, forecast), _most_cards_chances(position, forecast)
+    return [total + position.stake * share for total, share in zip(totals, shares, strict=True)]
+
+
+def _before_most_cards(position: Position, forecast: Forecast) -> list[float]:
+    totals = [points + forecast.theirs for points in position.points]
+    totals[position.side] = position.points[position.side] + forecast.ours
+    return totals
+
+
+def _most_cards_chances(position: Position, forecast: Forecast) -> list[float]:
+    # Among several rivals, each card in hand raises the odds of being the one with most.
+    odds = [0 if rival == position.side else 1.4**cards for rival, cards in enumerate(position.cards)]
+    shares = [forecast.most_theirs * each / sum(odds) for each in odds]
+    shares[position.side] = forecast.most_ours
+    return shares
+
+
 def forecast_chance(position: Position, forecast: Forecast, side: int) -> float:
     """A side's chance of the match, over each way that most cards may go."""
-    rules, us = position.rules, position.side
-    totals = [points + forecast.theirs for points in position.points]
-    totals[us] = position.points[us] + forecast.ours
+    rules, totals = position.rules, _before_most_cards(position, forecast)
     doubt = ROUND_SHAPE[rules.preset.name][1] * sqrt(position.cards_to_play / 48)
     if not position.stake:
         return win_chance(rules, totals, side, doubt)
 
-    # Among several rivals, each card in hand raises the odds of being the one with most.
-    odds = [0 if rival == us else 1.4**cards for rival, cards in enumerate(position.cards)]
-    shares = [forecast.most_theirs * each / sum(odds) for each in odds]
-    shares[us] = forecast.most_ours
+    shares = _most_cards_chances(position, forecast)
     tie = max(0, 1 - sum(shares))
     chance = tie * win_chance(rules, totals, side, doubt)
     for winner, share in enumerate(shares):

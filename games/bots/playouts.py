@@ -14,13 +14,13 @@ def hard(position: Position, rng: Random, samples: int = SAMPLES) -> Option:
     options = position.options()
     totals = dict.fromkeys(options, 0.0)
     for _ in range(samples):
-        hands, next_hand = _deal(position, rng)
+        hands, next_hand = sample_deal(position, rng)
         for option in options:
             totals[option] += play_out(position, option, hands, next_hand)
     return max(options, key=totals.__getitem__)
 
 
-def _deal(position: Position, rng: Random) -> tuple[list[Hand], Hand]:
+def sample_deal(position: Position, rng: Random) -> tuple[list[Hand], Hand]:
     """Every seat's hand, and the one that the leader is dealt next."""
     pool = position.unseen_kinds()
     rng.shuffle(pool)

@@ -30,6 +30,12 @@ def _miss_rate(option: Option) -> float:
 
 def medium(position: Position) -> Option:
     """Maximise the immediate gain minus the next player's expected reply, estimated from the unseen cards."""
+    options = position.options()
+    values = careful_values(position, options)
+    return options[values.index(max(values))]
+
+
+def careful_values(position: Position, options: list[Option]) -> list[float]:
     next_seat = position.others[0]
     reply_hand_size = position.hand_sizes[next_seat] or min(position.stock_size, position.rules.preset.hand_size)
     turns_left = len(position.hand) - 1
@@ -41,7 +47,7 @@ def medium(position: Position) -> Option:
             gain -= PATIENCE * card * turns_left
         return gain - REPLY_WEIGHT * expected_reply(position.floors[option.after], position.unseen, reply_hand_size)
 
-    return max(position.options(), key=value)
+    return [value(option) for option in options]
 
 
 def expected_reply(floor: Floor, unseen: list[int], hand_size: int) -> float:

@@ -38,7 +38,7 @@ def just_laid(plays: tuple[Play, ...]) -> bool:
     return bool(plays) and not plays[-1].takes
 
 
-def _deal_hands(rules: Rules, leader: int, stock: Cards) -> tuple[tuple[Cards, ...], Cards]:
+def deal_hands(rules: Rules, leader: int, stock: Cards) -> tuple[tuple[Cards, ...], Cards]:
     dealt = rules.players * rules.preset.hand_size
     hands = tuple(
         in_order(stock[(seat - leader) % rules.players : dealt : rules.players]) for seat in range(rules.players)
@@ -61,7 +61,7 @@ class Round:
     @classmethod
     def dealt(cls, rules: Rules, number: int, deck: Cards) -> "Round":
         leader = number % rules.players
-        hands, stock = _deal_hands(rules, leader, deck)
+        hands, stock = deal_hands(rules, leader, deck)
         floor: Cards = ()
         buried: Cards = ()
         while len(floor) < OPENING_FLOOR:
@@ -88,7 +88,7 @@ class Round:
         hands = (*self.hands[:seat], hand, *self.hands[seat + 1 :])
         stock, deal, first_candidate = self.stock, self.deal, seat + 1
         if stock and not any(hands):
-            hands, stock = _deal_hands(rules, self.leader, stock)
+            hands, stock = deal_hands(rules, self.leader, stock)
             deal, first_candidate = deal + 1, self.leader
         in_turn = ((first_candidate + step) % rules.players for step in range(rules.players))
         turn = next((candidate for candidate in in_turn if hands[candidate]), None)

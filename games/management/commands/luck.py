@@ -1,0 +1,38 @@
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from games.bots.luck.deals import MatchLuck, luck_of_deals, total_luck
+from games.engine.basra import Basra
+from games.engine.errors import RulesError
+from games.engine.replay import Replay
+from games.management.record_files import RecordsCommand, counted, side_rows
+
+
+class Command(RecordsCommand):
+    help = "Say how much of each side's lead came from the cards, and how much from play."
+
+    def figures(self, played: Replay) -> dict[str, Any]:
+        total = _luck(played)
+        return {"lead": [int(lead) if lead.is_integer() else lead for lead in total.lead], "luck": total.luck}
+
+    def report(self, label: str, played: Replay) -> Iterator[str]:
+        total, game = _luck(played), played.game
+        assert isinstance(game, Basra)
+        if not game.finished_rounds:
+            yield f"{label}: no round is finished, so there is no luck to measure."
+            return
+        yield f"{label}: {counted(len(game.finished_rounds), 'finished round')}"
+        play = [lead - luck for lead, luck in zip(total.lead, total.luck, strict=True)]
+        figures = {"Lead": total.lead, "Luck": total.luck, "Play": play}
+        columns: dict[str, Sequence[object]] = {
+            f"{title:>7}": [f"{each:+.1f}" for each in values] for title, values in figures.items()
+        }
+        yield from side_rows(played.record, columns, range(game.rules.sides))
+        yield f"Luck and play are rough: give or take at least {counted(total.roughness, 'point')}."
+
+
+def _luck(played: Replay) -> MatchLuck:
+    positions = [game for game in played.positions if isinstance(game, Basra)]
+    if not positions:
+        raise RulesError("Daq Arba' has no choices and no points, so all of it is luck")
+    return total_luck(positions[-1].banked_points, luck_of_deals(positions))
