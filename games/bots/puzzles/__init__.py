@@ -1,0 +1,1 @@
+"""Finds and solves puzzles. docs/learning.md has the method."""

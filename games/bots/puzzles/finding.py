@@ -1,0 +1,125 @@
+"""Looks through bots' rounds for positions in which one move is surely far better than the rest."""
+
+from collections.abc import Iterator
+from itertools import cycle
+from math import sqrt
+from random import Random
+from statistics import fmean, stdev
+from typing import Any, NamedTuple
+
+from games.bots.analysis import NOISE_MARGIN, grade_all
+from games.bots.beliefs import Beliefs
+from games.bots.floors import Option
+from games.bots.levels import choose, dice
+from games.bots.model import model_for
+from games.bots.outlook import forecast_lead
+from games.bots.playouts import play_out, sample_deal
+from games.bots.position import Position
+from games.bots.search import Search
+from games.engine.basra import Basra
+from games.engine.cards import Cards
+from games.engine.observation import Observation
+from games.engine.record import Record, RecordedRound
+from games.engine.rules import Rules
+
+from .solving import Solution, solve
+
+RULES = Rules.of("classic")
+LEAST_MARGIN = 3
+# With fewer moves to choose from, a guess would solve it too often.
+LEAST_CHOICES = 3
+PLAY_OUTS = 400
+
+
+class Kind(NamedTuple):
+    exact: bool
+    # Whether the largest immediate gain must be wrong.
+    trap: bool
+
+
+_EXACT, _TRAP, _ANY = Kind(True, True), Kind(False, True), Kind(False, False)
+# However many are made in this order, at least half are exact and at least two thirds are traps.
+ORDER = (_EXACT, _TRAP, _EXACT, _ANY, _EXACT, _ANY)
+
+
+class Found(NamedTuple):
+    record: Record
+    solution: Solution
+    margin: float
+    # A first guess at its puzzle rating.
+    rating: int
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"record": self.record.as_dict(), "margin": self.margin, "rating": self.rating, **self.solution}
+
+
+def find_puzzles(seed: int) -> Iterator[Found]:
+    """An endless series that depends only on the seed. No two come from one round."""
+    rng = Random(f"puzzles|{seed}")
+    for kind in cycle(ORDER):
+        while not (found := _search_round(rng, kind)):
+            pass
+        yield found
+
+
+def _search_round(rng: Random, kind: Kind) -> Found | None:
+    deck = tuple(rng.sample(RULES.fresh_deck(), len(RULES.fresh_deck())))
+    games = [Basra.start(RULES, deck)]
+    while (game := games[-1]).turn is not None:
+        games.append(game.play(choose("medium", game.observe(game.turn))))
+    for game in rng.sample(games[:-1], len(games) - 1):
+        if (not game.round.stock) == kind.exact and _is_puzzle(game.observe(game.turn), kind):
+            return _found(deck, game)
+    return None
+
+
+def _is_puzzle(view: Observation, kind: Kind) -> bool:
+    position = Position.of(view)
+    if len(view.hand) < LEAST_CHOICES or len(position.options()) < LEAST_CHOICES:
+        return False
+    if not kind.exact and not _looks_promising(view, position, kind):
+        return False
+    best, *others = grade_all(view)
+    option = position.floors.option(position.floor, *best.move)
+    if (kind.trap and not _is_trap(position, option)) or min(each.severity for each in others) < LEAST_MARGIN:
+        return False
+    return kind.exact or _play_outs_agree(view, position, option)
+
+
+def _is_trap(position: Position, best: Option) -> bool:
+    return best.worth < max(option.worth for option in position.options())
+
+
+def _looks_promising(view: Observation, position: Position, kind: Kind) -> bool:
+    """The network's first look costs a hundredth of the search, and rules most positions out."""
+    model = model_for(view.rules)
+    values = Search(model, position, Beliefs.of(view, position.floors, model.habits), forecast_lead).impressions
+    best, second, *_ = sorted(values, key=values.__getitem__, reverse=True)
+    return values[best] - values[second] >= LEAST_MARGIN and (not kind.trap or _is_trap(position, best))
+
+
+def _play_outs_agree(view: Observation, position: Position, best: Option) -> bool:
+    """A second opinion that uses neither the network nor its beliefs about the other hand."""
+    rng = dice(view, 0)
+    deals = [sample_deal(position, rng) for _ in range(PLAY_OUTS)]
+    values = {option: [play_out(position, option, *deal) for deal in deals] for option in position.options()}
+    ours = values.pop(best)
+    for theirs in values.values():
+        gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
+        if fmean(gaps) - NOISE_MARGIN * stdev(gaps) / sqrt(PLAY_OUTS) < LEAST_MARGIN:
+            return False
+    return True
+
+
+def _found(deck: Cards, game: Basra) -> Found:
+    solution = solve(game)
+    margin = sorted(solution["losses"].values())[1]
+    record = Record(RULES, (RecordedRound(deck, tuple(play.move for play in game.round.plays)),))
+    rating = _first_rating(game.observe(game.turn), solution)
+    return Found(record, solution, round(margin) if solution["exact"] else round(margin, 1), rating)
+
+
+def _first_rating(view: Observation, solution: Solution) -> int:
+    """Higher with more cards to think about, and for each kind of simple player who misses it."""
+    misses = sum(str(choose(level, view)) != solution["best"] for level in ("easy", "medium", "hard"))
+    return 900 + 200 * misses + 100 * (len(view.hand) - LEAST_CHOICES) + 100 * solution["exact"]

@@ -1,0 +1,51 @@
+"""What each move of a position is worth, and how play goes on after the best."""
+
+from typing import TypedDict
+
+from games.bots.analysis import grade_all
+from games.bots.endgame import Endgame
+from games.bots.levels import choose
+from games.bots.position import Position
+from games.engine.basra import Basra
+from games.engine.moves import Move
+
+
+class Solution(TypedDict):
+    best: str
+    # Whether it is a duel's last deal, in which nothing is sampled.
+    exact: bool
+    # For every legal move, the points of lead that it gives up against the best.
+    losses: dict[str, float]
+    # The moves that solve it: the best, and any that the review would not fault.
+    accepted: list[str]
+    # From the best move to the end of the deal.
+    line: list[str]
+
+
+def solve(game: Basra) -> Solution:
+    """For the seat to play. The moves are judged on its own view; only the line uses the other hands."""
+    view = game.observe(game.turn)
+    grades = grade_all(view)
+    return Solution(
+        best=str(grades[0].move),
+        exact=Position.of(view).is_open,
+        losses={str(grade.move): grade.loss for grade in grades},
+        accepted=[str(grade.move) for grade in grades if not grade.is_fault],
+        line=[str(move) for move in _line(game, grades[0].move)],
+    )
+
+
+def _line(game: Basra, first: Move) -> list[Move]:
+    moves, deal = [first], game.round.deal
+    while (game := game.play(moves[-1])).turn is not None and game.round.deal == deal:
+        moves.append(_best_move(game))
+    return moves
+
+
+def _best_move(game: Basra) -> Move:
+    view = game.observe(game.turn)
+    position = Position.of(view)
+    if position.is_open:
+        # The expert plays for the match, and a puzzle is about the round's points.
+        return position.moves(view)[Endgame(position).best(position.options())]
+    return choose("expert", view)
