@@ -5,7 +5,7 @@ from .upload import Upload
 
 
 class Analysis(models.Model):
-    """The grades of one ended match or one upload, made a few moves at a time."""
+    """The grades and the luck of one ended match or one upload, worked out a few moves at a time."""
 
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
     upload = models.OneToOneField(Upload, models.CASCADE, null=True, related_name="+")
@@ -17,6 +17,9 @@ class Analysis(models.Model):
     graded = models.PositiveIntegerField(default=0)
     grades = models.JSONField(default=list)
     chances = models.JSONField(default=list)
+    # The luck of each deal before the move `luck_until`, which is behind `graded` only in an older analysis.
+    luck = models.JSONField(default=list)
+    luck_until = models.PositiveIntegerField(default=0)
     # What it says of the whole match, once it is done. Its rounds are stored in the same transaction.
     summary = models.JSONField(null=True)
     # When a process may take the next moves; in the future while one holds the lease. None once done or given up.
@@ -44,6 +47,14 @@ class Analysis(models.Model):
     @property
     def has_failed(self) -> bool:
         return self.due_at is None and not self.is_done
+
+    @property
+    def has_luck(self) -> bool:
+        return self.luck_until == self.moves
+
+    @property
+    def is_running(self) -> bool:
+        return self.due_at is not None
 
 
 class AnalysedRound(models.Model):

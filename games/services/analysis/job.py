@@ -1,11 +1,13 @@
 """The piece of an analysis that a worker process does. It imports no Django."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from games.bots.analysis import grade
 from games.bots.chances import Chances, match_chances
+from games.bots.luck.deals import DealLuck, luck_of_deals
 from games.engine.basra import Basra
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
@@ -18,6 +20,8 @@ class Graded(NamedTuple):
     grades: list[dict[str, Any]]
     # After each of those moves; the first job's begin with the position before any move.
     chances: list[Chances]
+    # Of the deals that came just before any of those moves.
+    luck: Sequence[DealLuck] = ()
 
 
 @lru_cache(maxsize=4)
@@ -32,4 +36,5 @@ def grade_next(record: str, start: int) -> Graded:
         for before, after in pairwise(positions)
         if after.last
     ]
-    return Graded(grades, match_chances(positions)[1 if start else 0 :])
+    luck = luck_of_deals(_positions(record), range(start, start + len(grades)))
+    return Graded(grades, match_chances(positions)[1 if start else 0 :], luck)

@@ -1,7 +1,6 @@
 """Analyses: asking for one, and sharing out its moves among the server processes."""
 
 import threading
-from concurrent.futures import BrokenExecutor
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -49,7 +48,10 @@ def find(source: Match | Upload) -> Analysis | None:
 
 
 def request(source: Match | Upload, record: Record) -> None:
-    """Queue an analysis, unless one is done or under way. One that was given up goes on from where it stopped."""
+    """Queue an analysis, unless one is done or under way.
+
+    One that was given up goes on from where it stopped. One that has no luck keeps its grades and gains it.
+    """
     assert can_analyse(record) and (isinstance(source, Upload) or source.has_ended)
     now = timezone.now()
     fresh = {
@@ -61,7 +63,8 @@ def request(source: Match | Upload, record: Record) -> None:
     with transaction.atomic():
         stored = Analysis.objects.filter(**_of(source))
         stored.exclude(version=VERSION).delete()
-        stored.filter(due_at=None, graded__lt=F("moves")).update(due_at=now, failures_in_a_row=0)
+        stopped = stored.filter(due_at=None, luck_until__lt=F("moves"))
+        stopped.update(due_at=now, failures_in_a_row=0, record=fresh["record"])
         Analysis.objects.get_or_create(**_of(source), defaults=fresh)
         transaction.on_commit(requested.set)
 
@@ -69,41 +72,37 @@ def request(source: Match | Upload, record: Record) -> None:
 def claim(now: datetime) -> Claim | None:
     """Lease the analysis that has waited longest, so that several advance in turn and a long one holds up none."""
     due = Analysis.objects.filter(due_at__lte=now, version=VERSION)
-    while found := due.order_by("due_at").values_list("pk", "record", "graded").first():
-        if due.filter(pk=found[0], graded=found[2]).update(due_at=now + LEASE):
+    while found := due.order_by("due_at").values_list("pk", "record", "luck_until").first():
+        if due.filter(pk=found[0], luck_until=found[2]).update(due_at=now + LEASE):
             return Claim(*found)
     return None
 
 
 def save(claimed: Claim, result: Graded, now: datetime) -> None:
     """Grades are repeatable, so whoever brings these moves first is right, and a late copy is dropped."""
-    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, graded=claimed.start)
+    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, luck_until=claimed.start)
     if analysis := unchanged.first():
-        graded = claimed.start + len(result.grades)
+        reached = claimed.start + len(result.grades)
+        first_chance = claimed.start + 1 if claimed.start else 0
         stored = unchanged.update(
-            graded=graded,
-            grades=analysis.grades + result.grades,
-            chances=analysis.chances + result.chances,
+            graded=max(analysis.graded, reached),
+            grades=analysis.grades + result.grades[analysis.graded - claimed.start :],
+            chances=analysis.chances + result.chances[len(analysis.chances) - first_chance :],
+            luck=[*analysis.luck, *result.luck],
+            luck_until=reached,
             failures_in_a_row=0,
-            **({"due_at": None, "record": ""} if graded == analysis.moves else {"due_at": now}),
+            **({"due_at": None, "record": ""} if reached == analysis.moves else {"due_at": now}),
         )
-        if stored and graded == analysis.moves and (source := analysis.match or analysis.upload):
+        if stored and reached == analysis.moves and (source := analysis.match or analysis.upload):
             results.file(analysis, course_of(source))
 
 
 def note_failure(claimed: Claim, now: datetime) -> None:
-    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, graded=claimed.start)
+    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, luck_until=claimed.start)
     unchanged.update(failures_in_a_row=F("failures_in_a_row") + 1, due_at=now)
     unchanged.filter(failures_in_a_row__gte=MOST_FAILURES).update(due_at=None)
 
 
 def grade_now(view: Observation, move: Move) -> Grade | None:
     """Grade one move while the player waits; None if the workers are too busy with live bots, or crashed."""
-    if workers.backlog > 2 * workers.size:
-        return None
-    job = workers.submit(grade, view, move)
-    try:
-        return job.result(LONGEST_TRY_SECONDS)
-    except (TimeoutError, BrokenExecutor):
-        job.cancel()
-        return None
+    return workers.run_if_free(grade, view, move, seconds=LONGEST_TRY_SECONDS)

@@ -23,9 +23,9 @@ class Results(NamedTuple):
 
 def file(analysis: Analysis, course: Course) -> None:
     """Store a finished analysis's summary and its rounds."""
-    analysis.refresh_from_db(fields=["grades", "chances"])
+    analysis.refresh_from_db(fields=["grades", "chances", "luck", "luck_until"])
     grades, chances = analysis.grades, _without_leavers(course, analysis.chances)
-    analysis.summary = summarise(course, grades, chances)
+    analysis.summary = summarise(course, grades, chances, analysis.luck if analysis.has_luck else None)
     rounds = [
         AnalysedRound(analysis=analysis, number=number, grades=grades[start:end], chances=chances[start : end + 1])
         for number, (start, end) in enumerate(pairwise(course.timeline.starts))
@@ -72,7 +72,12 @@ def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
     return results
 
 
-def _file_if_missing(analysis: Analysis, course: Course) -> None:
+def is_filed(analysis: Analysis) -> bool:
     """Earlier versions stored no summary, or one of another kind."""
-    if (analysis.summary or {}).get("version") != VERSION:
+    summary = analysis.summary or {}
+    return summary.get("version") == VERSION and analysis.has_luck == (summary["luck"] is not None)
+
+
+def _file_if_missing(analysis: Analysis, course: Course) -> None:
+    if not is_filed(analysis):
         file(analysis, course)

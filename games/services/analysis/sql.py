@@ -28,10 +28,10 @@ def moves(match_id: int) -> list[tuple[str, int, str]]:
 
 
 def analysis(source: Match | Upload, version: int) -> Analysis | None:
-    """Its record, grades and chances are large, so they are loaded only if they are used."""
+    """Its record, grades, chances and luck are large, so they are loaded only if they are used."""
     owner = "match_id" if isinstance(source, Match) else "upload_id"
     found = Analysis.objects.raw(
-        "SELECT id, match_id, upload_id, version, moves, graded, summary, due_at, failures_in_a_row"
+        "SELECT id, match_id, upload_id, version, moves, graded, luck_until, summary, due_at, failures_in_a_row"
         f" FROM games_analysis WHERE {owner} = %s AND version = %s",
         [source.pk, version],
     )

@@ -7,22 +7,19 @@ from typing import Any, TypedDict
 
 from games.bots.analysis import Grade, Verdict, accuracy
 from games.bots.chances import turning_points
+from games.bots.luck.deals import DealLuck
 from games.engine.basra import Basra
 
+from .luck_summary import LuckSummary, summarise_luck
 from .outlines import Course
 
 # Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
-VERSION = 2
+VERSION = 3
 
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 # A long match's chart has evenly spaced points, and dots for its worst mistakes only.
 SPACED_POINTS, MOST_DOTS = 120, 20
-
-
-class SeatSummary(TypedDict):
-    accuracy: float | None
-    # How many of each of FAULTS.
-    faults: list[int]
+MISTAKES_KEPT = 3
 
 
 class TurnSummary(TypedDict):
@@ -37,6 +34,26 @@ class TurnSummary(TypedDict):
     after: float
 
 
+class Cost(TypedDict):
+    """A seat's faults that have one reason. Points are severities, which are alike in every preset."""
+
+    count: int
+    points: float
+    # The position after the worst of them, and its points.
+    ply: int
+    worst: float
+
+
+class SeatSummary(TypedDict):
+    accuracy: float | None
+    # How many of each of FAULTS.
+    faults: list[int]
+    # Its worst faults, in order.
+    mistakes: list[TurnSummary]
+    # By the reason's code.
+    costs: dict[str, Cost]
+
+
 class Summary(TypedDict):
     version: int
     # The chart's points: a ply, and each side's chance there.
@@ -45,9 +62,16 @@ class Summary(TypedDict):
     dots: list[tuple[int, str]]
     seats: list[SeatSummary]
     turns: list[TurnSummary]
+    # None until it has been worked out.
+    luck: LuckSummary | None
 
 
-def summarise(course: Course, grades: Sequence[dict[str, Any]], chances: Sequence[Sequence[float]]) -> Summary:
+def summarise(
+    course: Course,
+    grades: Sequence[dict[str, Any]],
+    chances: Sequence[Sequence[float]],
+    luck: Sequence[DealLuck] | None = None,
+) -> Summary:
     timeline = course.timeline
     # Leaves out the moves that a player is not to be judged by.
     own = {ply: Grade.from_dict(grade) for ply, grade in enumerate(grades, 1) if course.is_own_move(ply)}
@@ -65,16 +89,29 @@ def summarise(course: Course, grades: Sequence[dict[str, Any]], chances: Sequenc
         points=[(ply, chances[ply]) for ply in plies],
         dots=[(ply, own[ply].verdict.value) for ply in slips],
         seats=[
-            _seat([grade for ply, grade in own.items() if timeline.mover(ply) == seat])
+            _seat(course, {ply: grade for ply, grade in own.items() if timeline.mover(ply) == seat}, chances)
             for seat in range(timeline.rules.players)
         ],
         turns=[_turn(course, turn.ply + 1, own[turn.ply + 1], chances) for turn in turns],
+        luck=None if luck is None else summarise_luck(timeline, luck),
     )
 
 
-def _seat(grades: Sequence[Grade]) -> SeatSummary:
-    verdicts = Counter(grade.verdict for grade in grades)
-    return SeatSummary(accuracy=accuracy(grades), faults=[verdicts[fault] for fault in FAULTS])
+def _seat(course: Course, grades: dict[int, Grade], chances: Sequence[Sequence[float]]) -> SeatSummary:
+    verdicts = Counter(grade.verdict for grade in grades.values())
+    worst_first = sorted((ply for ply, grade in grades.items() if grade.is_fault), key=lambda ply: -grades[ply].loss)
+    costs: dict[str, Cost] = {}
+    for ply in worst_first:
+        reason, points = grades[ply].reason, grades[ply].severity
+        assert reason
+        cost = costs.setdefault(reason.code.value, Cost(count=0, points=0, ply=ply, worst=points))
+        cost["count"], cost["points"] = cost["count"] + 1, round(cost["points"] + points, 2)
+    return SeatSummary(
+        accuracy=accuracy(grades.values()),
+        faults=[verdicts[fault] for fault in FAULTS],
+        mistakes=[_turn(course, ply, grades[ply], chances) for ply in worst_first[:MISTAKES_KEPT]],
+        costs=costs,
+    )
 
 
 def _turn(course: Course, ply: int, grade: Grade, chances: Sequence[Sequence[float]]) -> TurnSummary:

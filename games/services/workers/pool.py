@@ -42,6 +42,17 @@ class Workers:
         job.add_done_callback(self._jobs.discard)
         return job
 
+    def run_if_free(self, function: Callable[..., T], *arguments: object, seconds: float) -> T | None:
+        """Wait for a job that matters less than a live bot; None if the workers are busy, too slow or crashed."""
+        if self.backlog > 2 * self.size:
+            return None
+        job = self.submit(function, *arguments)
+        try:
+            return job.result(seconds)
+        except (TimeoutError, BrokenExecutor):
+            job.cancel()
+            return None
+
     def _running_pool(self) -> ProcessPoolExecutor:
         if self._pool is None:
             # Spawned, since a fork would copy the server's threads' locks and its sockets.

@@ -19,6 +19,7 @@ from games.services.matches.visibility import may_reveal
 
 from . import findings
 from .chart import chart_of
+from .luck import luck_of
 from .remarks import SIGNS, VERDICT_NAMES
 from .subject import Subject, find_match, of_match, of_upload
 
@@ -28,16 +29,35 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
         "subject": subject,
         "analysis": stored,
         "most_analyses": limits.ANALYSES.most,
+        "awaits_verdict": bool(stored and stored.is_running and subject.has_finished_round),
     }
     if not (stored and stored.is_done):
         return context
     summary = results.summary_of(stored, subject.course)
+    luck = summary["luck"]
     return context | {
+        "luck": luck_of(subject, luck) if luck and luck["rounds"] else None,
+        "costliest": findings.costliest(subject, summary),
         "chart": chart_of(subject, summary),
         "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in FAULTS],
         "reports": findings.reports(subject, summary),
         "turns": findings.turns(subject, summary),
     }
+
+
+def start_for_player(request: HttpRequest, subject: Subject, stored: Analysis | None) -> Analysis | None:
+    """Start the analysis of the viewer's own match. One that failed, or is over the limit, is left to the button."""
+    is_wanted = not stored or not (stored.has_luck or stored.is_running or stored.failures_in_a_row)
+    if request.method == "GET" and subject.own_seat is not None and subject.can_analyse and is_wanted:
+        return stored if _start(request, subject) else queue.find(subject.source)
+    return stored
+
+
+def _start(request: HttpRequest, subject: Subject) -> int:
+    """Return 0, or the seconds to wait until the limit allows it."""
+    if not (wait := limits.spend((limits.ANALYSES, player_or_network(request)))):
+        queue.request(subject.source, subject.whole_record())
+    return wait
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -62,16 +82,15 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
             return redirect_to_login(subject.url)
         if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
-        if not stored or stored.has_failed:
-            if wait := limits.spend((limits.ANALYSES, player_or_network(request))):
+        if not stored or not (stored.has_luck or stored.is_running):
+            if wait := _start(request, subject):
                 explanation = " ".join([_("You have used this hour's analyses."), try_again_in(wait)])
                 return with_wait(_refused(request, explanation, subject.url, 429), wait)
-            queue.request(subject.source, subject.whole_record())
             stored = queue.find(subject.source)
     if not wants_fragment(request):
         return redirect(f"{subject.url}#analysis")
-    response = render(request, "review/analysis.html", panel_context(subject, stored))
-    if stored and stored.is_done:
+    response = render(request, "review/analysis_update.html", panel_context(subject, stored))
+    if stored and stored.is_done and not stored.is_running:
         # The page then fetches its position and its list of moves again, with their grades.
         return trigger_client_event(response, "review:analysed", after="swap")
     return response

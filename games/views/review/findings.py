@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from games.bots.analysis import Grade
 from games.engine.rounds import Play
 from games.services.analysis.results import Results
-from games.services.analysis.summary import FAULTS, Summary
+from games.services.analysis.summary import FAULTS, MISTAKES_KEPT, Summary, TurnSummary
 
 from .commentary import play_told
 from .players import Player
@@ -62,14 +62,22 @@ def reports(subject: Subject, summary: Summary) -> list[Report]:
 
 
 def turns(subject: Subject, summary: Summary) -> list[Turn]:
-    return [
-        Turn(
-            ply=turn["ply"],
-            told=play_told(subject, Play(*turn["play"])),
-            fault=Remark(Grade.from_dict(turn["fault"])),
-            name=subject.side_name(subject.rules.side_of(subject.timeline.mover(turn["ply"]))),
-            before=round(100 * turn["before"]),
-            after=round(100 * turn["after"]),
-        )
-        for turn in summary["turns"]
-    ]
+    return [_turn(subject, turn) for turn in summary["turns"]]
+
+
+def costliest(subject: Subject, summary: Summary) -> list[Turn]:
+    """The viewer's own mistakes, or for anyone else the whole table's."""
+    seats = summary["seats"] if subject.own_seat is None else [summary["seats"][subject.own_seat]]
+    mistakes = sorted((each for seat in seats for each in seat["mistakes"]), key=lambda each: -each["fault"]["loss"])
+    return [_turn(subject, each) for each in mistakes[:MISTAKES_KEPT]]
+
+
+def _turn(subject: Subject, turn: TurnSummary) -> Turn:
+    return Turn(
+        ply=turn["ply"],
+        told=play_told(subject, Play(*turn["play"])),
+        fault=Remark(Grade.from_dict(turn["fault"])),
+        name=subject.side_name(subject.rules.side_of(subject.timeline.mover(turn["ply"]))),
+        before=round(100 * turn["before"]),
+        after=round(100 * turn["after"]),
+    )

@@ -19,7 +19,7 @@ from games.services.matches.records import record_of
 from games.services.matches.visibility import may_reveal
 
 from . import commentary, sheets, trying
-from .analysis_panel import panel_context
+from .analysis_panel import panel_context, start_for_player
 from .board import board_at, draw_board
 from .findings import lesson_at
 from .move_list import draw_moves
@@ -74,6 +74,7 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     if is_step:
         response = render(request, "review/step.html", context, status=status)
     else:
+        stored = start_for_player(request, subject, stored)
         context |= panel_context(subject, stored) | _whole_match(subject, request.user.is_authenticated)
         response = render(request, "review/page.html", context, status=status)
     wait = context["attempt"].wait if "attempt" in context else 0

@@ -58,6 +58,11 @@ _OF_RANK = {
 }
 
 
+def of_rank(rank: str, count: int) -> str:
+    """Such as "three jacks"."""
+    return _OF_RANK[rank] % {"count": count}
+
+
 def reason_told(reason: Reason) -> SafeString:
     count = reason.count
     return sentence(
@@ -66,7 +71,7 @@ def reason_told(reason: Reason) -> SafeString:
         cards=pips(reason.cards),
         sum=pips(reason.cards, " + "),
         points=reason.points,
-        of_rank=_OF_RANK[reason.rank] % {"count": count} if reason.rank else "",
+        of_rank=of_rank(reason.rank, count) if reason.rank else "",
         so_many=ngettext("one floor card", "%(count)s floor cards", count) % {"count": count},
     )
 

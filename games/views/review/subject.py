@@ -56,6 +56,11 @@ class Subject:
         return self.rules.preset.is_basra and self.last_ply > 0
 
     @property
+    def has_finished_round(self) -> bool:
+        """Of a match of Basra."""
+        return len(self.timeline.rounds) > 1 or self.timeline.end_of(0).turn is None
+
+    @property
     def has_other_people(self) -> bool:
         """Whether this is a match of the site in which a person other than the viewer played."""
         others = (player for seat, player in enumerate(self.players) if seat != self.own_seat)

@@ -94,7 +94,7 @@ review.addEventListener("click", (event) => {
 });
 
 function followPointer(event) {
-  const chart = event.target.closest("#chart");
+  const chart = event.target.closest("#chart, #luck-chart");
   if (!chart) return;
   const box = chart.getBoundingClientRect();
   const along = document.dir === "rtl" ? box.right - event.clientX : event.clientX - box.left;
