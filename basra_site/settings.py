@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "games.moderation",
     "games.moderation.farming",
     "games.quitters",
+    "games.learn",
     "games.operations",
     "allauth",
     "allauth.account",

@@ -8,6 +8,7 @@ from .web import queues, views
 urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.quitters.urls")),
+    path("", include("games.learn.urls")),
     path("", include("games.operations.urls")),
     path("", include("games.moderation.urls")),
     path("accounts/", include("accounts.urls")),

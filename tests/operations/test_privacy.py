@@ -17,6 +17,7 @@ from tests.operations.conftest import dom
 from tests.server import ROOT
 
 ABOUT_NOBODY = {
+    "learn.PuzzleRating",
     # allauth's two stay empty, since an address is kept in User.email.
     "account.EmailAddress",
     "account.EmailConfirmation",

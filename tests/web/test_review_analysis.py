@@ -18,6 +18,7 @@ from games.services.matches.play import play_own_move
 from games.services.matches.records import record_of
 from games.services.workers.pool import workers
 from games.views.review.remarks import VERDICT_NAMES, reason_told
+from tests.analyses import analysed, work
 from tests.stories import dealt, play_on, run_clock
 from tests.web.review_pages import cards, review, words
 
@@ -42,18 +43,6 @@ def match(mona, sami):
 
 def ask(client, match):
     return client.post(f"/m/{match.code}/review/analysis/", headers=HTMX)
-
-
-def work(jobs=100):
-    while jobs and (claimed := queue.claim(timezone.now())):
-        queue.save(claimed, grade_next(claimed.record, claimed.start), timezone.now())
-        jobs -= 1
-
-
-def analysed(match):
-    queue.request(match, record_of(match))
-    work()
-    return [grading.Grade.from_dict(grade) for grade in queue.find(match).grades]
 
 
 def test_an_analysis_shows_its_progress_and_stores_what_grading_the_whole_match_gives(client, mona, match):
@@ -110,9 +99,9 @@ def test_nothing_is_analysed_for_a_visitor_a_live_match_or_daq_arba(client, mona
     assert not Analysis.objects.exists()
 
 
-def test_the_limit_counts_only_new_analyses(client, mona, sami, match, monkeypatch):
+def test_the_limit_counts_only_new_analyses(client, mona, sami, hala, match, monkeypatch):
     monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 1, 10**10))
-    client.force_login(mona)
+    client.force_login(hala)
     assert "up to 1 matches an hour" in words(review(client, match), "#analysis")
     assert [ask(client, match).status_code for _ in range(2)] == [200, 200]
     assert ask(client, resigned(play_on(dealt(mona, sami), 1), sami)).status_code == 429
@@ -141,10 +130,10 @@ def test_an_analysis_that_keeps_failing_is_given_up_and_can_be_asked_for_again(c
     assert "Moves graded: 4 of 6." in ask(client, match).text
 
 
-def test_an_analysis_by_another_version_is_offered_afresh(client, mona, match):
+def test_an_analysis_by_another_version_is_offered_afresh(client, hala, match):
     analysed(match)
     Analysis.objects.update(version=grading.VERSION - 1)
-    client.force_login(mona)
+    client.force_login(hala)
     assert review(client, match).css("#review-analyse")
     assert "Moves graded: 0 of 6." in ask(client, match).text
 

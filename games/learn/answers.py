@@ -1,0 +1,34 @@
+"""What lessons and puzzles share in answering a move."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import reswap
+
+from basra_site.web import limits
+from basra_site.web.too_many import limit_posts, player_or_network
+from games.engine.errors import BasraError
+from games.views.common.notices import toast
+from games.views.common.refusals import status_of
+
+View = Callable[..., HttpResponse]
+
+
+def asks_for_a_move(view: View) -> View:
+    """For a view that shows a position on GET and judges a move on POST. A refusal becomes a toast."""
+
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @never_cache
+    @limit_posts(limits.PRACTICE_MOVES, player_or_network)
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        try:
+            return view(request, **arguments)
+        except BasraError as refusal:
+            return reswap(HttpResponse(toast(refusal), status=status_of(refusal)), "none")
+
+    return guarded

@@ -1,0 +1,1 @@
+"""Short lessons with set cards."""

@@ -1,0 +1,1 @@
+"""The shipped puzzles, their ratings, and a player's own mistakes."""

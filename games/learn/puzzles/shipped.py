@@ -1,0 +1,46 @@
+"""The puzzles that come with the site. `basra puzzles --json` wrote shipped.jsonl."""
+
+import json
+from datetime import date
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from django.urls import reverse
+
+from games.bots.puzzles.solving import Solution
+from games.engine.basra import Basra
+from games.engine.record_reader import read_record
+from games.engine.replay import replay
+
+
+class Puzzle(NamedTuple):
+    # Made from the cards and moves, so a link outlives any change to the file's order.
+    code: str
+    record: str
+    solution: Solution
+    first_rating: int
+
+    def game(self) -> Basra:
+        return cast(Basra, replay(read_record(self.record)).game)
+
+    def get_absolute_url(self) -> str:
+        return reverse("puzzle", args=[self.code])
+
+
+@cache
+def puzzles() -> dict[str, Puzzle]:
+    lines = Path(__file__).with_name("shipped.jsonl").read_text(encoding="utf-8").splitlines()
+    return {puzzle.code: puzzle for puzzle in map(_read, lines)}
+
+
+def of_the_day(day: date) -> Puzzle:
+    return list(puzzles().values())[day.toordinal() % len(puzzles())]
+
+
+def _read(line: str) -> Puzzle:
+    found = json.loads(line)
+    record, rating = found.pop("record"), found.pop("rating")
+    code = sha256(json.dumps(record["rounds"], sort_keys=True).encode()).hexdigest()[:8]
+    return Puzzle(code, json.dumps(record), found, rating)

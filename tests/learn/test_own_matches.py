@@ -1,0 +1,71 @@
+import pytest
+
+from games.bots.reasons import Why
+from games.learn import insights
+from games.learn.models import Solver
+from games.models import Analysis
+from games.services.workers.pool import workers
+from tests.analyses import analysed
+from tests.learn.pages import HTMX, answer, frames, outcome, page
+from tests.stories import finished
+from tests.web.review_pages import words
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _stop_workers():
+    yield
+    workers.close()
+
+
+@pytest.mark.parametrize("table", [{}, {"preset": "egyptian", "players": 4, "teams": True, "bots": "easy"}])
+def test_mistakes_come_back_worst_first_to_their_player_alone(client, mona, sami, table):
+    match = finished(mona, sami, **table)
+    grades = analysed(match)
+    mistakes = Analysis.objects.get().summary["seats"][0]["mistakes"]
+    addresses = [f"/puzzles/mine/{match.code}/{each['ply']}/" for each in mistakes]
+    assert addresses
+    assert client.get(addresses[0]).status_code == 302
+    client.force_login(sami)
+    assert client.get(addresses[0]).status_code == client.post(addresses[0], {"answer": "on"}).status_code == 404
+
+    client.force_login(mona)
+    for address, mistake in zip(addresses, mistakes, strict=True):
+        grade = grades[mistake["ply"] - 1]
+        assert outcome(answer(client, address, move=str(grade.move))) == "wrong"
+        assert client.get("/puzzles/mine/")["Location"] == address
+        assert page(client, address).css(f'[data-move="{grade.better}"]')
+        solved = answer(client, address, move=str(grade.better))
+        assert outcome(solved) == "right" and frames(solved)
+    assert client.get("/puzzles/mine/")["Location"] == "/learn/"
+    assert not Solver.objects.exists()
+
+
+def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatch):
+    first, second = finished(mona, sami), finished(sami, mona, secret=1)
+    client.force_login(mona)
+    assert "Open the review" in page(client, "/learn/insights/", **HTMX).text()
+    grades = {match.code: analysed(match) for match in (first, second)}
+    summaries = [Analysis.objects.get(match=match).summary for match in (first, second)]
+    Analysis.objects.filter(match=first).update(summary={"version": 2})
+
+    shown = page(client, "/learn/insights/", **HTMX)
+    accuracy = sum(summary["seats"][seat]["accuracy"] for seat, summary in enumerate(summaries)) / 2
+    luck = sum(summary["luck"]["luck"][seat] for seat, summary in enumerate(summaries))
+    assert words(shown, "#accuracy-chart h3").endswith(f" {accuracy:.0f}%")
+    assert int(words(shown, "#luck-by-match bdi").replace("−", "-")) == round(luck)
+    assert [first.code in link.attributes["href"] for link in shown.css("#accuracy-chart a")] == [True, False]
+    assert shown.css("#kinds li a")
+    for kind in shown.css("#kinds li"):
+        for link in kind.css("a"):
+            code, ply = link.attributes["href"].split("/")[2], int(link.attributes["href"].split("=")[1])
+            assert grades[code][ply - 1].reason.code in insights.KINDS[kind.css_first("b").text()]
+
+    assert page(client, f"/u/{mona.username}/").css("#insights")
+    assert not page(client, f"/u/{sami.username}/").css("#insights")
+    monkeypatch.setattr(workers, "run_if_free", lambda *arguments, seconds: None)
+    address = client.get("/puzzles/mine/")["Location"]
+    assert "the bots are busy" in client.post(address, {"answer": "on"}, headers=HTMX).text.lower()
+
+
+def test_every_reason_belongs_to_one_kind_of_mistake():
+    assert sorted(code for codes in insights.KINDS.values() for code in codes) == sorted(Why)
