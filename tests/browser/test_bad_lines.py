@@ -80,7 +80,8 @@ def test_a_record_outlasts_a_change_of_language_and_an_ended_session_and_is_remo
 
 def test_a_page_works_after_a_new_sign_in_elsewhere_and_says_when_a_setting_is_not_saved(visit, server):
     mona = visit().signed_up("mona")
-    path, sockets = rigged_match(mona.player, Player(server, unique("sami")))
+    # Her own review would start its analysis without the button.
+    path, sockets = rigged_match(Player(server, unique("hala")), Player(server, unique("sami")))
     play_out(sockets)
     review, other = mona.page, mona.context.new_page()
     review.goto(path + "review/")
