@@ -10,7 +10,7 @@ from django.utils import timezone
 from basra_site.web.hooks import Hook
 
 from . import preferences
-from .models import User
+from .models import Challengers, User
 
 # A deleted account keeps its row, so nothing cascades. Whatever stores data about a player subscribes here.
 account_deleted = Hook[User]()
@@ -31,7 +31,7 @@ def delete_account(user: User) -> None:
     user.email = user.language = user.guest_name = ""
     user.last_table = {}
     user.last_login = user.removed_name_key = None
-    user.has_messages = False
+    user.has_messages, user.shows_online, user.challengers = False, True, Challengers.ANYONE
     user.set_unusable_password()
     for name, default in preferences.DEFAULTS.items():
         setattr(user, name, default)

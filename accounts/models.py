@@ -17,6 +17,14 @@ class Theme(models.TextChoices):
     DARK = "dark", pgettext_lazy("theme", "Dark")
 
 
+class Challengers(models.TextChoices):
+    """Who may challenge a player, or invite them to a seat."""
+
+    ANYONE = "anyone", _("Anyone")
+    FOLLOWED = "followed", _("People I follow")
+    NOBODY = "nobody", _("Nobody")
+
+
 class UserManager(auth.UserManager["User"]):
     def create_superuser(
         self, username: str, email: str | None = None, password: str | None = None, **extra_fields: Any
@@ -72,6 +80,8 @@ class User(auth.AbstractUser):
     confirm_moves = models.BooleanField(default=True)
     auto_flip = models.BooleanField(default=False)
     phrases = models.BooleanField(default=True)
+    shows_online = models.BooleanField(default=True, db_default=True)
+    challengers = models.CharField(max_length=8, choices=Challengers, default="anyone", db_default="anyone")
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -25,6 +25,7 @@ RATE_LIMITS = environment.switch("BASRA_RATE_LIMITS", default=True)
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 CONTACT = environment.contact()
 METRICS_PORTS = environment.ports("BASRA_METRICS_PORTS")
+PUSH_SERVICES = environment.origins("BASRA_PUSH_SERVICES")
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
@@ -64,6 +65,8 @@ INSTALLED_APPS = [
     "games.moderation.farming",
     "games.quitters",
     "games.learn",
+    "games.notices",
+    "games.social",
     "games.operations",
     "allauth",
     "allauth.account",
@@ -115,6 +118,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
                 "games.views.common.live_match.context",
+                "games.notices.views.context",
                 "games.operations.announcements.context",
             ],
             "builtins": ["basra_site.web.once"],

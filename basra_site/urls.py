@@ -9,6 +9,8 @@ urlpatterns = [
     path("", include("games.urls")),
     path("", include("games.quitters.urls")),
     path("", include("games.learn.urls")),
+    path("", include("games.notices.urls")),
+    path("", include("games.social.urls")),
     path("", include("games.operations.urls")),
     path("", include("games.moderation.urls")),
     path("accounts/", include("accounts.urls")),

@@ -95,7 +95,7 @@ class MatchAdmin(LargeTable):
     inlines = [SeatInline, RatingChangeInline, RatingRefundInline]
     fields = [
         *("code", "host", "status", "end_reason", "created_at", "started_at", "ended_at", "voided_at"),
-        *("preset", "players", "teams", "jokers", "target", "pace", "listed", "rated", "unrated_because"),
+        *("preset", "players", "teams", "jokers", "target", "pace", "days", "listed", "rated", "unrated_because"),
     ]
 
     def get_fields(self, request: HttpRequest, obj: Match | None = None) -> list[Any]:

@@ -1,5 +1,6 @@
 """Reads settings from the environment. A bad value stops start-up with its cause and how to fix it."""
 
+import re
 import secrets
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
@@ -89,6 +90,13 @@ def ports(name: str) -> list[int]:
     if not all(item.isdecimal() and len(item) <= 5 and 1 <= int(item) <= 65535 for item in items):
         raise ImproperlyConfigured(f"{name} is {text(name)!r}; list a port for each process, like 9101,9102.")
     return [int(item) for item in items]
+
+
+def origins(name: str) -> list[str]:
+    items = [item.lower().rstrip("/") for item in text(name).replace(",", " ").split()]
+    if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?", item) for item in items):
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; list addresses with no path, like https://push.example.")
+    return items
 
 
 def contact() -> str:

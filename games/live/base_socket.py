@@ -1,4 +1,4 @@
-"""What the lobby's and the tables' sockets have in common."""
+"""What all sockets have in common."""
 
 import asyncio
 import time
@@ -32,10 +32,18 @@ Message = dict[str, Any]
 
 _visitors_at: Counter[str] = Counter()
 
+# Features add to these: their own sockets' routes, and what to do for any signed-in socket once it has been
+# admitted, or gets an event of its viewer's. The last two run on the event loop, and must not wait.
+feature_routes: list[Any] = []
+when_admitted: list[Callable[["Socket"], None]] = []
+when_told: list[Callable[["Socket", Event], None]] = []
+
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     viewer = Viewer(settings.LANGUAGE_CODE)
     needs_match = False
+    # How many of a player's sockets this kind leaves free for tables.
+    leaves_free = 0
     match_id: int | None = None
     is_open = False
     sent_at = 0.0
@@ -67,6 +75,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await self.close_over_limit(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
+                for greet in when_admitted if self.viewer.user_id else ():
+                    greet(self)
         except (NotAllowedError, UnknownRulesError) as refusal:
             await self.push(notice_frame(refusal, self.viewer.language))
             await self.close_with(REFUSED)
@@ -91,7 +101,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     def _is_one_too_many(self, stored: int) -> bool:
         if user_id := self.viewer.user_id:
             # Sockets that open together are not stored yet.
-            return limits.reached(max(stored, attendance.sockets_of(user_id)), limits.SOCKETS_PER_USER)
+            held = max(stored, attendance.sockets_of(user_id))
+            return limits.reached(held + self.leaves_free, limits.SOCKETS_PER_USER)
         address = (self.scope.get("client") or [""])[0]
         if limits.reached(_visitors_at[address], limits.SOCKETS_PER_ADDRESS):
             return True
@@ -109,6 +120,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         """An event on the topic of the signed-in viewer."""
         if isinstance(event, SessionsChanged):
             spawn(attendance.check_sessions(event.user_id))
+        for tell in when_told:
+            tell(self, event)
 
     async def handle(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""

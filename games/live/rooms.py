@@ -33,6 +33,8 @@ _IDS_A_QUERY = 500
 class Phrase(Event):
     seat: int
     phrase: str
+    # The people at the table who have blocked the speaker.
+    muted_for: tuple[int, ...] = ()
 
 
 class Watcher(Protocol):
@@ -66,7 +68,7 @@ class Room:
             case MovePlayed() | NewVersion() if not known or known.version < event.version:
                 spawn(self.reload())
             case Phrase() if known:
-                for socket in list(self.sockets):
+                for socket in [one for one in self.sockets if one.viewer.user_id not in event.muted_for]:
                     await socket.push(phrase_frame(known.info, event.seat, event.phrase, socket.viewer.language))
 
     async def reload(self) -> None:

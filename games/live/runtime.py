@@ -17,7 +17,7 @@ from games.services.workers.pool import workers
 # Importing `analyst` and `months` registers their periodic jobs.
 from . import analyst, interpreter, months, tasks  # noqa: F401
 from .attendance import PROCESS_ID, attendance
-from .base_socket import NoSuchSocket
+from .base_socket import NoSuchSocket, feature_routes
 from .database import Lane, blocking, call_on_loop, in_database
 from .hub import hub
 from .lobby import LobbySocket
@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 socket_routes = [
     path("ws/m/<slug:code>/", TableSocket.as_asgi()),
     path("ws/lobby/", LobbySocket.as_asgi()),
+    *feature_routes,
     re_path("", NoSuchSocket.as_asgi()),
 ]
 

@@ -7,7 +7,8 @@ from django.db import Error
 
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
-from games.models import Vacated
+from games.models import Presence, Vacated
+from games.services.matches.blocks import blockers_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
@@ -123,7 +124,12 @@ class TableSocket(Socket):
             raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
             raise TooManyError(N_("you have sent many phrases; wait a few seconds"))
-        hub.post(table_topic(self.table.id), Phrase(sitter.index, phrase))
+        muted_for = await in_database(self._blockers_here)
+        hub.post(table_topic(self.table.id), Phrase(sitter.index, phrase, muted_for))
+
+    def _blockers_here(self) -> tuple[int, ...]:
+        present = Presence.objects.filter(match=self.match_id).values_list("user", flat=True)
+        return tuple(blockers_of(self.viewer.user_id or 0, {*present, *self.table.info.user_ids}))
 
     async def _refuse(self, refusal: BasraError) -> None:
         """Answer with the current table and the reason, in one frame."""

@@ -1,6 +1,6 @@
 from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
-from .live import Presence, Process, Seek
+from .live import Presence, Process, Seek, Uptime
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
 from .month import ClosedMonth, MonthResult
 from .outline import Outline
@@ -34,5 +34,6 @@ __all__ = [
     "Status",
     "Unrated",
     "Upload",
+    "Uptime",
     "Vacated",
 ]

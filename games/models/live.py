@@ -1,4 +1,4 @@
-"""What the server processes tell each other through the database. None of it outlives them."""
+"""What the server processes tell each other through the database. Only `Uptime` outlives them."""
 
 from django.conf import settings
 from django.db import models
@@ -16,8 +16,17 @@ class Process(models.Model):
         return str(self.id)
 
 
+class Uptime(models.Model):
+    """One row: the time until which the site is known to have run, or to have made up for not running."""
+
+    until = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.until)
+
+
 class Presence(models.Model):
-    """A person's sockets on one process: at one table, or with no match, in the lobby."""
+    """A person's sockets on one process: at one table, or with no match, on other pages."""
 
     process = models.ForeignKey(Process, models.CASCADE, db_constraint=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

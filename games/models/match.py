@@ -44,6 +44,7 @@ class Unrated(models.TextChoices):
 
     LUCK = "luck"
     NO_CLOCK = "no_clock"
+    SLOW = "slow"
     BOTS = "bots"
     BARRED = "barred"
     GUEST = "guest"
@@ -54,8 +55,9 @@ class Vacated(models.TextChoices):
     """Why someone lost their seat before the deal, other than by standing up."""
 
     REMOVED = "removed"
-    # They did not accept a rematch, or come to it, in time.
+    # They did not accept an invitation or a rematch, or come to it, in time.
     LAPSED = "lapsed"
+    DECLINED = "declined"
 
 
 class Author(models.TextChoices):
@@ -85,6 +87,7 @@ class Match(models.Model):
     jokers = models.PositiveSmallIntegerField()
     target = models.PositiveSmallIntegerField()
     pace = models.PositiveSmallIntegerField(help_text="Seconds per turn; 0 for no clock.")
+    days = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Days per turn, at a slow table.")
     listed = models.BooleanField()
     # False for tables that were opened while a link-only match was promised to stay out of public histories.
     public_if_rated = models.BooleanField(default=True, db_default=False)

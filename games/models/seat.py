@@ -27,8 +27,9 @@ class Seat(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="seats", db_index=False)
     bot = models.CharField(max_length=10, blank=True)
     seed = models.CharField(max_length=32, blank=True)
-    # Held for a player of the last match who has not yet accepted the rematch.
+    # Kept for a player who has not yet accepted. A rematch's seats have no time of their own.
     invited = models.BooleanField(default=False)
+    kept_until = models.DateTimeField(null=True)
     # Matches this player won in the run of rematches before this one.
     series_wins = models.PositiveIntegerField(default=0)
 

@@ -11,6 +11,7 @@ from accounts.deletion import delete_account
 from accounts.models import User
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Seat, Status
+from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.loading import locked
 from games.services.matches.waiting import advance_waiting_table
@@ -26,11 +27,11 @@ def hand_over_seats(guest: User, user: User) -> None:
             if table.info.has_ended:
                 continue
             seat, now = Seat.objects.filter(match=match_id, user=guest), timezone.now()
-            if table.info.sitter_for(user.pk) is None:
+            if table.info.sitter_for(user.pk) is None and not blockers_of(user.pk, table.info.user_ids):
                 seat.update(user=user, away_since=now)
                 Match.objects.filter(pk=match_id, host=guest).update(host=user)
             elif guest != user and table.info.status == Status.WAITING:
-                # The account has a seat here already.
+                # The account has a seat here already, or may not sit here.
                 seat.delete()
             if table.info.status == Status.WAITING:
                 advance_waiting_table(table, now)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
+from django.utils.translation import get_language, ngettext
 
 from basra_site.web.addresses import public_address
 from games import naming
@@ -87,6 +87,11 @@ def pool_name(pool: str) -> str:
 @register.filter
 def rules_labels(rules: Rules) -> list[str]:
     return naming.rules_labels(rules)
+
+
+@register.filter
+def days_a_turn(days: int) -> str:
+    return ngettext("%(n)s day a turn", "%(n)s days a turn", days) % {"n": days}
 
 
 @register.filter

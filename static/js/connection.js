@@ -1,6 +1,8 @@
 // Keeps a page's socket alive. htmx's extension opens it, but reconnects only after some kinds of close, waits up
 // to a minute between tries and cannot tell a silent socket from a dead one; so reconnecting is done here.
 
+import { showInbox } from "./site/inbox.js";
+
 const SILENCE_MS = 25_000;
 const OPENING_MS = 15_000;
 const ANSWER_MS = 5_000;
@@ -14,7 +16,8 @@ const UNAVAILABLE = 4503;
 const LONGEST_RETRY_MS = 3_000;
 const LONGEST_BUSY_RETRY_MS = 10_000;
 
-export function connect(element, { onFrame, onHeartbeat = () => {} }) {
+/** A page whose socket `isOptional` works without it, so it says nothing when that fails. */
+export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional = false, mayRest = () => true }) {
   const banner = document.getElementById("offline");
   let socket, wrapper, watchdog, retry, bannerTimer, unanswered;
   let failures = 0;
@@ -46,8 +49,15 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     clearTimeout(watchdog);
     clearTimeout(retry);
     element.toggleAttribute("data-connected", false);
-    bannerTimer ??= setTimeout(() => (banner.hidden = false), BANNER_DELAY_MS);
+    if (!isOptional) bannerTimer ??= setTimeout(() => (banner.hidden = false), BANNER_DELAY_MS);
     retry = setTimeout(reconnect, delay);
+  }
+
+  /** Until the page is looked at again. */
+  function rest() {
+    clearTimeout(watchdog);
+    clearTimeout(retry);
+    if (wrapper) abandon();
   }
 
   function heard() {
@@ -72,7 +82,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
     const { code } = detail.event;
-    if (code === SIGNED_OUT || code === REFUSED) return location.reload();
+    if (code === SIGNED_OUT || code === REFUSED) return isOptional ? rest() : location.reload();
     if (code === UNAVAILABLE) failures = Math.max(failures, 3);
     lost(code === TOO_MANY ? 10_000 : backoff(code === UNAVAILABLE ? LONGEST_BUSY_RETRY_MS : LONGEST_RETRY_MS));
   });
@@ -81,6 +91,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
     heard();
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
     if (beat) onHeartbeat(Number(beat[1]));
+    else if (event.detail.message.startsWith("<div data-inbox")) showInbox(event.detail.message);
     else onFrame(event.detail.message);
   });
 
@@ -94,8 +105,11 @@ export function connect(element, { onFrame, onHeartbeat = () => {} }) {
   // A phone that slept may hold a socket that looks open and is not.
   let hiddenAt = 0;
   document.addEventListener("visibilitychange", () => {
-    if (document.hidden) hiddenAt = Date.now();
-    else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
+    if (document.hidden) {
+      hiddenAt = Date.now();
+      // The server pushes only to players with no socket.
+      if (document.body.hasAttribute("data-push-on") && mayRest()) rest();
+    } else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
   });
 
   function send(message) {

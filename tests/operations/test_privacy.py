@@ -25,7 +25,9 @@ ABOUT_NOBODY = {
     "farming.Progress",
     "games.ClosedMonth",
     "games.Process",
+    "games.Uptime",
     "moderation.RefusedWord",
+    "notices.PushKey",
     "operations.Announcement",
     "quitters.LastOutage",
 }
@@ -38,6 +40,8 @@ ACCOUNT_COLUMNS = {
     "the options of your last table": "last_table",
     "when you joined and last signed in": "date_joined last_login",
     "what the account is allowed to do": "is_active is_staff is_superuser barred_from_rated",
+    "who may challenge you": "challengers",
+    "whether you show that you are online": "shows_online",
     "has a session": "session_epoch",
     "a removed name": "removed_name_key",
     "A message to you": "has_messages",

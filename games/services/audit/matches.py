@@ -61,7 +61,7 @@ def _check(match: Match) -> Iterator[str]:
     elif match.status == Status.PLAYING:
         if game.turn is None:
             yield "it is stuck: the last card was played but it has not ended"
-        elif match.due_at is None and (match.pace or seats[game.turn].bot or seats[game.turn].left_why):
+        elif match.due_at is None and (match.pace or match.days or seats[game.turn].bot or seats[game.turn].left_why):
             yield "it is stuck: the seat on turn has no deadline"
 
 

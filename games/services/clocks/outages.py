@@ -12,6 +12,8 @@ from django.utils import timezone
 from basra_site.web.hooks import Hook
 from games.models import Match, Presence, Process, Seat, Status
 
+from .lost_time import give_back_lost_time, note_running
+
 logger = logging.getLogger(__name__)
 
 BEAT = timedelta(seconds=1)
@@ -47,6 +49,7 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
     if outage and (renewed := renew_clocks(Match.objects.all(), now)):
         logger.info("Renewed the clocks of %d matches after an outage or a start.", renewed)
     if outage:
+        give_back_lost_time(filter(None, (own, *others.values())), now)
         outage_ended.send(now)
 
     registered = not Process.objects.filter(pk=process_id).update(beat_at=now)
@@ -81,6 +84,7 @@ def retire(process_id: UUID) -> None:
     served.update(version=F("version") + 1, ready_at=None)
     renew_clocks(served, now)
     presences.delete()
+    note_running(Process.objects.filter(pk=process_id).values_list("beat_at", flat=True))
     Process.objects.filter(pk=process_id).delete()
     outage_ended.send(now)
 
@@ -102,10 +106,10 @@ def renew_clocks_of(match_ids: list[int], now: datetime) -> None:
 def renew_clocks(matches: QuerySet[Match], now: datetime) -> int:
     """Give each person on turn a whole turn again, and each waiting table time to gather."""
     newer, renewed = F("version") + 1, 0
-    on_clock = Q(status=Status.PLAYING, on_clock=True)
+    on_clock = Q(status=Status.PLAYING, on_clock=True, days=0)
     closing = Q(status=Status.WAITING, expires_at__lt=now + TIME_TO_REGATHER)
     # Time away counts only while there is a table to come back to.
-    away = Seat.objects.filter(match__status=Status.PLAYING, match__pace=0, away_since__lt=now)
+    away = Seat.objects.filter(match__status=Status.PLAYING, match__pace=0, match__days=0, away_since__lt=now)
     unclocked = Q(status=Status.PLAYING, pk__in=away.values("match"))
     # In one order, so that processes which do this together queue instead of deadlocking.
     held = matches.filter(on_clock | closing | unclocked).order_by("id").select_for_update(no_key=True)

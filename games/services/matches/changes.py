@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F
 
+from basra_site.web.hooks import Hook
 from games.models import Match
 from games.services import news
 
@@ -85,11 +86,33 @@ def announce(change: Change) -> None:
         news.publish(topic, change)
 
 
+class Saved(NamedTuple):
+    tables: list[Table]
+    # Whether the only change is that someone opened or closed their page.
+    only_presence: bool
+
+
+# Sent under the matches' locks with each new version, except after a move at a table where everyone is present.
+tables_saved = Hook[Saved]()
+
+
+def announce_tables(tables: list[Table], *, only_presence: bool = False) -> None:
+    tables_saved.send(Saved(tables, only_presence))
+    for table in tables:
+        announce(TableChanged(table))
+
+
+def announce_move(table: Table) -> None:
+    if table.info.someone_is_away:
+        tables_saved.send(Saved([table], only_presence=False))
+    announce(TableChanged(table, only_a_move=True))
+
+
 def save_table(before: Table, *, lobby: bool = False, **columns: object) -> Table:
     """Finish a change to a locked match: save these columns under a new version, and announce the new table."""
     Match.objects.filter(pk=before.id).update(version=F("version") + 1, **columns)
     table = load(before.id, before)
-    announce(TableChanged(table))
+    announce_tables([table])
     if lobby:
         announce_lobby({*before.info.user_ids, *table.info.user_ids}, table.info.listed)
     return table

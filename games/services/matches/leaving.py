@@ -46,6 +46,8 @@ def claim_absence(match_id: int, user_id: int, seat: int) -> Table:
     with locked(match_id) as table:
         claimant, now = player_at(table, user_id), timezone.now()
         absent = next((one for one in table.info.sitters if one.index == seat and not table.is_out(one)), None)
+        if table.info.days:
+            raise RefusedError(N_("at a slow table, a player may be away until their time runs out"))
         if table.info.pace or not absent or absent is claimant or absent.played_by or not absent.away_since:
             raise RefusedError(N_("that player is not away"))
         if now - absent.away_since < ABSENCE:

@@ -118,6 +118,7 @@ def _info(rows: Rows) -> TableInfo:
         vacated={int(user_id): why for user_id, why in match.vacated.items()},
         public_if_rated=match.public_if_rated,
         voided=match.voided_at is not None,
+        days=match.days,
     )
 
 

@@ -16,7 +16,7 @@ from games.models import Match, Seat, Status
 from games.services.refusals import TooFastError, TooManyError
 
 from .loading import read_rows
-from .origins import TABLE, Origin, table_life
+from .origins import SLOW_LIFE, TABLE, Origin, table_life
 from .table import Table
 from .waiting import advance_rows
 
@@ -29,14 +29,15 @@ class Options:
     pace: int = USUAL_PACE
     rated: bool = False
     listed: bool = True
+    # Days per turn make a slow table, which has no `pace`.
+    days: int = 0
 
 
 @transaction.atomic(savepoint=False)
 def open_match(origin: Origin, options: Options, seats: Iterable[Seat], now: datetime, **columns: object) -> Table:
     """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
-    match = new_match(
-        options, now, origin=origin.name, expires_at=now + origin.time_to_gather(options.listed), **columns
-    )
+    life = SLOW_LIFE if options.days else origin.time_to_gather(options.listed)
+    match = new_match(options, now, origin=origin.name, **{"expires_at": now + life, **columns})
     for seat in seats:
         seat.match, seat.away_since = match, now if seat.user_id else None
         insert(seat)
@@ -53,7 +54,8 @@ def new_match(options: Options, now: datetime, **columns: object) -> Match:
         teams=rules.teams,
         jokers=rules.jokers,
         target=rules.target,
-        pace=options.pace,
+        pace=0 if options.days else options.pace,
+        days=options.days,
         listed=options.listed,
         wants_rated=options.rated,
         created_at=now,

@@ -17,7 +17,10 @@ from .table import Table
 # A table closes this long after anyone last sat down. A link may wait in a chat for hours.
 LISTED_LIFE = timedelta(minutes=30)
 LINK_ONLY_LIFE = timedelta(hours=6)
+SLOW_LIFE = timedelta(days=7)
 SEED_WAIT = timedelta(seconds=5)
+# At a slow table, for the page of someone who has just sat down to load and send its seed.
+PAGE_WAIT = timedelta(seconds=30)
 
 
 class AnyMatch(Protocol):
@@ -53,6 +56,10 @@ class Origin:
         """Where this player may sit, or a RefusedError. Here anyone may take a free seat."""
         return Place(vacant_seat(table, wanted))
 
+    def is_called_off(self, match: Match, seats: Sequence[Seat]) -> bool:
+        """Whether to close the table now that only these seats are taken."""
+        return False
+
     def no_show_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
         """When to stop waiting for the players who are missing."""
         assert match.expires_at is not None
@@ -67,8 +74,10 @@ class Origin:
         assert match.ready_at is not None
         # Players learn of these reasons only by sitting down, so they get a few seconds to read and stand up.
         unexpected = match.unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED)
-        seeded = all(seat.seed for seat in seats if seat.user_id)
-        return match.ready_at if seeded and not unexpected else match.ready_at + SEED_WAIT
+        unseeded = [seat for seat in seats if seat.user_id and not seat.seed]
+        if any(seat.away_since for seat in unseeded):
+            return match.ready_at + PAGE_WAIT
+        return match.ready_at + SEED_WAIT if unseeded or unexpected else match.ready_at
 
     def stopped_waiting(self, match: Match) -> None:
         """Called when the table is dealt or closed."""
@@ -102,8 +111,8 @@ def origin_of(match: AnyMatch) -> Origin:
     return _origins[match.origin]
 
 
-def table_life(listed: bool) -> timedelta:
-    return LISTED_LIFE if listed else LINK_ONLY_LIFE
+def table_life(listed: bool, days: int = 0) -> timedelta:
+    return SLOW_LIFE if days else LISTED_LIFE if listed else LINK_ONLY_LIFE
 
 
 def check_seat_exists(table: Table, seat: int) -> None:

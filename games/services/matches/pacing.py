@@ -45,6 +45,8 @@ def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
     if table.info.sitter_at(game.turn).played_by:
         thought = BOT_THOUGHT[game.ply % len(BOT_THOUGHT)] if isinstance(game, Basra) else 0.2
         return now + timedelta(seconds=settings.TEMPO * (pause + thought)), False
+    if table.info.days:
+        return now + timedelta(days=table.info.days), True
     if table.info.pace:
         return now + timedelta(seconds=settings.TEMPO * pause + table.info.pace), True
     return None, False

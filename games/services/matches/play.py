@@ -12,7 +12,7 @@ from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import pacing, sql
-from .changes import TableChanged, announce, save_table
+from .changes import announce_move, save_table
 from .ending import end_match
 from .loading import load, locked
 from .table import Sitter, Table
@@ -74,11 +74,14 @@ def _play_in_one_statement(known: Table, user_id: int | None, move: Move, ply: i
     assert before is not None and game is not None
     if sitter.timeouts_in_a_row or sitter.left_why or game.finished or game.rounds_dealt != before.rounds_dealt:
         return None
+    if known.info.someone_is_away:
+        # Subscribers to `tables_saved` need the lock.
+        return None
     due = pacing.next_due(after, now)
     if not sql.append_and_advance(known.id, known.version, ply, sitter.index, str(game.last_move), now, *due):
         return None
     after = after.at(known.version + 1, *due)
-    announce(TableChanged(after, only_a_move=True))
+    announce_move(after)
     return after
 
 
@@ -98,7 +101,7 @@ def play(table: Table, move: Move, author: str, now: datetime, *, seats_changed:
         return save_table(after, ply=after.ply, due_at=due_at, on_clock=on_clock)
     after = after.at(table.version + 1, due_at, on_clock)
     sql.advance_match(after.id, after.ply, after.version, due_at, on_clock)
-    announce(TableChanged(after, only_a_move=True))
+    announce_move(after)
     return after
 
 

@@ -11,12 +11,12 @@ from basra_site.web.rows import run
 from games.models import Status
 
 from . import sql
-from .changes import TableChanged, announce
+from .changes import announce_tables
 from .loading import read_rows, table_from
 from .table import Table
 from .waiting import advance_rows
 
-# A player, and the match at which they have sockets; None for the lobby.
+# A player, and the match at which they have sockets; None for any other page.
 Place = tuple[int, int | None]
 
 _STORED = "SELECT id, user_id, match_id FROM games_presence WHERE process_id = %s AND user_id IN (%s)"
@@ -62,11 +62,13 @@ def set_all_sockets(
     run("UPDATE games_match SET version = version + 1 WHERE id IN (%s)", playing)
     if on_return:
         on_return([match_id for match_id in returned_to if statuses[match_id] == Status.PLAYING], now)
+    in_play = []
     for rows in read_rows(changed):
         if rows.match.id in playing:
-            announce(TableChanged(table_from(rows, known.get(rows.match.id))))
+            in_play.append(table_from(rows, known.get(rows.match.id)))
         else:
             advance_rows(rows, now, lobby=False)
+    announce_tables(in_play, only_presence=True)
 
 
 def _store(process_id: UUID, counts: Mapping[Place, int]) -> None:

@@ -1,5 +1,7 @@
 """Sitting down, standing up, and the host's changes to the seats."""
 
+from collections.abc import Collection
+
 from django.utils import timezone
 
 from accounts.models import User
@@ -8,6 +10,7 @@ from games.engine.errors import N_
 from games.models import Match, Presence, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
+from .blocks import blockers_of
 from .leaving import take_seat_back
 from .loading import locked
 from .opening import check_guest_has_room
@@ -17,7 +20,7 @@ from .waiting import advance_waiting_table, vacate
 
 
 def join(match_id: int, user: User, seat: int | None = None) -> Table:
-    """Take a seat, move to another, accept a rematch, or take back a seat lost to timeouts."""
+    """Take a seat, move to another, accept an invitation or a rematch, or take back a seat lost to timeouts."""
     with locked(match_id) as table:
         now, own = timezone.now(), table.info.sitter_for(user.pk)
         if own and table.info.status != Status.WAITING:
@@ -32,22 +35,27 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
             if user.is_guest and not own:
                 _check_guest_may_sit(table, user)
             place = origin_of(table.info).place_for(table, user, seat)
+        check_not_blocked(user.pk, () if own and not own.invited else table.info.user_ids)
         connected = Presence.objects.filter(match_id=match_id, user=user).exists()
         columns = {
             "index": place.seat,
             "series_wins": place.series_wins,
             "invited": False,
+            "kept_until": None,
             "away_since": None if connected else now,
         }
         Seat.objects.update_or_create(match_id=match_id, user=user, defaults=columns)
-        Match.objects.filter(pk=match_id).update(expires_at=now + table_life(table.info.listed))
+        Match.objects.filter(pk=match_id).update(expires_at=now + table_life(table.info.listed, table.info.days))
         return advance_waiting_table(table, now)
 
 
 def stand_up(match_id: int, user_id: int) -> Table:
-    """Leave before the deal, which costs nothing."""
+    """Leave before the deal, or decline an invitation. It costs nothing."""
     with locked(match_id) as table:
         _check_waiting(table)
+        if (own := table.info.sitter_for(user_id)) and own.invited:
+            vacate(Match.objects.get(pk=match_id), [user_id], Vacated.DECLINED)
+            return advance_waiting_table(table, timezone.now())
         removed, _ = Seat.objects.filter(match_id=match_id, user_id=user_id).delete()
         return advance_waiting_table(table, timezone.now()) if removed else table
 
@@ -55,7 +63,7 @@ def stand_up(match_id: int, user_id: int) -> Table:
 def add_bots(match_id: int, host_id: int, level: str, seat: int | None = None) -> Table:
     """Seat a bot in this seat, or in every free one."""
     with locked(match_id) as table:
-        _check_host(table, host_id)
+        check_host(table, host_id)
         if level not in LEVELS:
             raise RefusedError(N_("there is no bot of that level"))
         first = vacant_seat(table, seat)
@@ -68,7 +76,7 @@ def add_bots(match_id: int, host_id: int, level: str, seat: int | None = None) -
 
 def free_seat(match_id: int, host_id: int, seat: int) -> Table:
     with locked(match_id) as table:
-        _check_host(table, host_id)
+        check_host(table, host_id)
         check_seat_exists(table, seat)
         sitter = table.info.seats[seat]
         if sitter and sitter.user_id not in (None, host_id):
@@ -81,7 +89,7 @@ def free_seat(match_id: int, host_id: int, seat: int) -> Table:
 def swap_seats(match_id: int, host_id: int, seat: int, to: int) -> Table:
     """Move whoever is in one seat to another, changing places with anyone there."""
     with locked(match_id) as table:
-        _check_host(table, host_id)
+        check_host(table, host_id)
         check_seat_exists(table, seat)
         check_seat_exists(table, to)
         # It goes through an unused index, since no two rows may share an index even for a moment.
@@ -89,6 +97,12 @@ def swap_seats(match_id: int, host_id: int, seat: int, to: int) -> Table:
         for old, new in ((seat, aside), (to, seat), (aside, to)):
             Seat.objects.filter(match_id=match_id, index=old).update(index=new)
         return advance_waiting_table(table, timezone.now())
+
+
+def check_not_blocked(user_id: int, seated: Collection[int]) -> None:
+    """In the words of any closed table, so that the player does not learn of the block."""
+    if blockers_of(user_id, seated):
+        raise RefusedError(N_("this table has closed"))
 
 
 def _check_guest_may_sit(table: Table, guest: User) -> None:
@@ -104,7 +118,7 @@ def _check_waiting(table: Table) -> None:
         raise RefusedError(N_("the cards have already been dealt at this table"))
 
 
-def _check_host(table: Table, user_id: int) -> None:
+def check_host(table: Table, user_id: int) -> None:
     if table.info.host_id != user_id:
         raise NotAllowedError(N_("only the host can do that"))
     _check_waiting(table)

@@ -71,6 +71,8 @@ class TableInfo:
     vacated: Mapping[int, str] = field(default_factory=dict)
     public_if_rated: bool = True
     voided: bool = False
+    # Days per turn at a slow table, whose `pace` is 0.
+    days: int = 0
 
     @property
     def sitters(self) -> list[Sitter]:
@@ -83,6 +85,10 @@ class TableInfo:
     @property
     def has_ended(self) -> bool:
         return self.status in (Status.FINISHED, Status.ABORTED)
+
+    @property
+    def someone_is_away(self) -> bool:
+        return any(sitter and sitter.away_since for sitter in self.seats)
 
     def sitter_for(self, user_id: int | None) -> Sitter | None:
         if user_id is not None:

@@ -1,4 +1,7 @@
-"""A table before the deal, which waits until its players are seated, connected and have sent their seeds."""
+"""A table before the deal, which waits until its players are seated, connected and have sent their seeds.
+
+At a slow table they need not be connected.
+"""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -15,7 +18,7 @@ from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import pacing
-from .changes import TableChanged, announce, announce_lobby
+from .changes import announce_lobby, announce_tables
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
 from .origins import offer_origins, origin_of
@@ -26,7 +29,7 @@ from .table import Table
 _CHANGING = ("due_at", "host", "on_clock", "rated", "ready_at", "started_at", "status", "unrated_because", "version")
 _OFFERS = (
     "SELECT m.id, s.user_id FROM games_seat s JOIN games_match m ON m.id = s.match_id"
-    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND m.started_at IS NULL AND m.origin IN (%s)"
+    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND m.started_at IS NULL AND m.days = 0 AND m.origin IN (%s)"
 )
 MOST_VACATED_KEPT = 20
 
@@ -54,13 +57,19 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     """`advance_waiting_table` for a caller that has just read the rows. It changes them as it saves them."""
     match, origin = rows.match, origin_of(rows.match)
     concerned = {*seated_before, *(seat.user_id for seat in rows.seats if seat.user_id)}
+    if lapsed := [seat for seat in rows.seats if seat.kept_until and seat.kept_until <= now]:
+        vacate(match, [seat.user_id for seat in lapsed], Vacated.LAPSED)
+        rows, lobby = rows._replace(seats=[seat for seat in rows.seats if seat not in lapsed]), True
     seats: list[Seat] | None = rows.seats
-    if not _is_ready(match, rows.seats) and now >= origin.no_show_deadline(match, rows.seats):
+    if called_off := origin.is_called_off(match, rows.seats):
+        seats = None
+    elif not _is_ready(match, rows.seats) and now >= origin.no_show_deadline(match, rows.seats):
         seats = origin.without_no_shows(match, rows.seats, now)
     if not seats or not (people := _people(seats)):
         origin.stopped_waiting(match)
         announce_lobby(concerned, match.listed)
-        return end_match(table_from(rows), EndReason.EXPIRED if _people(rows.seats) else EndReason.CANCELLED, now)
+        ran_out = lapsed or (_people(rows.seats) and not called_off)
+        return end_match(table_from(rows), EndReason.EXPIRED if ran_out else EndReason.CANCELLED, now)
 
     rows = rows._replace(seats=seats)
     match.unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
@@ -68,16 +77,18 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
     if match.host_id and match.host_id not in people:
         match.host_id = people[0]
-    match.due_at = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
+    deadline = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
+    match.due_at = min([deadline, *(seat.kept_until for seat in seats if seat.kept_until)])
     match.version += 1
     table = table_from(rows)
     if match.ready_at and now >= match.due_at:
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
-        # After the commit, since it locks other matches.
-        transaction.on_commit(lambda: _withdraw_from_offers(people), robust=True)
+        if not match.days:
+            # After the commit, since it locks other matches.
+            transaction.on_commit(lambda: _withdraw_from_offers(people), robust=True)
     update(match, *_CHANGING)
-    announce(TableChanged(table))
+    announce_tables([table], only_presence=not lobby)
     if lobby:
         announce_lobby(concerned, match.listed)
     return table
@@ -104,7 +115,8 @@ def _people(seats: list[Seat]) -> list[int]:
 
 
 def _is_ready(match: Match, seats: list[Seat]) -> bool:
-    return len(seats) == match.players and not any(seat.invited or seat.away_since for seat in seats)
+    missing = any(seat.invited or (seat.away_since and not match.days) for seat in seats)
+    return len(seats) == match.players and not missing
 
 
 def _deal(waiting: Table, match: Match, now: datetime) -> Table:

@@ -13,7 +13,7 @@ from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.origins import Origin, Place, register, table_life, vacant_seat
-from games.services.matches.seating import join
+from games.services.matches.seating import check_not_blocked, join
 from games.services.matches.table import Table
 from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError, RefusedError
@@ -37,6 +37,8 @@ class Rematch(Origin):
         return Place(seat, before.wins_with_this)
 
     def no_show_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        if match.days:
+            return super().no_show_deadline(match, seats)
         if any(seat.invited for seat in seats):
             return match.created_at + REMATCH_WAIT
         expiry = super().no_show_deadline(match, seats)
@@ -105,8 +107,9 @@ def _has_room_for(offered: Match, user: User) -> bool:
 
 
 def _offer(previous: Match, host: User) -> Table:
+    check_not_blocked(host.pk, list(filter(None, previous.seats.values_list("user", flat=True))))
     check_may_open(host)
-    options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed)
+    options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed, previous.days)
     seats = [
         Seat(
             index=rotated(seat, previous.players),

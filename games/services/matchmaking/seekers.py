@@ -8,6 +8,7 @@ from typing import NamedTuple
 from basra_site.web.rows import row_lock, run, select
 from games import elo
 from games.models import Seek
+from games.services.matches.blocks import blocks_among
 from games.services.matches.live_match import live_match
 from games.services.matches.rated import may_play_rated
 from games.services.matches.table import Table
@@ -77,7 +78,7 @@ def lineups(own: Seek, now: datetime) -> Iterator[list[int]]:
             weakest, low, high, strongest = sorted(seeks, key=lambda seek: seek.rating)
             seeks = [weakest, low, strongest, high]
         # Since the others last asked, they may have been dealt into a match, or barred.
-        if any(live_match(other.user_id) for other in others):
+        if any(live_match(other.user_id) for other in others) or blocks_among([seek.user_id for seek in seeks]):
             continue
         if not own.rated or may_play_rated({seek.user_id: seat % 2 for seat, seek in enumerate(seeks)}, now):
             yield [seek.user_id for seek in seeks]
@@ -96,4 +97,4 @@ def fits(table: Table, own: Seek, now: datetime) -> bool:
         return False
     in_range = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
     sides = {one.user_id or 0: one.index % 2 for one in info.sitters} | {own.user_id: info.seats.index(None) % 2}
-    return info.rated and in_range and may_play_rated(sides, now)
+    return info.rated and in_range and may_play_rated(sides, now) and not blocks_among(list(sides))

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import quote
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
@@ -29,12 +29,12 @@ class UnsavedError(RefusedError):
 def for_players(view: Handler) -> Handler:
     """Call the view with the signed-in player, and turn a service's refusal into a message.
 
-    A visitor is led through sign-up and back: to the table, if the address is one of a table's.
+    A visitor is led through sign-up and back to the page that the action belongs to.
     """
 
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        back = reverse("table", args=[arguments["code"]]) if "code" in arguments else request.get_full_path()
+        back = _way_back(request, arguments)
         if not isinstance(request.user, User):
             # htmx asks from a page that was drawn for a player, so the session has ended.
             return redirect_to_login(back, "account_login" if HtmxDetails(request) else "account_signup")
@@ -47,6 +47,26 @@ def for_players(view: Handler) -> Handler:
             return _refusal(request, unsaved, back)
 
     return guarded
+
+
+def for_accounts(view: Handler) -> Handler:
+    """Like `for_players`, but a guest is led through sign-up too."""
+
+    @for_players
+    @wraps(view)
+    def guarded(request: HttpRequest, user: User, **arguments: Any) -> HttpResponse:
+        if user.is_guest:
+            return redirect_to_login(_way_back(request, arguments), "account_signup")
+        return view(request, user, **arguments)
+
+    return guarded
+
+
+def _way_back(request: HttpRequest, arguments: dict[str, Any]) -> str:
+    """The page that an action belongs to: for a POST to `/u/mona/follow/`, that is `/u/mona/`."""
+    if request.method == "POST" and arguments:
+        return quote("/".join(request.path.split("/")[:3]) + "/")
+    return request.get_full_path()
 
 
 def _refusal(request: HttpRequest, refusal: BasraError, back: str) -> HttpResponse:

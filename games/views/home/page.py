@@ -42,7 +42,7 @@ def _latest_public_match() -> list[Seat]:
 
 
 def _online(viewer_id: int | None) -> dict[str, Any]:
-    """The others who have the lobby or a table open."""
-    present = Presence.objects.exclude(user=viewer_id or 0).values("user").distinct()
+    """The others who have a page open, and do not hide it."""
+    present = Presence.objects.filter(user__shows_online=True).exclude(user=viewer_id or 0).values("user").distinct()
     people = list(User.objects.filter(pk__in=present.order_by("-user")[:ONLINE_SHOWN]))
     return {"online": people, "more_online": present.count() - len(people)}

@@ -20,31 +20,34 @@ from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.views.common.rendering import render
 
+_RULES = ("preset", "players", "teams", "jokers", "target")
+_COLUMNS = ("id", "code", "status", "pace", "days", "rated", "listed", *_RULES)
+
 
 class Listing(NamedTuple):
     code: str
     waiting: bool
     pace: int
+    days: int
     rated: bool
     listed: bool
     rules: Rules
     # A name, a guest's name or a bot's level for each taken seat. A deleted account has none.
     sitters: tuple[tuple[str, str, str], ...]
-    # In a player's own list: "own", or the seat of whoever else is to play.
+    # In a player's own list: "invited", "own", or the seat of whoever else is to play.
     turn: int | str | None = None
 
 
 def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
-    columns = ("id", "code", "status", "pace", "rated", "listed", "preset", "players", "teams", "jokers", "target")
-    rows = list(matches.filter(rules_version__in=PRESETS_BY_VERSION).order_by("-id").values_list(*columns)[:most])
+    rows = list(matches.filter(rules_version__in=PRESETS_BY_VERSION).order_by("-id").values_list(*_COLUMNS)[:most])
     seats = Seat.objects.filter(match__in=[row[0] for row in rows]).order_by("index")
     sitters = defaultdict(list)
     people = seats.values_list("match", "user__username", "user__guest_name", "user__deleted_at", "bot")
     for match_id, name, guest_name, deleted_at, bot in people:
         sitters[match_id].append(("" if deleted_at else name or "", guest_name or "", bot))
     return [
-        Listing(code, status == Status.WAITING, pace, rated, listed, Rules.of(*rules), tuple(sitters[match_id]))
-        for match_id, code, status, pace, rated, listed, *rules in rows
+        Listing(code, status == Status.WAITING, pace, days, rated, listed, Rules.of(*rules), tuple(sitters[match_id]))
+        for match_id, code, status, pace, days, rated, listed, *rules in rows
     ]
 
 

@@ -21,10 +21,10 @@ FIRST_CHOICE = {"rated": "on"}
 @for_players
 def new_table(request: HttpRequest, user: User) -> HttpResponse:
     if request.method != "POST":
-        return _show_form(request, user)
+        return show_form(request, user)
     form = TableForm(request.POST)
     if not form.is_valid():
-        return render(request, "lobby/new_table.html", {"form": form, **offer(_fields(request.POST))}, status=400)
+        return show_errors(request, form)
     stop_seeking(user)
     table = make_table(user, form.options, form.bots)
     # The lobby's one-click buttons are no choice of options.
@@ -34,12 +34,19 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
     return redirect("table", table.info.code)
 
 
-def _show_form(request: HttpRequest, user: User) -> HttpResponse:
+def show_errors(request: HttpRequest, form: TableForm, **context: object) -> HttpResponse:
+    return render(
+        request, "lobby/new_table.html", {"form": form, **offer(_fields(request.POST)), **context}, status=400
+    )
+
+
+def show_form(request: HttpRequest, user: User, **context: object) -> HttpResponse:
+    """The form is sent back to the address that drew it, so a feature can show it at one of its own."""
     wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
     if user.is_guest:
         wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"
-    return render(request, template, offer(wanted))
+    return render(request, template, offer(wanted) | context)
 
 
 def _fields(sent: QueryDict) -> dict[str, str]:

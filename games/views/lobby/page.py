@@ -12,7 +12,7 @@ from games.views.common import rendering
 
 from .listings import Listing, draw_listings, newest_listings
 
-OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 30
+OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 60
 
 
 def _public_listings() -> dict[str, list[Listing]]:
@@ -21,8 +21,8 @@ def _public_listings() -> dict[str, list[Listing]]:
     waiting = newest_listings(listed.filter(status=Status.WAITING).exclude(origin__in=offer_origins()), 2 * OPEN_SHOWN)
     return {
         "open": [listing for listing in waiting if len(listing.sitters) < listing.rules.players][:OPEN_SHOWN],
-        # A match with no clock may lie untouched for days, which is nothing to watch.
-        "live": newest_listings(listed.filter(status=Status.PLAYING, due_at__isnull=False), LIVE_SHOWN),
+        # A slow match, or one with no clock, may lie untouched for days, which is nothing to watch.
+        "live": newest_listings(listed.filter(status=Status.PLAYING, due_at__isnull=False, days=0), LIVE_SHOWN),
     }
 
 
@@ -47,15 +47,18 @@ def public_tables_frames() -> dict[str, str]:
 def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
     """For each player and language, the list of that player's matches."""
     seats = Seat.objects.filter(user__in=[user_id for user_id, _ in readers], ended_at=None)
-    own = {(user_id, code): match_id for user_id, code, match_id in seats.values_list("user", "match__code", "match")}
+    found = seats.values_list("user", "match__code", "match", "invited")
+    own = {(user_id, code): match_id for user_id, code, match_id, _ in found}
+    invited = {(user_id, code) for user_id, code, _, is_invited in found if is_invited}
     listings = newest_listings(Match.objects.filter(pk__in=seats.values("match")), len(own)) if own else []
     frames: list[str] = []
     for user_id, language in readers:
         theirs = [one for one in listings if (user_id, one.code) in own][:OWN_SHOWN]
         turns = _turns([own[user_id, one.code] for one in theirs if not one.waiting], user_id)
+        turns |= {code: "invited" for invitee, code in invited if invitee == user_id}
         with_turns = [one._replace(turn=turns.get(one.code)) for one in theirs]
         with translation.override(language):
-            rows = draw_listings(sorted(with_turns, key=lambda one: one.turn != "own"), "own")
+            rows = draw_listings(sorted(with_turns, key=lambda one: one.turn not in ("own", "invited")), "own")
             frames.append(rendering.render("lobby/own_tables", own_tables=rows))
     return frames
 

@@ -19,6 +19,7 @@ PEOPLE = "people"
 TARGETS = (0, 101, 121, 151)
 PACES = (15, 30, 60, 120, 0)
 SHORTEST_PACE, LONGEST_PACE = 5, 120
+DAYS = (1, 3)
 
 
 class TableForm(forms.Form):
@@ -30,6 +31,7 @@ class TableForm(forms.Form):
     jokers = forms.IntegerField(label=gettext_lazy("Jokers"), required=False)
     target = forms.IntegerField(label=gettext_lazy("Length"), required=False)
     pace = forms.IntegerField(label=gettext_lazy("Seconds per turn"), required=False)
+    days = forms.IntegerField(label=gettext_lazy("Days per turn"), required=False)
     opponents = forms.ChoiceField(
         label=gettext_lazy("Opponents"), choices=[(name, name) for name in (PEOPLE, *LEVELS)], required=False
     )
@@ -48,17 +50,25 @@ class TableForm(forms.Form):
             raise forms.ValidationError(gettext("A turn has from 5 to 120 seconds, or 0 for no clock."))
         return USUAL_PACE if pace is None else pace
 
+    def clean_days(self) -> int:
+        days: int = self.cleaned_data["days"] or 0
+        if days and days not in DAYS:
+            raise forms.ValidationError(gettext("A slow table has 1 or 3 days a turn."))
+        return days
+
     def clean(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         if not self.errors:
             preset = PRESETS[chosen["preset"] or DEFAULT_PRESET.name]
             players = chosen["players"] if chosen["players"] is not None else 4 if chosen["teams"] else 2
             target = chosen["target"] if preset.is_basra else 0
+            if target is None and chosen["days"]:
+                target = 0
             try:
                 rules = Rules.of(preset.name, players, chosen["teams"], chosen["jokers"], target)
             except RulesError as error:
                 raise forms.ValidationError(naming.error_text(error)) from None
-            self.options = Options(rules, chosen["pace"], chosen["rated"], listed=not chosen["private"])
+            self.options = Options(rules, chosen["pace"], chosen["rated"], not chosen["private"], chosen["days"])
             self.bots = chosen["opponents"] if chosen["opponents"] in LEVELS else ""
         return chosen
 
@@ -75,7 +85,8 @@ def _own_choices(wanted: Mapping[str, str], preset: Preset) -> dict[str, str]:
     A value is the player's own if it differs from what the form last showed, or else from the shown preset's usual one.
     """
     preset = PRESETS.get(wanted.get("shown_preset", ""), preset)
-    usual = {"players": preset.seatings[0], "target": preset.usual_target, "jokers": preset.usual_jokers}
+    target = 0 if wanted.get("days") in [str(days) for days in DAYS] else preset.usual_target
+    usual = {"players": preset.seatings[0], "target": target, "jokers": preset.usual_jokers}
     chosen = {}
     for field, first in usual.items():
         sent, shown = wanted.get(field), wanted.get(f"shown_{field}", str(first))
@@ -95,6 +106,7 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
 
     players = pick("players", preset.seatings, preset.seatings[0])
     pace = pick("pace", [0, *range(SHORTEST_PACE, LONGEST_PACE + 1)], USUAL_PACE)
+    days = pick("days", DAYS, 0)
     opponents = wanted["opponents"] if wanted.get("opponents") in LEVELS else PEOPLE
     return {
         "chosen": chosen,
@@ -105,12 +117,14 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         "teams": "teams" in wanted,
         "jokers": pick("jokers", preset.joker_counts, preset.usual_jokers),
         "targets": TARGETS,
-        "target": pick("target", TARGETS, preset.usual_target),
+        "target": pick("target", TARGETS, 0 if days else preset.usual_target),
         "paces": PACES if pace in PACES else (pace, *PACES),
         "pace": pace,
+        "day_counts": DAYS,
+        "days": days,
         "levels": naming.LEVEL_NAMES,
         "opponents": opponents,
-        "may_rate": preset.is_basra and pace > 0 and opponents == PEOPLE,
+        "may_rate": preset.is_basra and pace > 0 and not days and opponents == PEOPLE,
         "rated": "rated" in wanted,
         "private": "private" in wanted,
     }

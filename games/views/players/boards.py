@@ -1,6 +1,7 @@
 """Who is on a leaderboard, in what order, and where one player stands. Each board is one index of Rating."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple, get_args
 
@@ -78,8 +79,13 @@ class Board(ABC):
     figure: str
     order: tuple[str, ...]
 
-    def __init__(self, now: datetime) -> None:
-        self.now = now
+    def __init__(self, now: datetime, among: Collection[int] | None = None) -> None:
+        """`among` narrows the board to these players."""
+        self.now, self.among = now, among
+
+    def _visible(self, pool: str | OuterRef) -> QuerySet[Rating]:
+        everyone = Rating.objects.filter(pool=pool, hidden=False)
+        return everyone if self.among is None else everyone.filter(user__in=self.among)
 
     @abstractmethod
     def _groups(self) -> dict[Group, Q]:
@@ -99,7 +105,7 @@ class Board(ABC):
         return rating.opponents_needed
 
     def page(self, pool: str, number: int) -> Page[Entry]:
-        listed = _visible(pool).filter(self._listed()).order_by(*self.order)
+        listed = self._visible(pool).filter(self._listed()).order_by(*self.order)
         return read_page(
             number,
             PAGE_SIZE,
@@ -110,7 +116,7 @@ class Board(ABC):
 
     def top(self, pool: str, rows: int) -> list[Entry]:
         """For a short list of leaders. It has no room to say who lacks independent opponents, so it leaves them out."""
-        entries = self._entries(_visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
+        entries = self._entries(self._visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
         return [entry for entry in entries if entry.group == "ranked" or not entry.lacks_opponents]
 
     def _entries(self, chosen: QuerySet[Rating]) -> list[Entry]:
@@ -153,7 +159,7 @@ class Board(ABC):
             if group == standing.state:
                 place += self._count_ahead(who)
                 break
-            place += _count(_visible(standing.rating.pool).filter(who))
+            place += _count(self._visible(standing.rating.pool).filter(who))
         return int(Rating.objects.values_list(place, flat=True).get(pk=standing.rating.pk))
 
     def _count_ahead(self, who: Q) -> Combinable:
@@ -165,7 +171,7 @@ class Board(ABC):
 
     def _count_beyond(self, who: Q, comparison: str, among_equals: Q) -> Combinable:
         """Each count is one unbroken stretch of an index."""
-        others, own = _visible(OuterRef("pool")).filter(who), OuterRef(self.figure)
+        others, own = self._visible(OuterRef("pool")).filter(who), OuterRef(self.figure)
         unequal = others.filter(**{f"{self.figure}__{comparison}": own})
         return _count(unequal) + _count(others.filter(among_equals, **{self.figure: own}))
 
@@ -223,10 +229,6 @@ class ThisMonth(Board):
 
     def _opponents_needed(self, rating: Rating) -> int:
         return 0 if rating.exempt_month == month_of(self.now) else rating.opponents_needed
-
-
-def _visible(pool: str | OuterRef) -> QuerySet[Rating]:
-    return Rating.objects.filter(pool=pool, hidden=False)
 
 
 def _count(ratings: QuerySet[Rating]) -> Subquery:

@@ -66,6 +66,8 @@ def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
 
 def watchable_match(player: User, viewer_id: int | None) -> Match | None:
     """The player's live match, or else one with no clock that they have open right now."""
+    if not player.shows_online and viewer_id != player.pk:
+        return None
     seats = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False, left_why="")
     playing = seats.filter(Q(match__pace__gt=0) | Q(away_since=None)).order_by("-match__pace", "-match")
     return next((seat.match for seat in playing.select_related("match").only("match__code")[:1]), None)

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 from games.models import Pool, Rating
 
 from .boards import PAGE_SIZE, AllTime, ThisMonth
+from .circles import narrowing
 from .paging import page_holding, page_number
 from .winners import latest_podium, podiums
 
@@ -16,7 +17,9 @@ CLIMBERS = 5
 def leaderboard(request: HttpRequest) -> HttpResponse:
     pool, now = _pool_asked(request), timezone.now()
     monthly = request.GET.get("period") == "month"
-    board = ThisMonth(now) if monthly else AllTime(now)
+    among = narrowing(request)
+    members = among.members()
+    board = ThisMonth(now, members) if monthly else AllTime(now, members)
 
     own = board.standings(Rating.objects.filter(user=request.user.pk, pool=pool)) if request.user.pk else []
     standing = own[0] if own else None
@@ -30,10 +33,11 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "pools": Pool.values,
         "pool": pool,
         "monthly": monthly,
+        "among": among,
         "now": now,
         "page": board.page(pool, number),
         "standing": standing,
-        "climbers": [] if monthly else ThisMonth(now).top(pool, CLIMBERS),
+        "climbers": [] if monthly else ThisMonth(now, members).top(pool, CLIMBERS),
         "podium": latest_podium(pool),
     }
     return render(request, "players/leaderboard.html", context)

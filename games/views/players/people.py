@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Length
+from django.http import Http404
 from django.utils.translation import override
 
 from accounts.models import User
@@ -28,6 +29,12 @@ class Name(NamedTuple):
 
 def player_named(name: str) -> User | None:
     return User.objects.filter(name_key=fold(name), deleted_at=None, guest_name="").first()
+
+
+def player_or_404(name: str) -> User:
+    if player := player_named(name):
+        return player
+    raise Http404
 
 
 def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:

@@ -1,7 +1,7 @@
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
@@ -15,7 +15,7 @@ from .boards import PAGE_SIZE, AllTime, Standing
 from .chart import MOST_POINTS, Chart, charts_of
 from .history import Filters, history_page, watchable_match
 from .paging import page_holding, page_number, read_page
-from .people import player_named, rivalries_of, with_names
+from .people import player_or_404, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 20
@@ -44,7 +44,7 @@ class RatingCard(NamedTuple):
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    player, viewer_id = _player_or_404(username), request.user.pk
+    player, viewer_id = player_or_404(username), request.user.pk
     filters = Filters.read(request.GET)
     context: dict[str, Any] = {
         "player": player,
@@ -75,7 +75,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
 
 @require_safe
 def opponents(request: HttpRequest, username: str) -> HttpResponse:
-    player = _player_or_404(username)
+    player = player_or_404(username)
     is_own = request.user.pk == player.pk
     rivals = rivalries_of(player, request.user.pk)
     page = read_page(
@@ -90,7 +90,7 @@ def opponents(request: HttpRequest, username: str) -> HttpResponse:
 
 @require_safe
 def corrections(request: HttpRequest, username: str) -> HttpResponse:
-    player = _player_or_404(username)
+    player = player_or_404(username)
     refunds = _refunds_of(player)
     page = read_page(
         page_number(request.GET.get("page", "")),
@@ -104,12 +104,6 @@ def corrections(request: HttpRequest, username: str) -> HttpResponse:
 
 def _refunds_of(player: User) -> QuerySet[RatingRefund]:
     return player.rating_refunds.select_related("match").order_by("-id")
-
-
-def _player_or_404(username: str) -> User:
-    if player := player_named(username):
-        return player
-    raise Http404
 
 
 def _rating_cards(player: User, refunds: list[RatingRefund]) -> list[RatingCard]:

@@ -19,7 +19,8 @@ from .waiting import draw_waiting
 
 def scene_for(table: Table, user_id: int | None) -> Scene:
     own = table.info.sitter_for(user_id)
-    left = (table.due_at - timezone.now()).total_seconds() if table.on_clock and table.due_at else None
+    deadline = table.due_at if table.on_clock else None
+    left = (deadline - timezone.now()).total_seconds() if deadline and table.info.pace else None
     return Scene(
         info=table.info,
         view=table.observe(own.index if own else None),
@@ -28,6 +29,7 @@ def scene_for(table: Table, user_id: int | None) -> Scene:
         language=get_language(),
         last_author=table.last_author,
         clock_ms=None if left is None else max(0, round(left * 1000)),
+        deadline=deadline if table.info.days else None,
     )
 
 

@@ -19,6 +19,7 @@ from .last_move import draw_move, in_words
 from .people import name_of
 from .phrases import PHRASES
 from .scores import score_sheet_of
+from .since import moves_since_own
 
 
 @require_safe
@@ -30,6 +31,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "table": draw_table(table, request.user.pk),
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),
+        "since": moves_since_own(table, request.user.pk),
         "levels": naming.LEVEL_NAMES,
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),

@@ -48,7 +48,7 @@ def draw_playing(scene: Scene) -> SafeString:
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
-        status=kept.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn)),
+        status=kept.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn), scene.deadline),
         last_move=draw_last_move(scene, kept),
         **parts,
     )
@@ -58,7 +58,7 @@ def draw_playing(scene: Scene) -> SafeString:
 def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
     on_turn = scene.info.sitter_at(turn)
     # Only the player on turn holds the match up, so only their absence can be claimed.
-    claimable = scene.may_play and not scene.info.pace and scene.is_away(on_turn)
+    claimable = scene.may_play and not (scene.info.pace or scene.info.days) and scene.is_away(on_turn)
     return render(
         "table/status",
         scene=scene,
@@ -81,7 +81,7 @@ def _plates(scene: Scene) -> list[tuple[str, str]]:
     return [
         (
             f"at-{position(rules.players, one.index, own)} side-{rules.side_of(one.index)}",
-            render("table/plate", scene=scene, sitter=one, name=name_of(scene.info, one), away=scene.is_away(one)),
+            render("table/plate", scene=scene, sitter=one, name=name_of(scene.info, one), away=scene.is_missed(one)),
         )
         for one in scene.info.sitters
     ]

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import NamedTuple
 
 from accounts import avatars
@@ -18,10 +19,16 @@ class Scene(NamedTuple):
     last_author: str
     # What is left on the clock of the person on turn.
     clock_ms: int | None
+    # At a slow table, when that runs out.
+    deadline: datetime | None = None
 
     def is_away(self, sitter: Sitter) -> bool:
         """The viewer never is, though their page is drawn before its socket has connected."""
         return sitter.away_since is not None and not sitter.left_why and sitter is not self.own
+
+    def is_missed(self, sitter: Sitter) -> bool:
+        """Being away is worth showing only where it holds the others up."""
+        return self.is_away(sitter) and not self.info.days
 
     def is_partner(self, sitter: Sitter) -> bool:
         side_of = self.info.rules.side_of

@@ -18,7 +18,7 @@ def draw_waiting(scene: Scene) -> SafeString:
             "team": rules.side_of(index) + 1 if rules.teams else None,
             "sitter": sitter,
             "name": name_of(info, sitter) if sitter else "",
-            "away": sitter and scene.is_away(sitter),
+            "away": sitter and scene.is_missed(sitter),
         }
         for index, sitter in enumerate(info.seats)
     ]
@@ -28,7 +28,8 @@ def draw_waiting(scene: Scene) -> SafeString:
         info=info,
         own=scene.own,
         seats=seats,
+        host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
         invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),
-        away=names_of(info, [sitter for sitter in info.sitters if scene.is_away(sitter) and not sitter.invited]),
+        away=names_of(info, [sitter for sitter in info.sitters if scene.is_missed(sitter) and not sitter.invited]),
     )

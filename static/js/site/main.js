@@ -2,5 +2,6 @@
 
 import "./drafts.js";
 import "./forms.js";
+import "./push.js";
 import "./requests.js";
 import "./times.js";

@@ -1,7 +1,7 @@
 // The live table. The server decides and draws everything; these modules show it in order and send taps back.
 
 import { connect } from "../connection.js";
-import { room } from "./dom.js";
+import { room, table } from "./dom.js";
 import { latestPly, onShown, receive } from "./frames.js";
 import * as attention from "./attention.js";
 import * as clock from "./clock.js";
@@ -15,19 +15,21 @@ import * as phrases from "./phrases.js";
 import * as roomClasses from "./room.js";
 import * as roundPanel from "./round-panel.js";
 import * as seed from "./seed.js";
+import * as since from "./since.js";
 import * as tips from "./tips.js";
 import * as wake from "./wake.js";
 import "./share.js";
 
 const connection = connect(room, {
   onFrame: receive,
+  mayRest: () => table().dataset.status !== "playing" || room.dataset.pace === "0",
   onHeartbeat(ply) {
     if (ply > latestPly()) connection.reconnect();
   },
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, seed, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, tips, deal, fit, wake];
+const parts = [roomClasses, seed, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, since, tips, deal, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);

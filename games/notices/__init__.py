@@ -1,0 +1,1 @@
+"""Tells players what waits for them: in the inbox, on every open page, and by web push."""

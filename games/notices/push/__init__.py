@@ -1,0 +1,1 @@
+"""Web push, for players who have no page open."""

@@ -1,0 +1,51 @@
+"""What a browser needs to take pushes, and to show a page while it is offline."""
+
+from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from basra_site.web import limits
+from games.engine.errors import N_
+from games.services.refusals import TooFastError
+from games.views.common.actions import for_players
+
+from . import keys, subscriptions
+
+SUBSCRIBING = limits.Rate("push-subscriptions", 60, 3600)
+
+
+@require_safe
+@for_players
+def key(request: HttpRequest, user: User) -> HttpResponse:
+    return HttpResponse(keys.public_key(), content_type="text/plain")
+
+
+@require_POST
+@for_players
+def subscribe(request: HttpRequest, user: User) -> HttpResponse:
+    if wait := limits.spend((SUBSCRIBING, user.pk)):
+        raise TooFastError(N_("you have done that many times just now"), wait)
+    subscriptions.subscribe(request, *(request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth")))
+    return HttpResponse(status=204)
+
+
+@require_POST
+@for_players
+def unsubscribe(request: HttpRequest, user: User) -> HttpResponse:
+    subscriptions.unsubscribe(request)
+    return HttpResponse(status=204)
+
+
+@require_safe
+@never_cache
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """At the root, since a worker controls only the addresses under its own."""
+    return HttpResponse(render_to_string("notices/service-worker.js"), content_type="text/javascript")
+
+
+@require_safe
+def offline(request: HttpRequest) -> HttpResponse:
+    """Drawn without the request, since the browser keeps it for whoever uses it next."""
+    return HttpResponse(render_to_string("notices/offline.html"))

@@ -1,0 +1,30 @@
+"""Gives slow tables back the time for which the site was down, and no more."""
+
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F
+
+from games.models import Match, Status, Uptime
+
+# A shorter gap is only the pause between two heartbeats.
+SHORTEST_LOSS = timedelta(seconds=2)
+
+
+def note_running(stamps: Iterable[datetime]) -> None:
+    """Keep a process's last heartbeat before its row goes."""
+    for stamp in stamps:
+        Uptime.objects.bulk_create([Uptime(id=1, until=stamp)], ignore_conflicts=True)
+        Uptime.objects.filter(until__lt=stamp).update(until=stamp)
+
+
+@transaction.atomic
+def give_back_lost_time(stamps: Iterable[datetime], now: datetime) -> None:
+    """`stamps` are the processes' last heartbeats. Of several that come back together, only the first finds a gap."""
+    running = Match.objects.filter(status=Status.PLAYING, on_clock=True, days__gt=0)
+    list(running.order_by("id").select_for_update(no_key=True).values_list("id"))
+    last_seen = max([*stamps, *Uptime.objects.values_list("until", flat=True)], default=now)
+    if now - last_seen > SHORTEST_LOSS:
+        running.update(due_at=F("due_at") + (now - last_seen), version=F("version") + 1)
+    note_running([now])

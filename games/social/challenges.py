@@ -1,0 +1,95 @@
+"""Challenging a player, and inviting one to a free seat. Either keeps a seat for them."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Challengers, User
+from basra_site.web import limits
+from games.engine.errors import N_
+from games.models import Match, Seat, Status
+from games.services.matches.blocks import blockers_of
+from games.services.matches.loading import load, locked
+from games.services.matches.opening import Options, check_may_open, open_match
+from games.services.matches.origins import Origin, origin_of, register, table_life, vacant_seat
+from games.services.matches.seating import check_host
+from games.services.matches.table import Table
+from games.services.matches.waiting import advance_waiting_table
+from games.services.refusals import NotAllowedError, RefusedError, TooFastError
+
+from .models import Block, Follow
+
+KEPT_FOR, KEPT_AT_SLOW_TABLE = timedelta(minutes=20), timedelta(days=3)
+INVITATIONS = limits.Rate("invitations", 60, 3600)
+TO_ONE_PLAYER = limits.Rate("invitations-to-one", 10, 3600)
+
+
+class Challenge(Origin):
+    name = "challenge"
+
+    def is_called_off(self, match: Match, seats: Sequence[Seat]) -> bool:
+        """A duel is between these two or nobody. A larger table goes on like any other."""
+        return match.players == 2 and len(seats) < 2
+
+
+CHALLENGE = register(Challenge())
+
+
+def _check_may_invite(host: User, guest: User, seated: Sequence[int] = ()) -> None:
+    if host == guest:
+        raise RefusedError(N_("that is your own account"))
+    if Block.objects.filter(user=host, other=guest).exists():
+        raise RefusedError(N_("you have blocked this player; unblock them first"))
+    welcome = guest.challengers == Challengers.ANYONE or (
+        guest.challengers == Challengers.FOLLOWED and Follow.objects.filter(user=guest, other=host).exists()
+    )
+    # One answer for every reason, so that nobody learns of a block.
+    if not (welcome and guest.is_active) or blockers_of(host.pk, [guest.pk]) or blockers_of(guest.pk, seated):
+        raise NotAllowedError(N_("this player is not taking challenges"))
+
+
+def _spend(host: User, guest: User) -> None:
+    if wait := limits.spend((INVITATIONS, host.pk), (TO_ONE_PLAYER, f"{host.pk}-{guest.pk}")):
+        raise TooFastError(N_("you have sent many invitations just now"), wait)
+
+
+def _kept_seat(index: int, guest: User, days: int, now: datetime) -> Seat:
+    until = now + (KEPT_AT_SLOW_TABLE if days else KEPT_FOR)
+    return Seat(index=index, user=guest, invited=True, kept_until=until, away_since=now)
+
+
+@transaction.atomic
+def challenge(host: User, guest: User, options: Options, bots: str = "") -> Table:
+    """The same challenge again gives the table that is already waiting."""
+    # So that two taps queue, and the second finds the first one's table.
+    User.objects.select_for_update(no_key=True).get(pk=host.pk)
+    _check_may_invite(host, guest)
+    wanted = (options.rules, options.days or options.pace, options.rated)
+    for match in Match.objects.filter(origin=CHALLENGE.name, status=Status.WAITING, host=host, seats__user=guest):
+        if (match.rules, match.days or match.pace, match.wants_rated) == wanted:
+            return load(match.pk)
+    check_may_open(host)
+    _spend(host, guest)
+    now = timezone.now()
+    others = [Seat(index=index, bot=bots) for index in range(2, options.rules.players) if bots]
+    seats = [Seat(index=0, user=host), _kept_seat(1, guest, options.days, now), *others]
+    return open_match(CHALLENGE, options, seats, now, host=host)
+
+
+def invite(match_id: int, host: User, guest: User, seat: int | None = None) -> Table:
+    with locked(match_id) as table:
+        info, now = table.info, timezone.now()
+        check_host(table, host.pk)
+        if origin_of(info).is_offer:
+            raise RefusedError(N_("send this table's link instead"))
+        if info.sitter_for(guest.pk):
+            return table
+        _check_may_invite(host, guest, info.user_ids)
+        kept = _kept_seat(vacant_seat(table, seat), guest, info.days, now)
+        _spend(host, guest)
+        kept.match_id = match_id
+        kept.save()
+        Match.objects.filter(pk=match_id).update(expires_at=now + table_life(info.listed, info.days))
+        return advance_waiting_table(table, now)

@@ -1,0 +1,71 @@
+"""The people whom a player follows or has lately played with. Nothing is sent when one comes online: lists ask."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils.translation import gettext
+
+from accounts.models import User
+from games.models import Presence, Rivalry, Seat, Status
+from games.views.players import circles
+
+from .models import Block, Follow
+
+RECENT_MATCHES, MOST_RECENT_PEOPLE = 30, 20
+
+
+class Friend(NamedTuple):
+    user: User
+    is_followed: bool
+    is_online: bool
+    is_playing: bool
+    # The code of the match that they are playing, if the viewer may watch it.
+    watch: str
+    record: Rivalry | None
+
+
+def _followed_ids(user: User) -> list[int]:
+    return list(Follow.objects.filter(user=user).values_list("other", flat=True))
+
+
+def _recent_ids(user: User) -> list[int]:
+    """The latest first, with partners, and without guests or anyone whom the player has blocked."""
+    own = Seat.objects.filter(user=user, ended_at__isnull=False).order_by("-ended_at").values("match")[:RECENT_MATCHES]
+    blocked = Block.objects.filter(user=user, other=OuterRef("user"))
+    seats = Seat.objects.filter(~Exists(blocked), match__in=own, user__guest_name="", user__is_active=True)
+    met = seats.exclude(user=user).order_by("-ended_at", "index").values_list("user", flat=True)
+    return list(dict.fromkeys(met))[:MOST_RECENT_PEOPLE]
+
+
+def _seats_in_play(user_ids: list[int]) -> QuerySet[Seat]:
+    return Seat.objects.filter(user__in=user_ids, ended_at=None, away_since=None, match__status=Status.PLAYING)
+
+
+def friends_of(user: User) -> list[Friend]:
+    """Those who are online first, then the latest met. It takes a fixed number of queries."""
+    followed, recent = set(_followed_ids(user)), _recent_ids(user)
+    if not (followed or recent):
+        return []
+    hidden = Q(shows_online=False) | Exists(Block.objects.filter(user=OuterRef("pk"), other=user))
+    people = User.objects.filter(pk__in={*followed, *recent}, is_active=True).annotate(
+        is_online=~hidden & Exists(Presence.objects.filter(user=OuterRef("pk")))
+    )
+    online = [person.pk for person in people if person.is_online]
+    playing = {
+        user_id: code if listed else ""
+        for user_id, code, listed in _seats_in_play(online).values_list("user", "match__code", "match__listed")
+    }
+    tallies = Rivalry.objects.filter(user=user, public__in=[False], opponent__in=[person.pk for person in people])
+    records = {tally.opponent_id: tally for tally in tallies}
+    order = {user_id: place for place, user_id in enumerate(recent)}
+    return [
+        Friend(one, one.pk in followed, one.is_online, one.pk in playing, playing.get(one.pk, ""), records.get(one.pk))
+        for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
+    ]
+
+
+def _circles(user: User) -> list[circles.Circle]:
+    return [circles.Circle("friends", gettext("Friends"), lambda: {user.pk, *_followed_ids(user), *_recent_ids(user)})]
+
+
+circles.finders.insert(0, _circles)

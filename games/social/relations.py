@@ -1,0 +1,84 @@
+"""Following and blocking."""
+
+from collections.abc import Collection
+from contextlib import suppress
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.deletion import account_deleted
+from accounts.models import User
+from basra_site.web import limits
+from basra_site.web.hooks import Locks
+from basra_site.web.rows import run
+from games.engine.errors import N_, BasraError
+from games.models import Seat, Status
+from games.services.matches import blocks, seating
+from games.services.matches.loading import locked
+from games.services.refusals import RefusedError, TooFastError, TooManyError
+
+from .models import Block, Follow
+
+MOST_FOLLOWED, MOST_BLOCKED = 300, 1000
+CHANGES = limits.Rate("follows-and-blocks", 200, 3600)
+
+
+def _check(user: User, other: User) -> None:
+    if user == other:
+        raise RefusedError(N_("that is your own account"))
+    if wait := limits.spend((CHANGES, user.pk)):
+        raise TooFastError(N_("you have done that many times just now"), wait)
+
+
+def follow(user: User, other: User) -> None:
+    _check(user, other)
+    if Block.objects.filter(user=user, other=other).exists():
+        raise RefusedError(N_("you have blocked this player; unblock them first"))
+    if limits.reached(Follow.objects.filter(user=user).exclude(other=other).count(), MOST_FOLLOWED):
+        raise TooManyError(N_("you can follow %(most)s players at most"), most=MOST_FOLLOWED)
+    Follow.objects.get_or_create(user=user, other=other)
+
+
+def unfollow(user: User, other: User) -> None:
+    Follow.objects.filter(user=user, other=other).delete()
+
+
+def block(user: User, other: User) -> None:
+    _check(user, other)
+    if limits.reached(Block.objects.filter(user=user).exclude(other=other).count(), MOST_BLOCKED):
+        raise TooManyError(N_("you can block %(most)s players at most"), most=MOST_BLOCKED)
+    with transaction.atomic():
+        Block.objects.get_or_create(user=user, other=other)
+        unfollow(user, other)
+    theirs = Seat.objects.filter(user=other, ended_at=None, match__status=Status.WAITING).values("match")
+    for match_id in list(Seat.objects.filter(user=user, match__in=theirs).values_list("match", flat=True)):
+        # It may have been dealt or closed since it was read.
+        with suppress(BasraError):
+            _part(match_id, user, other)
+
+
+def _part(match_id: int, user: User, other: User) -> None:
+    """At a waiting table: the host frees the blocked player's seat, and someone who was invited declines."""
+    with locked(match_id) as table:
+        own, theirs = table.info.sitter_for(user.pk), table.info.sitter_for(other.pk)
+        if theirs and table.info.host_id == user.pk:
+            seating.free_seat(match_id, user.pk, theirs.index)
+        elif own and own.invited:
+            seating.stand_up(match_id, user.pk)
+
+
+def unblock(user: User, other: User) -> None:
+    Block.objects.filter(user=user, other=other).delete()
+
+
+def _blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
+    return run("SELECT user_id, other_id FROM social_block WHERE user_id IN (%s) AND other_id IN (%s)", *[user_ids] * 2)
+
+
+blocks.finders.append(_blocks_among)
+
+
+@account_deleted.subscribe(Locks.OTHER)
+def _forget(user: User) -> None:
+    for model in (Follow, Block):
+        model.objects.filter(Q(user=user) | Q(other=user)).delete()

@@ -1,0 +1,38 @@
+"""What the core's pages show of follows and blocks."""
+
+from django import template
+
+from accounts.models import Challengers, User
+from games.social.friends import Friend, friends_of
+from games.social.models import Block, Follow
+from games.views.lobby import table_form
+
+register = template.Library()
+register.filter(table_form.usual_preset)
+
+ON_HOME_PAGE = 3
+
+
+@register.filter
+def follows(user: User, other: User) -> bool:
+    return user.is_authenticated and Follow.objects.filter(user=user, other=other).exists()
+
+
+@register.filter
+def has_blocked(user: User, other: User) -> bool:
+    return user.is_authenticated and Block.objects.filter(user=user, other=other).exists()
+
+
+@register.simple_tag
+def first_friends(user: User) -> list[Friend]:
+    return friends_of(user)[:ON_HOME_PAGE]
+
+
+@register.simple_tag
+def blocked_by(user: User) -> list[User]:
+    return [block.other for block in Block.objects.filter(user=user).select_related("other").order_by("-pk")]
+
+
+@register.simple_tag
+def challenger_choices() -> list[tuple[str, str]]:
+    return [(value, str(label)) for value, label in Challengers.choices]

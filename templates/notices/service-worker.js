@@ -1,0 +1,36 @@
+{% load static %}// Shows pushes, and the offline page. It keeps nothing else, so no page is ever out of date.
+const OFFLINE = "{% url 'offline' %}";
+const STYLES = "{% static 'css/offline.css' %}";
+
+self.addEventListener("install", (event) => {
+  event.waitUntil(caches.open(STYLES).then((cache) => cache.addAll([OFFLINE, STYLES])).then(() => self.skipWaiting()));
+});
+
+self.addEventListener("activate", (event) => {
+  const dropOld = caches.keys().then((names) => Promise.all(names.filter((name) => name !== STYLES).map((name) => caches.delete(name))));
+  event.waitUntil(dropOld.then(() => self.clients.claim()));
+});
+
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.url.endsWith(STYLES)) event.respondWith(caches.match(STYLES).then((kept) => kept ?? fetch(request)));
+  else if (request.mode === "navigate" && request.method === "GET") event.respondWith(fetch(request).catch(() => caches.match(OFFLINE)));
+});
+
+self.addEventListener("push", (event) => {
+  const { title, text, link } = event.data.json();
+  const icon = "{% static 'icons/icon-192.png' %}";
+  // A table's new message takes the place of its last one.
+  event.waitUntil(self.registration.showNotification(title, { body: text, icon, tag: link, renotify: true, data: link }));
+});
+
+self.addEventListener("notificationclick", (event) => {
+  const link = event.notification.data;
+  event.notification.close();
+  event.waitUntil(
+    self.clients.matchAll({ type: "window" }).then((pages) => {
+      const open = pages.find((page) => new URL(page.url).pathname === link);
+      return open ? open.focus() : self.clients.openWindow(link);
+    }),
+  );
+});
