@@ -1,9 +1,10 @@
 {% load static %}// Shows pushes, and the offline page. It keeps nothing else, so no page is ever out of date.
 const OFFLINE = "{% url 'offline' %}";
 const STYLES = "{% static 'css/offline.css' %}";
+const LOGO = "{% static 'icons/logo.svg' %}";
 
 self.addEventListener("install", (event) => {
-  event.waitUntil(caches.open(STYLES).then((cache) => cache.addAll([OFFLINE, STYLES])).then(() => self.skipWaiting()));
+  event.waitUntil(caches.open(STYLES).then((cache) => cache.addAll([OFFLINE, STYLES, LOGO])).then(() => self.skipWaiting()));
 });
 
 self.addEventListener("activate", (event) => {
@@ -13,7 +14,7 @@ self.addEventListener("activate", (event) => {
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  if (request.url.endsWith(STYLES)) event.respondWith(caches.match(STYLES).then((kept) => kept ?? fetch(request)));
+  if ([STYLES, LOGO].some((path) => request.url.endsWith(path))) event.respondWith(caches.match(request.url).then((kept) => kept ?? fetch(request)));
   else if (request.mode === "navigate" && request.method === "GET") event.respondWith(fetch(request).catch(() => caches.match(OFFLINE)));
 });
 

@@ -38,6 +38,7 @@ MEASURES = {
     "duels": latency.duels,
     "bots": latency.bots,
     "memory": memory.memory,
+    "idle-pages": memory.idle_pages,
     "lobby": lobby.lobby,
     "busy-site": busy_site.busy_site,
     "rush-restart": rushes.restart,

@@ -6,7 +6,7 @@ from statistics import median
 
 import psutil
 
-from .basra import Basra
+from .basra import Basra, BasraSeat
 from .load import MOVES_A_ROUND, BrokenRunError, close_all, each, play, require_intact, rush
 from .machine import resident_kb
 from .report import Row, detail, say
@@ -40,6 +40,26 @@ async def idle_sockets(cleanup, options):
         Row("Memory for each idle socket", f"{each_socket:.1f} KB", "≤ 100 KB", each_socket <= 100),
         detail(f"before and after {2 * count:,} sockets", f"{before / 1000:.1f} MB, {after / 1000:.1f} MB"),
     ]
+
+
+async def idle_pages(cleanup, options):
+    """Each is a different signed-in player's, on a page that has only the socket for notices."""
+    count = options.scaled(2000)
+    basra = Basra(cleanup, 2 * WARMING_DUELS + count).start()
+
+    async def open_page(_):
+        person = basra.someone()
+        return await BasraSeat(person).open(basra.port, "/ws/inbox/", person.headers)
+
+    pages = await each(open_page, range(2 * WARMING_DUELS))
+    await asyncio.sleep(SWEEP_SECONDS)
+    before = resident_kb(basra.pid)
+    pages += await each(open_page, range(count))
+    await asyncio.sleep(SWEEP_SECONDS)
+    each_page = (resident_kb(basra.pid) - before) / count
+    basra.stop()
+    await close_all(pages)
+    return [Row("Memory for each idle signed-in page", f"{each_page:.1f} KB", "≤ 100 KB", each_page <= 100)]
 
 
 async def ended_matches(cleanup, options):

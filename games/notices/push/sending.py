@@ -22,7 +22,7 @@ _sending: Counter[str] = Counter()
 
 
 def _sender() -> str:
-    """Push services ask whom they can contact."""
+    """Push services ask whom they can contact. The library takes no address with a port."""
     return (
         settings.PUBLIC_URL
         if settings.BEHIND_TLS and settings.PUBLIC_URL.count(":") == 1

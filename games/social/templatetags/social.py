@@ -1,6 +1,7 @@
 """What the core's pages show of follows and blocks."""
 
 from django import template
+from django.db.models import Value
 
 from accounts.models import Challengers, User
 from games.social.friends import Friend, friends_of
@@ -13,14 +14,14 @@ register.filter(table_form.usual_preset)
 ON_HOME_PAGE = 3
 
 
-@register.filter
-def follows(user: User, other: User) -> bool:
-    return user.is_authenticated and Follow.objects.filter(user=user, other=other).exists()
-
-
-@register.filter
-def has_blocked(user: User, other: User) -> bool:
-    return user.is_authenticated and Block.objects.filter(user=user, other=other).exists()
+@register.simple_tag
+def relation(user: User, other: User) -> str:
+    """One of "blocked", "followed" or nothing."""
+    if not user.is_authenticated:
+        return ""
+    blocked = Block.objects.filter(user=user, other=other).values_list(Value("blocked"), flat=True)
+    followed = Follow.objects.filter(user=user, other=other).values_list(Value("followed"), flat=True)
+    return min(blocked.union(followed), default="")
 
 
 @register.simple_tag

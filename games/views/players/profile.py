@@ -67,7 +67,7 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "career": Career.objects.filter(user=player).first(),
         "rivals": with_names(rivals[:RIVALS_ON_PROFILE]),
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
-        "viewers_tally": next(iter(versus), None) if viewer_id else None,
+        "viewers_tally": next(iter(versus), None) if viewer_id not in (None, player.pk) else None,
         "live": watchable_match(player, viewer_id),
     }
     return render(request, "players/profile.html", context)

@@ -1,0 +1,43 @@
+from django.test import Client
+from selectolax.lexbor import LexborHTMLParser
+
+from games.models import Match
+from games.notices.models import Notice
+from games.services.matches.loading import load
+
+
+def browser_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+def page(user, path):
+    answer = browser_of(user).get(path)
+    assert answer.status_code == 200
+    return LexborHTMLParser(answer.content)
+
+
+def post(user, path, **fields):
+    return browser_of(user).post(path, fields)
+
+
+def reason(answer):
+    return answer.status_code, LexborHTMLParser(answer.content).css_first("main [role=alert]").text()
+
+
+def table_at(answer):
+    assert answer.status_code == 302, answer.content
+    return load(Match.objects.get(code=answer["Location"].split("/")[2]).pk)
+
+
+def challenge(host, guest, **fields):
+    return table_at(post(host, f"/u/{guest.username}/challenge/", **fields))
+
+
+def path_of(table):
+    return f"/m/{table.info.code}/"
+
+
+def notices(user):
+    return list(Notice.objects.filter(user=user).order_by("pk").values_list("kind", flat=True))
