@@ -67,6 +67,8 @@ INSTALLED_APPS = [
     "games.learn",
     "games.notices",
     "games.social",
+    "games.clubs",
+    "games.tournaments",
     "games.operations",
     "allauth",
     "allauth.account",

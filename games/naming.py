@@ -7,6 +7,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy, ngette
 from basra_site.web.too_many import try_again_in
 from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.errors import BasraError
+from games.engine.own_rules import changes_of
 from games.engine.presets import Preset
 from games.engine.rules import Rules
 from games.engine.scoring import Item
@@ -78,6 +79,24 @@ _SUIT_NAMES = {
     "C": pgettext_lazy("suit", "clubs"),
 }
 
+# By key and value. None stands for any other number.
+_OWN_RULES = {
+    ("hand", None): gettext_lazy("%(n)s cards in a hand"),
+    ("komi", "none"): gettext_lazy("No komi"),
+    ("komi", "egyptian"): gettext_lazy("Egyptian komi"),
+    ("komi", "yemeni"): gettext_lazy("Yemeni komi"),
+    ("basra", "doubled"): gettext_lazy("A basra scores twice its card"),
+    ("basra", None): gettext_lazy("A basra scores %(n)s"),
+    ("jack_basra", 0): gettext_lazy("Jack on jack is no basra"),
+    ("jack_basra", None): gettext_lazy("Jack on jack scores %(n)s"),
+    ("two", "2S"): gettext_lazy("The two of spades scores"),
+    ("two", "2C"): gettext_lazy("The two of clubs scores"),
+    ("most_cards", 0): gettext_lazy("Nothing for most cards"),
+    ("most_cards", None): gettext_lazy("Most cards scores %(n)s"),
+    ("carried", True): gettext_lazy("A tie for most cards is carried over"),
+    ("carried", False): gettext_lazy("A tie for most cards is not carried over"),
+}
+
 
 def card_name(card: Card) -> str:
     return _card_name(card, get_language())
@@ -118,7 +137,17 @@ def rules_labels(rules: Rules) -> list[str]:
         labels.append(gettext("To %(target)s") % {"target": rules.target} if rules.target else gettext("One round"))
     if rules.jokers:
         labels.append(ngettext("%(n)s joker", "%(n)s jokers", rules.jokers) % {"n": rules.jokers})
+    if rules.preset.changes:
+        labels.append(gettext("Own rules"))
     return labels
+
+
+def differences(preset: Preset) -> list[str]:
+    """Each of a table's own rules, in a few words."""
+    return [
+        str(_OWN_RULES.get((key, value)) or _OWN_RULES[key, None]) % {"n": value}
+        for key, value in changes_of(preset).items()
+    ]
 
 
 def error_text(error: BasraError) -> str:

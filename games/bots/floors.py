@@ -6,8 +6,9 @@ engine, once for each floor and kind, so a search cannot drift from the rules.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 from operator import attrgetter
+from weakref import WeakValueDictionary
 
 from games.engine.captures import choices
 from games.engine.cards import JOKER, KOMI, RANK, RANKS, Card, Cards
@@ -27,6 +28,7 @@ _ONE = tuple(1 << 3 * kind for kind in KINDS)
 _JUST_LAID = 1 << 3 * len(KINDS)
 # Limits each process's cache to some tens of megabytes.
 MOST_FLOORS = 20_000
+MOST_RULE_SETS = 64
 
 # Moves are grouped into styles, which index the fitted tables in `beliefs.Habits`.
 _LAY, _LAY_POINTS, _BURN, _BASRA, _PLAIN_CAPTURE, _SWEEP = 0, 1, 2, 3, 4, 8
@@ -134,7 +136,7 @@ class Floors(dict[int, Floor]):
 
     def __missing__(self, key: int) -> Floor:
         if Floors.held >= MOST_FLOORS:
-            for floors in _IN_USE:
+            for floors in list(_IN_USE.values()):
                 floors.clear()
             Floors.held = 0
         Floors.held += 1
@@ -161,7 +163,7 @@ class Floors(dict[int, Floor]):
         return floor.points + self.points_a_card * floor.size
 
 
-_IN_USE: list[Floors] = []
+_IN_USE: WeakValueDictionary[int, Floors] = WeakValueDictionary()
 
 
 def floors_of(rules: Rules) -> Floors:
@@ -169,10 +171,12 @@ def floors_of(rules: Rules) -> Floors:
     return _floors_of(rules.preset, rules.jokers > 0)
 
 
-@cache
+# Bounded, since tables make up rules of their own.
+@lru_cache(maxsize=MOST_RULE_SETS)
 def _floors_of(preset: Preset, jokers: bool) -> Floors:
-    _IN_USE.append(Floors(preset, jokers))
-    return _IN_USE[-1]
+    floors = Floors(preset, jokers)
+    _IN_USE[id(floors)] = floors
+    return floors
 
 
 def _kind(preset: Preset, card: Card) -> int:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from .cards import Cards
-from .errors import N_, RecordError
 from .moves import Move
+from .own_rules import changes_of
 from .places import Leaver
 from .rules import Rules
 from .shuffle import Shuffle
 
 FORMAT = "basra-record/1"
+# A reader that knows only the first refuses this, instead of scoring the match by the stock preset.
+FORMAT_WITH_CHANGES = "basra-record/2"
 
 # A record is a file, so these names are the same in every language. No account can have one.
 DELETED_NAME = "(deleted)"
@@ -43,17 +45,16 @@ class Record:
 
     def as_dict(self) -> dict[str, Any]:
         rules = self.rules
-        if rules.preset.changes:
-            # A reader would score the match by the stock preset.
-            raise RecordError(N_("a record cannot hold changed rules"))
+        changes = changes_of(rules.preset)
         document: dict[str, Any] = {
-            "format": FORMAT,
+            "format": FORMAT_WITH_CHANGES if changes else FORMAT,
             "rules": {
                 "preset": rules.preset.name,
                 "players": rules.players,
                 "teams": rules.teams,
                 "jokers": rules.jokers,
                 "target": rules.target,
+                **({"changes": changes} if changes else {}),
             },
         }
         if self.players is not None:

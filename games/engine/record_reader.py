@@ -3,13 +3,13 @@
 import re
 from typing import Any
 
-from . import loose_json
+from . import loose_json, own_rules
 from .cards import Cards, first_repeat, parse_cards
 from .errors import N_, BasraError, RecordError
 from .moves import FLIP, Move, parse_move
 from .places import REASONS_TO_LEAVE, Leaver
 from .presets import DEFAULT_PRESET
-from .record import FORMAT, Record, RecordedRound
+from .record import FORMAT, FORMAT_WITH_CHANGES, Record, RecordedRound
 from .record_keys import check_placing, check_spelling
 from .rules import Rules
 from .shuffle import SEED, Shuffle
@@ -39,16 +39,22 @@ def read_record(source: bytes | str) -> Record:
     document = loose_json.load(source)
     if not isinstance(document, dict):
         raise RecordError(N_("a record is one JSON object, with its rules and its rounds"))
-    written_format = _word(_field(document, "format", FORMAT), "format")
-    if written_format != FORMAT:
+    written_format = _word(_field(document, "format", FORMAT_WITH_CHANGES), "format")
+    if written_format not in (FORMAT, FORMAT_WITH_CHANGES):
         raise RecordError(
             N_("the format is “%(found)s”; this version reads %(known)s"),
             found=excerpt(written_format),
-            known=FORMAT,
+            known=f"{FORMAT}, {FORMAT_WITH_CHANGES}",
         )
     check_spelling(document, ("format", "rules", "players", "shuffle", "rounds", "left"))
     written_rules = _object(_field(document, "rules", {}), "rules")
     check_placing(document, written_rules, ("preset", "teams", "jokers", "target"), "rules")
+    if written_format == FORMAT_WITH_CHANGES:
+        _check_changes_are_found(document, written_rules)
+    elif isinstance(changes := written_rules.get("changes"), dict) and changes.keys() & own_rules.KEYS:
+        raise RecordError(N_("a record with “changes” needs the format %(format)s"), format=FORMAT_WITH_CHANGES)
+    else:
+        written_rules = written_rules | {"changes": None}
     rules = _rules(written_rules)
     rounds = _list(_required(document, "rounds"), "rounds")
     if not 0 < len(rounds) <= MOST_ROUNDS:
@@ -108,13 +114,21 @@ def _number(value: object, key: str) -> int:
     return int(digits[1])
 
 
+def _check_changes_are_found(document: dict[str, Any], rules: dict[str, Any]) -> None:
+    """Changes that went unread would give a wrong score."""
+    check_placing(document, rules, ("changes",), "rules")
+    check_spelling(rules, ("changes",))
+    check_placing(rules, _object(_field(rules, "changes", {}), "changes"), own_rules.KEYS, "changes")
+
+
 def _rules(fields: dict[str, Any]) -> Rules:
     check_spelling(fields, ("preset", "players", "teams", "jokers", "target"))
     teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
     if teams is None:
         raise RecordError(N_("“teams” must be true or false"))
     numbers = {key: _number(fields[key], key) for key in ("players", "jokers", "target") if fields.get(key) is not None}
-    return Rules.of(_word(_field(fields, "preset", DEFAULT_PRESET.name), "preset"), teams=teams, **numbers)
+    preset = _word(_field(fields, "preset", DEFAULT_PRESET.name), "preset")
+    return Rules.of(preset, teams=teams, changes=fields.get("changes"), **numbers)
 
 
 def _one_for_each_seat(rules: Rules, value: object, key: str) -> list[Any]:

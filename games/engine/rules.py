@@ -1,13 +1,16 @@
 """A preset with one table's options."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from .cards import Cards, fresh_deck
 from .errors import N_, RulesError
+from .own_rules import with_changes
 from .presets import DEFAULT_PRESET, PRESETS, Preset
 from .text import excerpt, tidy
 
 HIGHEST_TARGET = 10_000
+USUAL_TARGETS = (0, 101, 121, 151)
 
 
 def preset_named(name: str) -> Preset:
@@ -38,9 +41,10 @@ class Rules:
         teams: bool = False,
         jokers: int | None = None,
         target: int | None = None,
+        changes: Mapping[str, object] | None = None,
     ) -> "Rules":
         """Rules from names and numbers; jokers and target default to what is usual for the preset."""
-        chosen = preset_named(preset)
+        chosen = with_changes(preset_named(preset), changes or {})
         return cls(
             chosen,
             players,
@@ -66,6 +70,11 @@ class Rules:
             raise RulesError(N_("two teams need four players"))
         if not 0 <= self.target <= HIGHEST_TARGET:
             raise RulesError(N_("the target is from 0 (one round) to %(most)s"), most=HIGHEST_TARGET)
+
+    @property
+    def are_own(self) -> bool:
+        """Whether the table has changed the preset, or plays to a target of its own."""
+        return self.target not in USUAL_TARGETS or bool(self.preset.changes)
 
     @property
     def sides(self) -> int:

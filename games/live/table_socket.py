@@ -9,6 +9,7 @@ from basra_site.web import limits
 from games.engine.errors import N_, BasraError
 from games.models import Presence, Vacated
 from games.services.matches.blocks import blockers_of
+from games.services.matches.origins import origin_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
@@ -46,7 +47,10 @@ class TableSocket(Socket):
         await hub.subscribe(table_topic(self.match_id), room)
         await super().enter()
         await room.reload()
-        check_may_watch(self.table.info, self.viewer.user_id)
+        if origin_of(self.table.info).is_open_to_all:
+            check_may_watch(self.table.info, self.viewer.user_id)
+        else:
+            await in_database(check_may_watch, self.table.info, self.viewer.user_id)
         room.sockets.add(self)
         await self.show(self.table, {})
 

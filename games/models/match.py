@@ -45,6 +45,7 @@ class Unrated(models.TextChoices):
     LUCK = "luck"
     NO_CLOCK = "no_clock"
     SLOW = "slow"
+    OWN_RULES = "own_rules"
     BOTS = "bots"
     BARRED = "barred"
     GUEST = "guest"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Challengers, User
@@ -14,7 +15,7 @@ from games.services.matches.blocks import blockers_of
 from games.services.matches.loading import load, locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.origins import Origin, origin_of, register, table_life, vacant_seat
-from games.services.matches.seating import check_host
+from games.services.matches.seating import check_host, join
 from games.services.matches.table import Table
 from games.services.matches.waiting import advance_waiting_table
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
@@ -60,16 +61,22 @@ def _kept_seat(index: int, guest: User, days: int, now: datetime) -> Seat:
     return Seat(index=index, user=guest, invited=True, kept_until=until, away_since=now)
 
 
-@transaction.atomic
 def challenge(host: User, guest: User, options: Options, bots: str = "") -> Table:
-    """The same challenge again gives the table that is already waiting."""
+    """The same challenge again gives the table that is already waiting. If the other player made it, this accepts."""
+    table = _find_or_open(host, guest, options, bots)
+    return table if table.info.host_id == host.pk else join(table.id, host)
+
+
+@transaction.atomic
+def _find_or_open(host: User, guest: User, options: Options, bots: str) -> Table:
     # So that two taps queue, and the second finds the first one's table.
-    User.objects.select_for_update(no_key=True).get(pk=host.pk)
-    _check_may_invite(host, guest)
+    list(User.objects.select_for_update(no_key=True).filter(pk__in=(host.pk, guest.pk)).order_by("pk"))
     wanted = (options.rules, options.days or options.pace, options.rated)
-    for match in Match.objects.filter(origin=CHALLENGE.name, status=Status.WAITING, host=host, seats__user=guest):
-        if (match.rules, match.days or match.pace, match.wants_rated) == wanted:
+    between_them = Q(host=host, seats__user=guest) | Q(host=guest, seats__user=host)
+    for match in Match.objects.filter(between_them, origin=CHALLENGE.name, status=Status.WAITING):
+        if host != guest and (match.rules, match.days or match.pace, match.wants_rated) == wanted:
             return load(match.pk)
+    _check_may_invite(host, guest)
     check_may_open(host)
     _spend(host, guest)
     now = timezone.now()

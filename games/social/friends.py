@@ -22,6 +22,8 @@ class Friend(NamedTuple):
     # The code of the match that they are playing, if the viewer may watch it.
     watch: str
     record: Rivalry | None
+    # A seat that is kept for one of the two, at the other's table.
+    kept: Seat | None
 
 
 def _followed_ids(user: User) -> list[int]:
@@ -58,9 +60,13 @@ def friends_of(user: User) -> list[Friend]:
     tallies = Rivalry.objects.filter(user=user, public__in=[False], opponent__in=[person.pk for person in people])
     records = {tally.opponent_id: tally for tally in tallies}
     order = {user_id: place for place, user_id in enumerate(recent)}
+    own = Seat.objects.filter(user=user, ended_at=None).values("match")
+    invited = Seat.objects.filter(Q(user=user) | Q(match__host=user), match__in=own, invited=True)
+    kept = {seat.match.host_id if seat.user_id == user.pk else seat.user_id: seat for seat in invited.select_related("match")}
+    ordered = {one.pk: one for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))}
     return [
-        Friend(one, one.pk in followed, one.is_online, one.pk in playing, playing.get(one.pk, ""), records.get(one.pk))
-        for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
+        Friend(one, pk in followed, one.is_online, pk in playing, playing.get(pk, ""), records.get(pk), kept.get(pk))
+        for pk, one in ordered.items()
     ]
 
 

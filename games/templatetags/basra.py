@@ -16,6 +16,8 @@ from django.utils.translation import get_language, ngettext
 from basra_site.web.addresses import public_address
 from games import naming
 from games.engine.cards import JOKER, RANK, Card
+from games.engine.own_rules import changes_of
+from games.engine.presets import Preset
 from games.engine.rules import Rules
 
 register = template.Library()
@@ -87,6 +89,17 @@ def pool_name(pool: str) -> str:
 @register.filter
 def rules_labels(rules: Rules) -> list[str]:
     return naming.rules_labels(rules)
+
+
+register.filter(naming.differences)
+
+
+@register.filter
+def rules_address(preset: Preset) -> str:
+    """The rules page at this preset, or its calculator under a table's own rules."""
+    if changes := changes_of(preset):
+        return f"{reverse('rules')}?{urlencode({'preset': preset.name, **changes})}#calculator"
+    return f"{reverse('rules')}#{preset.name}"
 
 
 @register.filter

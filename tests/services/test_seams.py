@@ -11,8 +11,9 @@ from django.utils import timezone
 from accounts.deletion import account_deleted, delete_account
 from basra_site.web.hooks import Locks
 from games.bots.levels import LEVELS, choose
-from games.engine.errors import RecordError, UnknownRulesError
+from games.engine.errors import UnknownRulesError
 from games.engine.presets import PRESETS, Komi
+from games.engine.record_reader import read_record
 from games.engine.rules import Rules
 from games.models import Career, EndReason, Match, RatingChange, Seat, Status
 from games.services import news
@@ -154,8 +155,7 @@ def test_changed_rules_are_stored_with_the_match_and_every_bot_plays_by_them(mon
     assert table.info.rules.preset == CHANGED and table.info.rules.preset.komi is Komi.YEMENI and len(view.hand) == 6
     assert {choose(level, view, effort=0.05) for level in LEVELS} <= set(view.legal_moves())
     play_on(table)
-    with pytest.raises(RecordError, match="changed rules"):
-        record_of(Match.objects.get()).as_json()
+    assert read_record(record_of(Match.objects.get()).as_json()).rules.preset == CHANGED
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,13 @@ from accounts.deletion import delete_account
 from accounts.models import User
 from games.engine.rules import Rules
 from games.models import Match
-from games.services.matches import seating, waiting
+from games.services.matches import leaving, seating, waiting
 from games.services.matches.loading import load
 from games.services.matches.opening import Options
 from games.services.refusals import RefusedError
 from games.social import challenges
 from tests.social.pages import challenge, notices, page, path_of, post, reason
-from tests.stories import connect, run_clock, seated
+from tests.stories import connect, dealt, finished, run_clock, seated
 
 
 def test_a_challenge_keeps_its_seat_and_is_dealt_once_accepted(mona, sami, hala):
@@ -82,6 +82,8 @@ def test_races_leave_one_table_and_one_outcome(transactional_db, mona, sami, set
         outcome = (load(first.id).info.status, isinstance(accept, RefusedError), isinstance(cancel, RefusedError))
         assert outcome in (("playing", False, True), ("aborted", True, False))
         assert notices(sami) == []
+        if outcome[0] == "playing":
+            leaving.resign(first.id, mona.pk)
 
 
 def test_a_larger_table_keeps_each_invited_seat_and_goes_on_without_those_who_do_not_come(mona, sami, hala, omar):
@@ -130,3 +132,17 @@ def test_deleting_an_account_ends_its_challenges(mona, sami, hala):
     delete_account(mona)
     assert [load(table.id).info.status for table in tables] == ["aborted"] * 2
     assert notices(mona) == notices(sami) == []
+
+
+def test_crossed_challenges_meet_at_one_table(mona, sami):
+    finished(mona, sami)
+    table = challenge(mona, sami)
+    for user in (mona, sami):
+        assert page(user, "/friends/").css_first("[data-kept]").attributes["href"] == path_of(table)
+    assert challenge(sami, mona).id == table.id and notices(sami) == []
+
+
+def test_a_player_in_a_live_match_can_accept_only_a_slow_one(mona, sami, hala):
+    dealt(sami, hala)
+    assert reason(post(sami, path_of(challenge(mona, sami)) + "join/"))[1].startswith("Finish the match")
+    assert post(sami, path_of(challenge(mona, sami, days=1)) + "join/").status_code == 302

@@ -9,6 +9,7 @@ from games.engine.captures import Choice, choices
 from games.engine.cards import Card
 from games.engine.errors import BasraError
 from games.engine.moves import Move
+from games.engine.own_rules import with_changes
 from games.engine.presets import DEFAULT_PRESET, Preset
 from games.engine.rules import preset_named
 
@@ -19,12 +20,14 @@ class Command(PlainCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("card", metavar="CARD", help="the card played, such as 9H, 10D or X1")
         parser.add_argument("--preset", default=DEFAULT_PRESET.name, help="the rules (default: %(default)s)")
+        parser.add_argument("--rule", action="append", default=[], help="one of a table's own rules, such as basra=25")
         parser.add_argument("--floor", required=True, help='the cards on the floor, such as "3H 4S 5D"')
         parser.add_argument("--json", action="store_true", help="print the choices as one line of JSON")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            preset = preset_named(options["preset"])
+            changes = {key: value or "?" for key, _, value in (rule.partition("=") for rule in options["rule"])}
+            preset = with_changes(preset_named(options["preset"]), changes)
             floor, card = read_position(preset, options["floor"], options["card"])
         except BasraError as error:
             raise CommandError(error) from None

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from games.engine.basra import Basra
+from games.engine.own_rules import changes_of
 from games.engine.replay import Replay
 from games.engine.rules import Rules
 from games.management.record_files import RecordsCommand, counted, seat_names, side_rows
@@ -33,6 +34,7 @@ class Command(RecordsCommand):
 
 def _described(rules: Rules) -> str:
     parts = [rules.preset.name, "two teams" if rules.teams else f"{rules.players} players"]
+    parts += [f"{key} {str(value).lower()}" for key, value in changes_of(rules.preset).items()]
     if rules.jokers:
         parts.append(f"{rules.jokers} jokers")
     if rules.preset.is_basra:

@@ -47,6 +47,11 @@ class Origin:
     name = "table"
     # An offer is for playing right now. A player loses their seat at it once they are dealt into another match.
     is_offer = False
+    # Set to False if `may_watch` reads the database, which a socket must not do on the event loop.
+    is_open_to_all = True
+    # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
+    # Such a match has no rematch.
+    event_route = ""
 
     def time_to_gather(self, listed: bool) -> timedelta:
         """How long a new table waits for its players."""

@@ -20,6 +20,8 @@ def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
     """The reason that this table cannot be rated, or an empty string."""
     if not match.rules.preset.is_basra:
         return Unrated.LUCK
+    if match.rules.are_own:
+        return Unrated.OWN_RULES
     if match.days:
         return Unrated.SLOW
     if not match.pace:

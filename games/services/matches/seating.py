@@ -12,6 +12,7 @@ from games.services.refusals import NotAllowedError, RefusedError
 
 from .blocks import blockers_of
 from .leaving import take_seat_back
+from .live_match import live_match
 from .loading import locked
 from .opening import check_guest_has_room
 from .origins import Place, check_seat_exists, origin_of, table_life, vacant_seat
@@ -30,6 +31,8 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
         if own and seat in (None, own.index):
             if not own.invited:
                 return table
+            if table.info.pace and not table.info.is_rematch and live_match(user.pk):
+                raise RefusedError(N_("finish the match that you are playing first"))
             place = Place(own.index, own.series_wins)
         else:
             if user.is_guest and not own:

@@ -12,7 +12,7 @@ from games.models import Match, Seat, Status, Vacated
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin, Place, register, table_life, vacant_seat
+from games.services.matches.origins import Origin, Place, origin_of, register, table_life, vacant_seat
 from games.services.matches.seating import check_not_blocked, join
 from games.services.matches.table import Table
 from games.services.matches.waiting import vacate
@@ -76,6 +76,8 @@ def rematch(match_id: int, user: User) -> Table:
             raise NotAllowedError(N_("only the players of a match can ask for a rematch"))
         if not ended.info.has_ended:
             raise RefusedError(N_("the match has not ended yet"))
+        if origin_of(ended.info).event_route:
+            raise RefusedError(N_("this kind of match has no rematch"))
         offered = Match.objects.filter(rematch_of=match_id).first()
         if offered and _has_room_for(offered, user):
             return join(offered.id, user)
@@ -121,7 +123,8 @@ def _offer(previous: Match, host: User) -> Table:
         for seat in previous.seats.select_related("user")
         if seat.user is None or seat.user.is_active
     ]
-    return open_match(REMATCH, options, seats, timezone.now(), host=host, rematch_of=previous)
+    columns = {"host": host, "rematch_of": previous, "public_if_rated": previous.public_if_rated}
+    return open_match(REMATCH, options, seats, timezone.now(), **columns)
 
 
 def _redraw(match_id: int) -> None:

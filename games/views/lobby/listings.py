@@ -6,6 +6,7 @@ drawn once for as long as it stays the same.
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,12 +16,14 @@ from django.utils.translation import get_language
 
 from accounts.models import shown_name
 from games import naming
+from games.engine.errors import UnknownRulesError
 from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
+from games.engine.stored_presets import stored_preset
 from games.models import Match, Seat, Status
 from games.views.common.rendering import render
 
-_RULES = ("preset", "players", "teams", "jokers", "target")
+_RULES = ("rules_version", "preset", "preset_changes", "players", "teams", "jokers", "target")
 _COLUMNS = ("id", "code", "status", "pace", "days", "rated", "listed", *_RULES)
 
 
@@ -45,10 +48,12 @@ def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
     people = seats.values_list("match", "user__username", "user__guest_name", "user__deleted_at", "bot")
     for match_id, name, guest_name, deleted_at, bot in people:
         sitters[match_id].append(("" if deleted_at else name or "", guest_name or "", bot))
-    return [
-        Listing(code, status == Status.WAITING, pace, days, rated, listed, Rules.of(*rules), tuple(sitters[match_id]))
-        for match_id, code, status, pace, days, rated, listed, *rules in rows
-    ]
+    listings = []
+    for match_id, code, status, pace, days, rated, listed, version, preset, changes, *options in rows:
+        with suppress(UnknownRulesError):
+            rules, waiting = Rules(stored_preset(version, preset, changes), *options), status == Status.WAITING
+            listings.append(Listing(code, waiting, pace, days, rated, listed, rules, tuple(sitters[match_id])))
+    return listings
 
 
 def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeString]:

@@ -29,8 +29,7 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
     table = make_table(user, form.options, form.bots)
     # The lobby's one-click buttons are no choice of options.
     if "one_click" not in request.POST:
-        chosen = {name: str(value) for name, value in form.cleaned_data.items() if value is not False}
-        User.objects.filter(pk=user.pk).update(last_table=chosen)
+        User.objects.filter(pk=user.pk).update(last_table=form.remembered)
     return redirect("table", table.info.code)
 
 
@@ -40,9 +39,9 @@ def show_errors(request: HttpRequest, form: TableForm, **context: object) -> Htt
     )
 
 
-def show_form(request: HttpRequest, user: User, **context: object) -> HttpResponse:
+def show_form(request: HttpRequest, user: User, usual: dict[str, str] | None = None, **context: object) -> HttpResponse:
     """The form is sent back to the address that drew it, so a feature can show it at one of its own."""
-    wanted = _fields(request.GET) or user.last_table or FIRST_CHOICE
+    wanted = _fields(request.GET) or usual or user.last_table or FIRST_CHOICE
     if user.is_guest:
         wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"

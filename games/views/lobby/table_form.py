@@ -1,6 +1,7 @@
 """The options of a new table: reading them, and offering only those that fit together."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -10,16 +11,41 @@ from django.utils.translation import gettext, gettext_lazy
 from accounts.models import User
 from games import naming
 from games.bots.levels import LEVELS
+from games.engine import own_rules
 from games.engine.errors import RulesError
 from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
-from games.engine.rules import Rules
+from games.engine.rules import USUAL_TARGETS, Rules
+from games.engine.text import tidy
 from games.services.matches.opening import USUAL_PACE, Options
 
 PEOPLE = "people"
-TARGETS = (0, 101, 121, 151)
+LONGEST_TARGET = 500
 PACES = (15, 30, 60, 120, 0)
 SHORTEST_PACE, LONGEST_PACE = 5, 120
 DAYS = (1, 3)
+
+
+_OWN_RULE_LABELS = {
+    "hand": gettext_lazy("Cards in a hand"),
+    "komi": gettext_lazy("Komi (7♦)"),
+    "basra": gettext_lazy("Points for a basra"),
+    "jack_basra": gettext_lazy("Points for jack on jack"),
+    "two": gettext_lazy("The two that scores"),
+    "most_cards": gettext_lazy("Points for most cards"),
+    "carried": gettext_lazy("A tie for most cards"),
+}
+
+
+class OwnRuleField(forms.Field):
+    def __init__(self, key: str) -> None:
+        super().__init__(label=_OWN_RULE_LABELS[key], required=False)
+        self.key = key
+
+    def to_python(self, value: str | None) -> own_rules.Value | None:
+        try:
+            return own_rules.read_value(self.key, value) if value and value.strip() else None
+        except RulesError as error:
+            raise forms.ValidationError(naming.error_text(error)) from None
 
 
 class TableForm(forms.Form):
@@ -30,6 +56,9 @@ class TableForm(forms.Form):
     teams = forms.BooleanField(required=False)
     jokers = forms.IntegerField(label=gettext_lazy("Jokers"), required=False)
     target = forms.IntegerField(label=gettext_lazy("Length"), required=False)
+    own_target = forms.IntegerField(
+        label=gettext_lazy("Play to"), required=False, min_value=1, max_value=LONGEST_TARGET
+    )
     pace = forms.IntegerField(label=gettext_lazy("Seconds per turn"), required=False)
     days = forms.IntegerField(label=gettext_lazy("Days per turn"), required=False)
     opponents = forms.ChoiceField(
@@ -38,9 +67,14 @@ class TableForm(forms.Form):
     rated = forms.BooleanField(required=False)
     private = forms.BooleanField(required=False)
 
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        super().__init__({name: tidy(str(data.get(name))) for name in data})
+        for key in own_rules.KEYS:
+            self.fields[key] = OwnRuleField(key)
+
     def clean_target(self) -> int | None:
         target: int | None = self.cleaned_data["target"]
-        if target is not None and target not in TARGETS:
+        if target is not None and target not in USUAL_TARGETS:
             raise forms.ValidationError(gettext("A match is one round (0), or is played to 101, 121 or 151."))
         return target
 
@@ -61,16 +95,26 @@ class TableForm(forms.Form):
         if not self.errors:
             preset = PRESETS[chosen["preset"] or DEFAULT_PRESET.name]
             players = chosen["players"] if chosen["players"] is not None else 4 if chosen["teams"] else 2
-            target = chosen["target"] if preset.is_basra else 0
+            target = (chosen["own_target"] or chosen["target"]) if preset.is_basra else 0
+            # The page still sends the own rules that it has hidden.
+            hidden = "own_rules_shown" in self.data and not own_rules.may_change(preset)
+            changes = {} if hidden else own_rules.changes_in(chosen)
             if target is None and chosen["days"]:
                 target = 0
             try:
-                rules = Rules.of(preset.name, players, chosen["teams"], chosen["jokers"], target)
+                rules = Rules.of(preset.name, players, chosen["teams"], chosen["jokers"], target, changes)
             except RulesError as error:
                 raise forms.ValidationError(naming.error_text(error)) from None
             self.options = Options(rules, chosen["pace"], chosen["rated"], not chosen["private"], chosen["days"])
             self.bots = chosen["opponents"] if chosen["opponents"] in LEVELS else ""
         return chosen
+
+    @property
+    def remembered(self) -> dict[str, str]:
+        """The fields, in a form that can be stored and then offered or read again."""
+        chosen = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        kept = {name: value for name, value in chosen.items() if name in own_rules.KEYS or value is not False}
+        return {"own_rules_shown": "on"} | {name: str(value) for name, value in kept.items()}
 
 
 def usual_preset(user: User | AnonymousUser) -> str:
@@ -100,31 +144,49 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
 
     chosen = _own_choices(wanted, preset)
 
-    def pick(field: str, allowed: tuple[int, ...] | list[int], usual: int) -> int:
+    def pick(field: str, allowed: Sequence[int], usual: int) -> int:
         value = chosen[field] if field in chosen else wanted.get(field)
-        return next((number for number in allowed if str(number) == value), usual)
+        return next((number for number in allowed if str(number) == tidy(value or "").strip()), usual)
 
     players = pick("players", preset.seatings, preset.seatings[0])
     pace = pick("pace", [0, *range(SHORTEST_PACE, LONGEST_PACE + 1)], USUAL_PACE)
     days = pick("days", DAYS, 0)
+    own = {name: wanted.get(name, "")[:20] for name in (*own_rules.KEYS, "own_target")}
+    own_target = next((n for n in range(1, LONGEST_TARGET + 1) if str(n) == tidy(own["own_target"]).strip()), 0)
+    with suppress(RulesError):
+        preset = own_rules.with_changes(preset, own_rules.changes_in(own))
     opponents = wanted["opponents"] if wanted.get("opponents") in LEVELS else PEOPLE
     return {
         "chosen": chosen,
+        "own": own,
+        "own_target": own_target,
+        "basra_points": [str(points) for points in range(1, 51)],
         "presets": PRESETS,
         "preset": preset,
         "players": players,
         "may_team": preset.is_basra and players == 4,
         "teams": "teams" in wanted,
         "jokers": pick("jokers", preset.joker_counts, preset.usual_jokers),
-        "targets": TARGETS,
-        "target": pick("target", TARGETS, 0 if days else preset.usual_target),
+        "targets": USUAL_TARGETS,
+        "target": pick("target", USUAL_TARGETS, 0 if days else preset.usual_target),
         "paces": PACES if pace in PACES else (pace, *PACES),
         "pace": pace,
         "day_counts": DAYS,
         "days": days,
         "levels": naming.LEVEL_NAMES,
         "opponents": opponents,
-        "may_rate": preset.is_basra and pace > 0 and not days and opponents == PEOPLE,
+        "may_rate": preset.is_basra
+        and pace > 0
+        and not (days or preset.changes)
+        and own_target in USUAL_TARGETS
+        and opponents == PEOPLE,
         "rated": "rated" in wanted,
         "private": "private" in wanted,
     }
+
+
+def options_from(remembered: Mapping[str, str]) -> Options:
+    """From the fields that a valid form gave as `remembered`."""
+    form = TableForm(remembered)
+    form.full_clean()
+    return form.options

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Length
+from django.db.models.expressions import Combinable
 from django.http import Http404
 from django.utils.translation import override
 
@@ -27,12 +28,12 @@ class Name(NamedTuple):
         return cls(user.display_name, user.has_profile, False) if user else cls(naming.bot_name(bot), False, True)
 
 
-def player_named(name: str) -> User | None:
-    return User.objects.filter(name_key=fold(name), deleted_at=None, guest_name="").first()
+def player_named(name: str, **facts: Combinable) -> User | None:
+    return User.objects.filter(name_key=fold(name), deleted_at=None, guest_name="").annotate(**facts).first()
 
 
-def player_or_404(name: str) -> User:
-    if player := player_named(name):
+def player_or_404(name: str, **facts: Combinable) -> User:
+    if player := player_named(name, **facts):
         return player
     raise Http404
 

@@ -1,6 +1,7 @@
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.expressions import Combinable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -19,6 +20,9 @@ from .people import player_or_404, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 20
+
+# Features add to this. Each becomes an attribute of the profile's player, at the cost of no further query.
+facts: dict[str, Combinable] = {}
 
 
 class RatingCard(NamedTuple):
@@ -44,7 +48,7 @@ class RatingCard(NamedTuple):
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    player, viewer_id = player_or_404(username), request.user.pk
+    player, viewer_id = player_or_404(username, **facts), request.user.pk
     filters = Filters.read(request.GET)
     context: dict[str, Any] = {
         "player": player,

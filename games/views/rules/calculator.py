@@ -12,6 +12,7 @@ from games.engine.calculator import points_for, read_floor, read_position
 from games.engine.captures import choices
 from games.engine.cards import JOKERS, RANK, RANKS, SUITS, Card, Cards, parse_card, parse_cards
 from games.engine.errors import BasraError
+from games.engine.own_rules import Value, changes_in, changes_of, with_changes
 from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
 from games.engine.rules import preset_named
 from games.naming import error_text
@@ -33,7 +34,8 @@ def outcomes(preset: Preset, floor: Cards, card: Card) -> list[Outcome]:
 
 
 def address_of(preset: Preset, floor: str, card: str) -> str:
-    return f"{reverse('rules')}?{urlencode({'preset': preset.name, 'floor': floor, 'card': card})}#calculator"
+    query = {"preset": preset.name, **changes_of(preset), "floor": floor, "card": card}
+    return f"{reverse('rules')}?{urlencode(query)}#calculator"
 
 
 @dataclass
@@ -59,18 +61,18 @@ class Calculator:
         else:
             calculator = cls(OPENING_FLOOR, OPENING_CARD)
         try:
-            calculator._work_out(query.get("preset") or DEFAULT_PRESET.name)
+            calculator._work_out(query.get("preset") or DEFAULT_PRESET.name, changes_in(query))
         except BasraError as error:
             calculator.error = error_text(error)
         return calculator
 
-    def _work_out(self, preset_name: str) -> None:
+    def _work_out(self, preset_name: str, changes: dict[str, object]) -> None:
         # The cards of a refused position stay picked, so that one tap can put it right.
         with suppress(BasraError):
             self.floor = parse_cards(self.floor_text)
         with suppress(BasraError):
             self.card = parse_card(self.card_text)
-        self.preset = preset_named(preset_name)
+        self.preset = with_changes(preset_named(preset_name), changes)
         if self.card_text:
             self.outcomes = outcomes(self.preset, *read_position(self.preset, self.floor_text, self.card_text))
         else:
@@ -85,6 +87,10 @@ class Calculator:
         for outcome in self.outcomes:
             distinct.setdefault((outcome.points, *(RANK[card] for card in outcome.takes)), outcome)
         return list(distinct.values())[:OUTCOMES_SHOWN]
+
+    @property
+    def changes(self) -> dict[str, Value]:
+        return changes_of(self.preset)
 
     @property
     def address(self) -> str:

@@ -9,6 +9,7 @@ from django_htmx.http import trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
+from accounts.redirects import stays_on_site
 from basra_site.web import limits, queues
 from basra_site.web.too_many import player_or_network
 from games.bots.levels import LEVELS, choose
@@ -54,7 +55,8 @@ def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @for_players
 def stand_up(request: HttpRequest, user: User, code: str) -> HttpResponse:
     seating.stand_up(match_id_or_404(code), user.pk)
-    return redirect("lobby")
+    back = request.POST.get("next", "")
+    return redirect(back if stays_on_site(request, back) else "lobby")
 
 
 @require_POST

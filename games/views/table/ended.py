@@ -4,6 +4,7 @@ from django.utils.safestring import SafeString
 
 from games.engine.observation import Observation
 from games.models import Result, Status
+from games.services.matches.origins import origin_of
 from games.views.common.rendering import render
 from games.views.common.ties import ties_at_table
 
@@ -28,6 +29,7 @@ def draw_ended(scene: Scene) -> SafeString:
         result=scene.own.result if scene.own else "",
         ply=view.ply if view else 0,
         dealt=view is not None,
+        event_route=origin_of(info).event_route,
         last_move=draw_last_move(scene),
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         standings=_standings(scene) if finished else [],

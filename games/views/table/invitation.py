@@ -1,11 +1,9 @@
 """A table's link, and what is shown with it: its QR code, and its preview in a chat."""
 
-from io import BytesIO
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import get_language
@@ -15,6 +13,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.addresses import public_address
 from games.services.matches.table import TableInfo
+from games.views.common.qr import qr_response
 
 from .finding import match_id_or_404
 
@@ -42,7 +41,4 @@ def _is_loopback(host: str) -> bool:
 @cache_control(private=True, max_age=3600)
 def qr_code(request: HttpRequest, code: str) -> HttpResponse:
     match_id_or_404(code)
-    picture = BytesIO()
-    link = public_address(request, reverse("table", args=[code]))
-    segno.make_qr(link, error="L").save(picture, kind="svg", omitsize=True, light="#fff", dark="#2e1d12")
-    return HttpResponse(picture.getvalue(), content_type="image/svg+xml")
+    return qr_response(request, reverse("table", args=[code]))

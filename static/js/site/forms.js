@@ -1,8 +1,19 @@
 // What every plain form needs: a current token, and its error in sight.
 
 import { csrfToken } from "./csrf.js";
+import { toast, words } from "./notices.js";
 
-document.addEventListener("submit", ({ target: form }) => {
+// Sent with no line, a form would be replaced by the browser's own error page.
+let isOffline = false;
+addEventListener("offline", () => (isOffline = true));
+addEventListener("online", () => (isOffline = false));
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (isOffline && form.method === "post" && !event.defaultPrevented) {
+    event.preventDefault();
+    toast(words.offline);
+  }
   const { csrfmiddlewaretoken: token, next } = form.elements;
   if (token) token.value = csrfToken();
   // The address may have changed since the page was drawn, as it does in the calculator and the review.

@@ -8,8 +8,12 @@ export function showInbox(html) {
   for (const badge of document.querySelectorAll("[data-badge]")) Object.assign(badge, { textContent: ids.length, hidden: !ids.length });
   for (const popup of [...popups.children]) if (!ids.includes(popup.dataset.id)) popup.remove();
   for (const popup of [...frame.children]) {
-    // A result screen shows the offer itself.
-    if (popups.querySelector(`[data-id="${popup.dataset.id}"]`) || (popup.dataset.kind === "rematch" && document.getElementById("rematch"))) continue;
+    const { href, dataset } = popup.firstElementChild;
+    // Someone who is waiting for their next pairing is taken to it.
+    if (dataset.kind === "tournament" && document.querySelector("#tournament, #to-event")) return location.assign(href);
+    // The inbox lists it, and a result screen shows the offer of a rematch.
+    if (document.querySelector(`#inbox, [data-id="${popup.dataset.id}"]${dataset.kind === "rematch" ? ", #rematch" : ""}`)) continue;
+    popup.lastElementChild.addEventListener("click", () => popup.remove());
     popups.append(popup);
     setTimeout(() => popup.remove(), POPUP_MS);
   }

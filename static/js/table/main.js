@@ -18,7 +18,7 @@ import * as seed from "./seed.js";
 import * as since from "./since.js";
 import * as tips from "./tips.js";
 import * as wake from "./wake.js";
-import "./share.js";
+import "../share.js";
 
 const connection = connect(room, {
   onFrame: receive,

@@ -1,0 +1,1 @@
+"""Clubs: their members, tables, results and standings."""

@@ -1,0 +1,164 @@
+"""Founding, joining and leaving a club. Each change holds the club's lock."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.deletion import account_deleted
+from accounts.models import User
+from basra_site.web import limits
+from basra_site.web.hooks import Locks
+from games.engine.errors import N_
+from games.services.refusals import NotAllowedError, RefusedError, TooFastError, TooManyError
+from games.views.players import circles
+
+from .models import INSIDE, Club, Member, Role
+
+MOST_MEMBERS, MOST_ASKING, MOST_CLUBS = 500, 100, 20
+NEW_CLUBS = limits.Rate("new-clubs", 5, 24 * 3600)
+
+# Called after the commit, with a club that someone has left or been removed from.
+when_someone_leaves: list[Callable[[Club], None]] = []
+
+
+def role_of(club: Club, user_id: int | None) -> str:
+    return club.members.filter(user=user_id or 0).values_list("role", flat=True).first() or ""
+
+
+def insiders(club: Club) -> QuerySet[Member]:
+    return club.members.filter(role__in=INSIDE, user__is_active=True)
+
+
+def clubs_of(user: User) -> list[Club]:
+    return list(Club.objects.filter(members__user=user, members__role__in=INSIDE).order_by("name"))
+
+
+def may_see(club: Club, user_id: int | None) -> bool:
+    return not club.private or role_of(club, user_id) in INSIDE
+
+
+def check_member(club: Club, user_id: int | None) -> None:
+    if role_of(club, user_id) not in INSIDE:
+        raise NotAllowedError(N_("this is only for the club's members"))
+
+
+def check_organiser(club: Club, user_id: int | None) -> None:
+    if role_of(club, user_id) != Role.ORGANISER:
+        raise NotAllowedError(N_("only an organiser can do that"))
+
+
+@contextmanager
+def locked(club: Club) -> Iterator[Club]:
+    with transaction.atomic():
+        yield Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+
+
+def _check_has_room(user: User) -> None:
+    if limits.reached(Member.objects.filter(user=user).exclude(role=Role.REMOVED).count(), MOST_CLUBS):
+        raise TooManyError(N_("you can be in %(most)s clubs at most"), most=MOST_CLUBS)
+
+
+def _check_not_full(club: Club, role: str) -> None:
+    taken = club.members.filter(role__in=INSIDE if role in INSIDE else [role]).count()
+    if limits.reached(taken, MOST_MEMBERS if role in INSIDE else MOST_ASKING):
+        raise TooManyError(N_("this club has no room just now"))
+
+
+@transaction.atomic
+def found(founder: User, name: str, private: bool = False, by_approval: bool = False) -> Club:
+    _check_has_room(founder)
+    if wait := limits.spend((NEW_CLUBS, founder.pk)):
+        raise TooFastError(N_("you have done that many times just now"), wait)
+    club = Club.objects.create(name=name, private=private, by_approval=by_approval)
+    club.members.create(user=founder, role=Role.ORGANISER)
+    return club
+
+
+def join(club: Club, user: User) -> None:
+    with locked(club) as club:
+        role = role_of(club, user.pk)
+        if role == Role.REMOVED:
+            raise NotAllowedError(N_("an organiser removed you from this club"))
+        if role in INSIDE:
+            return
+        wanted = Role.ASKING if club.by_approval and insiders(club).exists() else Role.MEMBER
+        if not role:
+            _check_has_room(user)
+        if role != wanted:
+            _check_not_full(club, wanted)
+        club.members.update_or_create(user=user, defaults={"role": wanted})
+        _keep_an_organiser(club)
+
+
+def leave(club: Club, user: User) -> None:
+    with locked(club):
+        # A removal is kept, or leaving would undo it.
+        club.members.filter(user=user).exclude(role=Role.REMOVED).delete()
+        _after_leaving(club)
+
+
+def set_role(club: Club, organiser: User, user_id: int, role: Role) -> None:
+    """Approve, promote, demote, remove or let back in."""
+    with locked(club):
+        check_organiser(club, organiser.pk)
+        if not (before := role_of(club, user_id)):
+            raise RefusedError(N_("that player is no longer in the club"))
+        if user_id == organiser.pk:
+            raise RefusedError(N_("that is your own account"))
+        member = club.members.filter(user=user_id)
+        if before == Role.REMOVED:
+            # They may not want to come back, so the door is only opened.
+            member.exclude(role=role).delete()
+            return
+        if before == Role.ASKING and role in INSIDE:
+            _check_not_full(club, role)
+        member.update(role=role)
+        _after_leaving(club)
+
+
+def _after_leaving(club: Club) -> None:
+    _keep_an_organiser(club)
+    for tell in when_someone_leaves:
+        transaction.on_commit(partial(tell, club), robust=True)
+
+
+def _keep_an_organiser(club: Club) -> None:
+    """If there is none, the member of longest standing takes over, or else whoever asked to join first."""
+    if not insiders(club).filter(role=Role.ORGANISER).exists():
+        asking = club.members.filter(role=Role.ASKING, user__is_active=True)
+        if heir := insiders(club).order_by("pk").first() or asking.order_by("pk").first():
+            club.members.filter(pk=heir.pk).update(role=Role.ORGANISER)
+
+
+def _hand_over_clubs(user: User) -> None:
+    for club in Club.objects.filter(members__user=user, members__role=Role.ORGANISER).order_by("pk"):
+        with locked(club):
+            _keep_an_organiser(club)
+
+
+@receiver(post_save, sender=User)
+def _when_banned(instance: User, **_: Any) -> None:
+    if not instance.is_active and not instance.deleted_at:
+        _hand_over_clubs(instance)
+
+
+@account_deleted.subscribe(Locks.OTHER)
+def _forget(user: User) -> None:
+    _hand_over_clubs(user)
+    Member.objects.filter(user=user).delete()
+
+
+def _circles(user: User) -> list[circles.Circle]:
+    def members_of(club: Club) -> list[int]:
+        return list(insiders(club).values_list("user", flat=True))
+
+    return [circles.Circle(club.code, club.name, partial(members_of, club)) for club in clubs_of(user)]
+
+
+circles.finders.append(_circles)

@@ -1,0 +1,159 @@
+"""A club's results, online and typed in, and the standings that they add up to. They never touch Elo."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Max, Prefetch, Q, QuerySet, Sum
+
+from accounts.models import User, shown_name
+from accounts.names import fold
+from basra_site.web import limits
+from basra_site.web.hooks import Locks
+from basra_site.web.rows import run
+from games.engine.errors import N_
+from games.models import Result as Outcome
+from games.services.matches.ending import MatchEnd, match_ended
+from games.services.refusals import NotAllowedError, RefusedError, TooFastError
+
+from .membership import check_member, insiders, locked, role_of
+from .models import INSIDE, Club, ClubMatch, Line, Result, Role
+
+TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
+MOST_STANDINGS = 100
+_HALVES: dict[str, int] = {Outcome.WIN: 2, Outcome.DRAW: 1, Outcome.LOSS: 0}
+_CLUB = (
+    "SELECT club_id FROM clubs_clubmatch"
+    " WHERE match_id IN (%s, (SELECT rematch_of_id FROM games_match WHERE id = %s)) LIMIT 1"
+)
+
+
+class Side(NamedTuple):
+    # A member's name stands for their account.
+    names: Sequence[str]
+    points: int
+
+
+class Standing(NamedTuple):
+    name: str
+    user_id: int | None
+    played: int
+    wins: int
+    typed: int
+    score: float
+
+
+@match_ended.subscribe(Locks.OTHER)
+def _count_online_match(end: MatchEnd) -> None:
+    """A rematch of a club's match is the club's too. A match with a bot in it counts for nothing."""
+    table = end.table
+    if table.info.origin in ("table", "quick") or not end.places or any(seat.bot for seat in end.seats):
+        return
+    for (club_id,) in run(_CLUB, table.id, table.id):
+        ClubMatch.objects.get_or_create(match_id=table.id, club_id=club_id)
+        result = Result.objects.create(
+            club_id=club_id, match_id=table.id, source=f"match:{table.id}", counts=True, played_at=end.now
+        )
+        side_of = table.info.rules.side_of
+        Line.objects.bulk_create(
+            Line(result=result, user=one.user, side=side_of(one.index), points=one.points, halves=_HALVES[one.result])
+            for one in end.seats
+        )
+
+
+@transaction.atomic
+def store_typed(club: Club, source: str, sides: Sequence[Side], now: datetime, **columns: object) -> None:
+    """Replaces any result from the same source."""
+    keys = [fold(name) for side in sides for name in side.names]
+    if len(set(keys)) < len(keys):
+        raise RefusedError(N_("each player needs a different name"))
+    members = dict(insiders(club).filter(user__name_key__in=keys).values_list("user__name_key", "user"))
+    result, _ = Result.objects.update_or_create(
+        club=club, source=source, defaults=columns, create_defaults={"played_at": now, **columns}
+    )
+    result.lines.all().delete()
+    points = [side.points for side in sides]
+    for number, side in enumerate(sides):
+        halves = 0 if side.points < max(points) else 2 if points.count(side.points) == 1 else 1
+        for name in side.names:
+            who = {"user_id": members[fold(name)]} if fold(name) in members else {"name": name, "name_key": fold(name)}
+            result.lines.create(side=number, points=side.points, halves=halves, **who)
+
+
+def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: datetime) -> bool:
+    """`sheet` is the pad's id for the match. Gives whether it counts already, as an organiser's does."""
+    with locked(club):
+        check_member(club, user.pk)
+        if wait := limits.spend((TYPED_RESULTS, user.pk)):
+            raise TooFastError(N_("you have done that many times just now"), wait)
+        counts = role_of(club, user.pk) == Role.ORGANISER
+        source = f"pad:{user.pk}:{sheet}"
+        if not counts and (earlier := Result.objects.filter(club=club, source=source).first()):
+            stored = sorted({(line.side, line.points) for line in earlier.lines.all()})
+            if stored == [(number, side.points) for number, side in enumerate(sides)]:
+                return earlier.counts
+            # A new row, so that a confirmation of the old figures cannot pass for these.
+            earlier.delete()
+        store_typed(club, source, sides, now, typed_by=user, counts=counts)
+        return counts
+
+
+def may_confirm(result: Result, user_id: int | None, role: str) -> bool:
+    """An organiser, or a member who played in it, did not win, and is not on the side of whoever typed it."""
+    if role == Role.ORGANISER:
+        return True
+    lines = {line.user_id: line for line in result.lines.all() if line.user_id}
+    own, typists = lines.get(user_id or 0), lines.get(result.typed_by_id or 0)
+    if role not in INSIDE or not own or user_id == result.typed_by_id:
+        return False
+    return own.side != typists.side if typists else own.halves < 2
+
+
+def may_remove(result: Result, user_id: int | None, role: str) -> bool:
+    if not result.source.startswith("pad:"):
+        return False
+    disputes = not result.counts and (user_id == result.typed_by_id or may_confirm(result, user_id, role))
+    return role == Role.ORGANISER or disputes
+
+
+def judge(club: Club, user: User, result_id: int, confirm: bool) -> None:
+    with locked(club):
+        role, result = role_of(club, user.pk), Result.objects.filter(club=club, pk=result_id).first()
+        if result is None:
+            raise RefusedError(N_("that result has been changed or removed"))
+        if not (may_confirm if confirm else may_remove)(result, user.pk, role):
+            raise NotAllowedError(N_("only an organiser can do that"))
+        if confirm:
+            Result.objects.filter(pk=result_id).update(counts=True)
+        else:
+            result.delete()
+
+
+def results_of(club: Club) -> QuerySet[Result]:
+    """The latest first, with their lines."""
+    lines = Prefetch("lines", Line.objects.select_related("user").order_by("side", "pk"))
+    return Result.objects.filter(club=club).select_related("match").prefetch_related(lines).order_by("-played_at")
+
+
+def standings(club: Club, span: tuple[datetime, datetime] | None = None) -> list[Standing]:
+    """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead."""
+    lines = Line.objects.filter(result__club=club, result__counts=True, result__match__voided_at=None)
+    if span:
+        lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
+    removed = club.members.filter(role=Role.REMOVED).values("user")
+    listed = lines.filter(Q(user=None) | Q(user__is_active=True) & ~Q(user__in=removed))
+    rows = listed.values("user", "user__username", "user__guest_name", "name_key").annotate(
+        shown=Max("name"),
+        played=Count("pk"),
+        wins=Count("pk", filter=Q(halves=2)),
+        typed=Count("pk", filter=Q(result__match=None)),
+        total=Sum("halves"),
+    )
+    return [
+        Standing(
+            row["shown"] or shown_name(row["user__username"], row["user__guest_name"]),
+            *(row["user"], row["played"], row["wins"], row["typed"], row["total"] / 2),
+        )
+        for row in rows.order_by("-total", "played", "user", "name_key")[:MOST_STANDINGS]
+    ]

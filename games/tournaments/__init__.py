@@ -1,0 +1,1 @@
+"""Knockout, round-robin and Swiss tournaments, online or with real cards."""

@@ -1,0 +1,25 @@
+"""The first three places of a tournament, on their holders' profiles."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from accounts.models import User
+from games.views.players import profile
+
+from .models import Entrant
+
+MOST_SHOWN = 12
+
+
+def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
+    won = Entrant.objects.filter(Q(user=user) | Q(partner=user), place__lte=3, removed=False)
+    # Coming last is no trophy, however few entered.
+    return won.filter(Exists(Entrant.objects.filter(tournament=OuterRef("tournament"), place__gt=OuterRef("place"))))
+
+
+def trophies_of(player: User, viewer_id: int | None) -> list[Entrant]:
+    """Those from a private club are shown only to their holder."""
+    won = _trophies(player) if viewer_id == player.pk else _trophies(player).exclude(tournament__club__private=True)
+    return list(won.select_related("tournament").order_by("-tournament__ended_at")[:MOST_SHOWN])
+
+
+profile.facts["has_trophies"] = Exists(_trophies(OuterRef("pk")))

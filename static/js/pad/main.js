@@ -1,0 +1,66 @@
+// The score pad. It needs no server until a result is sent to a club or a tournament.
+import * as entry from "./entry.js";
+import { winnersOf } from "./scoring.js";
+import { drawSheet } from "./sheet.js";
+import * as start from "./start.js";
+import { load, pad, replaceMatch, setup, undo } from "./store.js";
+
+const byId = (id) => document.getElementById(id);
+
+function draw() {
+  const { match, earlier } = pad;
+  start.form.hidden = Boolean(match);
+  byId("pad-match").hidden = byId("new-match").hidden = !match;
+  byId("undo").hidden = !earlier.length;
+  if (!match) return earlier.length && start.fillFrom(earlier[earlier.length - 1]);
+  drawSheet(match);
+  entry.drawEntry(match);
+  entry.form.hidden = winnersOf(match).length > 0;
+}
+
+function begin() {
+  const match = start.readMatch();
+  if (!match) return;
+  replaceMatch({ ...match, entry: entry.blankEntry(match.names) });
+  draw();
+}
+
+function addRound(anyway) {
+  const { match } = pad;
+  const { question, ...round } = entry.roundOf(match);
+  if (question && !anyway) return entry.ask(question);
+  replaceMatch({ ...match, rounds: [...match.rounds, round], entry: entry.blankEntry(match.names, match.entry.way) });
+  draw();
+  byId("sheet").tFoot.scrollIntoView({ block: "nearest" });
+}
+
+function onSubmit(form, act) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    act();
+  });
+}
+
+function redraw() {
+  load();
+  draw();
+}
+
+onSubmit(start.form, begin);
+onSubmit(entry.form, () => addRound(false));
+byId("add-anyway").addEventListener("click", () => addRound(true));
+byId("undo").addEventListener("click", () => {
+  undo();
+  draw();
+});
+byId("new-match").addEventListener("click", () => {
+  if (setup.names) return begin();
+  replaceMatch(null);
+  draw();
+});
+// Another tab, or a page that Back has brought out of the cache, may hold an older copy.
+addEventListener("storage", redraw);
+addEventListener("pageshow", ({ persisted }) => persisted && redraw());
+
+redraw();
+if (setup.names && !pad.match) begin();
