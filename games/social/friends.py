@@ -62,8 +62,14 @@ def friends_of(user: User) -> list[Friend]:
     order = {user_id: place for place, user_id in enumerate(recent)}
     own = Seat.objects.filter(user=user, ended_at=None).values("match")
     invited = Seat.objects.filter(Q(user=user) | Q(match__host=user), match__in=own, invited=True)
-    kept = {seat.match.host_id if seat.user_id == user.pk else seat.user_id: seat for seat in invited.select_related("match")}
-    ordered = {one.pk: one for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))}
+    kept = {
+        seat.match.host_id if seat.user_id == user.pk else seat.user_id: seat
+        for seat in invited.select_related("match")
+    }
+    ordered = {
+        one.pk: one
+        for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
+    }
     return [
         Friend(one, pk in followed, one.is_online, pk in playing, playing.get(pk, ""), records.get(pk), kept.get(pk))
         for pk, one in ordered.items()

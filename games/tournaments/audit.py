@@ -40,7 +40,9 @@ def _check(tournament: Tournament) -> Iterator[str]:
         stored = dict(tournament.entrants.filter(complete=True).values_list("pk", "place"))
         if stored != {row.entrant: row.place for row in standings(state)}:
             yield "its places are not those that its results give"
-    has_work = tables.lacking_a_table(tournament).exists() or (progress.round_is_over(tournament) and not tournament.manual)
+    has_work = tables.lacking_a_table(tournament).exists() or (
+        progress.round_is_over(tournament) and not tournament.manual
+    )
     if tournament.status == Stage.PLAYING and has_work and not tournament.due_at:
         yield "it is stuck: there is work to do, but nothing is due"
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -161,7 +162,7 @@ def _see_if_round_is_over(tournament: Tournament, now: datetime) -> None:
     if tournament.round == tournament.rounds:
         finish(tournament, now)
     elif not (tournament.manual or tournament.next_round_at):
-        tournament.next_round_at = tournament.due_at = now + BETWEEN_ROUNDS
+        tournament.next_round_at = tournament.due_at = now + settings.TEMPO * BETWEEN_ROUNDS
 
 
 def finish(tournament: Tournament, now: datetime) -> None:

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import busy_site, cpu, latency, lobby, machine, memory, pages, rushes, scaling
+from . import busy_site, cpu, latency, lobby, machine, memory, pages, rushes, scaling, tournament
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
@@ -47,6 +47,7 @@ MEASURES = {
     "rush-quick-pages": rushes.quick_match_with_pages,
     "rush-endings": rushes.endings,
     "rush-review": rushes.long_review,
+    "swiss": tournament.swiss,
     "overload": rushes.overload,
     "other-process": scaling.other_process,
     "far-database": scaling.far_database,

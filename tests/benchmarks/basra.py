@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tests.cluster.daemons import Postgres, Redis
 from tests.server import Server, postgres_database
 
-from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, post
+from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, get, post
 from .report import say
 
 # The longest clock, so that none runs out while two thousand sockets connect.
@@ -73,6 +73,21 @@ class BasraSeat(Seat):
             raise BrokenRunError(f"a seat asked for {self.person.language} and was sent {self.language}")
 
 
+class Listener(Seat):
+    """A page that waits for a notice."""
+
+    link = None
+
+    async def read(self, frame):
+        if found := re.search(rb'href="(/m/\w+/)"', frame):
+            self.link = found[1].decode()
+            self.saw(frame, 0, [], False)
+
+    async def called_to(self):
+        await self.until(lambda: self.link)
+        return self.link
+
+
 class Basra:
     """Default settings but for the rate limits. Every other person reads Arabic, so each duel has both languages."""
 
@@ -131,6 +146,12 @@ class Basra:
 
     async def post(self, person, path, **fields):
         return await post(self.port, path, fields, person.headers)
+
+    async def get(self, person, path):
+        return await get(self.port, path, person.headers)
+
+    async def listen(self, person, path):
+        return await Listener(person.id).open(self.port, path, person.headers)
 
     async def make_table(self, host, **fields):
         """Gives its path."""

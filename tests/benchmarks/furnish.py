@@ -98,6 +98,28 @@ def _deal(options, pair, chance):
     return waiting.advance_waiting_table(load(match.pk), now)
 
 
+def swiss(organiser, players, played):
+    """The code of a Swiss that waits for its organiser, after this many rounds of random results."""
+    # Imported here, since the other jobs also run against older revisions.
+    from games.tournaments import progress
+    from games.tournaments.formats.pairing import next_round
+    from games.tournaments.models import Entrant, Tournament
+    from games.tournaments.store import state_of
+
+    chance, now = random.Random(0), timezone.now()
+    flags = {"real_cards": False, "pairs": False, "manual": True, "table": {"pace": "120"}, "status": "playing"}
+    cup = Tournament.objects.create(name="Cup", organiser_id=organiser, format="swiss", rounds=9, grace=600, **flags)
+    Entrant.objects.bulk_create(Entrant(tournament=cup, user_id=player) for player in players)
+    for _ in range(played):
+        Tournament.objects.update(next_round_at=now)
+        cup.refresh_from_db()
+        progress.store_round(cup.pk, state := state_of(cup), next_round(state), now)
+        for pairing in cup.pairings.filter(how=""):
+            pairing.halves, pairing.how = chance.choice(([2, 0], [0, 2], [2, 0], [0, 2], [1, 1])), "typed"
+            pairing.save()
+    return cup.code
+
+
 def census():
     """How many moves are stored by each kind of author, and how many matches have each status."""
     moves = models.Move.objects.order_by().values_list("author").annotate(count=Count("*"))
@@ -118,6 +140,7 @@ def stop_analyses():
 if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
     jobs = {
-        function.__name__: function for function in (people, accounts, matches, census, quick_tables, stop_analyses)
+        function.__name__: function
+        for function in (people, accounts, matches, census, quick_tables, stop_analyses, swiss)
     }
     print(json.dumps(jobs[job](**arguments)))

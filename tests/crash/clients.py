@@ -51,13 +51,43 @@ class Clients:
             people = chance.sample(self.sessions, 4 if teams else 2)
             fields = {"rated": "on", "target": 0, "players": len(people), **({"teams": "on"} if teams else {})}
             witness = Witness(self._post(chance, people[0], "/play/new/", fields))
-            self.witnesses.append(witness)
             for seat, guest in enumerate(people[1:], 1):
                 self._post(chance, guest, witness.path + "join/", {"seat": seat})
-            with ThreadPoolExecutor(len(people)) as threads:
-                seats = [threads.submit(self._sit, witness, *own, chance.random()) for own in enumerate(people)]
-                for seat in seats:
-                    seat.result()
+            self._play(chance, witness, people)
+
+    def keep_a_tournament_going(self, sessions):
+        """Swiss after Swiss, each of five players. One that has begun is played to its end."""
+        chance = random.Random("tournaments")
+        while not self.stopping:
+            organiser, *players = chance.sample(list(sessions), 6)
+            fields = {"name": "Cup", "format": "swiss", "rounds": 3, "target": 0, "grace": 600}
+            path = self._post(chance, sessions[organiser], "/tournaments/new/", fields)
+            for player in players:
+                self._post(chance, sessions[player], path + "join/", {})
+            self._post(chance, sessions[organiser], path + "start/", {})
+            played, moved_at = set(), time.monotonic()
+            while (results := self._results(chance, path))["status"] != "finished":
+                if time.monotonic() - moved_at > STUCK_SECONDS:
+                    raise StuckError(path)
+                for pairing in (one for pairings in results["rounds"] for one in pairings):
+                    if pairing["match"] and pairing["match"] not in played:
+                        played.add(pairing["match"])
+                        self._play(chance, Witness(pairing["match"]), [sessions[name] for name in pairing["sides"]])
+                        moved_at = time.monotonic()
+                time.sleep(0.1)
+
+    def _results(self, chance, path):
+        with suppress(*CUT_OFF), requests.Session() as browser:
+            browser.trust_env = False
+            return browser.get(chance.choice(self.servers).url + path + "results.json", timeout=30).json()
+        return {"status": "unknown", "rounds": []}
+
+    def _play(self, chance, witness, people):
+        self.witnesses.append(witness)
+        with ThreadPoolExecutor(len(people)) as threads:
+            seats = [threads.submit(self._sit, witness, *own, chance.random()) for own in enumerate(people)]
+            for seat in seats:
+                seat.result()
 
     def _post(self, chance, session, path, fields):
         deadline = time.monotonic() + STUCK_SECONDS

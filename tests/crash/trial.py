@@ -15,7 +15,7 @@ from tests.server import wait_until
 TABLES = 4
 SIGN_IN = """
 from django.test import Client
-for number in range(40):
+for number in range(50):
     browser = Client()
     browser.force_login(User.objects.create_user(f"player{number}"))
     print(browser.session.session_key)
@@ -33,16 +33,22 @@ print(json.dumps({
     for match in Match.objects.exclude(started_at=None)
 }))
 """
+FINISHED_TOURNAMENTS = """
+from games.tournaments.models import Tournament
+print(Tournament.objects.filter(status="finished", round=3).count())
+"""
 FAULTS = ("lost", "doubled", "timed out", "stuck", "tracebacks", "audit findings")
 
 
 def run_trial(servers, kills, seed=0):
     """The counts of what happened. Every one of FAULTS should be 0."""
     chance, counts = random.Random(seed), Counter(dict.fromkeys(FAULTS, 0))
-    with ThreadPoolExecutor(TABLES + len(servers)) as threads:
+    with ThreadPoolExecutor(TABLES + 1 + len(servers)) as threads:
         list(threads.map(lambda server: server.start(), servers))
-        clients = Clients(servers, servers[0].run(SIGN_IN).split())
+        sessions = servers[0].run(SIGN_IN).split()
+        clients, entrants = Clients(servers, sessions[:40]), {f"player{n}": sessions[n] for n in range(40, 50)}
         tables = [threads.submit(clients.keep_a_table_busy, number) for number in range(TABLES)]
+        tables.append(threads.submit(clients.keep_a_tournament_going, entrants))
         try:
             while counts["kills"] < kills and not any(table.done() for table in tables):
                 enough = clients.acknowledged + chance.randint(5, 40)
@@ -62,6 +68,7 @@ def run_trial(servers, kills, seed=0):
     for witness in clients.witnesses:
         counts.update(compare(witness, stored[witness.path]))
     counts["stuck"] = sum(match["status"] != "finished" for match in stored.values())
+    counts["tournaments"] = int(servers[0].run(FINISHED_TOURNAMENTS))
     counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)
     audit = servers[0].command("audit", check=False)
     counts["audit findings"] = audit.returncode and max(1, len(audit.stdout.splitlines()))

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
-from django.db.models.functions import Length
 from django.db.models.expressions import Combinable
+from django.db.models.functions import Length
 from django.http import Http404
 from django.utils.translation import override
 

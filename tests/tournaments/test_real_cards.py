@@ -1,0 +1,104 @@
+import csv
+
+import pytest
+
+from games.clubs.results import standings
+from games.models import Match
+from games.tournaments.audit import audit_all
+from games.tournaments.forms import read_names
+from games.tournaments.models import Entrant
+from tests.social.pages import browser_of, post, reason
+from tests.tournaments.events import Event
+
+
+def cafe(organiser, names="a\nb\nc\nd", **fields):
+    return Event(organiser, names=names, real_cards="on", **fields).start()
+
+
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "أبو علي\nحسن 2\nMona",
+        "\ufeffأبو علي\r\n\r\n  حسن   2 \r\nMona\r\n",
+        "1. أبو علي\n٢- حسن 2\n3) Mona",
+        "- أبو علي\n• حسن 2\n* Mona",
+        "1\tأبو علي\t\n2\tحسن 2\t\n3\tMona\t",
+        "أبو علي، حسن 2, Mona",
+        "\u200fأبو علي،\n\u200fحسن\u00a02،\nMona",
+    ],
+)
+def test_a_list_as_people_paste_it(db, pasted):
+    assert read_names(pasted) == ["أبو علي", "حسن 2", "Mona"]
+
+
+def test_a_name_twice_is_refused_and_the_list_comes_back(mona):
+    answer = Event(mona, real_cards="on").post("entrants/", names="أحمد\nحسن\nاحمد")
+    assert "احمد" in reason(answer)[1] and "حسن" in answer.text and not Entrant.objects.exists()
+
+
+def test_a_knockout_result_can_be_corrected_until_the_next_match_is_played(mona, sami):
+    cup = cafe(mona)
+    assert cup.post(f"pairings/{cup.pairing_of('a').pk}/", sami, points=[1, 0]).status_code == 403
+    assert [cup.enter("a", points=points).status_code for points in ([5, 5], ["x", 1], [1])] == [409, 400, 400]
+    cup.enter("a"), cup.enter("b")
+    cup.tick(31)
+    stale = cup.pairing_of("a").token
+    assert cup.enter("d", round=1).status_code == 302
+    assert cup.latest == [{"d": None, "b": None}]
+    assert cup.enter("b", sides=stale).status_code == 409
+    cup.enter("b")
+    assert "later play" in reason(cup.enter("a", round=1))[1].lower()
+    assert cup.enter("d", round=1, points=["٣", "١٢٠"]).status_code == 302
+    cup.enter("d")
+    assert cup.places == {"d": 1, "b": 2, "a": 3, "c": 3} and not Match.objects.exists()
+
+
+def test_a_swiss_round_with_no_result_is_paired_again_after_a_correction(mona):
+    cup = cafe(mona, format="swiss")
+    cup.enter("a"), cup.enter("b")
+    cup.post("start/", after=1)
+    assert set(cup.latest[0]) == {"a", "b"}
+    cup.enter("c", round=1)
+    assert set(cup.latest[0]) == {"b", "c"}
+    cup.enter("b")
+    assert cup.enter("a", round=1).status_code == 409
+
+
+def test_a_round_robin_can_always_be_corrected_and_an_absence_taken_back(mona):
+    cup = cafe(mona, "a\nb\nc", format="round-robin")
+    cup.enter("b", absent="both")
+    assert Entrant.objects.filter(withdrawn=True).count() == 2
+    cup.enter("b")
+    for _ in range(2):
+        cup.tick(31)
+        cup.enter("a")
+    assert list(cup.places) == ["a", "b", "c"]
+    cup.enter("c", round=1)
+    assert list(cup.places) == ["a", "c", "b"]
+    Entrant.objects.filter(name="b").update(place=1)
+    assert "places are not those" in next(audit_all())
+
+
+def test_results_count_once_in_the_club(mona):
+    code = post(mona, "/clubs/new/", name="Cafe")["Location"].split("/")[2]
+    cup = cafe(mona, "mona + حسن\nc + d", club=code, teams="on")
+    cup.enter("c + d"), cup.enter("mona + حسن")
+    rows = standings(cup.row.club)
+    assert {(row.name, row.user_id, row.score, row.typed) for row in rows if row.score} == {
+        ("mona", mona.pk, 1, 1),
+        ("حسن", None, 1, 1),
+    }
+
+
+def test_the_csv_opens_in_excel_and_runs_no_name(mona):
+    cup = cafe(mona, 'أبو علي, "الكبير"\n=SUM(A1)\n@x;=1\n+20 ali', format="round-robin")
+    cup.enter("=SUM(A1)", points=[50, 50])
+    content = browser_of(mona).get(cup.path + "standings.csv").content
+    assert content.startswith(b"\xef\xbb\xbf") and content.endswith(b"\r\n")
+    rows = list(csv.reader(content.decode("utf-8-sig").splitlines()))
+    assert [row[:3] for row in rows[1:]] == [
+        ["1", "'=SUM(A1)", "0.5"],
+        ["2", "'@x,=1", "0.5"],
+        ["3", 'أبو علي, "الكبير"', "0"],
+        ["4", "'+20 ali", "0"],
+    ]
