@@ -69,7 +69,8 @@ def _clear_what_follows(tournament: Tournament, pairing: Pairing, now: datetime)
     if not tournament.real_cards or pairing.round + 1 < tournament.round:
         raise _too_late()
     if tournament.format == Format.KNOCKOUT:
-        if not (follows := later.filter(slot=pairing.slot // 2, how="").first()):
+        follows = later.filter(slot=pairing.slot // 2, how__in=("", How.BYE)).first()
+        if not follows or tournament.status != Stage.PLAYING or (follows.how and pairing.meeting.winner):
             raise _too_late()
         return follows
     if later.filter(how=How.TYPED).exists() or tournament.status != Stage.PLAYING:
@@ -114,4 +115,5 @@ def _replace_side(tournament: Tournament, pairing: Pairing, old: int | None, new
         pairing.first_id, pairing.second_id, pairing.halves, pairing.how = sides[0], None, [WIN], How.BYE
     else:
         pairing.first_id, pairing.second_id = in_leading_order(sides, state.seeds, leads_of(state))
+        pairing.halves, pairing.how, tournament.next_round_at = [], "", None
     pairing.save()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tests.cluster.daemons import Postgres, Redis
 from tests.server import Server, postgres_database
 
-from .load import MOVES_A_ROUND, BrokenRunError, Duel, Seat, each, get, post
+from .load import MOVES_A_ROUND, BrokenRunError, Client, Duel, Seat, each, post
 from .report import say
 
 # The longest clock, so that none runs out while two thousand sockets connect.
@@ -73,7 +73,7 @@ class BasraSeat(Seat):
             raise BrokenRunError(f"a seat asked for {self.person.language} and was sent {self.language}")
 
 
-class Listener(Seat):
+class Listener(Client):
     """A page that waits for a notice."""
 
     link = None
@@ -81,7 +81,6 @@ class Listener(Seat):
     async def read(self, frame):
         if found := re.search(rb'href="(/m/\w+/)"', frame):
             self.link = found[1].decode()
-            self.saw(frame, 0, [], False)
 
     async def called_to(self):
         await self.until(lambda: self.link)
@@ -148,10 +147,10 @@ class Basra:
         return await post(self.port, path, fields, person.headers)
 
     async def get(self, person, path):
-        return await get(self.port, path, person.headers)
+        return await post(self.port, path, {}, person.headers, "GET")
 
     async def listen(self, person, path):
-        return await Listener(person.id).open(self.port, path, person.headers)
+        return await Listener().open(self.port, path, person.headers)
 
     async def make_table(self, host, **fields):
         """Gives its path."""

@@ -23,17 +23,17 @@ class BrokenRunError(Exception):
     """The run did not do the work that it was to measure, so it has no figure."""
 
 
-async def post(port, path, fields, headers=None):
+async def post(port, path, fields, headers=None, method="POST"):
     """Gives the response, with its bytes as `body`."""
 
     def send():
         with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=PATIENCE)) as connection:
             form = {"Content-Type": "application/x-www-form-urlencoded"}
-            connection.request("POST", path, urlencode(fields), form | (headers or {}))
+            connection.request(method, path, urlencode(fields), form | (headers or {}))
             response = connection.getresponse()
             response.body = response.read()
         if response.status >= 400:
-            raise BrokenRunError(f"POST {path} was answered with {response.status}")
+            raise BrokenRunError(f"{method} {path} was answered with {response.status}")
         return response
 
     return await asyncio.to_thread(send)

@@ -19,6 +19,7 @@ def totals(page):
 
 
 def add_round(page, *points):
+    expect(page.locator('[data-item="points"] input')).to_have_count(len(points))
     for field, typed in zip(page.locator('[data-item="points"] input').all(), points, strict=True):
         field.fill(typed)
     page.click("#add-round")

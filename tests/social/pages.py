@@ -18,7 +18,7 @@ def page(user, path):
     return LexborHTMLParser(answer.content)
 
 
-def post(user, path, **fields):
+def post(user, path, /, **fields):
     return browser_of(user).post(path, fields)
 
 

@@ -102,3 +102,14 @@ def test_the_csv_opens_in_excel_and_runs_no_name(mona):
         ["3", 'أبو علي, "الكبير"', "0"],
         ["4", "'+20 ali", "0"],
     ]
+
+
+def test_two_who_were_marked_absent_can_still_be_given_their_result(mona):
+    cup = cafe(mona, "\n".join("abcdefgh"))
+    cup.enter("a", absent="both")
+    for name in "bcd":
+        cup.enter(name)
+    cup.tick(31)
+    assert cup.latest[0] == {"d": 1}
+    cup.enter("a", round=1)
+    assert cup.latest[0] == {"a": None, "d": None}

@@ -42,9 +42,9 @@ def _knockout_places(state: State) -> dict[int, int]:
     """Those who went out in one round share a place. Only the final's winner ends up first."""
     won = Counter(meeting.winner for meeting in state.meetings)
     lost = {side for one in state.meetings if one.halves for side in one.sides if side != one.winner}
-    still_in = {
-        one for one in state.seeds if one not in lost and (one not in state.withdrawn or won[one] == state.rounds)
-    }
+    left = {one for one in state.withdrawn if won[one] < state.rounds}
+    paired = {side for one in state.meetings if one.round == state.round for side in one.sides} or set(state.seeds)
+    still_in = paired - lost - left
     reached = {one: state.rounds if one in still_in else won[one] for one in state.seeds}
     sizes = Counter(reached.values())
     ahead = {rounds: sum(size for further, size in sizes.items() if further > rounds) for rounds in sizes}
