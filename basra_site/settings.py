@@ -69,6 +69,7 @@ INSTALLED_APPS = [
     "games.social",
     "games.clubs",
     "games.tournaments",
+    "games.daily",
     "games.operations",
     "allauth",
     "allauth.account",
@@ -140,6 +141,8 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
+# Where the day turns for the daily deal and the day's puzzle, and the month for clubs. Everything is stored in UTC.
+SITE_ZONE = environment.time_zone("BASRA_TIME_ZONE")
 
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Any change to a static file changes every address, so browsers may keep them for ever.

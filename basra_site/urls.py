@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("games.clubs.urls")),
     path("", include("games.tournaments.urls")),
     path("", include("games.pad.urls")),
+    path("", include("games.daily.urls")),
     path("", include("games.operations.urls")),
     path("", include("games.moderation.urls")),
     path("accounts/", include("accounts.urls")),

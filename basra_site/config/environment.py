@@ -2,11 +2,13 @@
 
 import re
 import secrets
+from datetime import UTC, tzinfo
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured, ValidationError
@@ -97,6 +99,13 @@ def origins(name: str) -> list[str]:
     if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?", item) for item in items):
         raise ImproperlyConfigured(f"{name} is {text(name)!r}; list addresses with no path, like https://push.example.")
     return items
+
+
+def time_zone(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(text(name)) if text(name) else UTC
+    except (KeyError, OSError, ValueError):
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to a time zone, like Africa/Cairo.") from None
 
 
 def contact() -> str:

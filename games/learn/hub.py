@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -25,7 +24,7 @@ def hub(request: HttpRequest) -> HttpResponse:
         "finished": len(finished),
         "next_lesson": next((slug for slug in LESSONS if slug not in finished), None),
         "solver": ratings.solver_of(user_id),
-        "daily_try": ratings.first_try(user_id, shipped.of_the_day(timezone.localdate())),
+        "daily_try": ratings.first_try(user_id, shipped.of_the_day(site_date())),
         "mistakes": len(own.waiting(user_id, analysed.latest(user_id))) if user_id else 0,
     }
     return render(request, "learn/hub.html", context)

@@ -19,6 +19,7 @@ from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
 from games.services.matchmaking.quick_match import forget_stale_seeks
+from games.services.workers.duplicate import steady_move
 from games.services.workers.pool import workers
 
 from .arrivals import arrivals
@@ -31,6 +32,7 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 MATCHES_A_TICK = 100
+STEADY_TRIES = 2
 # Under the lease, so that a bot's turn is answered before another process takes it over.
 LONGEST_THOUGHT = deadlines.BOT_LEASE.total_seconds() - 2
 
@@ -63,7 +65,7 @@ class Ticker:
         jobs = [in_database(self._act, match_id, rooms.known(match_id), lane=Lane.ENDINGS) for match_id in due]
         for turn in await asyncio.gather(*jobs, return_exceptions=True):
             if isinstance(turn, deadlines.BotTurn):
-                spawn(self._think(turn))
+                spawn(self._think_steadily(turn) if turn.is_steady else self._think(turn))
         if len(due) == MATCHES_A_TICK:
             self._wake.set()
 
@@ -118,6 +120,19 @@ class Ticker:
             logger.exception("Match %d crashed the ticker and is postponed.", match_id)
         deadlines.postpone(match_id, timezone.now())
         return None
+
+    async def _think_steadily(self, turn: deadlines.BotTurn) -> None:
+        """If every try fails, the turn is leased again when this lease ends."""
+        for _ in range(STEADY_TRIES):
+            try:
+                move = await asyncio.wrap_future(workers.submit(steady_move, turn.level, turn.view))
+            except Exception as error:
+                logger.warning(
+                    "A bot of match %d gave no move (%s); it tries again.", turn.match_id, type(error).__name__
+                )
+            else:
+                await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
+                return
 
     async def _think(self, turn: deadlines.BotTurn) -> None:
         try:

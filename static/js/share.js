@@ -18,15 +18,18 @@ async function copy(url, button) {
 
 function fieldUnder(button, value) {
   const row = button.parentElement;
-  return row.querySelector("input") ?? row.appendChild(Object.assign(document.createElement("input"), { value, readOnly: true, dir: "ltr" }));
+  return row.querySelector("[readonly]") ?? row.appendChild(Object.assign(document.createElement(value.includes("\n") ? "textarea" : "input"), { value, readOnly: true, dir: "ltr" }));
 }
 
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-share], [data-copy]");
   if (!button) return;
   const url = new URL(button.dataset.share ?? button.dataset.copy, location.href).href;
-  if (!button.dataset.share || !navigator.share) return copy(url, button);
-  await navigator.share({ text: button.dataset.text, url }).catch((error) => error.name === "AbortError" || copy(url, button));
+  // Unlike `text`, which only introduces the link, `lines` are the point, and so are copied with it.
+  const { lines, text = lines } = button.dataset;
+  const whole = lines ? `${lines}\n${url}` : url;
+  if (!button.dataset.share || !navigator.share) return copy(whole, button);
+  await navigator.share({ text, url }).catch((error) => error.name === "AbortError" || copy(whole, button));
 });
 
 invitation?.addEventListener("focus", () => invitation.select());

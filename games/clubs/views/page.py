@@ -1,14 +1,14 @@
 """A club's page."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from basra_site.web.dates import site_date, start_of
 from basra_site.web.middleware import wants_fragment
 from games.clubs import results, tables
 from games.clubs.membership import insiders, role_of
@@ -61,7 +61,7 @@ def _now(club: Club, viewer_id: int | None, role: str) -> dict[str, Any]:
 
 
 def _standings(club: Club, asked: str) -> dict[str, Any]:
-    latest, first = timezone.localdate().replace(day=1), timezone.localdate(club.created_at).replace(day=1)
+    latest, first = site_date().replace(day=1), site_date(club.created_at).replace(day=1)
     if asked == "all":
         return {"standings": results.standings(club), "latest_month": latest}
     try:
@@ -69,9 +69,8 @@ def _standings(club: Club, asked: str) -> dict[str, Any]:
     except ValueError:
         month = latest
     after = (month + timedelta(days=31)).replace(day=1)
-    start, end = (timezone.make_aware(datetime(day.year, day.month, 1)) for day in (month, after))
     return {
-        "standings": results.standings(club, (start, end)),
+        "standings": results.standings(club, (start_of(month), start_of(after))),
         "month": month,
         "latest_month": latest,
         "month_before": (month - timedelta(days=1)).replace(day=1) if month > first else None,

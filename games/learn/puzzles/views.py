@@ -5,12 +5,12 @@ from random import Random
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from basra_site.web.costly import costly
+from basra_site.web.dates import site_date
 from games.learn.answers import asks_for_a_move
 
 from . import judging, ratings, shipped
@@ -26,7 +26,7 @@ def next_puzzle(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def daily_puzzle(request: HttpRequest) -> HttpResponse:
-    return redirect(shipped.of_the_day(timezone.localdate()))
+    return redirect(shipped.of_the_day(site_date()))
 
 
 @asks_for_a_move
@@ -36,7 +36,7 @@ def puzzle(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         return _answer(request, found)
     context = {
-        "is_daily": found is shipped.of_the_day(timezone.localdate()),
+        "is_daily": found is shipped.of_the_day(site_date()),
         "rating": round(ratings.rating_of(found)),
         "was_tried": ratings.first_try(request.user.pk, found) is not None,
     }

@@ -16,6 +16,7 @@ from . import pacing
 from .changes import save_table
 from .ending import end_match
 from .loading import load, locked
+from .origins import origin_of
 from .play import append, player_at, restore_seat
 from .table import Sitter, Table
 
@@ -36,6 +37,8 @@ resigned = Hook[Resignation]()
 def resign(match_id: int, user_id: int) -> Table:
     with locked(match_id) as table:
         sitter, now = player_at(table, user_id), timezone.now()
+        if not origin_of(table.info).may_resign:
+            raise RefusedError(N_("this match cannot be resigned; you can leave it and come back"))
         after = leave(table, sitter, LeftWhy.RESIGNED, now)
         resigned.send(Resignation(table, sitter, now))
         return after

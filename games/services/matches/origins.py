@@ -52,6 +52,10 @@ class Origin:
     # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
     # Such a match has no rematch.
     event_route = ""
+    # In duplicate, many people play the same cards against a bot. So it is dealt at once with no seeds, there are no
+    # hints, and the bot's reply depends on nothing but the position.
+    is_duplicate = False
+    may_resign = True
 
     def time_to_gather(self, listed: bool) -> timedelta:
         """How long a new table waits for its players."""

@@ -115,7 +115,8 @@ def _people(seats: list[Seat]) -> list[int]:
 
 
 def _is_ready(match: Match, seats: list[Seat]) -> bool:
-    missing = any(seat.invited or (seat.away_since and not match.days) for seat in seats)
+    needs_pages = not (match.days or origin_of(match).is_duplicate)
+    missing = any(seat.invited or (seat.away_since and needs_pages) for seat in seats)
     return len(seats) == match.players and not missing
 
 

@@ -107,6 +107,8 @@ def _whole_match(subject: Subject, signed_in: bool) -> dict[str, Any]:
 def match_record(request: HttpRequest, code: str) -> HttpResponse:
     seats = Prefetch("seats", Seat.objects.select_related("user"))
     match = get_object_or_404(Match.objects.prefetch_related(seats), code=code)
+    if match.has_ended and not may_reveal(match, request.user.pk):
+        return _refusal(_("This match is not open to you."), 403)
     if not may_reveal(match, request.user.pk):
         return _refusal(_("The record opens when the match has ended."), 403)
     if match.started_at is None:

@@ -11,6 +11,7 @@ from accounts.models import User
 from games import naming
 from games.engine.observation import Observation
 from games.models import Result, Seat
+from games.services.matches.origins import origin_of
 
 from .drawing import draw_table, scene_for
 from .finding import table_to_watch
@@ -28,6 +29,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     table = table_to_watch(request, code)
     context = {
         "info": table.info,
+        "origin": origin_of(table.info),
         "table": draw_table(table, request.user.pk),
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),

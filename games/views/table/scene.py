@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from accounts import avatars
 from games.engine.game import View
+from games.services.matches.origins import origin_of
 from games.services.matches.table import Sitter, TableInfo
 
 
@@ -38,6 +39,10 @@ class Scene(NamedTuple):
         return avatars.picture(sitter.avatar)
 
     @property
+    def is_duplicate(self) -> bool:
+        return origin_of(self.info).is_duplicate
+
+    @property
     def is_host(self) -> bool:
         return self.own is not None and self.own.user_id == self.info.host_id
 
@@ -50,4 +55,6 @@ class Scene(NamedTuple):
     @property
     def may_ask_for_hints(self) -> bool:
         """Only when everyone else is a bot, which also means that the match is unrated."""
-        return self.may_play and self.info.rules.preset.is_basra and len(self.info.user_ids) == 1
+        return (
+            self.may_play and self.info.rules.preset.is_basra and len(self.info.user_ids) == 1 and not self.is_duplicate
+        )

@@ -5,6 +5,7 @@ import { freshDeck, shuffled } from "./shuffle.js";
 
 const KEPT = "basra:shuffle:";
 const panel = document.getElementById("shuffle");
+const isUnseeded = "unseeded" in panel.dataset;
 const texts = (selector) => [...panel.querySelectorAll(selector)].map((element) => element.textContent.trim());
 
 function keptUnder(key) {
@@ -63,7 +64,8 @@ function examine() {
   ];
   if (texts(".seed.of-bot").some(Boolean)) findings.push("bot-bad");
   const kept = findKept(commitment, seeds);
-  if (kept) findings.push(kept.commitment === commitment ? "commitment-good" : "commitment-bad", seedFinding(kept.seed, seeds));
+  if (kept) findings.push(kept.commitment === commitment ? "commitment-good" : "commitment-bad");
+  if (kept && !isUnseeded) findings.push(seedFinding(kept.seed, seeds));
   // The first deck stands for the rules too, since they decide which cards there are.
   const deal = toHex(sha256(new TextEncoder().encode([...seeds, texts(".deck")[0]].join("|"))));
   if (kept?.deal && kept.deal !== deal) findings.push("deal-bad");
@@ -73,6 +75,7 @@ function examine() {
 function verdictOn(findings, kept) {
   if (findings.some((finding) => finding.endsWith("-bad"))) return "failed";
   if (!kept) return "unkept";
+  if (isUnseeded) return "unseeded";
   if (findings.includes("seed-missing")) return "warned";
   // Whoever wrote an uploaded record could have put in other seeds, and decks to match.
   return panel.dataset.match || kept.deal ? "passed" : "partial";

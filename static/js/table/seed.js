@@ -6,8 +6,8 @@ import { room, table } from "./dom.js";
 const KEY = `basra:shuffle:${room.dataset.code}`;
 let connection, kept;
 
-function keep(commitment) {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
+function keep(commitment, seedBytes = 16) {
+  const bytes = crypto.getRandomValues(new Uint8Array(seedBytes));
   kept = { commitment, seed: [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
   try {
     kept = JSON.parse(localStorage.getItem(KEY)) ?? kept;
@@ -19,6 +19,7 @@ function keep(commitment) {
 
 export function start(opened) {
   connection = opened;
+  if (table().matches("[data-unseeded].in-play")) keep(table().dataset.commitment, 0);
 }
 
 export function shown() {

@@ -1,0 +1,64 @@
+"""Opening today, and closing the days before it. Any process may do either, at any time."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+
+from django.db import transaction
+
+from basra_site.web.dates import site_date
+from games.engine.errors import UnknownRulesError
+from games.models import EndReason, Status
+from games.services.matches.ending import end_match
+from games.services.matches.loading import locked
+from games.services.workers.duplicate import bots_fingerprint
+
+from .models import BOARDS, Attempt, Board, Day, Score
+from .scores import scores_of
+
+# Time for a board that was finished just before midnight to be committed.
+SETTLES_AFTER = timedelta(seconds=30)
+MOST_AT_ONCE = 10
+
+
+def today(now: datetime) -> Day:
+    day, opponent = Day.objects.filter(date=site_date(now)).first(), bots_fingerprint()
+    if day and (day.void or day.opponent == opponent):
+        return day
+    with transaction.atomic():
+        day, is_new = Day.objects.select_for_update(no_key=True).get_or_create(
+            date=site_date(now), defaults={"opponent": opponent}
+        )
+        if is_new:
+            Board.objects.bulk_create(Board(day=day, number=number) for number in BOARDS)
+        elif day.opponent != opponent:
+            day.opponent, day.void = opponent, Attempt.objects.filter(board__day=day).exists()
+            day.save()
+        return day
+
+
+def call_off_unfinished(now: datetime) -> bool:
+    """Ends a few of the boards that earlier days left unfinished. Gives whether there may be more."""
+    unfinished = Attempt.objects.filter(board__day__closed=False, practice=False, result=None)
+    stale = unfinished.filter(board__day__lt=site_date(now), match__status=Status.PLAYING)
+    ended = 0
+    for match_id in list(stale.values_list("match", flat=True)[:MOST_AT_ONCE]):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            if not table.info.has_ended:
+                end_match(table, EndReason.ABANDONED, now)
+            ended += 1
+    return ended == MOST_AT_ONCE
+
+
+def have_ended(now: datetime) -> list[Day]:
+    """Those that are ready to be closed."""
+    over = Day.objects.filter(closed=False, date__lt=site_date(now - SETTLES_AFTER))
+    return list(over.exclude(boards__awaits_bots=True))
+
+
+def close_days(now: datetime) -> None:
+    for day in have_ended(now):
+        scores = {} if day.void else scores_of([day.date])
+        with transaction.atomic():
+            if Day.objects.filter(pk=day.pk, closed=False).update(closed=True):
+                rows = (Score(day=day, user_id=user_id, value=value) for user_id, value in scores.items())
+                Score.objects.bulk_create(rows, batch_size=2000)

@@ -1,0 +1,66 @@
+"""Turns the day, and has each bot level play the boards that people have begun."""
+
+import asyncio
+from datetime import datetime
+
+from django.db import connection
+from django.utils import timezone
+
+from games.bots.levels import LEVELS
+from games.live.database import in_database
+from games.live.tasks import periodic
+from games.services.workers.duplicate import play_round
+from games.services.workers.pool import workers
+
+from . import days
+from .models import OPPONENT, RULES, Board, BotRound
+
+
+def next_bot_round() -> tuple[Board, str] | None:
+    for board in Board.objects.filter(awaits_bots=True).order_by("pk"):
+        played = set(board.bot_rounds.values_list("level", flat=True))
+        if level := next((level for level in LEVELS if level not in played), None):
+            return board, level
+        Board.objects.filter(pk=board.pk).update(awaits_bots=False)
+    return None
+
+
+def seats_for(board: Board, level: str) -> list[str]:
+    return [level if seat == board.seat else OPPONENT for seat in range(RULES.players)]
+
+
+def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: list[str]) -> None:
+    """Another process may have played it too, with the same moves."""
+    result = points[board.seat] - points[1 - board.seat]
+    BotRound.objects.bulk_create(
+        [BotRound(board=board, level=level, result=result, moves=moves)], ignore_conflicts=True
+    )
+
+
+@periodic(1)
+async def _play_bot_rounds() -> None:
+    while wanted := await in_database(next_bot_round):
+        board, level = wanted
+        job = workers.submit(play_round, RULES, board.deck, seats_for(board, level))
+        await in_database(store_bot_round, board, level, *await asyncio.wrap_future(job))
+        if workers.backlog:
+            # People are waiting for their bots.
+            return
+
+
+@periodic(20)
+async def _turn_the_day() -> None:
+    now = timezone.now()
+    await in_database(days.today, now)
+    while await in_database(days.call_off_unfinished, now):
+        pass
+    if await in_database(days.have_ended, now):
+        # On a thread of its own, since moves would queue behind it on the database's.
+        await asyncio.to_thread(_close_days, now)
+
+
+def _close_days(now: datetime) -> None:
+    try:
+        days.close_days(now)
+    finally:
+        connection.close()

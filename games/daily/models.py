@@ -1,0 +1,121 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from games.engine.cards import Cards
+from games.engine.rules import Rules
+from games.engine.shuffle import Shuffle
+from games.models import Match
+from games.models.match import new_secret
+
+RULES = Rules.of("classic", target=0)
+OPPONENT = "expert"
+BOARDS = (1, 2, 3)
+
+
+class Day(models.Model):
+    """A day on which the site ran. One on which it was down has no row, and counts for nothing."""
+
+    date = models.DateField(primary_key=True)
+    # The bots' fingerprint. If it changes once someone has begun, the day is void.
+    opponent = models.CharField(max_length=64)
+    void = models.BooleanField(default=False)
+    # Whether its scores have been stored.
+    closed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.date.isoformat()
+
+    def get_absolute_url(self) -> str:
+        return reverse("daily_day", args=[self.date])
+
+
+class Board(models.Model):
+    day = models.ForeignKey(Day, models.CASCADE, related_name="boards", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    secret = models.CharField(max_length=64, default=new_secret)
+    # Set when someone first plays it, until each bot level has.
+    awaits_bots = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["day", "number"], name="one_board_a_number")]
+        indexes = [models.Index(fields=["id"], name="boards_awaiting_bots", condition=models.Q(awaits_bots=True))]
+
+    def __str__(self) -> str:
+        return f"{self.day_id}, board {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("daily_board", args=[self.day_id, self.number])
+
+    @property
+    def seat(self) -> int:
+        """The player's. They lead the odd boards."""
+        return 1 - self.number % 2
+
+    @property
+    def shuffle(self) -> Shuffle:
+        return Shuffle(bytes.fromhex(self.secret), ("", ""))
+
+    @property
+    def deck(self) -> Cards:
+        return self.shuffle.deck(RULES, 0)
+
+
+class Attempt(models.Model):
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    board = models.ForeignKey(Board, models.CASCADE, related_name="attempts", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    practice = models.BooleanField()
+    # The player's points less the bot's. None until it is finished, and for good if the day ended first.
+    result = models.SmallIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["board", "user"], condition=models.Q(practice=False), name="one_try_a_board"
+            )
+        ]
+        indexes = [models.Index(fields=["board", "practice", "result"], name="field_of_a_board")]
+
+    def __str__(self) -> str:
+        return f"match {self.match_id}"
+
+
+class BotRound(models.Model):
+    """What one level made of the player's seat."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="bot_rounds", db_index=False)
+    level = models.CharField(max_length=10)
+    result = models.SmallIntegerField()
+    moves = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "level"], name="one_round_a_level")]
+
+    def __str__(self) -> str:
+        return self.level
+
+
+class Score(models.Model):
+    """A player's score for a day that is closed."""
+
+    day = models.ForeignKey(Day, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    value = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["day", "user"], name="one_score_a_day")]
+
+    def __str__(self) -> str:
+        return f"{self.value:.1f}"
+
+
+class Streak(models.Model):
+    """How many days in a row a player had finished all the boards, as of the last such day."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    length = models.PositiveIntegerField()
+    last_day = models.DateField()
+
+    def __str__(self) -> str:
+        return str(self.length)

@@ -1,0 +1,99 @@
+"""Starting a board, noting its result, and the seal on its cards."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+
+from accounts.models import User
+from basra_site.web.dates import site_date
+from basra_site.web.hooks import Locks
+from games.engine.errors import N_
+from games.models import EndReason, Match, Seat, Status
+from games.services.matches.ending import MatchEnd, match_ended
+from games.services.matches.opening import Options, check_may_open, open_match
+from games.services.matches.origins import AnyMatch, Origin, register
+from games.services.refusals import NotAllowedError
+
+from . import days, streaks
+from .models import BOARDS, OPPONENT, RULES, Attempt, Board
+from .scores import scored
+
+
+def is_open_to(board: Board, user_id: int | None) -> bool:
+    """Until its day ends, a board is sealed to everyone who has not finished it."""
+    return board.day_id < site_date() or scored().filter(board=board, user=user_id or 0).exists()
+
+
+class Practice(Origin):
+    name = "daily-practice"
+    event_route = "daily_of_match"
+    is_duplicate = True
+
+    def deal_time(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        return match.created_at
+
+
+class Daily(Practice):
+    name = "daily"
+    is_open_to_all = may_resign = False
+
+    def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
+        attempt = Attempt.objects.select_related("board").get(match=match.id)
+        return attempt.user_id == user_id or is_open_to(attempt.board, user_id)
+
+    def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
+        return match.has_ended and is_open_to(Board.objects.get(attempts__match=match.id), user_id)
+
+
+DAILY, PRACTICE = register(Daily()), register(Practice())
+
+
+def _deal(board: Board, user: User, origin: Origin, now: datetime) -> Match:
+    check_may_open(user)
+    seats = [Seat(index=board.seat, user=user), Seat(index=1 - board.seat, bot=OPPONENT)]
+    table = open_match(origin, Options(RULES, pace=0, listed=False), seats, now, secret=board.secret)
+    if not board.awaits_bots and not board.bot_rounds.exists():
+        Board.objects.filter(pk=board.pk).update(awaits_bots=True)
+    return Attempt.objects.create(match_id=table.id, board=board, user=user, practice=origin is PRACTICE).match
+
+
+def _lock(user: User) -> None:
+    """So that two taps queue, and the second finds the first one's table."""
+    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
+@transaction.atomic
+def next_table(user: User, now: datetime) -> Match | None:
+    """The player's unfinished board of today, or else the next. None if they have played them all."""
+    _lock(user)
+    day = days.today(now)
+    own = {one.board_id: one.match for one in Attempt.objects.filter(board__day=day, user=user).select_related("match")}
+    for board in day.boards.order_by("number"):
+        if board.pk not in own:
+            return _deal(board, user, DAILY, now)
+        if not own[board.pk].has_ended:
+            return own[board.pk]
+    return None
+
+
+@transaction.atomic
+def practise(board: Board, user: User, now: datetime) -> Match:
+    if board.day_id >= site_date(now):
+        raise NotAllowedError(N_("a board can be played for practice once its day is over"))
+    _lock(user)
+    unfinished = board.attempts.filter(user=user, practice=True, match__status=Status.PLAYING).first()
+    return unfinished.match if unfinished else _deal(board, user, PRACTICE, now)
+
+
+@match_ended.subscribe(Locks.OTHER)
+def _note_result(end: MatchEnd) -> None:
+    if end.table.info.origin not in (DAILY.name, PRACTICE.name) or end.reason != EndReason.PLAYED:
+        return
+    attempt = Attempt.objects.select_related("board").get(match=end.table.id)
+    day, seat = attempt.board.day_id, attempt.board.seat
+    if attempt.practice or day == site_date(end.now):
+        attempt.result = (end.seats[seat].points or 0) - (end.seats[1 - seat].points or 0)
+        attempt.save()
+        if not attempt.practice and scored().filter(board__day=day, user=attempt.user_id).count() == len(BOARDS):
+            streaks.extend(attempt.user_id, day)

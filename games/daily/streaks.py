@@ -1,0 +1,37 @@
+"""Days in a row on which a player finished all the boards. A void day, or one when the site was down, breaks none."""
+
+from datetime import date
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from accounts.deletion import account_deleted
+from accounts.models import User
+from basra_site.web.hooks import Locks
+from games.views.players import profile
+
+from .models import Day, Streak
+
+
+def _unbroken(user: int | OuterRef, today: date | Subquery) -> QuerySet[Streak]:
+    missed = Day.objects.filter(date__gt=OuterRef("last_day"), date__lt=today, void=False)
+    return Streak.objects.filter(~Exists(missed), user=user)
+
+
+def streak_of(user_id: int, today: date) -> int:
+    return _unbroken(user_id, today).values_list("length", flat=True).first() or 0
+
+
+def extend(user_id: int, today: date) -> None:
+    if not Streak.objects.filter(user=user_id, last_day=today).exists():
+        Streak.objects.update_or_create(
+            user_id=user_id, defaults={"length": streak_of(user_id, today) + 1, "last_day": today}
+        )
+
+
+@account_deleted.subscribe(Locks.OTHER)
+def _forget(user: User) -> None:
+    Streak.objects.filter(user=user).delete()
+
+
+_LATEST_DAY = Subquery(Day.objects.order_by("-date").values("date")[:1])
+profile.facts["daily_streak"] = Subquery(_unbroken(OuterRef("pk"), _LATEST_DAY).values("length"))
