@@ -66,8 +66,6 @@ def _count_online_match(end: MatchEnd) -> None:
 def store_typed(club: Club, source: str, sides: Sequence[Side], now: datetime, **columns: object) -> None:
     """Replaces any result from the same source."""
     keys = [fold(name) for side in sides for name in side.names]
-    if len(set(keys)) < len(keys):
-        raise RefusedError(N_("each player needs a different name"))
     members = dict(insiders(club).filter(user__name_key__in=keys).values_list("user__name_key", "user"))
     result, _ = Result.objects.update_or_create(
         club=club, source=source, defaults=columns, create_defaults={"played_at": now, **columns}
@@ -87,6 +85,9 @@ def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: date
         check_member(club, user.pk)
         if wait := limits.spend((TYPED_RESULTS, user.pk)):
             raise TooFastError(N_("you have done that many times just now"), wait)
+        keys = [fold(name) for side in sides for name in side.names]
+        if len(set(keys)) < len(keys):
+            raise RefusedError(N_("each player needs a different name"))
         counts = role_of(club, user.pk) == Role.ORGANISER
         source = f"pad:{user.pk}:{sheet}"
         if not counts and (earlier := Result.objects.filter(club=club, source=source).first()):

@@ -1,6 +1,7 @@
 """Days in a row on which a player finished all the boards. A void day, or one when the site was down, breaks none."""
 
 from datetime import date
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
@@ -12,7 +13,7 @@ from games.views.players import profile
 from .models import Day, Streak
 
 
-def _unbroken(user: int | OuterRef, today: date | Subquery) -> QuerySet[Streak]:
+def _unbroken(user: Any, today: date | Subquery) -> QuerySet[Streak]:
     missed = Day.objects.filter(date__gt=OuterRef("last_day"), date__lt=today, void=False)
     return Streak.objects.filter(~Exists(missed), user=user)
 

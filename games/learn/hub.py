@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from basra_site.web.costly import costly
+from basra_site.web.dates import site_date
 
 from . import analysed
 from .lessons import progress

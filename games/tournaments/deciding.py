@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -46,11 +47,19 @@ def decide(tournament_id: int, organiser: User, pairing_id: int, token: str | No
             raise RefusedError(N_("a correction has changed this pairing; open it again"))
         if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
             raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
-        was_winner = pairing.meeting.winner
-        follows = _clear_what_follows(tournament, pairing, now) if pairing.halves not in ([], decision.halves) else None
+        changes_winner = pairing.halves not in ([], decision.halves)
+        if (
+            changes_winner
+            and pairing.round < tournament.round
+            and tournament.format != Format.ROUND_ROBIN
+            and not tournament.real_cards
+        ):
+            raise _too_late()
         _store(tournament, pairing, decision, now)
-        if follows:
-            _replace_side(tournament, follows, was_winner, pairing.meeting.winner)
+        if changes_winner and tournament.format == Format.KNOCKOUT:
+            _redraw_bracket(tournament, pairing)
+        elif changes_winner and tournament.format == Format.SWISS and pairing.round < tournament.round:
+            _pair_again(tournament, pairing, now)
         if tournament.status == Stage.FINISHED:
             progress.finish(tournament, now)
         tournament.due_at = now
@@ -61,23 +70,35 @@ def _too_late() -> RefusedError:
     return RefusedError(N_("later play depends on this result, so it can no longer be changed"))
 
 
-def _clear_what_follows(tournament: Tournament, pairing: Pairing, now: datetime) -> Pairing | None:
-    """Undoes a Swiss round that nobody has a result in. In a knockout, gives the pairing that the winner went on to."""
-    if tournament.format == Format.ROUND_ROBIN or pairing.round == tournament.round:
-        return None
-    later = tournament.pairings.filter(round__gt=pairing.round)
-    if not tournament.real_cards or pairing.round + 1 < tournament.round:
-        raise _too_late()
-    if tournament.format == Format.KNOCKOUT:
-        follows = later.filter(slot=pairing.slot // 2, how__in=("", How.BYE)).first()
-        if not follows or tournament.status != Stage.PLAYING or (follows.how and pairing.meeting.winner):
-            raise _too_late()
-        return follows
-    if later.filter(how=How.TYPED).exists() or tournament.status != Stage.PLAYING:
+def _pair_again(tournament: Tournament, corrected: Pairing, now: datetime) -> None:
+    """Undoes the Swiss round after this pairing's, if nobody has a result in it."""
+    later = tournament.pairings.filter(round__gt=corrected.round)
+    if later.exclude(how__in=("", How.BYE)).exists() or tournament.status != Stage.PLAYING:
         raise _too_late()
     later.delete()
-    tournament.round, tournament.next_round_at = pairing.round, now
-    return None
+    tournament.round, tournament.next_round_at = corrected.round, now
+
+
+def _redraw_bracket(tournament: Tournament, corrected: Pairing) -> None:
+    """Follows the winner's way up the bracket, through any byes, to a pairing that has no result."""
+    slot = corrected.slot
+    for number in range(corrected.round + 1, tournament.round + 1):
+        state, slot = state_of(tournament), slot // 2
+        winners = [one.winner for one in state.meetings if (one.round, one.slot // 2) == (number - 1, slot)]
+        going_on = [side for side in winners if side and side not in state.withdrawn]
+        sides = in_leading_order(going_on, state.seeds, leads_of(state))
+        place = tournament.pairings.filter(round=number, slot=slot)
+        if place.exclude(how__in=("", How.BYE)).exists() or (len(sides) == 2 and number < tournament.round):
+            raise _too_late()
+        if not sides:
+            place.delete()
+            continue
+        bye = {"second": None, "halves": [WIN], "how": How.BYE}
+        columns = {"second_id": sides[1], "halves": [], "how": ""} if sides[1:] else bye
+        tournament.pairings.update_or_create(round=number, slot=slot, defaults={"first_id": sides[0], **columns})
+    # The next step finishes it again, or sets the time of the next round.
+    tournament.status, tournament.next_round_at, tournament.ended_at = Stage.PLAYING, None, None
+    tournament.entrants.update(place=None, on_podium=False)
 
 
 def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: datetime) -> None:
@@ -85,6 +106,11 @@ def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: da
         # They were here after all.
         absent = [side for side, score in zip(pairing.meeting.sides, pairing.halves, strict=True) if score == LOSS]
         Entrant.objects.filter(pk__in=absent, removed=False).update(withdrawn=False)
+        if tournament.format == Format.ROUND_ROBIN and tournament.status == Stage.PLAYING:
+            lost_since = Q(first__in=absent, halves__0=LOSS) | Q(second__in=absent, halves__1=LOSS)
+            now_due = tournament.pairings.filter(lost_since, round=tournament.round, how=How.FORFEIT, games=None)
+            if now_due.exclude(pk=pairing.pk).update(halves=[], how=""):
+                tournament.next_round_at = None
     pairing.points, pairing.leads = decision.points, (pairing.leads or [1, 0]) if decision.points else []
     if decision.points:
         pairing.halves, pairing.how = decision.halves, How.TYPED
@@ -106,14 +132,3 @@ def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: da
 def _people_of(entrant: Entrant) -> list[str]:
     accounts = [one.username for one in (entrant.user, entrant.partner) if one]
     return accounts or [name.strip() for name in entrant.name.split("+", 1) if name.strip()]
-
-
-def _replace_side(tournament: Tournament, pairing: Pairing, old: int | None, new: int | None) -> None:
-    state = state_of(tournament)
-    sides = [side for side in (*pairing.meeting.sides, new) if side and side != old]
-    if len(sides) == 1:
-        pairing.first_id, pairing.second_id, pairing.halves, pairing.how = sides[0], None, [WIN], How.BYE
-    else:
-        pairing.first_id, pairing.second_id = in_leading_order(sides, state.seeds, leads_of(state))
-        pairing.halves, pairing.how, tournament.next_round_at = [], "", None
-    pairing.save()

@@ -87,3 +87,10 @@ def read_names(pasted: str) -> list[str]:
         raise MalformedError(N_("write a name on each line"))
     marks = "\ufeff\u200e\u200f"
     return [read_name(_LIST_MARK.sub("", line.strip(marks)).strip(" \t,،;؛")) for line in lines]
+
+
+def as_pair(line: str) -> str:
+    names = [name.strip() for name in re.split(r"[+&]| و | and ", line)]
+    if len(names) != 2 or not all(names):
+        raise MalformedError(N_("“%(line)s” is not a pair; write two names with + between them"), line=line)
+    return read_name(" + ".join(names))

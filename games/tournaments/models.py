@@ -72,8 +72,9 @@ class Entrant(models.Model):
     withdrawn = models.BooleanField(default=False)
     # Withdrawn with no way back.
     removed = models.BooleanField(default=False)
-    # Set once the tournament has finished.
+    # These two are set once the tournament has finished.
     place = models.PositiveSmallIntegerField(null=True)
+    on_podium = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name or " + ".join(one.display_name for one in (self.user, self.partner) if one)

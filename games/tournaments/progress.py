@@ -168,5 +168,13 @@ def _see_if_round_is_over(tournament: Tournament, now: datetime) -> None:
 def finish(tournament: Tournament, now: datetime) -> None:
     """Also stores the places again after a correction."""
     tournament.status, tournament.next_round_at, tournament.ended_at = Stage.FINISHED, None, tournament.ended_at or now
-    entrants = [Entrant(pk=row.entrant, place=row.place) for row in standings(state_of(tournament))]
-    Entrant.objects.bulk_update(entrants, ["place"])
+    state, removed = state_of(tournament), set(tournament.entrants.filter(removed=True).values_list("pk", flat=True))
+    # A place on the podium takes a match played, or an opponent who did not come.
+    came = {
+        side for one in state.meetings if one.sides[1:] for side in one.sides if any(one.leads) or side == one.winner
+    }
+    entrants = [
+        Entrant(pk=row.entrant, place=row.place, on_podium=row.place <= 3 and row.entrant in came - removed)
+        for row in standings(state)
+    ]
+    Entrant.objects.bulk_update(entrants, ["place", "on_podium"])

@@ -11,7 +11,7 @@ MOST_SHOWN = 12
 
 
 def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
-    won = Entrant.objects.filter(Q(user=user) | Q(partner=user), place__lte=3, removed=False)
+    won = Entrant.objects.filter(Q(user=user) | Q(partner=user), on_podium=True)
     # Coming last is no trophy, however few entered.
     return won.filter(Exists(Entrant.objects.filter(tournament=OuterRef("tournament"), place__gt=OuterRef("place"))))
 

@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import busy_site, cpu, latency, lobby, machine, memory, pages, rushes, scaling, tournament
+from . import busy_site, cpu, daily, latency, lobby, machine, memory, pages, rushes, scaling, tournament
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
@@ -48,6 +48,8 @@ MEASURES = {
     "rush-endings": rushes.endings,
     "rush-review": rushes.long_review,
     "swiss": tournament.swiss,
+    "daily": daily.daily,
+    "daily-standings": daily.standings,
     "overload": rushes.overload,
     "other-process": scaling.other_process,
     "far-database": scaling.far_database,

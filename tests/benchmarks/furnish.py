@@ -7,6 +7,7 @@ import hashlib
 import json
 import random
 import sys
+import time
 from datetime import timedelta
 
 import django
@@ -120,6 +121,29 @@ def swiss(organiser, players, played):
     return cup.code
 
 
+def daily_entrants(count):
+    """Adds this many people with all of today's results. Gives the queries and the seconds that the standings take."""
+    from django.db import connection
+    from django.test.utils import CaptureQueriesContext
+
+    from games.daily import days, scores
+    from games.daily.models import Attempt
+
+    chance, day = random.Random(0), days.today(timezone.now())
+    users = User.objects.bulk_create(User(username=f"{count}-{n}", name_key=f"{count}-{n}") for n in range(count))
+    fields = {"preset": "classic", "players": 2, "teams": False, "jokers": 0, "target": 0, "pace": 0}
+    for board in day.boards.all():
+        made = models.Match.objects.bulk_create(models.Match(**fields, listed=False, wants_rated=False) for _ in users)
+        Attempt.objects.bulk_create(
+            Attempt(match=match, board=board, user=user, practice=False, result=round(chance.gauss(0, 25)))
+            for user, match in zip(users, made, strict=True)
+        )
+    began = time.perf_counter()
+    with CaptureQueriesContext(connection) as queries:
+        scores.standings(day.date, day.date, users[0].pk)
+    return [len(queries), time.perf_counter() - began]
+
+
 def census():
     """How many moves are stored by each kind of author, and how many matches have each status."""
     moves = models.Move.objects.order_by().values_list("author").annotate(count=Count("*"))
@@ -141,6 +165,6 @@ if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
     jobs = {
         function.__name__: function
-        for function in (people, accounts, matches, census, quick_tables, stop_analyses, swiss)
+        for function in (people, accounts, matches, census, quick_tables, stop_analyses, swiss, daily_entrants)
     }
     print(json.dumps(jobs[job](**arguments)))

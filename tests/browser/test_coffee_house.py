@@ -103,7 +103,12 @@ def test_a_cafe_runs_a_knockout_of_16_with_real_cards(visit):
     expect(page.locator("#standings [data-player]")).to_have_count(16)
     page.click("#club-pad")
     page.click("#pad-start [type=submit]")
+    expect(page.locator('[data-problem="names"]')).to_be_visible()
+    for index, name in enumerate(("أبو علي", "حسن")):
+        page.locator("[name=player]").nth(index).fill(name)
+    page.click("#pad-start [type=submit]")
     add_round(page, "43", "0")
+    page.once("dialog", lambda unfinished: unfinished.accept())
     page.click("#send-result button")
     expect(page.locator("#standings [data-player]")).to_have_count(18)
     check_screen(owner)

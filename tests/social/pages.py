@@ -8,7 +8,8 @@ from games.services.matches.loading import load
 
 def browser_of(user):
     client = Client()
-    client.force_login(user)
+    if user:
+        client.force_login(user)
     return client
 
 

@@ -7,7 +7,7 @@ from games.models import Match
 from games.tournaments.audit import audit_all
 from games.tournaments.forms import read_names
 from games.tournaments.models import Entrant
-from tests.social.pages import browser_of, post, reason
+from tests.social.pages import browser_of, page, post, reason
 from tests.tournaments.events import Event
 
 
@@ -113,3 +113,50 @@ def test_two_who_were_marked_absent_can_still_be_given_their_result(mona):
     assert cup.latest[0] == {"d": 1}
     cup.enter("a", round=1)
     assert cup.latest[0] == {"a": None, "d": None}
+
+
+def test_a_final_won_by_a_bye_is_reopened_by_a_correction(mona):
+    cup = cafe(mona)
+    cup.enter("a", absent="both"), cup.enter("b")
+    cup.tick(31)
+    assert cup.results["status"] == "finished"
+    assert set(Entrant.objects.filter(on_podium=True).values_list("name", flat=True)) == {"b", "c"}
+    cup.enter("c", round=1)
+    assert cup.places["c"] == 1
+    cup.enter("a", round=1)
+    assert (cup.results["status"], set(cup.latest[0])) == ("playing", {"a", "c"})
+
+
+def test_a_forfeit_in_the_next_swiss_round_is_a_result(mona):
+    cup = cafe(mona, format="swiss")
+    cup.enter("a"), cup.enter("b")
+    cup.post("start/", after=1)
+    cup.enter("a", absent="first")
+    assert cup.enter("c", round=1).status_code == 409
+
+
+def test_taking_back_an_absence_reopens_the_forfeit_that_followed(mona):
+    cup = cafe(mona, format="round-robin")
+    cup.enter("a", absent="first"), cup.enter("b")
+    cup.tick(31)
+    assert cup.pairing_of("a").how == "forfeit"
+    cup.enter("a", round=1)
+    assert cup.pairing_of("a").how == ""
+
+
+def test_pairs_are_two_names_which_may_recur(mona):
+    code = post(mona, "/clubs/new/", name="Cafe")["Location"].split("/")[2]
+    cup = Event(mona, real_cards="on", teams="on", club=code, names="محمد و علي\nمحمد+حسن")
+    assert [cup.post("entrants/", names=line).status_code for line in ("سعيد", "a + b + c")] == [400, 400]
+    assert cup.start().enter("محمد + علي").status_code == 302
+
+
+def test_a_newcomer_who_scans_the_code_is_entered(mona, sami, client):
+    code = post(mona, "/clubs/new/", name="Cafe")["Location"].split("/")[2]
+    cup = Event(mona, club=code)
+    client.post(
+        page(None, cup.path).css_first("#enter").attributes["href"],
+        {"username": "nour", "password1": "ten-of-diamonds"},
+    )
+    assert [cup.post("join/", sami, **fields).status_code for fields in ({}, {"join_club": "on"})] == [403, 302]
+    assert set(cup.places) == {"nour", "سامي"}

@@ -44,7 +44,7 @@ def count_match(match_id: int) -> None:
         stored += select(Rivalry, "user_id IN (%s) AND opponent_id IS NULL", user_ids)
     rivalries = {rival_of(rivalry): rivalry for rivalry in stored}
     for career in careers:
-        _add(career, people[career.pk])
+        _add(career, people[career.pk], match)
         update(career)
         for rival, result in _meetings(people[career.pk], seats, match):
             rivalry = rivalries.get(rival) or Rivalry(**rival._asdict())
@@ -63,7 +63,7 @@ def recount(user_id: int, models: Apps = current_models) -> tuple[Career, list[R
     for _, at_table in groupby(oldest_first, key=lambda seat: seat.match_id):
         seats = list(at_table)
         own = next(seat for seat in seats if seat.user_id == user_id)
-        _add(career, own)
+        _add(career, own, own.match)
         for rival, result in _meetings(own, seats, own.match):
             _tally(rivalries.setdefault(rival, rivalry_model(**rival._asdict())), result)
     return career, list(rivalries.values())

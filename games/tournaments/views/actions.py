@@ -8,13 +8,13 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
 from games import naming
-from games.clubs.membership import check_organiser
-from games.clubs.models import Club
+from games.clubs import membership
+from games.clubs.models import Club, Role
 from games.engine.errors import N_, BasraError, MalformedError
 from games.services.refusals import RefusedError
 from games.tournaments import deciding, entries, running
 from games.tournaments.access import check_runs, pairing_or_404, tournament_or_404
-from games.tournaments.forms import FORMAT_NAMES, TournamentForm, read_names
+from games.tournaments.forms import FORMAT_NAMES, TournamentForm, as_pair, read_names
 from games.views.common.actions import for_accounts
 from games.views.common.refusals import status_of
 from games.views.common.typed import read_points
@@ -43,7 +43,7 @@ def _again(request: HttpRequest, template: str, context: dict[str, Any], refusal
 def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
     code = request.POST.get("club") or request.GET.get("club")
     if club := get_object_or_404(Club, code=code) if code else None:
-        check_organiser(club, user.pk)
+        membership.check_organiser(club, user.pk)
     sent = {name: request.POST.get(name, "") for name in request.POST} or (club.usual_table if club else {})
     context = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
     if request.method != "POST":
@@ -65,6 +65,10 @@ def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
     tournament, name = tournament_or_404(code, user.pk), request.POST.get("partner", "").strip()
     if name and not player_named(name):
         raise RefusedError(N_("no player has that name"))
+    if tournament.club and "join_club" in request.POST:
+        membership.join(tournament.club, user)
+        if membership.role_of(tournament.club, user.pk) == Role.ASKING:
+            return redirect(tournament.club)
     entries.join(tournament.pk, user, player_named(name) if name else None)
     return redirect(tournament)
 
@@ -106,7 +110,8 @@ def entrants(request: HttpRequest, user: User, code: str) -> HttpResponse:
         return render(request, "tournaments/entrants.html", context)
     try:
         if "names" in request.POST:
-            entries.add_names(tournament.pk, user, read_names(request.POST.get("names", "")))
+            names = read_names(request.POST.get("names", ""))
+            entries.add_names(tournament.pk, user, list(map(as_pair, names)) if tournament.pairs else names)
             return redirect(tournament)
         entries.set_removed(tournament.pk, user, _id(request, "entrant"), removed="remove" in request.POST)
     except BasraError as refusal:

@@ -53,7 +53,8 @@ class Board:
 
     @property
     def podium(self) -> list[tuple[int, list[str]]]:
-        places = {place: [name for name, row, _ in self.standings if row.place == place] for place in (1, 2, 3)}
+        rows = [(name, row.place) for name, row, _ in self.standings if self.entrants[row.entrant].on_podium]
+        places = {place: [name for name, own in rows if own == place] for place in (1, 2, 3)}
         return [(place, names) for place, names in places.items() if names]
 
     @cached_property

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
+from games.clubs.membership import role_of
 from games.clubs.models import INSIDE, Member
 from games.models import Match
 from games.tournaments import entries, progress
@@ -44,6 +45,7 @@ def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
     invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False).select_related("user")
     return {
         "own": own,
+        "is_outside_club": tournament.club and role_of(tournament.club, user_id) not in INSIDE,
         "own_table": own_table(tournament, user_id),
         "invitations": invited if tournament.pairs else (),
         "takes_newcomers": entries.takes_newcomers(tournament),

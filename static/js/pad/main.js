@@ -58,6 +58,9 @@ byId("new-match").addEventListener("click", () => {
   replaceMatch(null);
   draw();
 });
+byId("send-result")?.addEventListener("submit", (event) => {
+  if (pad.match.target && !winnersOf(pad.match).length && !confirm(event.target.dataset.unfinished)) event.preventDefault();
+});
 // Another tab, or a page that Back has brought out of the cache, may hold an older copy.
 addEventListener("storage", redraw);
 addEventListener("pageshow", ({ persisted }) => persisted && redraw());

@@ -4,6 +4,8 @@ import { setup } from "./store.js";
 
 export const form = document.getElementById("pad-start");
 const players = [...form.elements.player];
+// A club's standings go by name.
+const needsNames = setup.key && !setup.names;
 const RANGES = { own_target: [1, 500], jack_basra: [0, 100], most_cards: [0, 100] };
 
 function showPlayers() {
@@ -13,7 +15,7 @@ function showPlayers() {
 }
 
 function problemWith(fields, names) {
-  if (new Set(names.map((name) => name.toLowerCase())).size < names.length) return "names";
+  if (names.includes("") || new Set(names.map((name) => name.toLowerCase())).size < names.length) return "names";
   return Object.keys(RANGES).find((name) => {
     const [number, [least, most]] = [readNumber(fields[name]), RANGES[name]];
     return fields[name].trim() && !(number >= least && number <= most);
@@ -37,7 +39,7 @@ function rulesFrom(fields) {
 /** A new match, or null after saying what is wrong. */
 export function readMatch() {
   const fields = Object.fromEntries(new FormData(form));
-  const people = players.filter((input) => !input.hidden).map((input) => input.value.replaceAll("+", " ").trim() || input.placeholder);
+  const people = players.filter((input) => !input.hidden).map((input) => input.value.replaceAll("+", " ").trim() || (needsNames ? "" : input.placeholder));
   const problem = problemWith(fields, people);
   for (const words of form.querySelectorAll("[data-problem]")) words.hidden = words.dataset.problem !== problem;
   if (problem) return null;

@@ -1,0 +1,79 @@
+"""Until its day ends, nothing of a board reaches anyone who has not finished it."""
+
+import re
+
+import pytest
+
+from accounts.models import User
+from games.daily.models import Attempt, Board
+from games.models import Career, Match
+from games.services.analysis import queue
+from games.services.matches.records import record_of
+from games.social import relations
+from tests.daily.boards import begin, first_legal, let_bots_play, play
+from tests.social.pages import browser_of, page, path_of
+
+TABLE_ROUTES = [
+    "",
+    "scores/",
+    "last-moves/",
+    "review/",
+    "review/?ply=9&try=",
+    "review/analysis/",
+    "record.json",
+    "people/",
+    "report/",
+]
+
+
+def test_every_route_of_a_match_is_shut_and_then_opens(day, mona, sami, hala, calendar):
+    table = play(begin(mona))
+    let_bots_play()
+    queue.request(match := Match.objects.get(), record_of(match))
+    play(begin(sami), moves=47)
+    routes = [path_of(table) + end for end in TABLE_ROUTES] + [f"/daily/{day}/1/"]
+    for viewer in (None, sami, hala):
+        for route in routes:
+            answer = browser_of(viewer).get(route)
+            assert answer.status_code in (302, 403), route
+            assert set(re.findall(r"faces.svg#c(\w+)", answer.text)) <= {"X1"} and match.secret not in answer.text
+        assert browser_of(viewer).post(path_of(table) + "review/analysis/").status_code == 403
+
+    play(begin(sami))
+    assert [browser_of(sami).get(route).status_code for route in routes[:4]] == [200] * 4
+    assert browser_of(sami).get(f"/daily/{day}/2/").status_code == 403
+    calendar()
+    assert match.secret in browser_of(None).get(path_of(table) + "record.json").text
+
+
+def test_a_player_sees_no_more_of_their_own_unfinished_board(day, mona):
+    table = play(begin(mona), moves=10)
+    assert browser_of(mona).get(path_of(table) + "record.json").status_code == 403
+    assert table.shuffle.secret.hex() not in page(mona, path_of(table)).html + page(mona, "/daily/").html
+
+
+@pytest.mark.parametrize("is_finished", [False, True])
+def test_other_pages_are_the_same_whatever_the_cards_were(day, mona, sami, is_finished):
+    relations.follow(sami, mona)
+    table = play(begin(mona), first_legal, 48 if is_finished else 20)
+    pages = ["/", "/u/mona/", "/u/mona/opponents/", "/friends/", "/daily/", "/inbox/", "/puzzles/mine/"]
+
+    def seen():
+        texts = [browser_of(sami).get(address).text for address in pages]
+        assert not any(table.info.code in text for text in texts)
+        return [re.sub(r"\w{32,64}", "", text) for text in texts]
+
+    before = seen()
+    Board.objects.update(secret="f" * 64)
+    Match.objects.get().seats.update(points=77, basras=7)
+    Attempt.objects.exclude(result=None).update(result=77)
+    assert seen() == before
+    assert not Career.objects.filter(basras__gt=0) and not Career.objects.filter(rounds__gt=0)
+
+
+def test_an_operator_gets_no_preview(day, mona, sami):
+    table = play(begin(mona))
+    User.objects.filter(pk=sami.pk).update(is_staff=True, is_superuser=True)
+    text = page(sami, f"/admin/games/match/{table.id}/change/").html
+    assert table.shuffle.secret.hex() not in text and " ".join(Board.objects.first().deck[:3]) not in text
+    assert not re.search(r"\b\w+[SHDC] x \w+[SHDC]\b", text)
