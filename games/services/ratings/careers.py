@@ -80,14 +80,16 @@ def _tally(tally: Tally, result: str) -> None:
     tally.losses += result == Result.LOSS
 
 
-def _add(career: Career, own: Seat) -> None:
+def _add(career: Career, own: Seat, match: Match) -> None:
     career.ended += 1
     if own.result == Result.ABORTED:
         return
     _tally(career, own.result)
     career.left += bool(own.left_why)
-    career.basras += own.basras or 0
-    career.rounds += own.rounds or 0
+    # A public count of basras would tell something of a sealed board. An older model has no origin.
+    if getattr(match, "origin", "") != "daily":
+        career.basras += own.basras or 0
+        career.rounds += own.rounds or 0
     career.streak = career.streak + 1 if own.result == Result.WIN else 0
     career.best_streak = max(career.best_streak, career.streak)
 
