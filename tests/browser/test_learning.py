@@ -22,6 +22,7 @@ def expect_outcome(page, outcome):
     expect(page.locator("[data-outcome]")).to_have_attribute("data-outcome", outcome)
 
 
+@pytest.mark.screens
 def test_every_lesson_can_be_finished_after_a_wrong_move_and_the_last_leads_into_a_match(visit):
     visitor = visit("ar", PHONE)
     page = visitor.page

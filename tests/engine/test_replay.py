@@ -70,7 +70,7 @@ WRONG_FILES = {
     "“rounds” is missing": "{}",
     "“rounds” is given twice": '{"rounds": [], "Rounds": [{}]}',
     "from 1 to 100 rounds": {"rounds": [{}] * 101},
-    "this version reads basra-record/1": typed(format="basra-record/2"),
+    "this version reads basra-record/1": typed(format="basra-record/3"),
     "there is no preset “chess”": typed(rules={"preset": "chess"}),
     "“players” must be a whole number": typed(rules={"players": 2.5}),
     "“teams” must be true or false": typed(rules={"teams": "both"}),

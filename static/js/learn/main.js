@@ -5,7 +5,7 @@ import * as dialogs from "../table/dialogs.js";
 import * as fit from "../table/fit.js";
 import { onShown } from "../table/frames.js";
 import * as hand from "../table/hand.js";
-import "../table/share.js";
+import "../share.js";
 import * as coach from "./coach.js";
 
 for (const part of [hand, dialogs, coach, deal, fit]) {
