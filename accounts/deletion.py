@@ -14,6 +14,8 @@ from .models import Challengers, User
 
 # A deleted account keeps its row, so nothing cascades. Whatever stores data about a player subscribes here.
 account_deleted = Hook[User]()
+# For locks that come before the player's own row.
+about_to_be_deleted = Hook[User]()
 
 
 @receiver(post_save, sender=User)
@@ -26,6 +28,7 @@ def _tell_subscribers(instance: User, **_: Any) -> None:
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Erase everything that identifies the player. The row stays, so that opponents keep their matches."""
+    about_to_be_deleted.send(user)
     # Names cannot contain a full stop, so this one is always free.
     user.username = f"deleted.{user.pk}"
     user.email = user.language = user.guest_name = ""

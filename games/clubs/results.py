@@ -11,7 +11,6 @@ from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import run
 from games.engine.errors import N_
 from games.models import Result as Outcome
 from games.services.matches.ending import MatchEnd, match_ended
@@ -23,10 +22,6 @@ from .models import INSIDE, Club, ClubMatch, Line, Result, Role
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
 MOST_STANDINGS = 100
 _HALVES: dict[str, int] = {Outcome.WIN: 2, Outcome.DRAW: 1, Outcome.LOSS: 0}
-_CLUB = (
-    "SELECT club_id FROM clubs_clubmatch"
-    " WHERE match_id IN (%s, (SELECT rematch_of_id FROM games_match WHERE id = %s)) LIMIT 1"
-)
 
 
 class Side(NamedTuple):
@@ -46,12 +41,11 @@ class Standing(NamedTuple):
 
 @match_ended.subscribe(Locks.OTHER)
 def _count_online_match(end: MatchEnd) -> None:
-    """A rematch of a club's match is the club's too. A match with a bot in it counts for nothing."""
+    """A match with a bot in it counts for nothing."""
     table = end.table
-    if table.info.origin in ("table", "quick") or not end.places or any(seat.bot for seat in end.seats):
+    if table.info.origin in ("table", "quick", "rematch") or not end.places or any(seat.bot for seat in end.seats):
         return
-    for (club_id,) in run(_CLUB, table.id, table.id):
-        ClubMatch.objects.get_or_create(match_id=table.id, club_id=club_id)
+    for club_id in ClubMatch.objects.filter(match=table.id).values_list("club", flat=True):
         result = Result.objects.create(
             club_id=club_id, match_id=table.id, source=f"match:{table.id}", counts=True, played_at=end.now
         )

@@ -16,6 +16,7 @@ from games.services.matches.blocks import blocks_among
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.origins import AnyMatch, Origin, Place, register
 from games.services.matches.table import Table
+from games.services.matchmaking.rematch import Rematch
 from games.services.refusals import RefusedError
 
 from .membership import check_member, check_organiser, insiders, may_see
@@ -31,6 +32,11 @@ class AtClub(Origin):
 
     name = "club"
     is_open_to_all = False
+    rematch_origin = "club-rematch"
+
+    def rematched(self, previous_id: int, match_id: int) -> None:
+        if club := club_of(previous_id):
+            ClubMatch.objects.create(match_id=match_id, club=club)
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         if (club := club_of(table.id)) and not table.info.sitter_for(user.pk):
@@ -46,6 +52,11 @@ class SetByOrganiser(AtClub):
     name = "club-set"
 
 
+class RematchAtClub(AtClub, Rematch):
+    name = AtClub.rematch_origin
+
+
+register(RematchAtClub())
 AT_CLUB, SET_BY_ORGANISER = register(AtClub()), register(SetByOrganiser())
 summons[SET_BY_ORGANISER.name] = Kind.TABLE
 

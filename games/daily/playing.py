@@ -1,6 +1,5 @@
-"""Starting a board, noting its result, and the seal on its cards."""
+"""Starting a board, and noting its result."""
 
-from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
@@ -10,43 +9,16 @@ from basra_site.web.dates import site_date
 from basra_site.web.hooks import Locks
 from games.engine.errors import N_
 from games.models import EndReason, Match, Seat, Status
+from games.services.guests import HandOver, seat_handed_over
 from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import AnyMatch, Origin, register
+from games.services.matches.origins import Origin
 from games.services.refusals import NotAllowedError
 
 from . import days, streaks
 from .models import BOARDS, OPPONENT, RULES, Attempt, Board
+from .origins import DAILY, PRACTICE
 from .scores import scored
-
-
-def is_open_to(board: Board, user_id: int | None) -> bool:
-    """Until its day ends, a board is sealed to everyone who has not finished it."""
-    return board.day_id < site_date() or scored().filter(board=board, user=user_id or 0).exists()
-
-
-class Practice(Origin):
-    name = "daily-practice"
-    event_route = "daily_of_match"
-    is_duplicate = True
-
-    def deal_time(self, match: Match, seats: Sequence[Seat]) -> datetime:
-        return match.created_at
-
-
-class Daily(Practice):
-    name = "daily"
-    is_open_to_all = may_resign = False
-
-    def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
-        attempt = Attempt.objects.select_related("board").get(match=match.id)
-        return attempt.user_id == user_id or is_open_to(attempt.board, user_id)
-
-    def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
-        return match.has_ended and is_open_to(Board.objects.get(attempts__match=match.id), user_id)
-
-
-DAILY, PRACTICE = register(Daily()), register(Practice())
 
 
 def _deal(board: Board, user: User, origin: Origin, now: datetime) -> Match:
@@ -95,5 +67,11 @@ def _note_result(end: MatchEnd) -> None:
     if attempt.practice or day == site_date(end.now):
         attempt.result = (end.seats[seat].points or 0) - (end.seats[1 - seat].points or 0)
         attempt.save()
-        if not attempt.practice and scored().filter(board__day=day, user=attempt.user_id).count() == len(BOARDS):
+        finished = scored().filter(board__day=day, board__day__void=False, user=attempt.user_id)
+        if not attempt.practice and finished.count() == len(BOARDS):
             streaks.extend(attempt.user_id, day)
+
+
+@seat_handed_over.subscribe(Locks.OTHER)
+def _keep_practice(hand_over: HandOver) -> None:
+    Attempt.objects.filter(match=hand_over.match_id).update(user=hand_over.user)

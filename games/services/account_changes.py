@@ -9,11 +9,11 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.http import HttpRequest
 
-from accounts.deletion import account_deleted
+from accounts.deletion import about_to_be_deleted, account_deleted
 from accounts.models import User
 from basra_site.web.hooks import Locks
 from games.engine.errors import UnknownRulesError
-from games.models import Rating, Seat, Seek, Status
+from games.models import Match, Rating, Seat, Seek, Status
 from games.services.matches.changes import SessionsChanged, announce
 from games.services.matches.leaving import resign
 from games.services.matches.seating import stand_up
@@ -46,11 +46,18 @@ def signed_out(user: User | None, request: HttpRequest, **_: Any) -> None:
         announce(SessionsChanged(user.pk))
         if user.is_guest:
             # A guest has no way back in, so nobody should wait for their clock.
-            _leave_for_good(user)
+            leave_for_good(user)
+
+
+@about_to_be_deleted.subscribe(Locks.MATCHES)
+def _lock_matches(user: User) -> None:
+    """A move holds its match and may then need the player's row, as a notice for them does."""
+    unfinished = Seat.objects.filter(user=user, ended_at=None).values("match")
+    list(Match.objects.filter(pk__in=unfinished).order_by("pk").select_for_update(no_key=True).values("pk"))
 
 
 @account_deleted.subscribe(Locks.MATCHES)
-def _leave_for_good(user: User) -> None:
+def leave_for_good(user: User) -> None:
     _leave_tables(user, resigning=True)
 
 
@@ -63,7 +70,7 @@ def _leave_tables(user: User, resigning: bool) -> None:
             if status == Status.WAITING:
                 stand_up(match_id, user.pk)
             elif resigning:
-                resign(match_id, user.pk)
+                resign(match_id, user.pk, for_good=True)
 
 
 @account_deleted.subscribe(Locks.RATINGS)

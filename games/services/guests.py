@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -9,8 +10,10 @@ from django.utils import timezone
 
 from accounts.deletion import delete_account
 from accounts.models import User
+from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Seat, Status
+from games.services.account_changes import leave_for_good
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.loading import locked
@@ -18,6 +21,14 @@ from games.services.matches.waiting import advance_waiting_table
 
 KEPT_FOR = timedelta(days=30)
 MOST_CLEARED_AT_ONCE = 50
+
+
+class HandOver(NamedTuple):
+    match_id: int
+    user: User
+
+
+seat_handed_over = Hook[HandOver]()
 
 
 def hand_over_seats(guest: User, user: User) -> None:
@@ -30,6 +41,7 @@ def hand_over_seats(guest: User, user: User) -> None:
             if table.info.sitter_for(user.pk) is None and not blockers_of(user.pk, table.info.user_ids):
                 seat.update(user=user, away_since=now)
                 Match.objects.filter(pk=match_id, host=guest).update(host=user)
+                seat_handed_over.send(HandOver(match_id, user))
             elif guest != user and table.info.status == Status.WAITING:
                 # The account has a seat here already, or may not sit here.
                 seat.delete()
@@ -37,6 +49,9 @@ def hand_over_seats(guest: User, user: User) -> None:
                 advance_waiting_table(table, now)
             else:
                 save_table(table, lobby=True)
+    if guest != user:
+        # Nobody should wait for a seat that could not be handed over.
+        leave_for_good(guest)
     announce(SessionsChanged(guest.pk))
 
 

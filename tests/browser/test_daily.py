@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_to_the_end, expect_status
 from tests.browser.test_coffee_house import check_screen
 from tests.browser.visitor import PHONE
+from tests.players import unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
@@ -36,3 +37,29 @@ def test_a_day_from_the_home_page_to_the_chat(visit):
     expect(page.locator("#notice .toast")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()").splitlines()[-1] == page.url
     check_screen(mona)
+
+
+def test_quick_taps_through_the_two_lines_all_count_and_do_not_trap_back(visit, server):
+    mona = visit("en", PHONE).signed_up("mona")
+    address = server.run(f"""
+from django.utils import timezone
+from games.daily import playing
+from games.daily.models import Attempt
+from tests.daily.boards import first_legal, play
+mona, sami = User.objects.get(username={mona.player.name!r}), person({unique("sami")!r})
+for user, choose in ((mona, first_legal), (sami, greedy_move)):
+    match = playing.next_table(user, timezone.now())
+    play(load(match.id), choose)
+    Attempt.objects.filter(match=match).update(result=-200 if choose is first_legal else 200)
+print(Attempt.objects.get(match=match).board.get_absolute_url())
+""")
+    page = mona.page
+    page.goto("/daily/")
+    page.goto(address)
+    expect(page.locator("#bots [data-level]")).to_have_count(4)
+    parted = int(page.input_value("[name=move]"))
+    page.evaluate("() => { for (let tap = 0; tap < 4; tap++) document.getElementById('step-on').click() }")
+    expect(page.locator("#step")).to_have_text(f"Move {parted + 4} of 48")
+    check_screen(mona)
+    page.go_back()
+    expect(page.locator("#boards")).to_be_visible()

@@ -86,7 +86,8 @@ def test_a_private_club_shows_nothing_to_outsiders(mona, sami, hala, client):
     table = play(table_at(post(mona, path + "play/", rated="on", target=0)), mona, sami)
     cup = post(mona, "/tournaments/new/", name="Secret cup", club=path.split("/")[2])["Location"]
     post(hala, path + "join/")
-    hidden = [path_of(table) + end for end in ("", "review/", "record.json", "scores/")]
+    again = play(table_at(post(mona, path_of(table) + "rematch/")), mona, sami)
+    hidden = [path_of(one) + end for one in (table, again) for end in ("", "review/", "record.json", "scores/")]
     hidden += [cup + end for end in ("", "screen/", "results.json", "standings.csv", "entrants/")]
     hidden += [path + end for end in ("members/", "settings/", "rules/", "play/")] + [
         "/pad/?club=" + path.split("/")[2]

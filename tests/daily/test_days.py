@@ -19,6 +19,7 @@ from tests.daily.boards import begin, first_legal, let_bots_play, play, play_day
 from tests.social.pages import browser_of, page, path_of, post, table_at
 from tests.social.test_challenges import together
 from tests.social.test_friends import queries_of
+from tests.stories import PASSWORD
 
 
 def standings(viewer, query=""):
@@ -138,6 +139,8 @@ def test_an_upgrade_voids_a_day_that_has_begun_and_says_so(day, mona, monkeypatc
     assert standings(mona) and not page(mona, "/daily/").css("#void")
     monkeypatch.setattr(days, "bots_fingerprint", lambda: "after")
     assert page(mona, "/daily/").css("#void") and standings(mona) == {}
+    play(begin(mona)), play(begin(mona))
+    assert not page(mona, "/daily/").css("#day-score, #share-day, [data-streak]")
 
 
 def test_a_boards_page_shows_the_field_and_where_the_best_line_parts(day, mona, sami):
@@ -185,6 +188,30 @@ def test_anyone_practises_a_past_day_and_changes_nothing(day, mona, calendar):
     assert scores.standings(day.date, day.date, None) == before
     assert [field.total() for field in scores.fields_of(Board.objects.all()).values()] == [5]
     assert [visitor.get(f"/daily/{when}/").status_code for when in (day, "2001-01-01", "2026-13-40")] == [200, 404, 404]
+
+
+def test_practice_leaves_the_result_of_the_day_on_show(day, mona, calendar):
+    play(begin(mona))
+    counted = Attempt.objects.get().result
+    calendar()
+    play(table_at(post(mona, f"/daily/{day}/1/practise/")), first_legal)
+    assert page(mona, f"/daily/{day}/1/").css_first("#counted").text().endswith(str(abs(counted)))
+
+
+def test_a_guest_who_signs_in_mid_practice_keeps_the_board(day, mona, calendar, client):
+    calendar()
+    table = play(table_at(client.post(f"/daily/{day}/1/practise/", {"guest": "on"})), moves=3)
+    client.post("/accounts/login/", {"login": "mona", "password": PASSWORD})
+    resumed = table_at(client.post(f"/daily/{day}/1/practise/"))
+    assert resumed.id == table.id
+    play(resumed)
+    assert "This was practice" in client.get(f"/daily/{day}/1/").text
+
+
+def test_deleting_an_account_ends_its_board(day, mona):
+    table = play(begin(mona), moves=3)
+    delete_account(mona)
+    assert Match.objects.get(pk=table.id).has_ended and Attempt.objects.get().result is None
 
 
 def test_the_standings_take_as_many_queries_for_a_crowd(day, mona):

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from accounts.deletion import delete_account
 from games.bots.greedy import greedy_move
 from games.models import Career, Match, Move, Process, Rating, RatingChange, Seat, Status
 from games.services.clocks import deadlines, outages
@@ -184,3 +185,13 @@ def test_what_runs_after_a_commit_may_write(mona):
     with transaction.atomic():
         transaction.on_commit(write)
     assert written
+
+
+def test_a_move_at_a_slow_table_and_the_opponents_deletion_do_not_deadlock():
+    for attempt in range(12):
+        mover, leaver = person(f"mover{attempt}"), person(f"leaver{attempt}")
+        table = dealt(mover, leaver, pace=0)
+        Match.objects.filter(pk=table.id).update(days=1)
+        Seat.objects.filter(user=leaver).update(away_since=timezone.now())
+        together(next_move(load(table.id)), lambda leaver=leaver: delete_account(leaver))
+        assert load(table.id).info.has_ended

@@ -15,6 +15,7 @@ from games.services.audit.careers import audit_career
 from games.services.guests import KEPT_FOR, clear_guests
 from games.services.matches import leaving, seating, waiting
 from games.services.matches.loading import load
+from tests.social.pages import post
 from tests.stories import PASSWORD, connect, play_on, seated
 
 
@@ -111,6 +112,14 @@ def test_signing_in_mid_match_keeps_the_seat(client, mona, sami):
     assert 'data-own-seat="1"' in client.get(path_of(table)).text
     play_on(load(table.id))
     assert Career.objects.get(user=sami).played == 1 and not audit_career(sami.pk)
+
+
+def test_a_seat_that_cannot_pass_to_the_account_is_resigned(client, mona, sami):
+    table = seated(mona, target=0)
+    table = play_on(deal(table, mona, guest_at(client, table)), 5)
+    post(mona, f"/u/{sami.username}/block/")
+    client.post("/accounts/login/", {"login": sami.username, "password": PASSWORD})
+    assert load(table.id).info.has_ended and sami.pk not in load(table.id).info.user_ids
 
 
 def test_signing_in_to_an_account_that_sits_at_the_same_table_takes_no_second_seat(client, mona):

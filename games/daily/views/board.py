@@ -16,8 +16,7 @@ from basra_site.web.middleware import wants_fragment
 from games.bots.levels import LEVELS
 from games.daily import playing, scores
 from games.daily.models import BOARDS, Attempt, Board
-from games.engine.errors import N_
-from games.services.refusals import NotAllowedError
+from games.daily.origins import is_open_to
 from games.views.common.actions import for_players
 from games.views.common.guests import open_to_visitors
 
@@ -39,10 +38,8 @@ def _spread(field: Counter[int], own: int | None) -> list[Band]:
     for result, count in field.items():
         bands[result // BAND] += count
     own_band = None if own is None else own // BAND
-    shown = {*bands} if own_band is None else {*bands, own_band}
-    return [
-        Band(band * BAND, band * BAND + BAND - 1, bands[band], band == own_band) for band in sorted(shown, reverse=True)
-    ]
+    shown = range(min(bands), max(bands) + 1) if bands else range(0)
+    return [Band(band * BAND, band * BAND + BAND - 1, bands[band], band == own_band) for band in reversed(shown)]
 
 
 def _comparison(attempt: Attempt, asked: str) -> dict[str, Any]:
@@ -59,16 +56,19 @@ def _comparison(attempt: Attempt, asked: str) -> dict[str, Any]:
 @never_cache
 def board_page(request: HttpRequest, day: date, number: int) -> HttpResponse:
     board, user_id = get_object_or_404(Board, day=day, number=number), request.user.pk
-    if not playing.is_open_to(board, user_id):
-        raise NotAllowedError(N_("finish this board first, or come back when its day is over"))
-    own = board.attempts.filter(user=user_id or 0, result__isnull=False).order_by("-match").first()
+    if not is_open_to(board, user_id):
+        return render(request, "daily/sealed.html", status=403)
+    finished = board.attempts.filter(user=user_id or 0, result__isnull=False).order_by("-match")
+    own = finished.first()
     context = {"board": board, "own": own, **(_comparison(own, request.GET.get("move", "")) if own else {})}
     if wants_fragment(request) and "move" in request.GET:
-        return render(request, "daily/lines.html", context)
+        return render(request, "daily/step.html", context)
     field, result = scores.fields_of([board])[board.pk], own.result if own else None
-    spread = _spread(field, result)
+    counted = finished.filter(practice=False).first() if own and own.practice else own
+    spread = _spread(field, counted.result if counted else None)
     context |= {
         "percentage": scores.percentage(field, result, not own.practice) if own and result is not None else None,
+        "counted": counted,
         "spread": spread,
         "widest": max((band.results for band in spread), default=1),
         "bots": sorted(board.bot_rounds.all(), key=lambda one: LEVELS.index(one.level)),

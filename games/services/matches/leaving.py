@@ -34,10 +34,11 @@ class Resignation(NamedTuple):
 resigned = Hook[Resignation]()
 
 
-def resign(match_id: int, user_id: int) -> Table:
+def resign(match_id: int, user_id: int, for_good: bool = False) -> Table:
+    """`for_good` is for a player who has no way back, and so may leave any match."""
     with locked(match_id) as table:
         sitter, now = player_at(table, user_id), timezone.now()
-        if not origin_of(table.info).may_resign:
+        if not (for_good or origin_of(table.info).may_resign):
             raise RefusedError(N_("this match cannot be resigned; you can leave it and come back"))
         after = leave(table, sitter, LeftWhy.RESIGNED, now)
         resigned.send(Resignation(table, sitter, now))

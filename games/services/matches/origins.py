@@ -56,6 +56,15 @@ class Origin:
     # hints, and the bot's reply depends on nothing but the position.
     is_duplicate = False
     may_resign = True
+    # The name of its rematch's origin.
+    rematch_origin = "rematch"
+
+    def title(self, match: AnyMatch) -> str:
+        """What heads the table, if not the name of its rules."""
+        return ""
+
+    def rematched(self, previous_id: int, match_id: int) -> None:
+        """Called when a rematch of one of its matches is opened."""
 
     def time_to_gather(self, listed: bool) -> timedelta:
         """How long a new table waits for its players."""
@@ -115,9 +124,13 @@ def offer_origins() -> list[str]:
 
 
 def origin_of(match: AnyMatch) -> Origin:
-    if match.origin not in _origins:
+    return origin_named(match.origin)
+
+
+def origin_named(name: str) -> Origin:
+    if name not in _origins:
         raise UnknownRulesError(N_("this site does not know this kind of match; the site needs an upgrade"))
-    return _origins[match.origin]
+    return _origins[name]
 
 
 def table_life(listed: bool, days: int = 0) -> timedelta:
