@@ -146,9 +146,9 @@ SITE_ZONE = environment.time_zone("BASRA_TIME_ZONE")
 
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 # Any change to a static file changes every address, so browsers may keep them for ever.
-_static_version = fingerprint(ASSETS_DIR / "static")
-STATIC_URL = f"/static/{_static_version}/"
-STATIC_ROOT = DATA_DIR / "static" / _static_version
+STATIC_VERSION = fingerprint(ASSETS_DIR / "static")
+STATIC_URL = f"/static/{STATIC_VERSION}/"
+STATIC_ROOT = DATA_DIR / "static" / STATIC_VERSION
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "basra_site.server.static_files.Storage"},

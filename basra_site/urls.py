@@ -22,6 +22,7 @@ urlpatterns = [
     path("admin/login/", queues.checks_passwords(partial(admin.site.login))),
     path("admin/", admin.site.urls),
     path("manifest.webmanifest", views.manifest, name="manifest"),
+    path("reload/", views.reload, name="reload"),
     path("favicon.ico", views.favicon),
 ]
 

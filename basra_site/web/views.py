@@ -5,6 +5,8 @@ from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.utils.translation import get_language, get_language_bidi
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRefresh
 
 
 def manifest(request: HttpRequest) -> HttpResponse:
@@ -35,3 +37,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
 
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("icons/icon-192.png"))
+
+
+@never_cache
+def reload(request: HttpRequest) -> HttpResponse:
+    return HttpResponseClientRefresh()

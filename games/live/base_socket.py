@@ -20,6 +20,7 @@ from games.views.common.notices import heartbeat_frame, notice_frame
 from .arrivals import arrivals
 from .attendance import attendance
 from .handshake import callers
+from .stale_pages import is_stale, reload_frame
 from .tasks import spawn
 from .viewer import Scope, Viewer, is_from_this_site
 
@@ -42,6 +43,8 @@ when_told: list[Callable[["Socket", Event], None]] = []
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     viewer = Viewer(settings.LANGUAGE_CODE)
     needs_match = False
+    # Whether it draws so much of its page that the two must be of one version. No such page has a form to lose.
+    draws_page = False
     # How many of a player's sockets this kind leaves free for tables.
     leaves_free = 0
     match_id: int | None = None
@@ -75,6 +78,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await self.close_over_limit(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
+                if self.draws_page and is_stale(self.scope):
+                    await self.push(reload_frame())
                 for greet in when_admitted if self.viewer.user_id else ():
                     greet(self)
         except (NotAllowedError, UnknownRulesError) as refusal:

@@ -34,6 +34,7 @@ _own_reader = Batcher(own_tables_frames)
 
 
 class LobbySocket(Socket):
+    draws_page = True
     own_tables = ""
 
     async def enter(self) -> None:

@@ -37,7 +37,7 @@ class RepeatedMoveError(Exception):
 
 
 class TableSocket(Socket):
-    needs_match = True
+    needs_match = draws_page = True
     room: Room | None = None
     _was_removed = False
 

@@ -6,6 +6,7 @@ from functools import cache
 from urllib.parse import urlencode
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.formats import date_format
@@ -139,3 +140,8 @@ def sign_in_address(context: template.RequestContext) -> str:
 @register.simple_tag(takes_context=True)
 def whole_address(context: template.RequestContext, path: str) -> str:
     return public_address(context.request, path)
+
+
+@register.simple_tag
+def page_version() -> str:
+    return str(settings.STATIC_VERSION)
