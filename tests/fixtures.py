@@ -12,7 +12,9 @@ from tests.stories import person
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: stops servers or waits on real clocks; `make test-ops` runs these")
+    config.addinivalue_line(
+        "markers", "slow: stops servers, waits on real clocks or searches long; `make test-ops` runs these"
+    )
 
 
 @pytest.fixture

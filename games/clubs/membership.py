@@ -112,6 +112,9 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role) -> None:
         if user_id == organiser.pk:
             raise RefusedError(N_("that is your own account"))
         member = club.members.filter(user=user_id)
+        # Otherwise whoever stood in during a ban could take the club.
+        if before == Role.ORGANISER and role != before and member.get().pk < club.members.get(user=organiser).pk:
+            raise NotAllowedError(N_("you cannot change the role of an organiser who joined before you"))
         if before == Role.REMOVED:
             # They may not want to come back, so the door is only opened.
             member.exclude(role=role).delete()

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.visitor import PHONE
 from tests.players import PASSWORD
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 OPERATOR = "User.objects.filter(username={!r}).update(is_staff=True, is_superuser=True)"
 
@@ -42,7 +42,7 @@ def test_a_report_leads_to_a_ban_that_the_player_reads_and_the_reporter_hears_of
     assert is_usable(operator)
     desk.click("#ban")
     desk.fill("[name=reason]", "You keep your opponents waiting.")
-    desk.get_by_role("button", name="احظر الحساب").click()
+    desk.get_by_role("button", name="أوقف الحساب").click()
     desk.get_by_role("button", name="أغلق: اتخذت إجراءً").click()
     desk.wait_for_url("**/admin/desk/")
 

@@ -8,7 +8,7 @@ from tests.browser.rigged import JOKER_IN_HAND, JOKER_WITH_15_CHOICES, SHORT_GAM
 from tests.browser.visitor import PHONE
 from tests.players import Player, play_out, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def test_a_jokers_capture_is_picked_by_tapping_the_floor_and_the_match_plays_out(visit, server):

@@ -97,6 +97,7 @@ def test_a_private_club_shows_nothing_to_outsiders(mona, sami, hala, client):
             answer = outsider.get(address)
             assert "Secret" not in answer.text and (address not in hidden or answer.status_code in (302, 403)), address
         assert "mona" not in outsider.get(path).text and table.info.code not in outsider.get("/u/mona/").text
+    assert f'href="/accounts/login/?next={cup}"' in client.get(cup).text.split("<main")[1]
     assert page(sami, path_of(table) + "review/")
 
 
@@ -120,6 +121,17 @@ def test_a_voided_match_leaves_the_standings(mona, sami):
     assert standings(mona, path)
     void_match(table.id, timezone.now())
     assert standings(mona, path) == []
+
+
+def test_whoever_stands_in_during_a_ban_cannot_take_the_club(mona, sami):
+    path = found(mona, sami)
+    mona.is_active = False
+    mona.save()
+    assert post(sami, path + "members/", user=mona.pk, role="removed").status_code == 403
+    mona.is_active = True
+    mona.save()
+    assert post(mona, path + "members/", user=sami.pk, role="member").status_code == 302
+    assert roles(mona, path) == {"mona": "organiser", "سامي": "member"}
 
 
 def test_an_organiser_sets_a_table_for_two_others(mona, sami, hala, omar):

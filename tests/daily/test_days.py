@@ -16,8 +16,8 @@ from games.services.matches import waiting
 from games.services.matches.loading import load
 from games.social import relations
 from tests.daily.boards import begin, first_legal, let_bots_play, play, play_day
+from tests.services.test_races import together
 from tests.social.pages import browser_of, page, path_of, post, table_at
-from tests.social.test_challenges import together
 from tests.social.test_friends import queries_of
 from tests.stories import PASSWORD
 

@@ -34,6 +34,7 @@ def test_there_are_enough_puzzles_of_each_kind(positions):
         assert (rules.preset.name, rules.players, rules.jokers, game.round.number) == ("classic", 2, 0, 0)
 
 
+@pytest.mark.slow
 def test_every_exact_puzzle_agrees_with_brute_force(positions):
     for game, solution in positions:
         if solution["exact"]:

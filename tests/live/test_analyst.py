@@ -26,6 +26,7 @@ def worker_processes(server):
     return [child for child in children if "spawn_main" in " ".join(child.cmdline())]
 
 
+@pytest.mark.slow
 def test_an_analysis_outlives_a_crashed_worker_and_a_killed_server(tmp_path):
     with Server(tmp_path) as server:
         code = server.run("print(finished(person('sami'), bots='easy').code)")

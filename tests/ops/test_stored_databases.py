@@ -5,6 +5,8 @@ import pytest
 from tests.ops.store_database import FOLDER
 from tests.players import PASSWORD, Player, play_out
 
+pytestmark = pytest.mark.slow
+
 # The first is named, so that the test cannot pass by finding none.
 STORED = sorted({FOLDER / "1.0.sqlite3.gz", *FOLDER.glob("*.sqlite3.gz")})
 

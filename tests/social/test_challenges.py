@@ -1,7 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from django.db import connection
 
 from accounts.deletion import delete_account
 from accounts.models import User
@@ -12,6 +9,7 @@ from games.services.matches.loading import load
 from games.services.matches.opening import Options
 from games.services.refusals import RefusedError
 from games.social import challenges
+from tests.services.test_races import together
 from tests.social.pages import challenge, notices, page, path_of, post, reason
 from tests.stories import connect, dealt, finished, run_clock, seated
 
@@ -53,19 +51,6 @@ def test_each_way_for_a_challenge_to_end(mona, sami, ending, words, told):
     assert words in page(mona, path_of(table)).text()
     assert (notices(sami), notices(mona)) == ([], told)
     assert reason(post(sami, path_of(table) + "join/")) == (409, "This table has closed.")
-
-
-def together(*jobs):
-    def run(job):
-        try:
-            return job()
-        except RefusedError as refusal:
-            return refusal
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor(len(jobs)) as threads:
-        return list(threads.map(run, jobs))
 
 
 def test_races_leave_one_table_and_one_outcome(transactional_db, mona, sami, settings):

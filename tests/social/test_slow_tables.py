@@ -149,3 +149,9 @@ def test_its_rematch_is_slow_and_waits(mona, sami):
     assert again.info.days == 3 and again.due_at > timezone.now() + DAY
     dealt(mona, sami)
     assert "rematch" in notices(sami)
+
+
+def test_choosing_days_makes_the_table_link_only_until_the_host_says_otherwise(mona):
+    for shown, is_private in (("0", True), ("1", False)):
+        box = page(mona, f"/play/new/?days=1&shown_days={shown}").css_first("#private")
+        assert ("checked" in box.attributes) == is_private

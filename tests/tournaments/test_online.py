@@ -8,12 +8,13 @@ from accounts.deletion import delete_account
 from games.models import Match, Rating
 from games.services.clocks import outages
 from games.services.matches.loading import load
+from games.services.ratings.voiding import void_match
 from games.tournaments import progress
 from games.tournaments.audit import audit_all
 from games.tournaments.formats.pairing import next_round
 from games.tournaments.models import Entrant, Game, Pairing
+from tests.services.test_races import together
 from tests.social.pages import notices, page, path_of, post, reason
-from tests.social.test_challenges import together
 from tests.stories import connect, finished, play_on, run_clock
 from tests.tournaments.events import Event, deal, people, win
 
@@ -243,3 +244,13 @@ def test_two_processes_pair_a_round_once(transactional_db, mona, monkeypatch):
 
     together(process, process, process)
     assert (Pairing.objects.count(), Match.objects.count(), cup.row.round) == (6, 6, 1)
+
+
+def test_a_voided_final_is_marked_and_its_result_stands(mona, sami):
+    event = Event(mona, mona, sami, format="knockout", rated="on").start()
+    event.tick()
+    final = play_on(deal(*event.tables()))
+    event.tick()
+    places = event.places
+    void_match(final.id, timezone.now())
+    assert page(sami, event.path).css("[data-void]") and event.places == places

@@ -25,6 +25,7 @@ class Row(NamedTuple):
     # The address of its latest table, and whether that is still open.
     table: str | None
     is_live: bool
+    is_void: bool
 
 
 class Round(NamedTuple):
@@ -60,10 +61,11 @@ class Board:
     @cached_property
     def played_rounds(self) -> list[list[Row]]:
         games = Game.objects.filter(pairing__tournament=self.tournament).order_by("match")
-        tables = {pk: (code, not ended) for pk, code, ended in games.values_list("pairing", "match__code", "ended")}
+        latest = games.values_list("pairing", "match__code", "ended", "match__voided_at")
+        tables = {pk: (code, not ended, bool(voided_at)) for pk, code, ended, voided_at in latest}
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
         for pairing in self.tournament.pairings.filter(round__lte=len(rounds)).order_by("round", "slot"):
-            code, is_live = tables.get(pairing.pk, ("", False))
+            code, is_live, is_void = tables.get(pairing.pk, ("", False, False))
             sides = [
                 Side(
                     self.names.get(side, ""),
@@ -73,7 +75,7 @@ class Board:
                 for index, side in enumerate(pairing.meeting.sides)
             ]
             rounds[pairing.round - 1].append(
-                Row(pairing, sides, reverse("table", args=[code]) if code else None, is_live)
+                Row(pairing, sides, reverse("table", args=[code]) if code else None, is_live, is_void)
             )
         return rounds
 

@@ -10,7 +10,9 @@ from games.services.refusals import RefusedError
 
 
 def refuse(request: HttpRequest, explanation: str, status: int, back: str = "") -> HttpResponse:
-    return render(request, "site/problem.html", {"explanation": explanation, "back": back}, status=status)
+    may_sign_in = status == 403 and request.method == "GET" and not getattr(request.user, "has_profile", False)
+    context = {"explanation": explanation, "back": back, "may_sign_in": may_sign_in}
+    return render(request, "site/problem.html", context, status=status)
 
 
 def status_of(refusal: BasraError) -> int:

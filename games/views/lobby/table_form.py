@@ -181,7 +181,8 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         and own_target in USUAL_TARGETS
         and opponents == PEOPLE,
         "rated": "rated" in wanted,
-        "private": "private" in wanted,
+        # A slow table waits days for particular people, so choosing one takes it out of the lobby at first.
+        "private": "private" in wanted or (days > 0 and wanted.get("shown_days") == "0"),
     }
 
 
