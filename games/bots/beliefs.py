@@ -7,31 +7,37 @@ whose hands are fully known by now.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import exp, inf, log
+from math import inf, log
 from random import Random
 from typing import NamedTuple
 
 from games.engine.observation import Observation
-from games.engine.rounds import just_laid
+from games.engine.rules import Rules
 
-from .floors import KINDS, PLAYS_AS, STYLES, Floor, Floors, Option
+from .floors import JOKER_KIND, KINDS, Floor, Floors, Option
+from .habits import COUNTER, GRABBER, PLANNER, TEMPERAMENTS, Habits, Scene, Turn, clue, lead_of
 from .position import Hand, Position
+from .sampling import even_hands
 
-# A planner looks ahead, a grabber takes the most at once, and a counter considers only the next reply.
-PLANNER, GRABBER, COUNTER = TEMPERAMENTS = range(3)
+# Some of these are defined in habits.py, but were released here.
+__all__ = [
+    "COUNTER",
+    "GRABBER",
+    "PLANNER",
+    "STRANGER",
+    "TEMPERAMENTS",
+    "WHIM",
+    "Beliefs",
+    "Choice",
+    "Habits",
+    "choices_made",
+    "clue",
+]
+
 # The prior probability of each temperament.
-STRANGER = (0.5, 0.25, 0.25)
+STRANGER = (0.3, 0.12, 0.23, 0.35)
 # Added to every move's likelihood, so that one surprising move does not decide a player's temperament.
 WHIM = 0.01
-
-
-class Habits(NamedTuple):
-    """Fitted log-odds. Both tables are indexed first by temperament."""
-
-    # The log-odds that a move is chosen, indexed by its style.
-    appeal: list[list[float]]
-    # The log-odds that a card is in the hand, indexed by the style played and then by `clue`.
-    tells: list[list[list[float]]]
 
 
 class Choice(NamedTuple):
@@ -54,16 +60,31 @@ def choices_made(view: Observation, floors: Floors) -> list[Choice]:
     hands: dict[tuple[int, int], Hand] = {}
     for index, play in reversed(list(enumerate(view.plays))):
         if play.seat != view.seat:
-            floor = floors.of(play.floor_before, just_laid(view.plays[:index]))
+            floor = floors.of(play.floor_before, index > 0 and not view.plays[index - 1].takes)
             option = floors.option(floor, play.card, play.takes)
             hand = hands[play.seat, play.deal] = (option.kind, *hands.get((play.seat, play.deal), ()))
             made.append(Choice(play.seat, play.deal, floor, option, hand))
     return made[::-1]
 
 
-def clue(floor: Floor, played: Option, kind: int) -> int:
-    """The style of this kind's best move, or the extra index `STYLES` if it plays like the card that was played."""
-    return STYLES if PLAYS_AS[kind] == PLAYS_AS[played.kind] else floor[kind][0].style
+def _scenes(view: Observation, floors: Floors) -> Iterator[Scene]:
+    """One for each of `choices_made`."""
+    rules, unplayed, cards = view.rules, [0] * len(KINDS), [0] * view.rules.sides
+    for card in rules.fresh_deck():
+        unplayed[floors.kind_of[card]] += 1
+    for card in view.plays[0].floor_before if view.plays else ():
+        unplayed[floors.kind_of[card]] -= 1
+    sizes = {(seat, view.deal): size for seat, size in enumerate(view.hand_sizes)}
+    for play in view.plays:
+        sizes[play.seat, play.deal] = sizes.get((play.seat, play.deal), 0) + 1
+    for play in view.plays:
+        side = rules.side_of(play.seat)
+        if play.seat != view.seat:
+            is_dealer = (play.seat + 1) % rules.players == view.leader
+            yield Scene(rules, [*unplayed], sizes[play.seat, play.deal], is_dealer, lead_of(cards, side))
+        sizes[play.seat, play.deal] -= 1
+        unplayed[floors.kind_of[play.card]] -= 1
+        cards[side] += len(play.takes) + bool(play.takes)
 
 
 @dataclass(slots=True)
@@ -76,30 +97,38 @@ class Beliefs:
     @classmethod
     def of(cls, view: Observation, floors: Floors, habits: Habits) -> "Beliefs":
         seats = range(view.rules.players)
-        made = choices_made(view, floors)
-        fits = [list(STRANGER) for _ in seats]
-        for choice in made:
-            if choice.deal < view.deal and len(choice.hand) > 1:
-                styles, copies = choice.styles(), choice.hand.count(choice.option.kind)
-                for temperament, appeal in enumerate(habits.appeal):
-                    share = exp(appeal[choice.option.style]) / sum([exp(appeal[style]) for style in styles])
-                    fits[choice.seat][temperament] *= WHIM + copies * share
-        temperaments = [[fit / sum(seat_fits) for fit in seat_fits] for seat_fits in fits]
-        beliefs = cls(habits, temperaments, [[1.0] * len(KINDS) for _ in seats])
-        for choice in made:
-            if choice.deal == view.deal:
-                beliefs = beliefs.after(choice.seat, choice.floor, choice.option)
+        beliefs = cls(habits, [list(STRANGER) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
+        for choice, scene in zip(choices_made(view, floors), _scenes(view, floors), strict=True):
+            if scene.hand_size == 1:
+                continue
+            turn = Turn(habits, scene, choice.floor)
+            if choice.deal < view.deal:
+                beliefs._judge(choice, turn)
+            else:
+                beliefs = beliefs.after_turn(choice.seat, turn, choice.option)
         return beliefs
 
-    def after(self, seat: int, floor: Floor, played: Option) -> "Beliefs":
-        a, b, c = self.temperaments[seat]
-        tells_a, tells_b, tells_c = [tells[played.style] for tells in self.habits.tells]
+    def _judge(self, choice: Choice, turn: Turn) -> None:
+        fits, copies = [], choice.hand.count(choice.option.kind)
+        for temperament, chance in enumerate(self.temperaments[choice.seat]):
+            odds = turn.odds(choice.hand, temperament)
+            fits.append(chance * (WHIM + copies * odds[0] / sum(odds)))
+        self.temperaments[choice.seat] = [fit / sum(fits) for fit in fits]
+
+    def after_turn(self, seat: int, turn: Turn, played: Option) -> "Beliefs":
+        if turn.scene.hand_size == 1:
+            return self
         odds = [*self.odds]
-        updated = odds[seat] = [*odds[seat]]
-        for kind in floor.floors.kinds:
-            seen = clue(floor, played, kind)
-            updated[kind] *= exp(a * tells_a[seen] + b * tells_b[seen] + c * tells_c[seen])
+        odds[seat] = turn.odds_after(played, self.temperaments[seat], odds[seat])
         return Beliefs(self.habits, self.temperaments, odds)
+
+    def after(self, seat: int, floor: Floor, played: Option) -> "Beliefs":
+        """Like `after_turn` when only the floor is known: the move is taken to be the first of a round."""
+        floors = floor.floors
+        rules = Rules(floors.preset, len(self.odds), False, 3 * (JOKER_KIND in floors.kinds), 0)
+        unplayed = [len(floors.cards_of[kind]) * (kind in floors.kinds) - floor.kinds.count(kind) for kind in KINDS]
+        scene = Scene(rules, unplayed, floors.preset.hand_size, False, 0)
+        return self.after_turn(seat, Turn(self.habits, scene, floor), played)
 
     def next_hand(self, position: Position, seat: int) -> tuple[list[float], int]:
         """Each kind's share of the hand that this seat will next play from, and the size of that hand."""
@@ -118,17 +147,17 @@ class Beliefs:
     def sample_hands(self, position: Position, rng: Random, samples: int) -> Iterator[list[Hand]]:
         """Yield random deals weighted by these beliefs. Each has one hand for every seat in `position.others`."""
         pool = position.unseen_kinds()
-        seats = [(seat, [self.odds[seat][kind] for kind in pool]) for seat in position.others]
-        for _ in range(samples):
-            hands: list[Hand] = []
-            dealt: list[int] = []
-            for seat, odds in seats:
+        (first, first_odds), *later = [(seat, [self.odds[seat][kind] for kind in pool]) for seat in position.others]
+        hidden = [size - len(known) for size, known in zip(position.hand_sizes, position.known, strict=True)]
+        # The next player's hand matters most, so its samples are spread evenly.
+        for dealt in even_hands(first_odds, hidden[first], rng, samples):
+            hands = [(*position.known[first], *[pool[index] for index in dealt])]
+            for seat, odds in later:
                 # Taking the smallest exponential variates is weighted sampling without replacement.
                 times = [-log(1 - rng.random()) / weight for weight in odds]
                 for index in dealt:
                     times[index] = inf
-                hidden = position.hand_sizes[seat] - len(position.known[seat])
-                drawn = sorted(range(len(pool)), key=times.__getitem__)[:hidden]
+                drawn = sorted(range(len(pool)), key=times.__getitem__)[: hidden[seat]]
                 dealt += drawn
                 hands.append((*position.known[seat], *[pool[index] for index in drawn]))
             yield hands

@@ -12,6 +12,8 @@ Payoff = Callable[[int, int, int], float]
 
 # Less than any difference between two payoffs.
 _EPSILON = 1e-6
+# How much a greedy opponent and a careful one mind our next capture.
+_CARES = (0.0, 0.8)
 
 
 def points_lead(ours: int, theirs: int, _card_lead: int) -> float:
@@ -34,24 +36,31 @@ class Endgame:
         return self._search(position.floor, self.their_hand, position.hand, False, *standing, to_beat, inf)
 
     def best(self, options: list[Option]) -> Option:
-        """Pick an optimal move. Among several, pick the one that gains most against a greedy opponent."""
+        """Pick an optimal move. Among several, pick the one that gains most against opponents who do not solve."""
         values: dict[Option, float] = {}
         for option in sorted(options, key=lambda option: -option.worth):
             values[option] = self.value(option, max(values.values(), default=-inf) - _EPSILON)
         perfect = [option for option, value in values.items() if value == max(values.values())]
         if len(perfect) == 1:
             return perfect[0]
-        return max(perfect, key=lambda option: self._against_greedy(self.position, option, self.their_hand))
+        position, theirs = self.position, self.their_hand
+        return max(perfect, key=lambda option: sum(self._against(care, position, option, theirs) for care in _CARES))
 
-    def _against_greedy(self, position: Position, option: Option, their_hand: Hand) -> float:
+    def _against(self, care: float, position: Position, option: Option, their_hand: Hand) -> float:
+        """The payoff against a player who takes the largest gain less `care` times our best answer."""
         us, them = position.seat, 1 - position.seat
         position = position.after(us, option)
         if their_hand:
-            floor = position.floor
-            reply = max((floor[kind][0] for kind in their_hand), key=lambda reply: reply.worth)
+            floors, hand = position.floors, position.hand
+
+            def net_gain(reply: Option) -> float:
+                answers = [floors[reply.after][kind][0].worth for kind in hand] if care else []
+                return max(reply.worth, reply.worth / 100) - care * max([0, *answers])
+
+            reply = max((position.floor[kind][0] for kind in their_hand), key=net_gain)
             position, their_hand = position.after(them, reply), without(their_hand, reply.kind)
         if position.hand:
-            return max(self._against_greedy(position, option, their_hand) for option in position.options())
+            return max(self._against(care, position, option, their_hand) for option in position.options())
         return self._final_payoff(position.floor, *self._standing(position))
 
     def _standing(self, position: Position) -> tuple[int, int, int, bool | None]:

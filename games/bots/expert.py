@@ -2,6 +2,7 @@
 
 from functools import partial
 from random import Random
+from statistics import fmean
 
 from games.engine.observation import Observation
 
@@ -14,12 +15,14 @@ from .outlook import duel_chance, forecast_chance, forecast_lead
 from .position import Position
 from .search import Search
 
-DUEL_SAMPLES, TABLE_SAMPLES = 120, 32
+DUEL_SAMPLES, TABLE_SAMPLES = 80, 22
 # Winning the match is worth this much, in the network's units. Points still count, so that a match that is
 # as good as won or lost is played out properly.
 MATCH_WORTH = 15
 # Moves that the network rates this far below the best, in the same units, are not searched.
 CLOSE = 0.8
+# Unless the search puts the best move this far ahead, the best two get twice as many samples again.
+CLEAR = 0.2
 
 
 def expert(view: Observation, position: Position, rng: Random, effort: float) -> Option:
@@ -32,9 +35,14 @@ def expert(view: Observation, position: Position, rng: Random, effort: float) ->
     close = [option for option, impression in search.impressions.items() if impression >= cutoff]
     if len(close) == 1:
         return close[0]
-    samples = DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES
-    worlds = search.sample(rng, max(1, round(samples * effort)))
-    return max(close, key=lambda option: sum(search.outcomes(option, worlds)))
+    samples = max(1, round(effort * (DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES)))
+    worlds = search.sample(rng, samples)
+    values = {option: fmean(search.outcomes(option, worlds)) for option in close}
+    best, second, *_ = sorted(close, key=values.__getitem__, reverse=True)
+    if values[best] - values[second] > CLEAR:
+        return best
+    worlds += search.sample(rng, 2 * samples)
+    return max(best, second, key=lambda option: sum(search.outcomes(option, worlds)))
 
 
 def _utility(position: Position, forecast: Forecast) -> float:

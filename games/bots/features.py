@@ -2,12 +2,11 @@
 
 from math import sqrt
 
-from games.engine.presets import Preset, Scoring
-
 from .beliefs import Beliefs
 from .floors import JACK_KIND, JOKER_KIND, PLAYS_AS, SWEEPERS, TEN_KIND, TWO_KIND, Floor, Option
 from .network import Inputs
 from .position import Position, without
+from .units import points_unit as points_unit
 
 PRESET_NAMES = (
     *("classic", "count", "tally", "halves"),
@@ -18,12 +17,7 @@ PRESET_NAMES = (
 UNSEEN, HELD_NEXT, HAND_SIZE, SEATS_BEHIND, DEALS_LEFT, PRESET, SEATING = 0, 17, 34, 40, 44, 51, 60
 BURIED, TO_PLAY, FLOOR, HAND, TAKEN_BY, FLOOR_SIZE, FLOOR_TOTAL = 64, 65, 66, 83, 100, 113, 121
 FLOOR_POINTS, THREATS, SAFETY, FOLLOW_UP, SWEEPER, LAST_TAKER, CARD_RACE = 131, 132, 147, 153, 158, 160, 162
-TEMPERAMENT, INPUTS = 169, 172
-
-
-def points_unit(preset: Preset) -> int:
-    """The points that the network counts as 1."""
-    return {Scoring.TALLY: 30, Scoring.HALVES: 50}.get(preset.scoring, 10)
+TEMPERAMENT, INPUTS = 169, 173
 
 
 class Features:

@@ -10,6 +10,8 @@ from struct import Struct
 
 # Inputs that are not zero, as (index, value).
 Inputs = list[tuple[int, float]]
+# For each layer: one row of weights for each input, then the biases.
+StoredLayers = Sequence[Sequence[Sequence[int]]]
 
 # Stored weights are whole multiples of 1 / 2**WEIGHT_BITS.
 WEIGHT_BITS = 12
@@ -44,7 +46,7 @@ class _Layer:
 class Network:
     """Two rectified layers, then a linear one. Inputs shared by several positions are summed only once."""
 
-    def __init__(self, layers: Sequence[Sequence[Sequence[int]]]) -> None:
+    def __init__(self, layers: StoredLayers) -> None:
         first, second, last = layers
         self._first, self._second = _Layer(first), _Layer(second)
         self._units = [row * _SIGNAL_ONE for row in self._first.rows]

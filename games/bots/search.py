@@ -5,20 +5,23 @@ only on the replies that we would have seen, so the search never relies on knowi
 """
 
 from collections.abc import Callable
-from math import exp
 from random import Random
 from typing import NamedTuple
 
-from .beliefs import TEMPERAMENTS, Beliefs
+from .beliefs import Beliefs
 from .floors import Option
+from .habits import Scene, Turn
 from .model import Forecast, Model
 from .position import Hand, Position
+from .sampling import even_picks, even_rolls
 
 # What a forecast from a position is worth to the seat that is searching.
 Utility = Callable[[Position, Forecast], float]
 
 # The weight kept by the network's direct forecast, which captures things that the model of replies misses.
-FIRST_IMPRESSION = 0.3
+FIRST_IMPRESSION = 0.2
+# A reply with less than this share of the odds of the likeliest one in its hand is left out.
+UNLIKELY = 0.02
 
 
 class Opponent(NamedTuple):
@@ -35,18 +38,26 @@ World = list[Opponent]
 class _Node:
     """A position reached by our move and some of the replies to it."""
 
-    __slots__ = ("beliefs", "children", "position", "value")
+    __slots__ = ("_turn", "beliefs", "children", "position", "value")
 
     def __init__(self, position: Position, beliefs: Beliefs) -> None:
         self.position, self.beliefs = position, beliefs
         self.children: dict[int, _Node] = {}
         self.value: float | None = None
+        self._turn: Turn | None = None
+
+    def turn(self, seat: int) -> Turn:
+        if self._turn is None:
+            self._turn = Turn(self.beliefs.habits, Scene.of(self.position, seat), self.position.floor)
+        return self._turn
 
     def after(self, seat: int, kind: int) -> "_Node":
         if kind not in self.children:
-            floor = self.position.floor
-            reply = floor[kind][0]
-            self.children[kind] = _Node(self.position.after(seat, reply), self.beliefs.after(seat, floor, reply))
+            position, beliefs, reply = self.position, self.beliefs, self.position.floor[kind][0]
+            # Reading a reply is slow, so it is done only for the seat that will answer our follow-up.
+            if seat == (position.seat + 1) % position.rules.players:
+                beliefs = beliefs.after_turn(seat, self.turn(seat), reply)
+            self.children[kind] = _Node(position.after(seat, reply), beliefs)
         return self.children[kind]
 
 
@@ -56,12 +67,13 @@ class Search:
         options = position.options()
         self.impressions = dict(zip(options, self._values(position, beliefs, options), strict=True))
         self._seats = position.others
-        self._appeal = [[exp(log_odds) for log_odds in appeal] for appeal in model.habits.appeal]
+        self._roots: dict[Option, _Node] = {}
 
     def sample(self, rng: Random, samples: int) -> list[World]:
-        temperaments = [rng.choices(TEMPERAMENTS, self.beliefs.temperaments[seat], k=samples) for seat in self._seats]
+        temperaments = [even_picks(self.beliefs.temperaments[seat], rng, samples) for seat in self._seats]
+        rolls = [even_rolls(rng, samples) for _ in self._seats]
         return [
-            [Opponent(hand, temperaments[step][index], rng.random()) for step, hand in enumerate(hands)]
+            [Opponent(hand, temperaments[step][index], rolls[step][index]) for step, hand in enumerate(hands)]
             for index, hands in enumerate(self.beliefs.sample_hands(self.position, rng, samples))
         ]
 
@@ -70,30 +82,34 @@ class Search:
         impression = self.impressions[option]
         if len(self.position.hand) == 1:
             return [impression] * len(worlds)
-        root = _Node(self.position.after(self.position.seat, option), self.beliefs)
+        if option not in self._roots:
+            self._roots[option] = _Node(self.position.after(self.position.seat, option), self.beliefs)
+        root = self._roots[option]
         # The search gets less weight when it is noisy: with few samples, or with several replies in a row.
-        weight = (1 - FIRST_IMPRESSION) * len(worlds) / (len(worlds) + 5 * len(self._seats) ** 2)
+        weight = (1 - FIRST_IMPRESSION) * len(worlds) / (len(worlds) + 3 * len(self._seats) ** 2)
         follow = self._average_over_replies if len(self._seats) == 1 else self._sample_replies
         return [impression + weight * (follow(root, world) - impression) for world in worlds]
 
     def _average_over_replies(self, node: _Node, world: World) -> float:
-        seat, opponent = self._seats[0], world[0]
-        odds = self._odds(node, opponent)
-        values = [self._follow_up(node.after(seat, kind)) for kind in opponent.hand]
-        return sum([each * value for each, value in zip(odds, values, strict=True)]) / sum(odds)
+        seat, (hand, temperament, _) = self._seats[0], world[0]
+        odds = node.turn(seat).odds(hand, temperament)
+        least, total, weights = UNLIKELY * max(odds), 0.0, 0.0
+        for kind, each in zip(hand, odds, strict=True):
+            if each >= least:
+                total += each * self._follow_up(node.after(seat, kind))
+                weights += each
+        return total / weights
 
     def _sample_replies(self, node: _Node, world: World) -> float:
-        for seat, opponent in zip(self._seats, world, strict=True):
-            odds = self._odds(node, opponent)
-            index, rest = 0, opponent.roll * sum(odds)
-            while index < len(odds) - 1 and (rest := rest - odds[index]) > 0:
-                index += 1
-            node = node.after(seat, opponent.hand[index])
+        for seat, (hand, temperament, roll) in zip(self._seats, world, strict=True):
+            index = 0
+            if len(hand) > 1:
+                odds = node.turn(seat).odds(hand, temperament)
+                rest = roll * sum(odds)
+                while index < len(odds) - 1 and (rest := rest - odds[index]) > 0:
+                    index += 1
+            node = node.after(seat, hand[index])
         return self._follow_up(node)
-
-    def _odds(self, node: _Node, opponent: Opponent) -> list[float]:
-        appeal, floor = self._appeal[opponent.temperament], node.position.floor
-        return [appeal[floor[kind][0].style] for kind in opponent.hand]
 
     def _follow_up(self, node: _Node) -> float:
         if node.value is None:

@@ -9,6 +9,7 @@ from games.bots.greedy import greedy_move
 from games.bots.levels import LEVELS, choose
 from games.engine.game import start
 from games.engine.moves import FLIP, parse_move
+from games.engine.presets import Komi
 from games.engine.rules import Rules
 
 from .tables import EVERY_TABLE, brute_force, name_of, opening, random_match, reshuffled, view_of
@@ -23,6 +24,23 @@ def test_every_level_plays_legally_at_every_table(rules):
         for name in LEVELS:
             assert choose(name, view, effort=0.1) in view.legal_moves()
         assert greedy_move(view) in view.legal_moves()
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "changes"),
+    [
+        ("classic", 2, {"komi": Komi.YEMENI, "basra": 50, "jack_basra": 100, "most_cards": 100, "carried": True}),
+        ("egyptian", 3, {"hand_size": 6, "komi": None, "two": "2S", "most_cards": 0}),
+        ("lebanese", 4, {"hand_size": 4, "komi": Komi.EGYPTIAN, "doubled": True}),
+        ("palestinian", 4, {"hand_size": 6, "komi": Komi.EGYPTIAN, "doubled": False, "basra": 1}),
+    ],
+)
+def test_every_level_plays_legally_under_changed_rules(name, players, changes):
+    stock = Rules.of(name, players, target=0)
+    games = random_match(replace(stock, preset=replace(stock.preset, **changes)), seed=2)
+    for view in map(view_of, games[::5]):
+        for level in LEVELS:
+            assert choose(level, view, effort=0.1) in view.legal_moves()
 
 
 @pytest.mark.parametrize("name", LEVELS)

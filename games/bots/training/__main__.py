@@ -1,41 +1,67 @@
-"""Fit the expert's weights by self-play. Needs NumPy; docs/bots.md has the commands for the shipped weights.
+"""Fit the expert's weights from nothing, by self-play. Needs the `training` extra.
 
-    python -m games.bots.training duel weights.json --rounds 20000 [--start older.json]
+    python -m games.bots.training all games/bots/weights
+    python -m games.bots.training duel weights.json --rounds 20000
 
-The network plays against itself and simpler opponents, and learns by TD(λ) to predict the rest of a round
-after each move. The tables of habits are fitted to the same games by maximum likelihood.
+`all` fits duel.json and general.json side by side, on one core each. A checkpoint is kept beside each output until
+the run is over: to resume, give the same command again.
 """
 
 import argparse
-import json
+import os
 import sys
 from collections.abc import Sequence
+from multiprocessing import get_context
 from pathlib import Path
+
+# What the shipped weights were fitted on.
+ROUNDS = {"duel": 2_000_000, "general": 1_300_000}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="python -m games.bots.training", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("tables", choices=("duel", "general"))
-    parser.add_argument("output", type=Path)
-    parser.add_argument("--rounds", type=int, default=20_000)
-    parser.add_argument("--rate", type=float, default=0.002)
-    parser.add_argument("--start", type=Path, help="weights to start from, instead of random ones")
+    parser.add_argument("tables", choices=("all", *ROUNDS))
+    parser.add_argument("output", type=Path, help="a file, or for `all` a folder")
+    parser.add_argument("--rounds", type=int, help="for each file; by default, as many as for the shipped one")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args(argv)
+    if (args.rounds is not None and args.rounds < 1) or args.seed < 0:
+        parser.error("--rounds must be at least 1, and --seed at least 0")
+    if args.output.exists() and args.output.is_dir() != (args.tables == "all"):
+        parser.error("the output must be a folder for `all`, and otherwise a file")
 
-    # Imported here because NumPy is optional.
+    # The matrices are small, so more threads would only fight the other fit for its core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imported here because the extra is optional.
     try:
-        from .fitting import fit
+        from .runs import checkpoint_of, resume_or_start, train
     except ModuleNotFoundError as error:
-        if error.name != "numpy":
+        if error.name not in ("numpy", "numba", "llvmlite"):
             raise
-        sys.exit("Training needs NumPy. Install it with: pip install '.[training]'")
+        sys.exit("Training needs NumPy and numba. Install them with: pip install '.[training]'")
 
-    start = json.loads(args.start.read_text()) if args.start else None
-    weights = fit(args.tables, args.rounds, args.rate, start, args.seed)
-    args.output.write_text(json.dumps(weights, separators=(",", ":")) + "\n")
+    outputs = (
+        {name: args.output / f"{name}.json" for name in ROUNDS} if args.tables == "all" else {args.tables: args.output}
+    )
+    try:
+        jobs = [
+            (resume_or_start(name, args.rounds or ROUNDS[name], args.seed, path), path)
+            for name, path in outputs.items()
+        ]
+    except (OSError, ValueError) as error:
+        sys.exit(str(error))
+    others = [get_context("spawn").Process(target=train, args=job, daemon=True) for job in jobs[1:]]
+    for process in others:
+        process.start()
+    train(*jobs[0])
+    for process in others:
+        process.join()
+        if process.exitcode:
+            sys.exit("A fit has failed. Give the same command again to resume it.")
+    for path in outputs.values():
+        checkpoint_of(path).unlink()
 
 
 if __name__ == "__main__":

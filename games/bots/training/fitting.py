@@ -1,59 +1,133 @@
-"""The training loop: play rounds, learn from them in batches, and return the weights."""
+"""The training loop: play a batch of rounds, learn from it, and repeat."""
 
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import pairwise
 from random import Random
-from typing import Literal, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
-from games.bots.beliefs import TEMPERAMENTS, Habits
 from games.bots.features import PRESET_NAMES
-from games.bots.floors import STYLES
 from games.engine.presets import PRESETS
 from games.engine.rules import Rules
 
-from .learner import Array, Learner, StoredLayers
-from .self_play import TrainingRound
+from .compiled import Record, blank
+from .examples import ROUNDS_PER_BATCH
+from .learner import Array, Learner
+from .networks import WIDTHS
+from .self_play import SIMULATOR, play_rounds
+from .tables import set_rules
 
-ROUNDS_PER_BATCH = 16
-
-
-class Weights(TypedDict):
-    """The contents of a file in `games/bots/weights/`."""
-
-    layers: StoredLayers
-    appeal: list[list[float]]
-    tells: list[list[list[float]]]
-
-
-def fit(tables: Literal["duel", "general"], rounds: int, rate: float, start: Weights | None, seed: int) -> Weights:
-    """Train from `start`, or from random weights. The learning rates fall towards the end of the run."""
-    rng, learner = Random(seed), Learner(start["layers"] if start else None, seed)
-    habits = Habits(
-        start["appeal"] if start else [[0.0] * STYLES for _ in TEMPERAMENTS],
-        start["tells"] if start else [[[0.0] * (STYLES + 1) for _ in range(STYLES)] for _ in TEMPERAMENTS],
-    )
-    batch: list[tuple[Array, Array, Array]] = []
-    for number in range(rounds):
-        remaining = 1 - number / rounds
-        rules = Rules.of(target=0) if tables == "duel" else _random_rules(rng)
-        importance = np.array([1, 0.1, rules.preset.most_cards / 10, rules.preset.most_cards / 10])
-        examples = TrainingRound(rules, learner, habits, rng).play(habit_rate=0.002 + 0.02 * remaining**2)
-        batch += [(inputs, target, importance) for inputs, target in examples]
-        if (number + 1) % ROUNDS_PER_BATCH == 0:
-            inputs, targets, importances = (np.array(column) for column in zip(*batch, strict=True))
-            learner.learn(inputs, targets, importances, rate * (remaining + 0.01))
-            batch = []
-    return {
-        "layers": learner.stored_layers(),
-        "appeal": np.round(np.array(habits.appeal), 2).tolist(),
-        "tells": np.round(np.array(habits.tells), 2).tolist(),
-    }
+# Rounds in a row under the same rules. It is a multiple of every number of sides, so each side gets its turn.
+ROUNDS_PER_TABLE = 12
+MOVES_PER_STEP, PICKS_PER_STEP = 512, 128
+# Playing a move costs more than learning from it, so each is used more than once.
+PASSES = 2
+RATES = {"layers": 0.0015, "appeal": 0.004, "tells": 0.003}
 
 
-def _random_rules(rng: Random) -> Rules:
-    preset = PRESETS[rng.choice(PRESET_NAMES)]
-    players, teams = rng.choices([(2, False), (3, False), (4, False), (4, True)], [3, 2, 2, 3])[0]
-    if players not in preset.seatings:
-        players, teams = 4, True
-    jokers = rng.choice((0, 0, 2, 3)) if preset.house else 0
-    return Rules.of(preset.name, players, teams, jokers, target=0)
+@dataclass
+class Fit:
+    """Everything that a run needs to go on. The same arguments always give the same weights on one machine."""
+
+    name: str
+    rounds: int
+    seed: int
+    learners: dict[str, Learner]
+    played: int = 0
+
+    @classmethod
+    def from_nothing(cls, name: str, rounds: int, seed: int) -> "Fit":
+        rng = np.random.default_rng(seed)
+        return cls(name, rounds, seed, {key: Learner(widths, rng) for key, widths in WIDTHS.items()})
+
+    def advance(self) -> None:
+        """Play and learn from one batch. Batches start small, while the network changes quickly."""
+        rng, simulator = Random(f"{self.name}|{self.seed}|{self.played}"), self.simulator()
+        batch = min(ROUNDS_PER_BATCH, 120 + self.played // 20) // ROUNDS_PER_TABLE
+        last_rules = None
+        for _ in range(batch):
+            if (rules := self._rules(rng)) != last_rules:
+                set_rules(simulator.table, last_rules := rules)
+            play_rounds(simulator, ROUNDS_PER_TABLE, rng.getrandbits(31), -1)
+        remaining = 1.005 - self.played / self.rounds
+        order = np.random.default_rng(rng.getrandbits(64))
+        for _ in range(PASSES):
+            _learn_forecasts(self.learners["layers"], simulator.examples.layers, RATES["layers"] * remaining, order)
+        for key in ("appeal", "tells"):
+            _learn_picks(self.learners[key], simulator.examples[key], RATES[key] * remaining)
+        self.played = min(self.rounds, self.played + batch * ROUNDS_PER_TABLE)
+
+    def lead_over(self, temperament: int, tables: int) -> float:
+        """Points a round against a sparring partner, with no search, on decks that are the same every time."""
+        rng, total = Random(0), 0.0
+        for _ in range(tables):
+            simulator = self.simulator()
+            set_rules(simulator.table, self._rules(rng))
+            lead = play_rounds(simulator, ROUNDS_PER_TABLE, rng.getrandbits(31), temperament)
+            total += lead * 10 / int(simulator.table.unit)
+        return total / tables
+
+    def weights(self) -> dict[str, list[list[list[int]]]]:
+        """The contents of a file in `games/bots/weights/`."""
+        return {key: learner.stored_layers() for key, learner in self.learners.items()}
+
+    def simulator(self) -> Record:
+        """The process's one simulator, with these weights and no examples."""
+        simulator = _simulator()
+        for key, learner in self.learners.items():
+            learner.copy_to(simulator.networks[key])
+            simulator.examples[key]["count"] = 0
+        simulator.examples.appeal.groups = simulator.examples.tells.groups = 0
+        return simulator
+
+    def _rules(self, rng: Random) -> Rules:
+        if self.name == "duel":
+            return Rules.of(target=0)
+        # Egyptian is the most played of the regional games, and two others differ from it only in their basras.
+        preset = PRESETS[rng.choice((*PRESET_NAMES, "classic", "egyptian", "egyptian", "egyptian"))]
+        players, teams = rng.choices([(2, False), (3, False), (4, False), (4, True)], [4, 1.5, 1.5, 3])[0]
+        if players not in preset.seatings:
+            players, teams = 4, True
+        jokers = rng.choice((0, 0, 2, 3)) if preset.house else 0
+        return Rules.of(preset.name, players, teams, jokers, target=0)
+
+
+@cache
+def _simulator() -> Record:
+    return blank(SIMULATOR)
+
+
+def _learn_forecasts(learner: Learner, examples: Record, rate: float, rng: np.random.Generator) -> None:
+    for rows in np.array_split(rng.permutation(examples.count), max(1, examples.count // MOVES_PER_STEP)):
+        errors_of = partial(_forecast_errors, examples.targets[rows], examples.stakes[rows])
+        learner.learn(examples.inputs[rows], errors_of, rate)
+
+
+def _forecast_errors(targets: Array, stakes: Array, outputs: Array) -> Array:
+    """Squared error for the lead and the mean points, and log loss for the two chances of most cards."""
+    outputs[:, 2:] = (1 + np.tanh(outputs[:, 2:] / 2)) / 2
+    errors = outputs - targets
+    errors[:, 1] *= 0.1
+    # The chances are learnt a little even with nothing at stake, so that they stay sane.
+    errors[:, 2:] *= stakes[:, None] + 0.01
+    return errors
+
+
+def _learn_picks(learner: Learner, picks: Record, rate: float) -> None:
+    starts = np.append(picks.starts[: picks.groups], picks.count)
+    for first, last in pairwise([*range(0, picks.groups, PICKS_PER_STEP), picks.groups]):
+        rows = slice(starts[first], starts[last])
+        errors_of = partial(_pick_errors, picks, rows, starts[first : last + 1] - starts[first])
+        learner.learn(picks.inputs[rows], errors_of, rate)
+
+
+def _pick_errors(picks: Record, rows: slice, bounds: NDArray[np.int64], outputs: Array) -> Array:
+    """Log loss of a softmax over each group of rows."""
+    starts, sizes, mix, picked = bounds[:-1], np.diff(bounds), picks.mix[rows], picks.picked[rows]
+    log_odds = (outputs * mix).sum(axis=1) + picks.offset[rows]
+    odds = np.exp(np.maximum(-30, log_odds - np.maximum.reduceat(log_odds, starts).repeat(sizes)))
+    expected = odds * (np.add.reduceat(picked, starts) / np.add.reduceat(odds, starts)).repeat(sizes)
+    errors: Array = (expected - picked)[:, None] * mix
+    return errors

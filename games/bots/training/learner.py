@@ -1,55 +1,63 @@
-"""The network in floating point, trained with the Adam optimiser."""
+"""A network in floating point, trained with the Adam optimiser."""
 
+from collections.abc import Callable
 from itertools import pairwise
+from math import sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 
-from games.bots.features import INPUTS
 from games.bots.network import WEIGHT_BITS
 
-Array = NDArray[np.float64]
-# The layers as a weights file stores them: integers, in units of 1 / 2**WEIGHT_BITS.
-StoredLayers = list[list[list[int]]]
+from .compiled import Record, vectorised
 
-WIDTHS = (INPUTS, 128, 32, 4)
+Array = NDArray[np.float32]
+
+WARM_UP_STEPS = 200
+WEIGHT_DECAY = 0.01
 
 
 class Learner:
     """Each layer has one row of weights for each input, and a last row of biases."""
 
-    def __init__(self, stored: StoredLayers | None, seed: int) -> None:
-        rng = np.random.default_rng(seed)
-        self.layers: list[Array]
-        if stored:
-            self.layers = [np.array(rows) / 2**WEIGHT_BITS for rows in stored]
-        else:
-            self.layers = [rng.uniform(-0.17, 0.17, (into + 1, out)) for into, out in pairwise(WIDTHS)]
+    def __init__(self, widths: tuple[int, ...], rng: np.random.Generator) -> None:
+        self.layers = [
+            rng.normal(0, sqrt(1 / into), (into + 1, out)).astype(np.float32) for into, out in pairwise(widths)
+        ]
+        self.layers[-1] *= 0.1
         self.momentum = [np.zeros_like(layer) for layer in self.layers]
         self.variance = [np.zeros_like(layer) for layer in self.layers]
         self.steps = 0
 
-    def activations(self, inputs: Array) -> list[Array]:
-        """Each layer's input, then the outputs: the lead, the mean points, and the two chances of most cards."""
+    def learn(self, inputs: Array, errors_of: Callable[[Array], Array], rate: float) -> None:
+        """Take one gradient step. `errors_of` gives the gradient of the loss at the outputs."""
         activations = [inputs]
         for layer in self.layers:
-            sums = activations[-1] @ layer[:-1] + layer[-1]
-            activations.append(sums if layer is self.layers[-1] else np.maximum(sums, 0))
-        activations[-1][:, 2:] = 1 / (1 + np.exp(-activations[-1][:, 2:]))
-        return activations
-
-    def learn(self, inputs: Array, targets: Array, importance: Array, rate: float) -> None:
-        """Take one gradient step on a batch. `importance` weights the error of each output."""
-        *activations, outputs = self.activations(inputs)
-        errors = (outputs - targets) * importance
+            sums = activations[-1] @ layer[:-1]
+            sums += layer[-1]
+            activations.append(sums if layer is self.layers[-1] else np.maximum(sums, 0, out=sums))
+        errors = errors_of(activations.pop())
         self.steps += 1
-        step = rate * min(1, self.steps / 200) * (1 - 0.999**self.steps) ** 0.5
+        step = rate * min(1, self.steps / WARM_UP_STEPS) * sqrt(1 - 0.999**self.steps)
         for index, layer in reversed(list(enumerate(self.layers))):
-            gradient = np.vstack([activations[index].T @ errors, errors.sum(axis=0)])
-            errors = errors @ layer[:-1].T * (activations[index] > 0)
-            self.momentum[index] += 0.1 * (gradient - self.momentum[index])
-            self.variance[index] += 0.001 * (gradient**2 - self.variance[index])
-            layer -= step * self.momentum[index] / (np.sqrt(self.variance[index]) + 0.001) + 0.01 * rate * layer
+            gradient = np.vstack([activations[index].T @ errors, np.ones(len(errors), np.float32) @ errors])
+            if index:
+                errors = errors @ layer[:-1].T
+                errors *= activations[index] > 0
+            _adam(layer.ravel(), gradient.ravel(), self.momentum[index].ravel(), self.variance[index].ravel(), step)
 
-    def stored_layers(self) -> StoredLayers:
+    def copy_to(self, network: Record) -> None:
+        network["first"], network["second"], network["last"] = self.layers
+
+    def stored_layers(self) -> list[list[list[int]]]:
+        """As a weights file has them: integers, in units of 1 / 2**WEIGHT_BITS."""
         return [np.rint(layer * 2**WEIGHT_BITS).astype(int).tolist() for layer in self.layers]
+
+
+@vectorised
+def _adam(weights: Array, gradient: Array, momentum: Array, variance: Array, step: float) -> None:
+    for index in range(len(weights)):
+        # The tiny terms keep unused weights out of the subnormal numbers, which are very slow.
+        momentum[index] += 0.1 * (gradient[index] + 1e-12 - momentum[index])
+        variance[index] += 0.001 * (gradient[index] ** 2 + 1e-12 - variance[index])
+        weights[index] -= step * (momentum[index] / (sqrt(variance[index]) + 0.001) + WEIGHT_DECAY * weights[index])
