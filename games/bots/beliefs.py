@@ -99,7 +99,8 @@ class Beliefs:
         seats = range(view.rules.players)
         beliefs = cls(habits, [list(STRANGER) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
         for choice, scene in zip(choices_made(view, floors), _scenes(view, floors), strict=True):
-            if scene.hand_size == 1:
+            # A last card was no choice, and in a duel's last deal there is nothing left to guess.
+            if scene.hand_size == 1 or (choice.deal == view.deal and len(seats) == 2 and not view.stock_size):
                 continue
             turn = Turn(habits, scene, choice.floor)
             if choice.deal < view.deal:

@@ -1,10 +1,12 @@
 """Solves a duel's last deal exactly by alpha-beta search. Both hands are known by then."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import inf
 
+from .beliefs import STRANGER
 from .floors import Floor, Option
+from .last_replies import REPLIERS, Replier
 from .position import Hand, Position, without
 
 # The value to us of a finished round, given our match points, theirs, and our lead in cards this round.
@@ -12,8 +14,6 @@ Payoff = Callable[[int, int, int], float]
 
 # Less than any difference between two payoffs.
 _EPSILON = 1e-6
-# How much a greedy opponent and a careful one mind our next capture.
-_CARES = (0.0, 0.8)
 
 
 def points_lead(ours: int, theirs: int, _card_lead: int) -> float:
@@ -35,32 +35,32 @@ class Endgame:
         standing = self._standing(position)
         return self._search(position.floor, self.their_hand, position.hand, False, *standing, to_beat, inf)
 
-    def best(self, options: list[Option]) -> Option:
-        """Pick an optimal move. Among several, pick the one that gains most against opponents who do not solve."""
+    def best(self, options: list[Option], temperament: Sequence[float] = STRANGER) -> Option:
+        """Pick an optimal move. Among several, pick the one that gains most against an opponent of this temperament."""
         values: dict[Option, float] = {}
         for option in sorted(options, key=lambda option: -option.worth):
             values[option] = self.value(option, max(values.values(), default=-inf) - _EPSILON)
         perfect = [option for option, value in values.items() if value == max(values.values())]
         if len(perfect) == 1:
             return perfect[0]
-        position, theirs = self.position, self.their_hand
-        return max(perfect, key=lambda option: sum(self._against(care, position, option, theirs) for care in _CARES))
+        likeliest = max(temperament[each] for each in REPLIERS)
+        likely = [(temperament[each], reply) for each, reply in REPLIERS.items() if temperament[each] > likeliest / 10]
 
-    def _against(self, care: float, position: Position, option: Option, their_hand: Hand) -> float:
-        """The payoff against a player who takes the largest gain less `care` times our best answer."""
+        def expected(option: Option) -> float:
+            return sum(
+                chance * self._against(reply, self.position, option, self.their_hand) for chance, reply in likely
+            )
+
+        return max(perfect, key=expected)
+
+    def _against(self, replier: Replier, position: Position, option: Option, their_hand: Hand) -> float:
         us, them = position.seat, 1 - position.seat
         position = position.after(us, option)
         if their_hand:
-            floors, hand = position.floors, position.hand
-
-            def net_gain(reply: Option) -> float:
-                answers = [floors[reply.after][kind][0].worth for kind in hand] if care else []
-                return max(reply.worth, reply.worth / 100) - care * max([0, *answers])
-
-            reply = max((position.floor[kind][0] for kind in their_hand), key=net_gain)
+            reply = replier(position, their_hand)
             position, their_hand = position.after(them, reply), without(their_hand, reply.kind)
         if position.hand:
-            return max(self._against(care, position, option, their_hand) for option in position.options())
+            return max(self._against(replier, position, option, their_hand) for option in position.options())
         return self._final_payoff(position.floor, *self._standing(position))
 
     def _standing(self, position: Position) -> tuple[int, int, int, bool | None]:

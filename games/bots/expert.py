@@ -15,7 +15,7 @@ from .outlook import duel_chance, forecast_chance, forecast_lead
 from .position import Position
 from .search import Search
 
-DUEL_SAMPLES, TABLE_SAMPLES = 80, 22
+DUEL_SAMPLES, TABLE_SAMPLES = 100, 26
 # Winning the match is worth this much, in the network's units. Points still count, so that a match that is
 # as good as won or lost is played out properly.
 MATCH_WORTH = 15
@@ -26,11 +26,15 @@ CLEAR = 0.2
 
 
 def expert(view: Observation, position: Position, rng: Random, effort: float) -> Option:
-    if position.is_open:
-        return Endgame(position, partial(_payoff, position)).best(position.options())
-
     model = model_for(view.rules)
-    search = Search(model, position, Beliefs.of(view, position.floors, model.habits), _utility)
+    beliefs = Beliefs.of(view, position.floors, model.habits)
+    if position.is_open:
+        endgame = Endgame(position, partial(_payoff, position))
+        return endgame.best(position.options(), beliefs.temperaments[1 - position.seat])
+
+    # A hand of six has more moves, and more follow-ups to each, than the usual four.
+    effort *= (4 / view.rules.preset.hand_size) ** 2
+    search = Search(model, position, beliefs, _utility)
     cutoff = max(search.impressions.values()) - CLOSE * effort
     close = [option for option, impression in search.impressions.items() if impression >= cutoff]
     if len(close) == 1:

@@ -5,13 +5,14 @@ fitting again.
 """
 
 from collections.abc import Sequence
-from math import exp, log, sqrt
+from functools import lru_cache
+from math import copysign, exp, log, sqrt
 from operator import mul
 from typing import NamedTuple
 
 from games.engine.rules import Rules
 
-from .floors import KINDS, PLAYS_AS, STYLES, Floor, Option
+from .floors import PLAYS_AS, STYLES, TEN_KIND, TWO_KIND, Floor, Option
 from .network import Inputs, Network, StoredLayers
 from .position import Hand, Position
 from .units import points_unit
@@ -26,9 +27,8 @@ LEFT, GAIN, RISK, APPEAL_INPUTS = 72, 76, 78, 82
 PLAYED, CLUE, TEMPERAMENT, PASSED_OVER, ODDS, TELLS_INPUTS = 72, 100, 129, 133, 135, 136
 # No output counts for more than this in log-odds, so nothing is ever certain.
 MOST_LOG_ODDS = 30.0
-
-# The kinds that play like each kind, itself included.
-ALIKE = tuple(tuple(other for other in KINDS if PLAYS_AS[other] == PLAYS_AS[kind]) for kind in KINDS)
+# Where the factors for holding a pair start among the outputs of `appeal`.
+_PAIR = len(TEMPERAMENTS)
 
 
 class Scene(NamedTuple):
@@ -61,6 +61,18 @@ def clue(floor: Floor, played: Option, kind: int) -> int:
     return STYLES if PLAYS_AS[kind] == PLAYS_AS[played.kind] else floor[kind][0].style
 
 
+def _odds(log_odds: float) -> float:
+    return exp(log_odds if abs(log_odds) < MOST_LOG_ODDS else copysign(MOST_LOG_ODDS, log_odds))
+
+
+# A search asks about the same sampled hands for each of its moves.
+@lru_cache(maxsize=1024)
+def _pairing(hand: Hand) -> list[tuple[int, bool]]:
+    """Each card, and whether the hand has another that plays like it."""
+    ranks = [PLAYS_AS[kind] for kind in hand]
+    return [(kind, ranks.count(PLAYS_AS[kind]) > 1) for kind in hand]
+
+
 class Habits:
     def __init__(self, appeal: StoredLayers, tells: StoredLayers) -> None:
         # For each temperament, the log-odds that a card is played; then what holding a pair of it adds.
@@ -87,22 +99,25 @@ class Turn:
             *enumerate(context, CONTEXT),
         ]
         self._begun = habits.appeal.begin(self.shared)
+        self._copies = [*scene.unplayed]
+        for special in (TWO_KIND, TEN_KIND):
+            self._copies[PLAYS_AS[special]] += scene.unplayed[special]
         self._appeals: dict[int, list[float]] = {}
 
     def appeal(self, kind: int) -> list[float]:
         """The odds of playing this kind for each temperament, then the factors for holding a pair."""
         if kind not in self._appeals:
             outputs = self.habits.appeal.outputs(self._begun, self.appeal_inputs(kind))
-            self._appeals[kind] = [exp(max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, each))) for each in outputs]
+            self._appeals[kind] = [*map(_odds, outputs)]
         return self._appeals[kind]
 
     def odds(self, hand: Hand, temperament: int) -> list[float]:
         """The odds that each card of this hand is the one played."""
-        ranks, pair = [PLAYS_AS[kind] for kind in hand], len(TEMPERAMENTS) + temperament
-        return [
-            appeal[temperament] * appeal[pair] if ranks.count(rank) > 1 else appeal[temperament]
-            for rank, appeal in zip(ranks, map(self.appeal, hand), strict=True)
-        ]
+        odds = []
+        for kind, is_paired in _pairing(hand):
+            appeal = self._appeals.get(kind) or self.appeal(kind)
+            odds.append(appeal[temperament] * appeal[temperament + _PAIR] if is_paired else appeal[temperament])
+        return odds
 
     def odds_after(self, played: Option, temperament: list[float], odds: list[float]) -> list[float]:
         """Each kind's odds of being in the hand once this move is made. They average 1 over the unplayed cards."""
@@ -113,7 +128,7 @@ class Turn:
         for kind, count in enumerate(left):
             if count:
                 (change,) = tells.outputs(begun, self.tells_inputs(played, kind, temperament, odds[kind]))
-                updated[kind] *= exp(max(-MOST_LOG_ODDS, min(MOST_LOG_ODDS, change)))
+                updated[kind] *= _odds(change)
         scale = sum(left) / (sum(map(mul, left, updated)) or 1)
         return [each * scale if count else 1.0 for each, count in zip(updated, left, strict=True)]
 
@@ -122,7 +137,7 @@ class Turn:
         left = self.floor.floors[option.after]
         return [
             (KIND + kind, 1),
-            (COPIES + self._copies(kind), 1),
+            (COPIES + self._copies[PLAYS_AS[kind]], 1),
             (STYLE + option.style, 1),
             (LEFT + min(left.size, 3), 1),
             (GAIN, option.points / self._unit),
@@ -132,15 +147,12 @@ class Turn:
 
     def tells_inputs(self, played: Option, kind: int, temperament: list[float], odds: float) -> Inputs:
         # How likely the player was to prefer the card played to this one.
-        passed_over = sum(
-            [
-                chance * chosen / (chosen + other)
-                for chance, chosen, other in zip(temperament, self.appeal(played.kind), self.appeal(kind), strict=False)
-            ]
-        )
+        passed_over = 0.0
+        for chance, chosen, other in zip(temperament, self.appeal(played.kind), self.appeal(kind), strict=False):
+            passed_over += chance * chosen / (chosen + other)
         return [
             (KIND + kind, 1),
-            (COPIES + self._copies(kind), 1),
+            (COPIES + self._copies[PLAYS_AS[kind]], 1),
             # What the card could do next shows what the player may have been preparing.
             (STYLE + self.floor.floors[played.after][kind][0].style, 1),
             (CLUE + clue(self.floor, played, kind), 1),
@@ -148,9 +160,6 @@ class Turn:
             (PASSED_OVER + 1, log(passed_over + 0.01) / 2),
             (ODDS, log(odds + 0.01) / 2),
         ]
-
-    def _copies(self, kind: int) -> int:
-        return min(4, sum([self.scene.unplayed[other] for other in ALIKE[kind]]))
 
     def _risk(self, floor: Floor, played: int) -> tuple[float, ...]:
         """A random hand's best capture on this floor: its points and cards, and the chance of a basra and of any."""

@@ -5,6 +5,7 @@ update a whole layer. Integer arithmetic also gives the same answer on every mac
 """
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from operator import mul
 from struct import Struct
 
@@ -35,7 +36,7 @@ class _Layer:
         self._lanes = Struct(f"<{width}I")
 
     def sums(self, signals: Sequence[int]) -> int:
-        return sum([row * signal for row, signal in zip(self.rows, signals, strict=True) if signal], self.start)
+        return sum(map(mul, compress(self.rows, signals), filter(None, signals)), self.start)
 
     def rectified(self, sums: int) -> tuple[int, ...]:
         positive = sums & self._signs

@@ -38,12 +38,14 @@ World = list[Opponent]
 class _Node:
     """A position reached by our move and some of the replies to it."""
 
-    __slots__ = ("_turn", "beliefs", "children", "position", "value")
+    __slots__ = ("_turn", "after_reply", "beliefs", "children", "position", "value")
 
     def __init__(self, position: Position, beliefs: Beliefs) -> None:
         self.position, self.beliefs = position, beliefs
         self.children: dict[int, _Node] = {}
         self.value: float | None = None
+        # In a duel, the value of each kind's child.
+        self.after_reply: dict[int, float] = {}
         self._turn: Turn | None = None
 
     def turn(self, seat: int) -> Turn:
@@ -93,10 +95,12 @@ class Search:
     def _average_over_replies(self, node: _Node, world: World) -> float:
         seat, (hand, temperament, _) = self._seats[0], world[0]
         odds = node.turn(seat).odds(hand, temperament)
-        least, total, weights = UNLIKELY * max(odds), 0.0, 0.0
+        values, least, total, weights = node.after_reply, UNLIKELY * max(odds), 0.0, 0.0
         for kind, each in zip(hand, odds, strict=True):
             if each >= least:
-                total += each * self._follow_up(node.after(seat, kind))
+                if kind not in values:
+                    values[kind] = self._follow_up(node.after(seat, kind))
+                total += each * values[kind]
                 weights += each
         return total / weights
 
