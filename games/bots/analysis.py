@@ -39,7 +39,7 @@ from .reasons import Reason, explain
 from .search import Search
 
 # Raise this when grades would come out differently, so that stored reviews can be made again.
-VERSION = 1
+VERSION = 2
 
 DUEL_SAMPLES, TABLE_SAMPLES = 600, 80
 # A loss counts against a player only by as much as it exceeds this many standard errors.

@@ -53,7 +53,7 @@ def chances(view: Observation, move: Move | None = None) -> Chances:
 
 
 def match_chances(positions: Sequence[Basra]) -> list[Chances]:
-    """The chart: chances for each of a replay's positions, to three decimals, in under 1 ms a position.
+    """The chart: chances for each of a replay's positions, to three decimals, in a few milliseconds a position.
 
     Each point averages the estimates of the player who just moved and the player to move. Otherwise the line
     would zigzag, because they know different cards. The last point is the result if the match was played to

@@ -1,7 +1,7 @@
 """The three fixed opponents that the bots are measured against. Never tune them.
 
 They use the bots' capture tables and endgame solver, but not their evaluation of moves. `greedy` and `counter`
-are defined with the training code, which also plays against them.
+are defined with the training code, which plays against others like them.
 """
 
 from math import erf, inf, sqrt

@@ -85,7 +85,7 @@ class Fit:
     def _rules(self, rng: Random) -> Rules:
         if self.name == "duel":
             return Rules.of(target=0)
-        # Egyptian is the most played of the regional games, and two others differ from it only in their basras.
+        # Egyptian comes up most, since two other presets differ from it only in their basras.
         preset = PRESETS[rng.choice((*PRESET_NAMES, "classic", "egyptian", "egyptian", "egyptian"))]
         players, teams = rng.choices([(2, False), (3, False), (4, False), (4, True)], [4, 1.5, 1.5, 3])[0]
         if players not in preset.seatings:

@@ -1,4 +1,4 @@
-"""Two fixed opponents for training. The benchmarks also measure the bots against them, so never tune them."""
+"""Two fixed opponents, which the benchmarks measure the bots against, so never tune them. See also sparring.py."""
 
 from games.bots.floors import SWEEPERS, Floor, Option
 from games.bots.position import Position

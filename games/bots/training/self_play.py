@@ -180,7 +180,7 @@ def play_rounds(simulator: Record, rounds: int, seed: int, rival: int) -> float:
     """Add to the examples, and return the network's mean lead. `rival` is a temperament, or -1 for training."""
     table, game, ending, lead = simulator.table, simulator.game, simulator.ending, 0.0
     for number in range(rounds):
-        # Each deck is played from every side, which halves the noise of a measured lead.
+        # Each deck is played from every side, which lowers the noise of a measured lead.
         np.random.seed(seed + (number // table.sides if rival >= 0 else number))
         side = number % table.sides
         make_room(table)
