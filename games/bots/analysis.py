@@ -38,8 +38,8 @@ from .position import Position
 from .reasons import Reason, explain
 from .search import Search
 
-# Raise this when grades would come out differently, so that stored reviews can be made again.
-VERSION = 2
+# Raising this hides every stored review until it is asked for again. New weights alone are no reason to.
+VERSION = 1
 
 DUEL_SAMPLES, TABLE_SAMPLES = 600, 80
 # A loss counts against a player only by as much as it exceeds this many standard errors.
