@@ -3,6 +3,7 @@ from datetime import date
 from django.urls import path, register_converter
 
 from basra_site.web.costly import costly
+from basra_site.web.queues import BOARDS, is_post, served_by
 
 from .views import board, day
 
@@ -20,7 +21,7 @@ class DateConverter:
 register_converter(DateConverter, "date")
 
 urlpatterns = [
-    path("daily/", day.daily, name="daily"),
+    path("daily/", served_by(BOARDS, is_post)(day.daily), name="daily"),
     path("daily/<date:day>/", costly(day.past_day), name="daily_day"),
     path("daily/<date:day>/<int:number>/", costly(board.board_page), name="daily_board"),
     path("daily/<date:day>/<int:number>/practise/", board.practise, name="daily_practise"),
