@@ -88,10 +88,12 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   });
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();
-    heard();
+    const isInbox = event.detail.message.startsWith("<div data-inbox");
+    // Notices come at any time, so they are no answer to a move.
+    if (!(isInbox && unanswered)) heard();
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
     if (beat) onHeartbeat(Number(beat[1]));
-    else if (event.detail.message.startsWith("<div data-inbox")) showInbox(event.detail.message);
+    else if (isInbox) showInbox(event.detail.message);
     else onFrame(event.detail.message);
   });
 

@@ -8,6 +8,7 @@ from .pages import NEW_PASSWORD, PASSWORD, choose_password, complaint, sign_in, 
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_a_club_signs_up_from_one_address_but_a_flood_stops(client, clock):
     for number in range(150):
         assert sign_up(client, f"member{number}").status_code == 302

@@ -8,7 +8,7 @@ from tests.browser.rigged import rigged_match
 from tests.browser.visitor import PHONE
 from tests.players import Player, play_out, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def test_a_player_finds_a_table_in_the_live_lobby_and_the_host_arranges_the_seats(visit):

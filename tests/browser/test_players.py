@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP, PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 PAST = """
 from tests.web.player_pages import placed, rated
