@@ -89,9 +89,10 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();
     const isInbox = event.detail.message.startsWith("<div data-inbox");
-    // Notices come at any time, so they are no answer to a move.
-    if (!(isInbox && unanswered)) heard();
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
+    // Notices and heartbeats come at any time, so they are no answer to a move.
+    const awaitsAnswer = unanswered && element.hasAttribute("data-connected");
+    if (!(awaitsAnswer && (isInbox || beat))) heard();
     if (beat) onHeartbeat(Number(beat[1]));
     else if (isInbox) showInbox(event.detail.message);
     else onFrame(event.detail.message);
