@@ -6,6 +6,7 @@ import subprocess
 import sys
 from functools import reduce
 from importlib import import_module
+from math import exp
 
 import pytest
 
@@ -86,3 +87,26 @@ def test_old_paths_of_workers_need_no_django():
 
 def test_the_table_of_moves_names_only_released_paths():
     assert set(moved.MODULES) <= set(RELEASED) and set(moved.NAMES) <= set(moved.MODULES)
+
+
+def test_habits_given_as_tables_read_a_move_as_they_did_in_the_first_release():
+    from games.bots.beliefs import Beliefs, Habits, choices_made, clue
+    from games.bots.floors import STYLES
+    from games.bots.position import Position
+    from games.engine.game import start
+    from games.engine.rules import Rules
+
+    tells = [[[(temper + 1) * seen / 50 for seen in range(STYLES + 1)]] * STYLES for temper in range(3)]
+    habits, rules = Habits([[0.0] * STYLES] * 3, tells), Rules.of("classic")
+    game = start(rules, rules.fresh_deck())
+    game = game.play(game.observe(game.turn).legal_moves()[0])
+    view = game.observe(game.turn)
+    floors = Position.of(view).floors
+    (made,) = choices_made(view, floors)
+
+    beliefs = Beliefs.of(view, floors, habits)
+
+    assert habits.tells is tells and beliefs.temperaments[made.seat] == [0.5, 0.25, 0.25]
+    assert [beliefs.odds[made.seat][kind] for kind in floors.kinds] == pytest.approx(
+        [exp(1.75 * clue(made.floor, made.option, kind) / 50) for kind in floors.kinds]
+    )

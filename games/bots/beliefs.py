@@ -36,6 +36,7 @@ __all__ = [
 
 # The prior probability of each temperament.
 STRANGER = (0.3, 0.12, 0.23, 0.35)
+_STRANGER_OF_TABLES = (0.5, 0.25, 0.25)
 # Added to every move's likelihood, so that one surprising move does not decide a player's temperament.
 WHIM = 0.01
 
@@ -96,13 +97,14 @@ class Beliefs:
 
     @classmethod
     def of(cls, view: Observation, floors: Floors, habits: Habits) -> "Beliefs":
-        seats = range(view.rules.players)
-        beliefs = cls(habits, [list(STRANGER) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
+        seats, prior = range(view.rules.players), _STRANGER_OF_TABLES if habits.are_tables else STRANGER
+        beliefs = cls(habits, [list(prior) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
         for choice, scene in zip(choices_made(view, floors), _scenes(view, floors), strict=True):
             # A last card was no choice, and in a duel's last deal there is nothing left to guess.
-            if scene.hand_size == 1 or (choice.deal == view.deal and len(seats) == 2 and not view.stock_size):
+            is_open = choice.deal == view.deal and len(seats) == 2 and not view.stock_size
+            if scene.hand_size == 1 or (is_open and not habits.are_tables):
                 continue
-            turn = Turn(habits, scene, choice.floor)
+            turn = habits.turn(scene, choice.floor)
             if choice.deal < view.deal:
                 beliefs._judge(choice, turn)
             else:
@@ -129,7 +131,7 @@ class Beliefs:
         rules = Rules(floors.preset, len(self.odds), False, 3 * (JOKER_KIND in floors.kinds), 0)
         unplayed = [len(floors.cards_of[kind]) * (kind in floors.kinds) - floor.kinds.count(kind) for kind in KINDS]
         scene = Scene(rules, unplayed, floors.preset.hand_size, False, 0)
-        return self.after_turn(seat, Turn(self.habits, scene, floor), played)
+        return self.after_turn(seat, self.habits.turn(scene, floor), played)
 
     def next_hand(self, position: Position, seat: int) -> tuple[list[float], int]:
         """Each kind's share of the hand that this seat will next play from, and the size of that hand."""

@@ -30,7 +30,7 @@ _JUST_LAID = 1 << 3 * len(KINDS)
 MOST_FLOORS = 20_000
 MOST_RULE_SETS = 64
 
-# Moves are grouped into styles, which index the fitted tables in `beliefs.Habits`.
+# Moves are grouped into styles, by which `Habits` knows them.
 _LAY, _LAY_POINTS, _BURN, _BASRA, _PLAIN_CAPTURE, _SWEEP = 0, 1, 2, 3, 4, 8
 STYLES = 28
 _WORTH = attrgetter("worth")
