@@ -68,10 +68,11 @@ def _totals(first: date, last: date) -> dict[int, float]:
     if began < good_until:
         return totals
     days = dict(Day.objects.filter(date__range=(first, last), void=False).values_list("date", "closed"))
-    scores = Counter(scores_of([day for day, closed in days.items() if not closed]))
-    stored = Score.objects.filter(day__in=[day for day, closed in days.items() if closed])
+    open_days = [day for day, closed in days.items() if not closed]
+    scores = Counter(scores_of(open_days))
+    stored = Score.objects.filter(day__in=days.keys() - open_days, user__is_active=True)
     scores.update(dict(stored.values_list("user").annotate(Sum("value"))))
-    gone = set(User.objects.filter(is_active=False).values_list("pk", flat=True))
+    gone = set(scored().filter(board__day__in=open_days, user__is_active=False).values_list("user", flat=True))
     totals = {pk: round(score, 6) for pk, score in scores.most_common() if pk not in gone}
     if (took := time.monotonic() - began) > SLOW_SECONDS and len(totals) > 1000:
         if len(_recent) > 8:

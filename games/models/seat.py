@@ -46,13 +46,15 @@ class Seat(models.Model):
     points = models.PositiveIntegerField(null=True)
     basras = models.PositiveIntegerField(null=True)
     rounds = models.PositiveSmallIntegerField(null=True)
+    # A copy of the match's, so that a history is filtered within its index.
+    preset = models.CharField(max_length=20, blank=True, default="")
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["match", "index"], name="one_sitter_a_seat"),
             models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_person"),
         ]
-        indexes = [models.Index(fields=["user", "-ended_at"], name="seat_history")]
+        indexes = [models.Index(fields=["user", "-ended_at", "result", "preset"], name="seat_history")]
 
     def __str__(self) -> str:
         return f"seat {self.index}"

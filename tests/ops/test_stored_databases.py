@@ -28,6 +28,8 @@ def test_a_database_of_an_earlier_version_opens_replays_and_plays_on(servers, st
     pages = ["/u/mona/", "/leaderboard/", *(path + page for path in ended for page in ("", "review/", "record.json"))]
     assert {players[0].get(page).status_code for page in pages} == {200}
     assert 'data-stat="wins"' in players[0].get("/u/mona/").text
+    assert "/review/" in players[0].get("/u/mona/?preset=classic").text
+    assert "/review/" not in players[0].get("/u/mona/?preset=yemeni").text
     sockets = [player.connect(live) for player in players]
     assert [socket.until(lambda table: True).ply for socket in sockets] == [10, 10]
     assert {table.status for table in play_out(sockets)} == {"finished"}

@@ -75,6 +75,7 @@ def placed(*sitters, places=None, preset="classic", listed=True, teams=False, en
             match=match,
             index=index,
             ended_at=ended,
+            preset=preset,
             result=first if place == 1 else "loss",
             place=place,
             points=60 // place,

@@ -42,7 +42,7 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     stored = Seat.objects.filter(match_id=table.id)
     aborted = reason in _ABORTING
     if aborted:
-        stored.update(ended_at=now, result=Result.ABORTED)
+        stored.update(ended_at=now, result=Result.ABORTED, preset=table.info.rules.preset.name)
     seats = read_rows([table.id])[0].seats
     match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, seats, now), now))
     if table.game is None:
@@ -67,12 +67,12 @@ def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
     placed = places(rules, game.standings(), {seat.index for seat in seats if seat.left_why})
     for seat in seats:
         side = rules.side_of(seat.index)
-        seat.ended_at, seat.place = now, placed[side]
+        seat.ended_at, seat.place, seat.preset = now, placed[side], rules.preset.name
         if seat.left_why or seat.place > 1:
             seat.result = Result.LOSS
         else:
             seat.result = Result.WIN if placed.count(1) == 1 else Result.DRAW
         if isinstance(game, Basra):
             seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
-        update(seat, "ended_at", "place", "result", "points", "basras", "rounds")
+        update(seat, "ended_at", "place", "result", "points", "basras", "rounds", "preset")
     return placed

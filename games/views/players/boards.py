@@ -84,8 +84,10 @@ class Board(ABC):
         self.now, self.among = now, among
 
     def _visible(self, pool: str | OuterRef) -> QuerySet[Rating]:
-        everyone = Rating.objects.filter(pool=pool, hidden=False)
-        return everyone if self.among is None else everyone.filter(user__in=self.among)
+        if self.among is None:
+            return Rating.objects.filter(pool=pool, hidden=False)
+        # Written so, it does not match the boards' partial indexes, and SQLite looks up these few players instead.
+        return Rating.objects.filter(_flags(hidden=False), pool=pool, user__in=self.among)
 
     @abstractmethod
     def _groups(self) -> dict[Group, Q]:

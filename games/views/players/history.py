@@ -78,7 +78,7 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
     if filters.result:
         seats = seats.filter(result=filters.result)
     if filters.preset:
-        seats = seats.filter(match__preset=filters.preset)
+        seats = seats.filter(preset=filters.preset)
     if filters.opponent:
         people, bots = opponents_like(filters.opponent, player)
         seats = seats.filter(_against(people, bots)) if people or bots else seats.none()

@@ -46,13 +46,13 @@ def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
     key = fold(text)
     if not key:
         return [], []
+    others = User.objects.filter(deleted_at=None, guest_name="").exclude(pk=player.pk).values_list("pk", flat=True)
+    has_met = Exists(Rivalry.objects.filter(user=player, opponent=OuterRef("pk")))
+    if exact := list(others.filter(has_met, name_key=key)):
+        return exact, []
     met = Rivalry.objects.filter(user=player, public__in=[False], opponent__name_key__contains=key).values("opponent")
-    found = User.objects.filter(Q(pk__in=met) | Q(name_key=key), deleted_at=None, guest_name="").exclude(pk=player.pk)
-    shortest_first = found.annotate(has_met=Exists(met.filter(opponent=OuterRef("pk")))).order_by(Length("name_key"))
-    people = list(shortest_first.values_list("pk", "name_key", "has_met")[:MOST_OPPONENTS_FOUND])
-    if people and people[0][1:] == (key, True):
-        return [people[0][0]], []
-    return [pk for pk, _, _ in people], [level for level in naming.LEVEL_NAMES if _bot_is_called(level, key)]
+    people = others.filter(Q(pk__in=met) | Q(name_key=key)).order_by(Length("name_key"))[:MOST_OPPONENTS_FOUND]
+    return list(people), [level for level in naming.LEVEL_NAMES if _bot_is_called(level, key)]
 
 
 def _bot_is_called(level: str, key: str) -> bool:
