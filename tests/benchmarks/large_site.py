@@ -49,7 +49,7 @@ def populate(players):
     return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model, held_back)
 
 
-def _copy(cursor, table, source, where="t.id = 1", **changed):
+def copy_row(cursor, table, source, where="t.id = 1", /, **changed):
     """Insert row `t` of the table once for each row of `source`, with some columns changed."""
     columns = [column.name for column in connection.introspection.get_table_description(cursor, table)]
     columns = [column for column in columns if column != "id" or "id" in changed]
@@ -80,7 +80,7 @@ def _people(cursor, players):
     # Names of letters alone, which are their own folded key.
     letters = " || ".join(f"char(97 + n / {26**power} % 26)" for power in range(4))
     name = f"'player' || {letters}"
-    _copy(
+    copy_row(
         cursor,
         "accounts_user",
         f"(SELECT n FROM plan WHERE n BETWEEN 3 AND {players})",
@@ -92,7 +92,7 @@ def _people(cursor, players):
 
 def _matches(cursor):
     soon = "CASE WHEN p.ended IS NULL THEN datetime('now', '+1 day') END"
-    _copy(
+    copy_row(
         cursor,
         "games_match",
         "plan p",
@@ -110,7 +110,7 @@ def _matches(cursor):
         due_at=soon,
         expires_at=soon,
     )
-    _copy(
+    copy_row(
         cursor,
         "games_seat",
         "plan p",
@@ -118,6 +118,7 @@ def _matches(cursor):
         match_id="n",
         user_id='CASE t."index" WHEN 0 THEN one ELSE other END',
         ended_at="p.ended",
+        preset=_once_ended("CASE WHEN n % 7 = 0 THEN 'egyptian' ELSE t.preset END", "''"),
         result=_once_ended("""CASE t."index" WHEN winner THEN 'win' ELSE 'loss' END""", "''"),
         place=_once_ended('CASE t."index" WHEN winner THEN 1 ELSE 2 END', "NULL"),
     )
@@ -125,8 +126,8 @@ def _matches(cursor):
         """DELETE FROM games_seat WHERE "index" = 1 AND match_id IN (SELECT n FROM plan WHERE status = 'waiting')"""
     )
     with_moves = f"n % {WITH_MOVES} = 0 AND status = 'finished'"
-    _copy(cursor, "games_round", f"(SELECT n FROM plan WHERE {with_moves} OR status = 'playing')", match_id="n")
-    _copy(cursor, "games_move", f"(SELECT n FROM plan WHERE {with_moves})", "t.match_id = 1", match_id="n")
+    copy_row(cursor, "games_round", f"(SELECT n FROM plan WHERE {with_moves} OR status = 'playing')", match_id="n")
+    copy_row(cursor, "games_move", f"(SELECT n FROM plan WHERE {with_moves})", "t.match_id = 1", match_id="n")
 
 
 def _once_ended(value, until_then):
@@ -138,7 +139,7 @@ def _ratings(cursor):
     history = """(SELECT match_id AS n, user_id AS who, ended_at AS ended, result = 'win' AS won,
         row_number() OVER (PARTITION BY user_id ORDER BY ended_at) - (user_id > 2) AS earlier
         FROM games_seat WHERE match_id > 1 AND ended_at IS NOT NULL) h"""
-    _copy(
+    copy_row(
         cursor,
         "games_ratingchange",
         history,
@@ -152,7 +153,7 @@ def _ratings(cursor):
     cursor.execute(
         "CREATE TEMP TABLE played AS SELECT user_id AS who, count(*) AS total FROM games_ratingchange GROUP BY 1"
     )
-    _copy(
+    copy_row(
         cursor,
         "games_rating",
         "(SELECT * FROM played WHERE who > 2)",

@@ -50,9 +50,23 @@ ROWS = [
     Row("history, regular, one opponent", 2, "/u/{regular}/?opponent=second"),
     Row("history, against the regular", 2, "/u/second/?opponent={regular}"),
     Row("history, regular, last page", 4, "/u/{regular}/?page=last"),
+    Row("history, regular, no rules fit", 2, "/u/{regular}/?preset=yemeni"),
+    Row("history, regular, no result fits", 2, "/u/{regular}/?result=draw"),
     Row("review", 2, "/m/{reviewed}/review/"),
+    Row("friends", 2, "/friends/", "regular"),
+    Row("leaderboard, among friends", 2, "/leaderboard/?among=friends", "regular"),
+    Row("inbox", 2, "/inbox/", "regular"),
+    Row("lessons and puzzles", 2, "/learn/", "regular"),
+    Row("puzzle of the day", 2, "/puzzles/daily/", "regular"),
+    Row("club", 2, "/c/{club}/", "regular"),
+    Row("club, all time", 2, "/c/{club}/?month=all", "regular"),
+    Row("club's members", 2, "/c/{club}/members/", "regular"),
+    Row("tournaments", 2, "/tournaments/", "regular"),
+    Row("tournament", 2, "/t/{tournament}/", "regular"),
+    Row("score pad", 2, "/pad/", "regular"),
+    Row("daily deal", 2, "/daily/", "regular"),
+    Row("daily deal, this month", 2, "/daily/?period=month", "regular"),
     Row("idle tick", 2, None),
-    Row("history, regular, nothing fits", None, "/u/{regular}/?preset=yemeni"),
     Row("player search", None, "/players/?q=abc"),
 ]
 
@@ -66,6 +80,7 @@ class Site:
         from django.test import Client
 
         from games.views.players.boards import PAGE_SIZE
+        from tests.benchmarks.large_features import add_features
         from tests.benchmarks.large_site import populate
 
         self.connection = connections["default"].copy()
@@ -73,6 +88,7 @@ class Site:
         with self.in_use():
             call_command("migrate", verbosity=0)
             self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE}
+            self.names |= add_features(self.names["regular"], players)
             self.clients = {row.viewer: Client() for row in ROWS}
             for viewer, client in self.clients.items():
                 if viewer:
@@ -111,7 +127,7 @@ class Site:
                 if row.path is None:
                     assert due_matches(timezone.now(), 100, uuid.UUID(int=0)) == []
                 else:
-                    response = self.clients[row.viewer].get(row.path.format(**self.names))
+                    response = self.clients[row.viewer].get(row.path.format(**self.names), follow=True)
                     assert response.status_code == 200, (row.name, response.status_code)
                 return 1000 * (time.perf_counter() - began), len(queries)
 
