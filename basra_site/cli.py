@@ -1,5 +1,6 @@
 """The `basra` console script, which is also `manage.py`."""
 
+import asyncio
 import os
 import sys
 from importlib.metadata import version
@@ -9,6 +10,14 @@ from django.core.management import execute_from_command_line, load_command_class
 
 # These use the engine alone. Running them without the site's settings saves a second and touches no data folder.
 STANDALONE_COMMANDS = ("arena", "capture", "luck", "puzzles", "replay", "suggest")
+
+
+def _use_uvloop() -> None:
+    """Daphne makes its event loop when Django loads the apps, so this must come first. Windows has no uvloop."""
+    if sys.platform != "win32":
+        import uvloop
+
+        asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 
 def main() -> None:
@@ -24,6 +33,8 @@ def main() -> None:
             os.environ.setdefault("DJANGO_SETTINGS_MODULE", "basra_site.settings")
             # Django would hide a refused setting behind "Unknown command".
             __import__(os.environ["DJANGO_SETTINGS_MODULE"])
+            if command == "serve":
+                _use_uvloop()
             execute_from_command_line(sys.argv)
     except ImproperlyConfigured as error:
         sys.exit(f"error: {error}")

@@ -119,7 +119,8 @@ def item_name(item: Item, preset: Preset) -> str:
 
 
 def card_names(cards: Cards) -> str:
-    return gettext(", ").join(map(card_name, cards))
+    language = get_language()
+    return gettext(", ").join([_card_name(card, language) for card in cards])
 
 
 def bot_name(level: str) -> str:

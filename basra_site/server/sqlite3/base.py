@@ -5,7 +5,8 @@ live move could miss the lock again and again.
 """
 
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
@@ -29,13 +30,32 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 # Django runs the `on_commit` hooks below, and one that writes needs the lock.
                 held.close()
             else:
-                for lock in (_writer,) if is_live_thread() else (_next_page, _writer):
-                    if not lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
-                        raise OperationalError("database is locked")
-                    held.callback(lock.release)
+                held.enter_context(self._turn_to_write())
             super().set_autocommit(autocommit, force_begin_transaction_with_broken_autocommit)
             if not autocommit:
                 self._held = held.pop_all()
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        held = []
+        try:
+            for lock in (_writer,) if is_live_thread() else (_next_page, _writer):
+                if not lock.acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
+                    raise OperationalError("database is locked")
+                held.append(lock)
+            yield
+        finally:
+            for lock in reversed(held):
+                lock.release()
+
+    @contextmanager
+    def bare_transaction(self) -> Iterator[None]:
+        """See `rows.bare_transaction`."""
+        if self.connection is None:
+            self.ensure_connection()
+        with self._turn_to_write(), self.wrap_database_errors, self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield
 
     def close(self) -> None:
         try:

@@ -1,7 +1,7 @@
 """A match as one immutable value. The database is the truth; this is a copy of one version of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from games.engine.basra import Basra
@@ -155,4 +155,4 @@ class Table:
         return Table(self.info, self.version, self.due_at, self.on_clock, author, game, self.shuffle)
 
     def at(self, version: int, due_at: datetime | None, on_clock: bool) -> "Table":
-        return replace(self, version=version, due_at=due_at, on_clock=on_clock)
+        return Table(self.info, version, due_at, on_clock, self.last_author, self.game, self.shuffle)

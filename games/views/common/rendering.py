@@ -18,6 +18,9 @@ from markupsafe import Markup
 
 from games.templatetags import basra as tags
 
+# It only joins finished markup, and escaping that again would be a fifth of a frame's cost.
+_UNESCAPED = "table/layout.jinja"
+
 
 class _Unindent(Extension):
     """Indentation would be a third of every frame."""
@@ -28,7 +31,7 @@ class _Unindent(Extension):
 
 def environment(**options: Any) -> Environment:
     """Named in the settings. A misspelt variable is an error, not a blank."""
-    options["undefined"] = StrictUndefined
+    options.update(undefined=StrictUndefined, autoescape=lambda name: name != _UNESCAPED)
     jinja = Environment(**options, extensions=["jinja2.ext.i18n", _Unindent])
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(tags.register.filters, floatformat=floatformat)

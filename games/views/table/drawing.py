@@ -17,7 +17,7 @@ from .scene import Scene
 from .waiting import draw_waiting
 
 
-def scene_for(table: Table, user_id: int | None) -> Scene:
+def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
     own = table.info.sitter_for(user_id)
     deadline = table.due_at if table.on_clock else None
     left = (deadline - timezone.now()).total_seconds() if deadline and table.info.pace else None
@@ -26,15 +26,16 @@ def scene_for(table: Table, user_id: int | None) -> Scene:
         view=table.observe(own.index if own else None),
         own=own,
         signed_in=user_id is not None,
-        language=get_language(),
+        language=language or get_language(),
         last_author=table.last_author,
         clock_ms=None if left is None else max(0, round(left * 1000)),
         deadline=deadline if table.info.days else None,
     )
 
 
-def draw_table(table: Table, user_id: int | None) -> SafeString:
-    scene = scene_for(table, user_id)
+def draw_table(table: Table, user_id: int | None, language: str = "") -> SafeString:
+    """In the active language. Naming it too saves looking it up, which is slow."""
+    scene = scene_for(table, user_id, language)
     if table.info.status == Status.PLAYING:
         return draw_playing(scene)
     return draw_ended(scene) if table.info.has_ended else draw_waiting(scene)

@@ -30,7 +30,7 @@ def draw_ended(scene: Scene) -> SafeString:
         ply=view.ply if view else 0,
         dealt=view is not None,
         event_route=origin_of(info).event_route,
-        last_move=draw_last_move(scene),
+        last_move=SafeString(draw_last_move(scene)),
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         standings=_standings(scene) if finished else [],
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),

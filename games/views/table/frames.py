@@ -12,7 +12,7 @@ from .phrases import PHRASES
 
 def table_frame(table: Table, user_id: int | None, language: str) -> str:
     with translation.override(language):
-        return draw_table(table, user_id)
+        return draw_table(table, user_id, language)
 
 
 def phrase_frame(info: TableInfo, seat: int, phrase: str, language: str) -> str:

@@ -23,13 +23,13 @@ def draw_last_move(scene: Scene, kept: Kept | None = None) -> str:
         return ""
     info = scene.info
     names, short = (kept or Kept()).get("names", lambda: (names_of(info, info.sitters), short_names(info)))
-    html: str = macros("table/last_move", scene.language).last_move(
+    html: str = macros("table/layout", scene.language).last_move(
         seat=last.seat,
         name=short[last.seat],
         kind=_kind(last),
         card=last.card,
         took=" ".join(last.takes) if isinstance(last, Play) else "",
-        words=in_words(last, names[last.seat]),
+        words=in_words(last, names[last.seat], scene.language),
         timed_out=scene.last_author == Author.TIMEOUT,
         cards=draw_move(last, scene.language),
     )
@@ -50,9 +50,9 @@ def draw_move(move: Play | Flip, language: str) -> str:
     return move_cards(move.card, (), len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0)
 
 
-def in_words(move: Play | Flip, name: str) -> str:
+def in_words(move: Play | Flip, name: str, language: str = "") -> str:
     if isinstance(move, Play) and not move.takes:
-        sentence, card = _laying(move.card, get_language())
+        sentence, card = _laying(move.card, language or get_language())
         return sentence % {"name": name, "card": card}
     values = {"name": name, "card": naming.card_name(move.card)}
     if isinstance(move, Flip):

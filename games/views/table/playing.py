@@ -10,7 +10,7 @@ from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
-from games.views.common.rendering import cached, joined, macros, render
+from games.views.common.rendering import cached, macros, render
 
 from .kept import Kept, kept_for
 from .last_move import draw_last_move
@@ -43,7 +43,7 @@ def draw_playing(scene: Scene) -> SafeString:
         parts = _basra(scene, view, kept, your_turn)
     else:
         parts = _daq_arba(scene, view, kept, your_turn)
-    html = macros("table/playing", scene.language).table(
+    html: str = macros("table/layout", scene.language).table(
         attributes=kept.get("attributes", lambda: render("table/attributes", scene=scene)),
         ply=view.ply,
         your_turn=your_turn,
@@ -107,7 +107,7 @@ def _plays_of_deal(view: Observation) -> str:
 
 
 def _floor(pieces: Any, cards: Cards, burnt: Iterable[Card]) -> str:
-    return joined([cached(pieces.floor_card, card, card in burnt) for card in cards])
+    return "".join([cached(pieces.floor_card, card, card in burnt) for card in cards])
 
 
 def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict[str, Any]:
@@ -126,8 +126,8 @@ def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict
         "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried),
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
         "floor_size": next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1]),
-        "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
-        "options": joined([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
+        "hand": "".join([cached(pieces.hand_card, card) for card in view.hand]),
+        "options": "".join([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
         "round_score": score_sheet_of(scene.info, view, view.round_number - 1) if round_just_ended else "",
     }
 

@@ -21,7 +21,7 @@ def draw_scoreboard(scene: Scene, view: Observation, kept: Kept) -> str:
         leads = cards[side] == most and cards.count(most) == 1
         race = cached(parts.race, cards[side], majority, leads) if view.stake else ""
         sides.append((side, heading, cached(parts.points, points[side], rules.target), race))
-    html: str = parts.board(cached(parts.legend, rules.target, view.stake), sides)
+    html: str = macros("table/layout", scene.language).board(cached(parts.legend, rules.target, view.stake), sides)
     return html
 
 
