@@ -15,7 +15,7 @@ from accounts.models import User
 from basra_site.web import limits
 from basra_site.web.hooks import Locks
 from games.engine.errors import N_
-from games.services.refusals import NotAllowedError, RefusedError, TooFastError, TooManyError
+from games.services.refusals import NotAllowedError, RefusedError, TooManyError, check_rate
 from games.views.players import circles
 
 from .models import INSIDE, Club, Member, Role
@@ -73,8 +73,7 @@ def _check_not_full(club: Club, role: str) -> None:
 @transaction.atomic
 def found(founder: User, name: str, private: bool = False, by_approval: bool = False) -> Club:
     _check_has_room(founder)
-    if wait := limits.spend((NEW_CLUBS, founder.pk)):
-        raise TooFastError(N_("you have done that many times just now"), wait)
+    check_rate(NEW_CLUBS, founder.pk)
     club = Club.objects.create(name=name, private=private, by_approval=by_approval)
     club.members.create(user=founder, role=Role.ORGANISER)
     return club

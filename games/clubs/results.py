@@ -14,7 +14,7 @@ from basra_site.web.hooks import Locks
 from games.engine.errors import N_
 from games.models import Result as Outcome
 from games.services.matches.ending import MatchEnd, match_ended
-from games.services.refusals import NotAllowedError, RefusedError, TooFastError
+from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
@@ -77,8 +77,7 @@ def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: date
     """`sheet` is the pad's id for the match. Gives whether it counts already, as an organiser's does."""
     with locked(club):
         check_member(club, user.pk)
-        if wait := limits.spend((TYPED_RESULTS, user.pk)):
-            raise TooFastError(N_("you have done that many times just now"), wait)
+        check_rate(TYPED_RESULTS, user.pk)
         keys = [fold(name) for side in sides for name in side.names]
         if len(set(keys)) < len(keys):
             raise RefusedError(N_("each player needs a different name"))

@@ -34,6 +34,7 @@ class Practice(Origin):
 
 class Daily(Practice):
     name = "daily"
+    is_sealed = True
     is_open_to_all = may_resign = False
 
     def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:

@@ -9,8 +9,6 @@ from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError
 from django.utils import timezone
 
-from games.bots.greedy import greedy_move
-from games.bots.levels import choose
 from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
 from games.services.clocks.abandoned import end_abandoned_matches
@@ -19,11 +17,10 @@ from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
 from games.services.matchmaking.quick_match import forget_stale_seeks
-from games.services.workers.duplicate import steady_move
-from games.services.workers.pool import workers
 
 from .arrivals import arrivals
 from .attendance import PROCESS_ID, attendance
+from .bot_turns import play_turn
 from .database import Lane, call_on_loop, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
 from .tasks import periodic, spawn
@@ -32,9 +29,6 @@ logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.2
 MATCHES_A_TICK = 100
-STEADY_TRIES = 2
-# Under the lease, so that a bot's turn is answered before another process takes it over.
-LONGEST_THOUGHT = deadlines.BOT_LEASE.total_seconds() - 2
 
 
 class Ticker:
@@ -65,7 +59,7 @@ class Ticker:
         jobs = [in_database(self._act, match_id, rooms.known(match_id), lane=Lane.ENDINGS) for match_id in due]
         for turn in await asyncio.gather(*jobs, return_exceptions=True):
             if isinstance(turn, deadlines.BotTurn):
-                spawn(self._think_steadily(turn) if turn.is_steady else self._think(turn))
+                spawn(play_turn(turn))
         if len(due) == MATCHES_A_TICK:
             self._wake.set()
 
@@ -120,30 +114,6 @@ class Ticker:
             logger.exception("Match %d crashed the ticker and is postponed.", match_id)
         deadlines.postpone(match_id, timezone.now())
         return None
-
-    async def _think_steadily(self, turn: deadlines.BotTurn) -> None:
-        """If every try fails, the turn is leased again when this lease ends."""
-        for _ in range(STEADY_TRIES):
-            try:
-                move = await asyncio.wrap_future(workers.submit(steady_move, turn.level, turn.view))
-            except Exception as error:
-                logger.warning(
-                    "A bot of match %d gave no move (%s); it tries again.", turn.match_id, type(error).__name__
-                )
-            else:
-                await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
-                return
-
-    async def _think(self, turn: deadlines.BotTurn) -> None:
-        try:
-            job = workers.submit(choose, turn.level, turn.view, turn.match_id, workers.effort())
-            move = await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_THOUGHT)
-        except Exception as error:
-            logger.warning(
-                "A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__
-            )
-            move = greedy_move(turn.view)
-        await in_database(deadlines.play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
 
 
 @periodic(60)

@@ -6,5 +6,5 @@ class NoticesConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers their subscribers, jobs and socket.
-        from . import sockets, tracking  # noqa: F401
+        from . import jobs, sockets, tracking  # noqa: F401
         from .push import sending, subscriptions  # noqa: F401

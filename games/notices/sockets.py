@@ -6,7 +6,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from django.urls import path
-from django.utils import timezone, translation
+from django.utils import translation
 
 from basra_site.web.rows import select
 from games.live import base_socket
@@ -117,12 +117,6 @@ async def _send_heartbeats() -> None:
     quiet_since = time.monotonic() - HEARTBEAT_SECONDS
     for socket in [socket for socket in _page_sockets if socket.sent_at < quiet_since]:
         await socket.push(heartbeat_frame(0))
-
-
-@periodic(30)
-async def _remind_and_clear() -> None:
-    await in_database(tracking.remind, timezone.now())
-    await in_database(tracking.clear_old_news, timezone.now())
 
 
 base_socket.feature_routes.append(path("ws/inbox/", PageSocket.as_asgi()))

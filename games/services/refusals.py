@@ -1,4 +1,5 @@
-from games.engine.errors import BasraError
+from basra_site.web import limits
+from games.engine.errors import N_, BasraError
 
 
 class RefusedError(BasraError):
@@ -19,3 +20,9 @@ class TooFastError(TooManyError):
     def __init__(self, template: str, /, wait: int) -> None:
         super().__init__(template)
         self.wait = wait
+
+
+def check_rate(rate: limits.Rate, user_id: int, reason: str = N_("you have done that many times just now")) -> None:
+    """Counts one more of the player's actions, or refuses it."""
+    if wait := limits.spend((rate, user_id)):
+        raise TooFastError(reason, wait)

@@ -15,7 +15,7 @@ from games.engine.errors import N_, BasraError
 from games.models import Seat, Status
 from games.services.matches import blocks, seating
 from games.services.matches.loading import locked
-from games.services.refusals import RefusedError, TooFastError, TooManyError
+from games.services.refusals import RefusedError, TooManyError, check_rate
 
 from .models import Block, Follow
 
@@ -26,8 +26,7 @@ CHANGES = limits.Rate("follows-and-blocks", 200, 3600)
 def _check(user: User, other: User) -> None:
     if user == other:
         raise RefusedError(N_("that is your own account"))
-    if wait := limits.spend((CHANGES, user.pk)):
-        raise TooFastError(N_("you have done that many times just now"), wait)
+    check_rate(CHANGES, user.pk)
 
 
 def follow(user: User, other: User) -> None:

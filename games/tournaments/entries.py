@@ -14,7 +14,7 @@ from games.engine.errors import N_
 from games.models import Pool
 from games.services.matches import sql
 from games.services.matches.blocks import blockers_of
-from games.services.refusals import NotAllowedError, RefusedError, TooFastError
+from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
 from . import progress
 from .access import check_runs
@@ -67,8 +67,7 @@ def join(tournament_id: int, user: User, partner: User | None = None) -> None:
             raise NotAllowedError(N_("you have been removed from this tournament"))
         if own and own.complete and not own.withdrawn:
             return
-        if wait := limits.spend((ENTRIES, user.pk)):
-            raise TooFastError(N_("you have done that many times just now"), wait)
+        check_rate(ENTRIES, user.pk)
         if own and own.withdrawn:
             if not may_come_back(tournament, own):
                 raise RefusedError(N_("this tournament takes no more entries"))

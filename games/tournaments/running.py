@@ -7,7 +7,7 @@ from accounts.models import User
 from basra_site.web import limits
 from games.clubs.membership import check_organiser
 from games.engine.errors import N_
-from games.services.refusals import RefusedError, TooFastError, TooManyError
+from games.services.refusals import RefusedError, TooManyError, check_rate
 
 from . import entries, progress
 from .access import check_runs
@@ -27,8 +27,7 @@ def create(tournament: Tournament) -> Tournament:
     if limits.reached(Tournament.objects.filter(organiser=organiser, status__in=UNFINISHED).count(), MOST_UNFINISHED):
         template = N_("you have %(most)s tournaments unfinished; finish or cancel one first")
         raise TooManyError(template, most=MOST_UNFINISHED)
-    if wait := limits.spend((NEW_TOURNAMENTS, organiser.pk)):
-        raise TooFastError(N_("you have done that many times just now"), wait)
+    check_rate(NEW_TOURNAMENTS, organiser.pk)
     tournament.save()
     return tournament
 

@@ -7,8 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from basra_site.web import limits
-from games.engine.errors import N_
-from games.services.refusals import TooFastError
+from games.services.refusals import check_rate
 from games.views.common.actions import for_players
 
 from . import keys, subscriptions
@@ -25,8 +24,7 @@ def key(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 @for_players
 def subscribe(request: HttpRequest, user: User) -> HttpResponse:
-    if wait := limits.spend((SUBSCRIBING, user.pk)):
-        raise TooFastError(N_("you have done that many times just now"), wait)
+    check_rate(SUBSCRIBING, user.pk)
     subscriptions.subscribe(request, *(request.POST.get(name, "") for name in ("endpoint", "p256dh", "auth")))
     return HttpResponse(status=204)
 

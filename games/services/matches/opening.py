@@ -13,7 +13,7 @@ from basra_site.web.rows import insert
 from games.engine.errors import N_
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
-from games.services.refusals import TooFastError, TooManyError
+from games.services.refusals import TooManyError, check_rate
 
 from .loading import read_rows
 from .origins import SLOW_LIFE, TABLE, Origin, table_life
@@ -81,8 +81,7 @@ def check_may_open(user: User) -> None:
         raise TooManyError(
             N_("you have %(most)s tables waiting already; leave one of them first"), most=limits.OPEN_TABLES
         )
-    if wait := limits.spend((limits.NEW_TABLES, user.pk)):
-        raise TooFastError(N_("you have made many tables just now"), wait)
+    check_rate(limits.NEW_TABLES, user.pk, N_("you have made many tables just now"))
 
 
 @transaction.atomic

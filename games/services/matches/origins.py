@@ -55,6 +55,8 @@ class Origin:
     # In duplicate, many people play the same cards against a bot. So it is dealt at once with no seeds, there are no
     # hints, and the bot's reply depends on nothing but the position.
     is_duplicate = False
+    # Whether its cards stay secret after it ends. Its basras are then left out of public totals.
+    is_sealed = False
     may_resign = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"
@@ -121,6 +123,10 @@ TABLE = register(Origin())
 
 def offer_origins() -> list[str]:
     return [name for name, origin in _origins.items() if origin.is_offer]
+
+
+def sealed_origins() -> list[str]:
+    return [name for name, origin in _origins.items() if origin.is_sealed]
 
 
 def origin_of(match: AnyMatch) -> Origin:

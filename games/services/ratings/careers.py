@@ -13,6 +13,7 @@ from games.models import Career, Match, Result, Rivalry, Seat
 from games.models.career import Tally
 from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.loading import read_rows
+from games.services.matches.origins import sealed_origins
 
 
 class Rival(NamedTuple):
@@ -86,8 +87,8 @@ def _add(career: Career, own: Seat, match: Match) -> None:
         return
     _tally(career, own.result)
     career.left += bool(own.left_why)
-    # A public count of basras would tell something of a sealed board. An older model has no origin.
-    if getattr(match, "origin", "") != "daily":
+    # An older model has no origin.
+    if getattr(match, "origin", "") not in sealed_origins():
         career.basras += own.basras or 0
         career.rounds += own.rounds or 0
     career.streak = career.streak + 1 if own.result == Result.WIN else 0
