@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
+from math import ceil
 
 from django.db import transaction
 from django.utils import timezone
@@ -43,7 +44,7 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
     _set_column(player, kind, in_force=True)
     sanction.save()
     if kind == Kind.BAN:
-        transaction.on_commit(partial(_resign_everywhere, player_id))
+        transaction.on_commit(partial(_resign_everywhere, player_id, until - now if until else None))
     else:
         tell([Message(user=player, news=News.SANCTION, sanction=sanction)])
     Entry.objects.create(
@@ -104,9 +105,12 @@ def _set_column(player: User, kind: str, in_force: bool) -> None:
         player.save(update_fields=["is_active"])
 
 
-def _resign_everywhere(user_id: int) -> None:
+def _resign_everywhere(user_id: int, length: timedelta | None) -> None:
     """Otherwise the opponents would sit through three timeouts, or wait for ever at a table with no clock."""
     seats = Seat.objects.filter(user=user_id, ended_at=None, match__status=Status.PLAYING)
+    if length:
+        # A slow table waits for a ban that is no longer than one turn.
+        seats = seats.exclude(match__days__gte=ceil(length / timedelta(days=1)))
     for match_id in list(seats.values_list("match", flat=True)):
         # The match may have ended since it was read. This is not `resign`, which would count the player as a quitter.
         with suppress(RefusedError, UnknownRulesError), locked(match_id) as table:

@@ -6,13 +6,14 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.models import Match, Seat, Seek
-from games.moderation.models import Entry, Sanction
-from games.moderation.sanctions import end_lapsed
+from games.moderation.models import Entry, Kind, Sanction
+from games.moderation.sanctions import end_lapsed, impose
 from games.services.matches.loading import load
 from games.services.matchmaking.quick_match import seek
 from tests.accounts.pages import complaint, page, sign_in, sign_up, signed_in
 from tests.moderation.pages import at_desk, client_of, guest_at, sanction, texts, told
-from tests.stories import PASSWORD, dealt, finished, seated
+from tests.social.test_slow_tables import slow
+from tests.stories import PASSWORD, dealt, finished, play_on, seated
 
 USERS = "/admin/accounts/user/"
 
@@ -195,3 +196,16 @@ def test_a_warning_is_not_spent_on_a_page_that_leaves_by_itself(desk, mona):
     sanction(desk, mona, "warning")
     assert not told(client, "/play/quick/")
     assert "Rude to others" in told(client)[0]
+
+
+@pytest.mark.parametrize(("hours", "status"), [(24, "playing"), (25, "finished"), (None, "finished")])
+def test_a_slow_table_waits_for_a_ban_no_longer_than_its_turn(
+    mona, sami, hala, hours, status, django_capture_on_commit_callbacks
+):
+    table, now = slow(mona, sami, days=1), timezone.now()
+    play_on(table, 2)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        impose(hala, mona.pk, Kind.BAN, "rude", hours and now + timedelta(hours=hours), now)
+
+    assert load(table.id).info.status == status
