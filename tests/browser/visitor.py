@@ -38,10 +38,12 @@ class Visitor:
         self.context.add_cookies([{"name": c.name, "value": c.value, "url": self.site.url} for c in cookies])
         return self
 
-    def serious_violations(self):
-        violations = Axe().run(self.page).response["violations"]
+    def violations(self, impacts=("minor", "moderate", "serious", "critical")):
         return [
             (violation["id"], [node["html"][:120] for node in violation["nodes"]])
-            for violation in violations
-            if violation["impact"] in ("serious", "critical")
+            for violation in Axe().run(self.page).response["violations"]
+            if violation["impact"] in impacts
         ]
+
+    def serious_violations(self):
+        return self.violations(("serious", "critical"))
