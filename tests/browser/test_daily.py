@@ -39,13 +39,15 @@ def test_a_day_from_the_home_page_to_the_chat(visit):
     check_screen(mona)
 
 
-def test_quick_taps_through_the_two_lines_all_count_and_do_not_trap_back(visit, server):
-    mona = visit("en", PHONE).signed_up("mona")
+def test_quick_taps_through_the_two_lines_all_count_and_do_not_trap_back(visit, servers):
+    server = servers().start()
+    mona = visit("en", PHONE, site=server).signed_up("mona")
     address = server.run(f"""
 from django.utils import timezone
-from games.daily import playing
+from games.daily import days, playing
 from games.daily.models import Attempt
 from tests.daily.boards import first_legal, play
+days.today(timezone.now()).boards.update(secret="11" * 32)
 mona, sami = User.objects.get(username={mona.player.name!r}), person({unique("sami")!r})
 for user, choose in ((mona, first_legal), (sami, greedy_move)):
     match = playing.next_table(user, timezone.now())

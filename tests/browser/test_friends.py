@@ -56,7 +56,8 @@ def test_a_slow_table_from_the_form_to_the_next_turn(visit):
     assert sami.serious_violations() == []
     sami.page.click('[data-action="accept"]')
     expect_status(sami.page, "playing")
-    sami.page.click("#next-table")
+    expect(sami.page.locator("#next-table")).to_be_hidden()
+    sami.page.click(".to-lobby")
     mona.page.click('#own-tables a:has([data-turn="own"])')
     click_move(mona.page)
     sami.page.click('#popups [data-kind="turn"]')

@@ -33,10 +33,12 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
     if wants_fragment(request):
         return render(request, "clubs/now.html", context)
     latest = results.results_of(club).filter(counts=True)[:RESULTS_SHOWN]
+    usual = options_from(club.usual_table)
     context |= {
         "code": code,
         "by_approval": club.by_approval,
-        "rules": options_from(club.usual_table).rules,
+        "rules": usual.rules,
+        "days": usual.days,
         "results": [(one, results.may_remove(one, viewer_id, role)) for one in latest],
         **_standings(club, request.GET.get("month", "")),
     }

@@ -6,6 +6,7 @@ export function showInbox(html) {
   const frame = new DOMParser().parseFromString(html, "text/html").body.firstChild;
   const ids = frame.dataset.inbox.split(" ").filter(Boolean);
   for (const badge of document.querySelectorAll("[data-badge]")) Object.assign(badge, { textContent: ids.length, hidden: !ids.length });
+  document.body.toggleAttribute("data-has-notices", ids.length > 0);
   for (const popup of [...popups.children]) if (!ids.includes(popup.dataset.id)) popup.remove();
   for (const popup of [...frame.children]) {
     const { href, dataset } = popup.firstElementChild;
