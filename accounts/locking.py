@@ -1,8 +1,8 @@
-"""Every change at the desk first locks the accounts that it concerns, as a deletion does."""
+"""Locks accounts, so that changes which concern the same player happen one after another."""
 
 from collections.abc import Iterable
 
-from accounts.models import User
+from .models import User
 
 
 def lock_users(ids: Iterable[int]) -> dict[int, User]:

@@ -39,7 +39,8 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         database.queries_log.append({"sql": statement, "time": "0"})
     with database.wrap_database_errors:
         cursor = database.connection.execute(statement % tuple(marks), flat)
-        return cursor.fetchall() if cursor.description else []
+        # psycopg's `description` builds an object for each column. SQLite gives a write no rows by itself.
+        return cursor.fetchall() if mark == "?" or cursor.rownumber is not None else []
 
 
 def bare_transaction() -> AbstractContextManager[None]:

@@ -101,6 +101,7 @@ class Beliefs:
         beliefs = cls(habits, [list(prior) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
         for choice, scene in zip(choices_made(view, floors), _scenes(view, floors), strict=True):
             # A last card was no choice, and in a duel's last deal there is nothing left to guess.
+            # Tables read that deal all the same, as they did in release 1.0.
             is_open = choice.deal == view.deal and len(seats) == 2 and not view.stock_size
             if scene.hand_size == 1 or (is_open and not habits.are_tables):
                 continue

@@ -84,6 +84,7 @@ class Habits:
         self.tells: Any = tells if self.are_tables else Network(tells)
 
     def __iter__(self) -> Iterator[Any]:
+        """Release 1.0's could be unpacked, as a pair."""
         return iter((self.appeal, self.tells))
 
     def turn(self, scene: Scene, floor: Floor) -> "Turn":

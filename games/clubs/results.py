@@ -14,10 +14,12 @@ from basra_site.web.hooks import Locks
 from games.engine.errors import N_
 from games.models import Result as Outcome
 from games.services.matches.ending import MatchEnd, match_ended
+from games.services.matches.origins import origin_of
 from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
+from .tables import AtClub
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
 MOST_STANDINGS = 100
@@ -43,7 +45,7 @@ class Standing(NamedTuple):
 def _count_online_match(end: MatchEnd) -> None:
     """A match with a bot in it counts for nothing."""
     table = end.table
-    if table.info.origin in ("table", "quick", "rematch") or not end.places or any(seat.bot for seat in end.seats):
+    if not isinstance(origin_of(table.info), AtClub) or not end.places or any(seat.bot for seat in end.seats):
         return
     for club_id in ClubMatch.objects.filter(match=table.id).values_list("club", flat=True):
         result = Result.objects.create(
@@ -94,7 +96,7 @@ def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: date
 
 
 def may_confirm(result: Result, user_id: int | None, role: str) -> bool:
-    """An organiser, or a member who played in it, did not win, and is not on the side of whoever typed it."""
+    """An organiser, or a member on another side than the typist's. If the typist did not play, one who did not win."""
     if role == Role.ORGANISER:
         return True
     lines = {line.user_id: line for line in result.lines.all() if line.user_id}

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 
+from accounts.locking import lock_users
 from accounts.models import User
 from basra_site.web.dates import site_date
 from basra_site.web.hooks import Locks
@@ -30,15 +31,11 @@ def _deal(board: Board, user: User, origin: Origin, now: datetime) -> Match:
     return Attempt.objects.create(match_id=table.id, board=board, user=user, practice=origin is PRACTICE).match
 
 
-def _lock(user: User) -> None:
-    """So that two taps queue, and the second finds the first one's table."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
-
-
 @transaction.atomic
 def next_table(user: User, now: datetime) -> Match | None:
     """The player's unfinished board of today, or else the next. None if they have played them all."""
-    _lock(user)
+    # So that two taps queue, and the second finds the first one's table.
+    lock_users([user.pk])
     day = days.today(now)
     own = {one.board_id: one.match for one in Attempt.objects.filter(board__day=day, user=user).select_related("match")}
     for board in day.boards.order_by("number"):
@@ -53,7 +50,8 @@ def next_table(user: User, now: datetime) -> Match | None:
 def practise(board: Board, user: User, now: datetime) -> Match:
     if board.day_id >= site_date(now):
         raise NotAllowedError(N_("a board can be played for practice once its day is over"))
-    _lock(user)
+    # So that two taps queue, and the second finds the first one's table.
+    lock_users([user.pk])
     unfinished = board.attempts.filter(user=user, practice=True, match__status=Status.PLAYING).first()
     return unfinished.match if unfinished else _deal(board, user, PRACTICE, now)
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext, override
 
 from accounts import names
+from accounts.locking import lock_user
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
 from games.models import Seat
@@ -16,7 +17,6 @@ from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.refusals import RefusedError
 
-from .locking import lock_user
 from .models import Action, Entry, Kind
 
 

@@ -9,6 +9,7 @@ from math import ceil
 from django.db import transaction
 from django.utils import timezone
 
+from accounts.locking import lock_user
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
 from games.live.database import in_database
@@ -19,7 +20,6 @@ from games.services.matches.loading import locked
 from games.services.matches.play import player_at
 from games.services.refusals import RefusedError
 
-from .locking import lock_user
 from .models import Action, Entry, Kind, Message, News, Sanction
 from .renaming import remove_name, restore_name
 from .telling import tell
@@ -109,7 +109,7 @@ def _resign_everywhere(user_id: int, length: timedelta | None) -> None:
     """Otherwise the opponents would sit through three timeouts, or wait for ever at a table with no clock."""
     seats = Seat.objects.filter(user=user_id, ended_at=None, match__status=Status.PLAYING)
     if length:
-        # A slow table waits for a ban that is no longer than one turn.
+        # At a slow table, a ban no longer than one turn costs one timeout at most.
         seats = seats.exclude(match__days__gte=ceil(length / timedelta(days=1)))
     for match_id in list(seats.values_list("match", flat=True)):
         # The match may have ended since it was read. This is not `resign`, which would count the player as a quitter.

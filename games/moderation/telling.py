@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from django.db import transaction
 
+from accounts.locking import lock_users
 from accounts.models import User
 
-from .locking import lock_users
 from .models import Message
 
 MOST_ON_A_PAGE = 5

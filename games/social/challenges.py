@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from accounts.locking import lock_users
 from accounts.models import Challengers, User
 from basra_site.web import limits
 from games.engine.errors import N_
@@ -14,10 +15,9 @@ from games.models import Match, Seat, Status
 from games.services.matches.blocks import blockers_of
 from games.services.matches.loading import load, locked
 from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin, origin_of, register, table_life, vacant_seat
-from games.services.matches.seating import check_host, join
+from games.services.matches.origins import Origin, origin_of, register, vacant_seat
+from games.services.matches.seating import check_host, join, keep_seat
 from games.services.matches.table import Table
-from games.services.matches.waiting import advance_waiting_table
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 
 from .models import Block, Follow
@@ -70,7 +70,7 @@ def challenge(host: User, guest: User, options: Options, bots: str = "") -> Tabl
 @transaction.atomic
 def _find_or_open(host: User, guest: User, options: Options, bots: str) -> Table:
     # So that two taps queue, and the second finds the first one's table.
-    list(User.objects.select_for_update(no_key=True).filter(pk__in=(host.pk, guest.pk)).order_by("pk"))
+    lock_users([host.pk, guest.pk])
     wanted = (options.rules, options.days or options.pace, options.rated)
     between_them = Q(host=host, seats__user=guest) | Q(host=guest, seats__user=host)
     for match in Match.objects.filter(between_them, origin=CHALLENGE.name, status=Status.WAITING):
@@ -96,7 +96,4 @@ def invite(match_id: int, host: User, guest: User, seat: int | None = None) -> T
         _check_may_invite(host, guest, info.user_ids)
         kept = _kept_seat(vacant_seat(table, seat), guest, info.days, now)
         _spend(host, guest)
-        kept.match_id = match_id
-        kept.save()
-        Match.objects.filter(pk=match_id).update(expires_at=now + table_life(info.listed, info.days))
-        return advance_waiting_table(table, now)
+        return keep_seat(table, kept, now)

@@ -23,14 +23,14 @@ MOST_FOLLOWED, MOST_BLOCKED = 300, 1000
 CHANGES = limits.Rate("follows-and-blocks", 200, 3600)
 
 
-def _check(user: User, other: User) -> None:
+def _check_and_count(user: User, other: User) -> None:
     if user == other:
         raise RefusedError(N_("that is your own account"))
     check_rate(CHANGES, user.pk)
 
 
 def follow(user: User, other: User) -> None:
-    _check(user, other)
+    _check_and_count(user, other)
     if Block.objects.filter(user=user, other=other).exists():
         raise RefusedError(N_("you have blocked this player; unblock them first"))
     if limits.reached(Follow.objects.filter(user=user).exclude(other=other).count(), MOST_FOLLOWED):
@@ -43,7 +43,7 @@ def unfollow(user: User, other: User) -> None:
 
 
 def block(user: User, other: User) -> None:
-    _check(user, other)
+    _check_and_count(user, other)
     if limits.reached(Block.objects.filter(user=user).exclude(other=other).count(), MOST_BLOCKED):
         raise TooManyError(N_("you can block %(most)s players at most"), most=MOST_BLOCKED)
     with transaction.atomic():

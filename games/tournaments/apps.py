@@ -8,4 +8,4 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         # Importing these registers their origin, subscribers, job and socket.
-        from . import account_changes, audit, live, signing_up, tables, trophies  # noqa: F401
+        from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies  # noqa: F401

@@ -39,7 +39,7 @@ def may_come_back(tournament: Tournament, entrant: Entrant) -> bool:
     return tournament.status == Stage.PLAYING and tournament.format != Format.KNOCKOUT and not entrant.removed
 
 
-def rate(tournament: Tournament, entrants: Iterable[Entrant]) -> None:
+def set_seed_ratings(tournament: Tournament, entrants: Iterable[Entrant]) -> None:
     """Sets the rating by which each is seeded: for a pair, the mean of theirs."""
     pool = Pool.PARTNERS if tournament.pairs else Pool.DUEL
     ratings = sql.ratings([user_id for entrant in entrants for user_id in entrant.user_ids])
@@ -76,7 +76,7 @@ def join(tournament_id: int, user: User, partner: User | None = None) -> None:
         _check_room(tournament, 1)
         _check_names_are_free(tournament, [user.username])
         entrant = _pair(tournament, user, partner) if tournament.pairs else Entrant(tournament=tournament, user=user)
-        rate(tournament, [entrant])
+        set_seed_ratings(tournament, [entrant])
         entrant.save()
 
 

@@ -53,7 +53,7 @@ def _close_entries(tournament: Tournament) -> None:
     field, (least, _) = list(seeded(tournament)), ENTRANTS[Format(tournament.format)]
     if len(field) < least:
         raise RefusedError(N_("this format needs at least %(least)s entrants"), least=least)
-    entries.rate(tournament, field)
+    entries.set_seed_ratings(tournament, field)
     Entrant.objects.bulk_update(field, ["rating"])
     tournament.rounds = rounds_for(Format(tournament.format), len(field), tournament.rounds)
     tournament.status = Stage.PLAYING

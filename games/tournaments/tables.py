@@ -17,11 +17,11 @@ from games.models import EndReason, Match, Seat, Status
 from games.notices.models import Kind
 from games.notices.tracking import summons
 from games.services.clocks.outages import outage_ended
-from games.services.matches import sql
 from games.services.matches.ending import MatchEnd, end_match, match_ended
 from games.services.matches.loading import locked
 from games.services.matches.origins import Place, register
 from games.services.matches.table import Table
+from games.services.matches.waiting import extend_waits
 from games.services.refusals import NotAllowedError
 from games.views.lobby.table_form import options_from
 
@@ -113,9 +113,5 @@ def _after_outage(now: datetime) -> None:
 
 def _renew_grace(now: datetime) -> None:
     waiting = Game.objects.filter(counted=False, match__status=Status.WAITING)
-    if graces := dict(waiting.values_list("match", "pairing__tournament__grace")):
-        with transaction.atomic():
-            sql.lock_matches(list(graces))
-            for grace in set(graces.values()):
-                tables, until = [pk for pk in graces if graces[pk] == grace], now + timedelta(seconds=grace)
-                Match.objects.filter(pk__in=tables, expires_at__lt=until).update(expires_at=until)
+    graces = waiting.values_list("match", "pairing__tournament__grace")
+    extend_waits({match_id: now + timedelta(seconds=grace) for match_id, grace in graces})

@@ -199,7 +199,7 @@ def test_a_warning_is_not_spent_on_a_page_that_leaves_by_itself(desk, mona):
 
 
 @pytest.mark.parametrize(("hours", "status"), [(24, "playing"), (25, "finished"), (None, "finished")])
-def test_a_slow_table_waits_for_a_ban_no_longer_than_its_turn(
+def test_a_slow_match_outlasts_a_ban_no_longer_than_its_turn(
     mona, sami, hala, hours, status, django_capture_on_commit_callbacks
 ):
     table, now = slow(mona, sami, days=1), timezone.now()

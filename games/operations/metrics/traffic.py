@@ -16,6 +16,13 @@ ERRORS = Counter("basra_errors", "Errors written to the log.")
 OVERLOADED = Gauge("basra_overloaded", "1 while requests or sockets are being turned away.")
 
 
+_PAGES = {"/ws/m/": "table", "/ws/lobby/": "lobby"}
+
+
+def _page_of(path: str) -> str:
+    return next((page for start, page in _PAGES.items() if path.startswith(start)), "other")
+
+
 class _CountTraffic:
     """Wraps the ASGI application. A socket's messages do not pass through it."""
 
@@ -24,7 +31,7 @@ class _CountTraffic:
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         if scope["type"] == "websocket":
-            with SOCKETS.labels("table" if scope["path"].startswith("/ws/m/") else "lobby").track_inprogress():
+            with SOCKETS.labels(_page_of(scope["path"])).track_inprogress():
                 await self._application(scope, receive, send)
             return
 
@@ -43,7 +50,7 @@ class _CountErrors(logging.Handler):
 
 def count_traffic(application: Any) -> Any:
     """Call it after the last `django.setup`, which would remove the log's handler."""
-    for page in ("table", "lobby"):
+    for page in (*_PAGES.values(), "other"):
         SOCKETS.labels(page)
     OVERLOADED.set_function(overload.is_overloaded)
     queues.wait_listeners.append(lambda queue, seconds: REQUEST_WAITS.labels(queue.name).observe(seconds))

@@ -1,6 +1,7 @@
 """Sitting down, standing up, and the host's changes to the seats."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from django.utils import timezone
 
@@ -125,3 +126,11 @@ def check_host(table: Table, user_id: int) -> None:
     if table.info.host_id != user_id:
         raise NotAllowedError(N_("only the host can do that"))
     _check_waiting(table)
+
+
+def keep_seat(table: Table, seat: Seat, now: datetime) -> Table:
+    """Adds the seat of someone who is invited to a locked table, which then waits its whole time again."""
+    seat.match_id = table.id
+    seat.save()
+    Match.objects.filter(pk=table.id).update(expires_at=now + table_life(table.info.listed, table.info.days))
+    return advance_waiting_table(table, now)

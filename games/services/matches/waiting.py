@@ -3,7 +3,7 @@
 At a slow table they need not be connected.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -17,7 +17,7 @@ from games.engine.shuffle import SEED
 from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
-from . import pacing
+from . import pacing, sql
 from .changes import announce_lobby, announce_tables
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
@@ -127,3 +127,13 @@ def _deal(waiting: Table, match: Match, now: datetime) -> Table:
     match.status, match.started_at = Status.PLAYING, now
     match.due_at, match.on_clock = pacing.next_due(dealt, now)
     return dealt.at(match.version, match.due_at, match.on_clock)
+
+
+def extend_waits(until: Mapping[int, datetime]) -> None:
+    """Keeps each of these waiting tables, by id, open at least until its time."""
+    if until:
+        with transaction.atomic():
+            sql.lock_matches(list(until))
+            for time in set(until.values()):
+                ids = [pk for pk in until if until[pk] == time]
+                Match.objects.filter(pk__in=ids, expires_at__lt=time).update(expires_at=time)

@@ -87,7 +87,7 @@ def _add(career: Career, own: Seat, match: Match) -> None:
         return
     _tally(career, own.result)
     career.left += bool(own.left_why)
-    # An older model has no origin.
+    # `recount` may be given a migration's models, which have no `origin`.
     if getattr(match, "origin", "") not in sealed_origins():
         career.basras += own.basras or 0
         career.rounds += own.rounds or 0

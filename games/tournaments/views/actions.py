@@ -14,7 +14,7 @@ from games.engine.errors import N_, BasraError, MalformedError
 from games.services.refusals import RefusedError
 from games.tournaments import deciding, entries, running
 from games.tournaments.access import check_runs, pairing_or_404, tournament_or_404
-from games.tournaments.forms import FORMAT_NAMES, TournamentForm, as_pair, read_names
+from games.tournaments.forms import FORMAT_NAMES, USUAL_GRACE, USUAL_ROUNDS, TournamentForm, as_pair, read_names
 from games.views.common.actions import for_accounts
 from games.views.common.refusals import status_of
 from games.views.common.typed import read_points
@@ -46,6 +46,7 @@ def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
         membership.check_organiser(club, user.pk)
     sent = {name: request.POST.get(name, "") for name in request.POST} or (club.usual_table if club else {})
     context = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
+    context |= {"usual_rounds": USUAL_ROUNDS, "usual_grace": USUAL_GRACE}
     if request.method != "POST":
         return render(request, "tournaments/new.html", context)
     if not (form := TournamentForm(request.POST)).is_valid():
