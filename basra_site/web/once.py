@@ -25,6 +25,7 @@ from . import errors
 FIELD = "once"
 REMEMBERED_SECONDS = 120
 LONGEST_WAIT_SECONDS = 30
+_SIGNED_IN = "-in"
 _RUNNING = "running"
 
 register = template.Library()
@@ -34,7 +35,13 @@ register = template.Library()
 def csrf_token(context: template.Context) -> str:
     """Replaces Django's tag of this name, so that no form can be left out."""
     field = '{}<input type="hidden" name="{}" value="{}">'
-    return format_html(field, CsrfTokenNode().render(context), FIELD, secrets.token_hex(16))
+    mark = _SIGNED_IN if getattr(context.get("user"), "has_profile", False) else ""
+    return format_html(field, CsrfTokenNode().render(context), FIELD, secrets.token_hex(16) + mark)
+
+
+def was_signed_in(request: HttpRequest) -> bool:
+    """Whether the form was drawn for an account. It only decides which page is shown, and proves nothing."""
+    return request.POST.get(FIELD, "").endswith(_SIGNED_IN)
 
 
 class Answer(NamedTuple):

@@ -9,7 +9,8 @@ from accounts.models import User
 from accounts.names import fold
 from basra_site.web import limits
 from games import elo
-from games.clubs.membership import check_member
+from games.clubs.membership import check_member, role_of
+from games.clubs.models import INSIDE
 from games.engine.errors import N_
 from games.models import Pool
 from games.services.matches import sql
@@ -87,9 +88,11 @@ def _pair(tournament: Tournament, user: User, partner: User | None) -> Entrant:
     is_taken = entries_of(partner.pk).filter(Q(complete=True) | Q(removed=True), tournament=tournament).exists()
     if is_taken or not partner.is_active or blockers_of(user.pk, [partner.pk]):
         raise RefusedError(N_("that player cannot be your partner here"))
-    if tournament.club:
-        check_member(tournament.club, partner.pk)
     accepts = invitations.filter(user=partner, partner=user).exists()
+    club = tournament.club
+    # Someone outside an open club may be invited, and joins it as they accept.
+    if club and (accepts or club.private) and role_of(club, partner.pk) not in INSIDE:
+        raise RefusedError(N_("your partner must join the club first"))
     invitations.filter(user=user).delete()
     if not accepts:
         return Entrant(tournament=tournament, user=user, partner=partner, complete=False)

@@ -19,7 +19,7 @@ from games.notices.tracking import summons
 from games.services.clocks.outages import outage_ended
 from games.services.matches.ending import MatchEnd, end_match, match_ended
 from games.services.matches.loading import locked
-from games.services.matches.origins import Place, register
+from games.services.matches.origins import AnyMatch, Place, register
 from games.services.matches.table import Table
 from games.services.matches.waiting import extend_waits
 from games.services.refusals import NotAllowedError
@@ -34,6 +34,9 @@ from .store import state_of
 class InTournament(AtClub):
     name = "tournament"
     event_route = "tournament_of_match"
+
+    def title(self, match: AnyMatch) -> str:
+        return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         raise NotAllowedError(N_("the seats at a tournament's table are fixed"))

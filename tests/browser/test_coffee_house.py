@@ -40,7 +40,7 @@ def test_the_pad_adds_up_questions_undoes_and_survives(visit):
     expect(page.locator('[data-question="total"]')).to_be_visible()
     page.click("#add-anyway")
     expect(totals(page)).to_have_text(["46", "15"])
-    page.click("#undo")
+    page.dblclick("#undo")
     page.reload()
     expect(totals(page)).to_have_text(["5", "8"])
     expect(page.locator('[data-item="points"] input').first).to_have_value("41")

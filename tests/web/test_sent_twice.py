@@ -92,7 +92,7 @@ def test_a_refused_form_and_one_from_an_ended_session_run_again(mona):
     fields = hidden_fields(client.get("/play/new/").text)
     assert [client.post("/play/new/", fields | {"pace": 1}).status_code for _ in range(2)] == [400, 400]
     session = client.cookies.pop("sessionid")
-    assert "signup" in client.post("/play/new/", fields)["Location"]
+    assert "login" in client.post("/play/new/", fields)["Location"]
     client.cookies["sessionid"] = session.value
     assert client.post("/play/new/", fields)["Location"].startswith("/m/")
 

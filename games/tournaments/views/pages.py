@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
 from games.clubs.membership import role_of
-from games.clubs.models import INSIDE, Member
+from games.clubs.models import INSIDE, Member, Role
 from games.models import Match
 from games.tournaments import entries, progress
 from games.tournaments.access import runs, tournament_or_404
@@ -43,9 +43,11 @@ def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
 def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
     own = entries.entries_of(user_id).filter(tournament=tournament).select_related("partner").first()
     invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False).select_related("user")
+    role = role_of(tournament.club, user_id) if tournament.club else Role.MEMBER
     return {
         "own": own,
-        "is_outside_club": tournament.club and role_of(tournament.club, user_id) not in INSIDE,
+        "is_outside_club": role not in INSIDE,
+        "is_kept_out": role == Role.REMOVED,
         "own_table": own_table(tournament, user_id),
         "invitations": invited if tournament.pairs else (),
         "takes_newcomers": entries.takes_newcomers(tournament),

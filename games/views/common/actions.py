@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
+from basra_site.web.once import was_signed_in
 from basra_site.web.too_many import with_wait
 from games import naming
 from games.engine.errors import N_, BasraError
@@ -36,8 +37,9 @@ def for_players(view: Handler) -> Handler:
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         back = _way_back(request, arguments)
         if not isinstance(request.user, User):
-            # htmx asks from a page that was drawn for a player, so the session has ended.
-            return redirect_to_login(back, "account_login" if HtmxDetails(request) else "account_signup")
+            # htmx asks only from a page that was drawn for a player.
+            session_ended = HtmxDetails(request) or was_signed_in(request)
+            return redirect_to_login(back, "account_login" if session_ended else "account_signup")
         try:
             return view(request, request.user, **arguments)
         except BasraError as refusal:

@@ -29,7 +29,7 @@ def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
         language=language or get_language(),
         last_author=table.last_author,
         clock_ms=None if left is None else max(0, round(left * 1000)),
-        deadline=deadline if table.info.days else None,
+        deadline=table.due_at if table.game is None else deadline if table.info.days else None,
     )
 
 

@@ -20,7 +20,7 @@ class Scene(NamedTuple):
     last_author: str
     # What is left on the clock of the person on turn.
     clock_ms: int | None
-    # At a slow table, when that runs out.
+    # At a slow table, when that runs out. Before the deal, when the table stops waiting.
     deadline: datetime | None = None
 
     def is_away(self, sitter: Sitter) -> bool:

@@ -5,6 +5,7 @@ import { drawSheet } from "./sheet.js";
 import * as start from "./start.js";
 import { load, pad, replaceMatch, setup, undo } from "./store.js";
 
+const DOUBLE_TAP_MS = 500;
 const byId = (id) => document.getElementById(id);
 
 function draw() {
@@ -49,7 +50,11 @@ function redraw() {
 onSubmit(start.form, begin);
 onSubmit(entry.form, () => addRound(false));
 byId("add-anyway").addEventListener("click", () => addRound(true));
-byId("undo").addEventListener("click", () => {
+byId("undo").addEventListener("click", ({ currentTarget: button }) => {
+  // There is no redo, so a double tap must undo one step and not two.
+  if (button.hasAttribute("aria-disabled")) return;
+  button.setAttribute("aria-disabled", "true");
+  setTimeout(() => button.removeAttribute("aria-disabled"), DOUBLE_TAP_MS);
   undo();
   draw();
 });

@@ -16,7 +16,8 @@ export function showInbox(html) {
     if (document.querySelector(`#inbox, [data-id="${popup.dataset.id}"]${dataset.kind === "rematch" ? ", #rematch" : ""}`)) continue;
     popup.lastElementChild.addEventListener("click", () => popup.remove());
     popups.append(popup);
-    setTimeout(() => popup.remove(), POPUP_MS);
+    // Missing this one would cost the match.
+    if (dataset.kind !== "tournament") setTimeout(() => popup.remove(), POPUP_MS);
   }
   htmx.trigger(document.body, "notices");
 }
