@@ -49,7 +49,9 @@ SITE_MARK = hashlib.sha256(f"{SECRET_KEY}|{DATABASES['default']['NAME']}".encode
 REDIS_URL = environment.redis_url()
 # A cache that is full drops entries, and with them the counts of the rate limits.
 CACHES: dict[str, Any] = {
-    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}}
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 200_000}},
+    # For `{% cache %}`. Each process has its own, so nothing in it outlives an upgrade.
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "fragments"},
 }
 if REDIS_URL:
     CACHES["default"].update(

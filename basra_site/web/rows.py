@@ -38,9 +38,12 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     if database.queries_logged:
         database.queries_log.append({"sql": statement, "time": "0"})
     with database.wrap_database_errors:
-        cursor = database.connection.execute(statement % tuple(marks), flat)
-        # psycopg's `description` builds an object for each column. SQLite gives a write no rows by itself.
-        return cursor.fetchall() if mark == "?" or cursor.rownumber is not None else []
+        if database.vendor == "sqlite":
+            return list(database.connection.execute(statement % tuple(marks), flat))
+        # Django's own cursor quotes each value in Python; this one sends them as they are.
+        cursor = database.Database.Cursor(database.connection).execute(statement % tuple(marks), flat)
+        # Not `description`, which builds an object for each column.
+        return cursor.fetchall() if cursor.rownumber is not None else []
 
 
 def bare_transaction() -> AbstractContextManager[None]:

@@ -12,4 +12,4 @@ def tune() -> None:
     gc.set_threshold(2_000, 5, 4)
     # A move lets go of the interpreter at every statement and write. By default a thread that is drawing a page
     # may then keep it for 5 ms each time.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.002)
