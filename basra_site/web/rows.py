@@ -19,7 +19,7 @@ M = TypeVar("M", bound=Model)
 
 def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     """Straight to the driver. A list or set fills one `%s` with all its items; if it is empty, nothing runs."""
-    database = connections[DEFAULT_DB_ALIAS]
+    database: Any = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         database.ensure_connection()
     mark, marks, flat = "?" if database.vendor == "sqlite" else "%s", [], []
