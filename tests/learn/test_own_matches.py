@@ -17,7 +17,8 @@ def _stop_workers():
     workers.close()
 
 
-@pytest.mark.parametrize("table", [{}, {"preset": "egyptian", "players": 4, "teams": True, "bots": "easy"}])
+# A story plays the expert greedily. The easy bot would depend on the match's id, and so on the order of the tests.
+@pytest.mark.parametrize("table", [{}, {"preset": "egyptian", "players": 4, "teams": True, "bots": "expert"}])
 def test_mistakes_come_back_worst_first_to_their_player_alone(client, mona, sami, table):
     match = finished(mona, sami, **table)
     grades = analysed(match)
