@@ -36,7 +36,7 @@ def test_a_report_leads_to_a_ban_that_the_player_reads_and_the_reporter_hears_of
 
     desk = operator.page
     desk.goto("/admin/")
-    desk.get_by_role("link", name="البلاغات وحالات الاشتباه").click()
+    desk.get_by_role("link", name="البلاغات والحالات").click()
     desk.locator("article", has_text=rude.name).get_by_role("link", name="اعرض الأدلة").click()
     expect(desk.locator("[data-report=stalling]")).to_contain_text("Has not moved for ten minutes")
     assert is_usable(operator)
