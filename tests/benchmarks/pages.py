@@ -110,7 +110,10 @@ class Site:
         from django.utils import timezone
 
         from games.services.matches.sql import due_matches
+        from games.tournaments.views.pages import _board
 
+        # A tournament's board is kept for a minute. It is timed as it is drawn afresh.
+        _board.cache_clear()
         queries = []
 
         def counted(execute, statement, *rest):
