@@ -11,6 +11,7 @@ from . import names, preferences
 from .guests import guest_of
 from .lengths import LengthFirstForm
 from .models import User
+from .spelling import LONGEST_TYPED
 
 LONGEST_EMAIL = 254
 NAME = pgettext_lazy("account", "Name")
@@ -88,7 +89,7 @@ class LoginForm(LengthFirstForm, allauth.LoginForm):  # type: ignore[misc]
             # Scripts may call the name `username`, as sign-up does.
             data = {"login": data.get("username"), "password": data.get("password")}
         super().__init__(data, **kwargs)
-        self.fields["login"] = name_field(max_length=names.LONGEST_TYPED)
+        self.fields["login"] = name_field(max_length=LONGEST_TYPED)
         _word(self.fields["password"], PASSWORD)
 
 

@@ -14,11 +14,12 @@ from django.utils.translation import get_language
 from . import names, preferences
 from .hooks import name_wanted
 from .models import User
+from .spelling import LONGEST_TYPED
 
 
 def make_guest(request: HttpRequest, name: str) -> User:
     """Raises ValidationError for a name that could not be registered either. One that is taken is fine."""
-    if len(name) > names.LONGEST_TYPED:
+    if len(name) > LONGEST_TYPED:
         raise names.too_long(names.LONGEST)
     if name := " ".join(User.normalize_username(name).split()):
         names.validate_name(name)

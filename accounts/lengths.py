@@ -6,6 +6,7 @@ from django import forms
 from django.forms.utils import ErrorDict
 
 from . import names
+from .spelling import LONGEST_TYPED
 
 # Release 1.0 had no limit, so this is far above any password in use.
 LONGEST_PASSWORD = 4096
@@ -15,7 +16,7 @@ def _longest(field: forms.CharField) -> int:
     if isinstance(field.widget, forms.PasswordInput):
         return LONGEST_PASSWORD
     # A name that is only a little too long goes on to the usual check, which leaves it in the form to be shortened.
-    return max(field.max_length or 0, names.LONGEST_TYPED)
+    return max(field.max_length or 0, LONGEST_TYPED)
 
 
 class LengthFirstForm(forms.BaseForm):

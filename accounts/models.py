@@ -9,6 +9,7 @@ from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from . import avatars, names
+from .spelling import LONGEST_TYPED
 
 
 class Theme(models.TextChoices):
@@ -51,13 +52,13 @@ class User(auth.AbstractUser):
         unique=True,
         validators=[names.validate_name],
     )
-    name_key = models.CharField(max_length=names.LONGEST_TYPED, unique=True, editable=False)
+    name_key = models.CharField(max_length=LONGEST_TYPED, unique=True, editable=False)
     name_shape = models.TextField(db_index=True, db_default="", editable=False)
     # Set with every name that `refuse_twin` has passed, so that the database stops two look-alikes that pass together.
     # Release 1.0 let in some look-alikes, so its accounts do not have it.
     shape_is_unique = models.BooleanField(default=False, db_default=False, editable=False)
     # Set while an operator has removed the name and the player has not chosen another. They still sign in with it.
-    removed_name_key = models.CharField(max_length=names.LONGEST_TYPED, unique=True, null=True, editable=False)  # noqa: DJ001
+    removed_name_key = models.CharField(max_length=LONGEST_TYPED, unique=True, null=True, editable=False)  # noqa: DJ001
     # Rises when the account is deactivated or reactivated, which ends its sessions and reset links for good.
     session_epoch = models.PositiveIntegerField(default=0, db_default=0, editable=False)
     # Empty unless this is a guest. Then it is the name that they gave, or a number, and need not be unique.

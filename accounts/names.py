@@ -8,26 +8,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from . import reserved_names
-from .spelling import LONGEST_TYPED as LONGEST_TYPED
-from .spelling import TATWEEL as TATWEEL
-from .spelling import fold as fold
-from .spelling import script_of
-from .spelling import shape as shape
+from .spelling import LONGEST_TYPED, TATWEEL, fold, script_of, shape
+
+# docs/accounts.md gives `fold` and `shape` under this module.
+__all__ = ["fold", "shape", "validate_name", "validate_operator_name"]
 
 SHORTEST, LONGEST = 2, 30
-
-_LOOK_ALIKES = {"I": "l", "rn": "m", "ا": "l", "ه": "o"}
-
-
-def undisguised(name: str) -> str:
-    """Replace look-alike letters in a Latin name. For example AIi, with a capital I, becomes Ali.
-
-    Kept for callers of release 1.0. The site compares names by `shape`.
-    """
-    if re.search("[A-Za-z]", name):
-        for look_alike, letter in _LOOK_ALIKES.items():
-            name = name.replace(look_alike, letter)
-    return name
 
 
 def validate_name(name: str) -> None:

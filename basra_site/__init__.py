@@ -1,3 +1,0 @@
-from .web import moved
-
-moved.install()

@@ -25,7 +25,7 @@ application: Any = RealClient(
     tls=settings.BEHIND_TLS,
 )
 if settings.METRICS_PORTS:
-    from games.operations.metrics.traffic import count_traffic
+    from games.features.operations.metrics.traffic import count_traffic
 
     application = count_traffic(application)
 daphne_patches.install()

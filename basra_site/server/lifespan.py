@@ -14,7 +14,7 @@ from twisted.internet import defer, reactor
 from basra_site.web import overload
 from games.live import runtime, tasks
 
-from . import claims, startup
+from . import process_locks, startup
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +53,6 @@ def _exit_with(error: Exception) -> None:
 @tasks.periodic(RENEW_CLAIM_SECONDS)
 async def _renew_claim() -> None:
     try:
-        await asyncio.to_thread(claims.claim().renew)
+        await asyncio.to_thread(process_locks.claim().renew)
     except ImproperlyConfigured as error:
         _exit_with(error)

@@ -11,7 +11,7 @@ from django.db import Error, connection, connections
 
 from basra_site.web.command import unusable_database
 
-from .claims import claim
+from .process_locks import claim
 
 # A short reconnect_timeout keeps the pool from backing off for minutes after an outage.
 POOL = {"min_size": 2, "max_size": 10, "timeout": 5, "reconnect_timeout": 2}
@@ -36,7 +36,7 @@ def prepare() -> None:
         options.update(pool=POOL, options=f"{SESSION_OPTIONS} {options.get('options', '')}")
     _allow_many_sockets()
     if settings.METRICS_PORTS:
-        from games.operations import metrics
+        from games.features.operations import metrics
 
         metrics.start(settings.METRICS_PORTS)
 

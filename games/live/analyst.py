@@ -6,8 +6,8 @@ import time
 
 from django.utils import timezone
 
-from games.services.analysis import queue
-from games.services.analysis.job import grade_next
+from games.services.review import queue
+from games.services.review.job import grade_next
 from games.services.workers.pool import workers
 
 from .database import in_database

@@ -9,10 +9,10 @@ from django.db import Error
 
 from games.engine.errors import UnknownRulesError
 from games.services.clocks import outages
+from games.services.events import user_topic
 from games.services.matches import presence
 from games.services.matches.presence import Place
 from games.services.matches.table import Table
-from games.services.news import user_topic
 
 from .arrivals import arrivals
 from .batches import Batcher

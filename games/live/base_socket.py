@@ -12,8 +12,8 @@ from django.db import Error
 
 from basra_site.web import limits, overload
 from games.engine.errors import N_, BasraError, UnknownRulesError
+from games.services.events import Event
 from games.services.matches.changes import SessionsChanged
-from games.services.news import Event
 from games.services.refusals import NotAllowedError, TooManyError
 from games.views.common.notices import heartbeat_frame, notice_frame
 

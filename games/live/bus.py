@@ -14,7 +14,7 @@ from redis.asyncio.client import PubSub
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
-from games.services.news import Event
+from games.services.events import Event
 
 from .attendance import PROCESS_ID, attendance
 from .hub import hub

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from typing import Protocol
 
-from games.services.news import Event
+from games.services.events import Event
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ class Hub:
                     self.relay.unsubscribe(topic)
 
     def post(self, topic: str, event: Event) -> None:
-        """`news.publish` for code on the event loop, which has no transaction."""
+        """`events.publish` for code on the event loop, which has no transaction."""
         if self.relay:
             self.relay.send(topic, event)
         self.deliver_here(topic, event)

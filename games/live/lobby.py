@@ -11,8 +11,8 @@ from contextlib import suppress
 
 from django.db import Error
 
+from games.services.events import LOBBY, Event
 from games.services.matches.changes import LobbyChanged
-from games.services.news import LOBBY, Event
 from games.views.common.notices import heartbeat_frame
 from games.views.lobby.page import own_tables_frames, public_tables_frames
 

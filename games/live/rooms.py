@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from typing import Protocol
 
 from games.engine.moves import parse_move
+from games.services.events import Event, table_topic
 from games.services.matches import sql
 from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
 from games.services.matches.loading import load_current
 from games.services.matches.table import Table
-from games.services.news import Event, table_topic
 from games.views.common.notices import heartbeat_frame
 from games.views.table.frames import phrase_frame
 

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import Error
 from django.urls import path, re_path
 
-from games.services import news
+from games.services import events
 from games.services.clocks import outages
 from games.services.matches import changes
 from games.services.workers.pool import workers
@@ -38,7 +38,7 @@ def start() -> None:
     loop = asyncio.get_running_loop()
     with suppress(Error):
         blocking(ticker.beat)
-    news.senders.append(partial(call_on_loop, loop, hub.post))
+    events.senders.append(partial(call_on_loop, loop, hub.post))
     changes.listeners.append(partial(ticker.wake_if_due, loop))
     if settings.REDIS_URL:
         # Its client is installed only with the `cluster` extra.
@@ -58,6 +58,6 @@ async def stop() -> None:
     workers.close()
     with suppress(Error):
         await in_database(outages.retire, PROCESS_ID, lane=Lane.HEARTBEAT)
-    news.senders.clear()
+    events.senders.clear()
     changes.listeners.clear()
     logger.info("Process %s has stopped.", PROCESS_ID)

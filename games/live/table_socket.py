@@ -8,13 +8,13 @@ from django.db import Error
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
 from games.models import Presence, Vacated
+from games.services.events import table_topic
 from games.services.matches.blocks import blockers_of
 from games.services.matches.origins import origin_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
 from games.services.matches.waiting import add_seed
-from games.services.news import table_topic
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from games.views.common.notices import notice_frame
 from games.views.table.frames import table_frame

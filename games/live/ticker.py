@@ -13,10 +13,10 @@ from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
 from games.services.clocks.abandoned import end_abandoned_matches
 from games.services.guests import clear_guests
+from games.services.lobby.quick_match import forget_stale_seeks
 from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
-from games.services.matchmaking.quick_match import forget_stale_seeks
 
 from .arrivals import arrivals
 from .attendance import PROCESS_ID, attendance

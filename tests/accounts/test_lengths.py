@@ -7,7 +7,7 @@ from django.test import Client
 from accounts import spelling
 from accounts.models import User
 from accounts.reset import reset_link
-from tests.players import Player
+from tests.clients import Player
 
 from .pages import PASSWORD, sign_in, sign_up
 

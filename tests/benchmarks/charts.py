@@ -23,7 +23,7 @@ def measure():
     from django.utils import timezone
 
     from accounts.models import User
-    from games.operations import days
+    from games.features.operations import days
     from tests.benchmarks.large_site import populate
 
     call_command("migrate", verbosity=0)

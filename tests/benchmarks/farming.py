@@ -38,8 +38,8 @@ def worst_player(now):
     from django.db import transaction
 
     from accounts.models import User
-    from games.moderation.farming.circles import MOST_ACCOUNTS
-    from games.moderation.farming.history import OWN_MATCHES
+    from games.features.farming.circles import MOST_ACCOUNTS
+    from games.features.farming.history import OWN_MATCHES
     from tests.farming.results import store
 
     with transaction.atomic():
@@ -56,9 +56,9 @@ def measure(players):
     """The milliseconds of CPU of each run of each step."""
     from django.utils import timezone
 
+    from games.features.farming import search
+    from games.features.farming.models import Progress
     from games.models import RatingChange
-    from games.moderation.farming import search
-    from games.moderation.farming.models import Progress
 
     now, samples = timezone.now() + timedelta(hours=1), defaultdict(list)
 

@@ -102,10 +102,10 @@ def _deal(options, pair, chance):
 def swiss(organiser, players, played):
     """The code of a Swiss that waits for its organiser, after this many rounds of random results."""
     # Imported here, since the other jobs also run against older revisions.
-    from games.tournaments import progress
-    from games.tournaments.formats.pairing import next_round
-    from games.tournaments.models import Entrant, Tournament
-    from games.tournaments.store import state_of
+    from games.features.tournaments import progress
+    from games.features.tournaments.formats.pairing import next_round
+    from games.features.tournaments.models import Entrant, Tournament
+    from games.features.tournaments.store import state_of
 
     chance, now = random.Random(0), timezone.now()
     flags = {"real_cards": False, "pairs": False, "manual": True, "table": {"pace": "120"}, "status": "playing"}
@@ -126,8 +126,8 @@ def daily_entrants(count):
     from django.db import connection
     from django.test.utils import CaptureQueriesContext
 
-    from games.daily import days, scores
-    from games.daily.models import Attempt
+    from games.features.daily import days, scores
+    from games.features.daily.models import Attempt
 
     chance, day = random.Random(0), days.today(timezone.now())
     users = User.objects.bulk_create(User(username=f"{count}-{n}", name_key=f"{count}-{n}") for n in range(count))

@@ -5,14 +5,14 @@ from datetime import timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
-from games.clubs import results
-from games.clubs.models import Club, Member, Role
-from games.daily import days
-from games.daily.models import Attempt, Day, Score
-from games.learn.models import FirstTry
-from games.notices.models import Kind, Notice
-from games.social.models import Follow
-from games.tournaments.models import Tournament
+from games.features.clubs import results
+from games.features.clubs.models import Club, Member, Role
+from games.features.daily import days
+from games.features.daily.models import Attempt, Day, Score
+from games.features.learn.models import FirstTry
+from games.features.notices.models import Kind, Notice
+from games.features.social.models import Follow
+from games.features.tournaments.models import Tournament
 from tests.benchmarks.large_site import copy_row
 from tests.tournaments.events import Event
 

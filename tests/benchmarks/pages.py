@@ -109,8 +109,8 @@ class Site:
         """Milliseconds, and the number of queries."""
         from django.utils import timezone
 
+        from games.features.tournaments.views.pages import _board
         from games.services.matches.sql import due_matches
-        from games.tournaments.views.pages import _board
 
         # A tournament's board is kept for a minute. It is timed as it is drawn afresh.
         _board.cache_clear()

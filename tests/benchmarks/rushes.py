@@ -9,8 +9,8 @@ from collections import Counter
 from contextlib import ExitStack
 from functools import wraps
 
-from tests.long_records import long_record
-from tests.players import PASSWORD
+from tests.clients import PASSWORD
+from tests.review.long_records import long_record
 
 from .basra import Basra, Person, cluster
 from .crowd import BYSTANDERS, OldPage, all_seated, bystanders, close_pages, fetch

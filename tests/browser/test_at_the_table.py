@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import expect_ply, expect_status, hand, ply, wait_for_turn
 from tests.browser.rigged import BASRA_WITH_THE_NINE, open_table, rigged_match
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.players import Player, unique
+from tests.clients import Player, unique
 from tests.server import Server
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]

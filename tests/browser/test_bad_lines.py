@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from tests.browser.playing import expect_status
 from tests.browser.rigged import rigged_match
 from tests.browser.visitor import PHONE
-from tests.long_records import long_record
-from tests.players import PASSWORD, Player, play_out, unique
+from tests.clients import PASSWORD, Player, play_out, unique
+from tests.review.long_records import long_record
 from tests.server import wait_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import click_move, expect_ply, hand
 from tests.browser.rigged import open_table, rigged_match
-from tests.players import PASSWORD, Player, unique
+from tests.clients import PASSWORD, Player, unique
 
 pytestmark = pytest.mark.browser
 

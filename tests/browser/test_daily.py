@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_to_the_end, expect_status
 from tests.browser.test_coffee_house import check_screen
 from tests.browser.visitor import PHONE
-from tests.players import unique
+from tests.clients import unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
@@ -44,8 +44,8 @@ def test_quick_taps_through_the_two_lines_all_count_and_do_not_trap_back(visit, 
     mona = visit("en", PHONE, site=server).signed_up("mona")
     address = server.run(f"""
 from django.utils import timezone
-from games.daily import days, playing
-from games.daily.models import Attempt
+from games.features.daily import days, playing
+from games.features.daily.models import Attempt
 from tests.daily.boards import first_legal, play
 days.today(timezone.now()).boards.update(secret="11" * 32)
 mona, sami = User.objects.get(username={mona.player.name!r}), person({unique("sami")!r})

@@ -9,17 +9,17 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.browser.playing import resize
 from tests.browser.visitor import DESKTOP, PHONE
-from tests.ops.store_database import STORY
-from tests.players import Player
+from tests.clients import Player
 from tests.server import Server
+from tests.site.store_database import STORY
 from tests.stories import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 MORE = """
-from games.services.analysis import uploads
+from games.services.review import uploads
 from django.test import Client
-from tests.analyses import analysed
+from tests.review.analyses import analysed
 
 match = finished(mona, sami, target=0, secret=8)
 analysed(match)

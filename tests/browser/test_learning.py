@@ -3,8 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.learn.lessons.course import LESSONS
-from games.learn.puzzles.shipped import puzzles
+from games.features.learn.lessons.course import LESSONS
+from games.features.learn.puzzles.shipped import puzzles
 from tests.browser.playing import expect_ply, expect_status, ply, table
 from tests.browser.visitor import DESKTOP, PHONE
 

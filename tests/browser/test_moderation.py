@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import PHONE
-from tests.players import PASSWORD
+from tests.clients import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import click_move, expect_status, hand, wait_for_turn
 from tests.browser.visitor import PHONE, SIDEWAYS
-from tests.players import Player, unique
+from tests.clients import Player, unique
 
 pytestmark = pytest.mark.browser
 

@@ -7,7 +7,7 @@ from tests.browser.old_phone import make_old
 from tests.browser.playing import click_move, expect_ply, expect_status, hand, resize, wait_for_turn
 from tests.browser.rigged import BASRA_WITH_THE_NINE, open_table, rigged_match
 from tests.browser.visitor import PHONE
-from tests.players import Player, play_out, unique
+from tests.clients import Player, play_out, unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 

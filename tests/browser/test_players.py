@@ -9,7 +9,7 @@ from tests.browser.visitor import DESKTOP, PHONE
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 PAST = """
-from tests.web.player_pages import placed, rated
+from tests.players.player_pages import placed, rated
 me, rival = User.objects.get(username={name!r}), person("خصم " + {name!r})
 finished(me, rival, rated=True)
 for _ in range({wins}):

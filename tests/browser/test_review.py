@@ -9,7 +9,7 @@ from games.engine.record import RecordedRound
 from games.engine.record_reader import read_record
 from tests.browser.review_screens import layout_faults, make_old
 from tests.browser.visitor import PHONE
-from tests.players import PASSWORD, unique
+from tests.clients import PASSWORD, unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
@@ -192,8 +192,8 @@ print(leaving.resign(short.id, omar.pk).info.code)
 @pytest.fixture(scope="module")
 def long_upload(server):
     return server.run(f"""
-from games.services.analysis import uploads
-from tests.long_records import long_record
+from games.services.review import uploads
+from tests.review.long_records import long_record
 print(uploads.keep(person({unique("nour")!r}).pk, long_record(12)).get_absolute_url())
 """)
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import expect_status, resize
 from tests.browser.rigged import open_table, rigged_match
 from tests.browser.visitor import DESKTOP, PHONE, SIDEWAYS
-from tests.players import Player, play_out, unique
+from tests.clients import Player, play_out, unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from tests.benchmarks.cpu import NotInstalledError, checked_out
 from tests.browser.playing import click_move, click_to_the_end, expect_status, ply, wait_for_turn
 from tests.browser.visitor import PHONE
+from tests.clients import Player, play_out, start_match
 from tests.cluster.conftest import postgres  # noqa: F401
-from tests.players import Player, play_out, start_match
 from tests.server import postgres_database
 
 pytestmark = [pytest.mark.browser, pytest.mark.cluster]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_to_the_end, expect_ply, expect_status, hand, wait_for_turn
 from tests.browser.rigged import JOKER_IN_HAND, JOKER_WITH_15_CHOICES, SHORT_GAME, open_table, rigged_match
 from tests.browser.visitor import PHONE
-from tests.players import Player, play_out, unique
+from tests.clients import Player, play_out, unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 

@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from accounts.deletion import delete_account
-from games.clubs import membership
-from games.clubs.models import Club, Result
+from games.features.clubs import membership
+from games.features.clubs.models import Club, Result
 from games.models import Match, Rating
 from games.services.matches import waiting
 from games.services.matches.loading import load

@@ -3,7 +3,7 @@
 import copy
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.players import Player, start_match
+from tests.clients import Player, start_match
 
 
 def start_together(*servers):

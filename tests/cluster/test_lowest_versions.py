@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
+from tests.clients import PASSWORD, Player, start_match
 from tests.cluster.tables import move
-from tests.players import PASSWORD, Player, start_match
 from tests.server import ROOT
 
 pytestmark = pytest.mark.lowest

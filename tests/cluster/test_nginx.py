@@ -12,10 +12,10 @@ from requests.adapters import HTTPAdapter
 from websockets.sync.client import connect
 
 from accounts import rates
+from tests.clients import PASSWORD, Connection, play_out
 from tests.cluster.conftest import require
 from tests.cluster.daemons import Daemon
 from tests.cluster.tables import start_together
-from tests.players import PASSWORD, Connection, play_out
 from tests.server import ROOT, free_port
 
 pytestmark = pytest.mark.cluster

@@ -1,9 +1,9 @@
 import pytest
 
+from tests.clients import Player
 from tests.cluster.tables import join_at, start_together
-from tests.players import Player
+from tests.notices.push_service import PushService
 from tests.server import wait_until
-from tests.social.push_service import PushService
 from tests.social.test_sockets import inbox
 
 pytestmark = pytest.mark.cluster
@@ -23,6 +23,8 @@ def test_notices_cross_processes_and_each_push_is_sent_once(node):
             join_at((one, two)[pace % 2], mona).post("/u/hala/challenge/", pace=pace).headers["Location"]
             for pace in range(10, 30)
         ]
-        wait_until(lambda: one.run("from games.notices.models import Push; print(Push.objects.count())") == "0")
+        wait_until(
+            lambda: one.run("from games.features.notices.models import Push; print(Push.objects.count())") == "0"
+        )
         assert sorted(message["link"] for message in service.received["phone"]) == sorted(paths)
         assert {message["signer"] for message in service.received["phone"]} == {hala.get("/push/key/").text}

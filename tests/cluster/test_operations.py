@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.clients import Player
 from tests.cluster.tables import start_together
 from tests.cluster.test_nginx import Browser, Nginx
 from tests.operations.test_metrics import listening, metric, reaches
-from tests.players import Player
 from tests.server import free_port, wait_until
 
 pytestmark = pytest.mark.cluster
@@ -35,7 +35,7 @@ def test_each_process_has_its_own_metrics_and_nginx_leads_to_none(node):
 def test_an_announcement_reaches_every_process_and_leaves_them(node):
     processes = start_together(node(), node())
     visitors = [Player(process) for process in processes]
-    model = "from games.operations.models import Announcement; Announcement.objects"
+    model = "from games.features.operations.models import Announcement; Announcement.objects"
     processes[0].run(f"{model}.create(arabic='تنويه', english='Back at nine')")
     wait_until(lambda: all("Back at nine" in visitor.get("/").text for visitor in visitors))
     processes[0].run(f"{model}.all().delete()")

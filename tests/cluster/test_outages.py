@@ -5,8 +5,8 @@ import time
 
 import pytest
 
+from tests.clients import Player, play_out
 from tests.cluster.tables import authors, duel_across, join_at, move, start_together
-from tests.players import Player, play_out
 from tests.server import wait_until
 
 pytestmark = pytest.mark.cluster

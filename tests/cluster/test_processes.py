@@ -9,11 +9,11 @@ import pytest
 from redis import Redis
 
 from basra_site.web import limits
-from games.services.analysis.job import MOVES_A_JOB
+from games.services.review.job import MOVES_A_JOB
+from tests.clients import PASSWORD, Player, play_out, start_match
 from tests.cluster import daemons
 from tests.cluster.daemons import program
 from tests.cluster.tables import duel_across, join_at, move, start_together
-from tests.players import PASSWORD, Player, play_out, start_match
 from tests.server import postgres_database, wait_until
 
 pytestmark = pytest.mark.cluster

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import requests
 from websockets.exceptions import WebSocketException
 
-from tests.players import Connection, open_socket
+from tests.clients import Connection, open_socket
 
 # What a client meets when its server is dead. TimeoutError is one of these too.
 CUT_OFF = (OSError, WebSocketException)

@@ -12,8 +12,8 @@ from tests.benchmarks.basra import Basra
 from tests.benchmarks.crowd import fetch
 from tests.benchmarks.load import close_all
 from tests.benchmarks.rushes import VISITOR, restart_under, seek_and_sit
-from tests.long_records import long_record
-from tests.players import PASSWORD
+from tests.clients import PASSWORD
+from tests.review.long_records import long_record
 from tests.server import wait_until
 
 

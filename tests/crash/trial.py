@@ -34,7 +34,7 @@ print(json.dumps({
 }))
 """
 FINISHED_TOURNAMENTS = """
-from games.tournaments.models import Tournament
+from games.features.tournaments.models import Tournament
 print(Tournament.objects.filter(status="finished", round=3).count())
 """
 FAULTS = ("lost", "doubled", "timed out", "stuck", "tracebacks", "audit findings")

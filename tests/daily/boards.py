@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 
 from games.bots.greedy import greedy_move
-from games.daily import jobs
-from games.daily.models import RULES
+from games.features.daily import jobs
+from games.features.daily.models import RULES
 from games.services.clocks import deadlines
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move

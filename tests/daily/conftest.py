@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from games.daily import days
-from games.daily.models import Board
+from games.features.daily import days
+from games.features.daily.models import Board
 from tests.daily.boards import calendar  # noqa: F401
 
 

@@ -7,16 +7,16 @@ from django.utils import timezone
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from games.daily import days, scores
-from games.daily.models import Attempt, Board, Day, Score
+from games.features.daily import days, scores
+from games.features.daily.models import Attempt, Board, Day, Score
+from games.features.social import relations
 from games.models import Match, Rating
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
 from games.services.matches import waiting
 from games.services.matches.loading import load
-from games.social import relations
 from tests.daily.boards import begin, first_legal, let_bots_play, play, play_day
-from tests.services.test_races import together
+from tests.matches.test_races import together
 from tests.social.pages import browser_of, page, path_of, post, table_at
 from tests.social.test_friends import queries_of
 from tests.stories import PASSWORD

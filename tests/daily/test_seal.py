@@ -5,11 +5,11 @@ import re
 import pytest
 
 from accounts.models import User
-from games.daily.models import Attempt, Board
+from games.features.daily.models import Attempt, Board
+from games.features.social import relations
 from games.models import Career, Match
-from games.services.analysis import queue
 from games.services.matches.records import record_of
-from games.social import relations
+from games.services.review import queue
 from tests.daily.boards import begin, first_legal, let_bots_play, play
 from tests.social.pages import browser_of, page, path_of
 

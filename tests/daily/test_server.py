@@ -3,7 +3,7 @@
 import psutil
 import pytest
 
-from tests.players import Player
+from tests.clients import Player
 from tests.server import wait_until
 
 pytestmark = pytest.mark.slow

@@ -10,9 +10,9 @@ from django.db import transaction
 
 from accounts.models import User
 from games import elo
+from games.features.farming import search
+from games.features.moderation.models import Case
 from games.models import Match, Rating
-from games.moderation.farming import search
-from games.moderation.models import Case
 from games.services.matches.rated import may_play_rated
 from games.views.players.boards import AllTime
 

@@ -10,9 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.models import User
+from games.features.farming import job, search
+from games.features.moderation.models import Case
 from games.models import Rating
-from games.moderation.farming import job, search
-from games.moderation.models import Case
 from games.services.matches.leaving import resign
 from games.services.ratings.voiding import void_matches_of
 from tests.server import wait_until
@@ -174,7 +174,7 @@ def test_a_server_searches_by_itself(servers):
     server.command("migrate")
     server.run("from tests.farming.test_farming import *\nbeat(person('mona'), accounts(2), 5)")
     server.start()
-    read = "from games.moderation.models import Case\nprint(*Case.objects.values_list('sign', flat=True))"
+    read = "from games.features.moderation.models import Case\nprint(*Case.objects.values_list('sign', flat=True))"
     assert wait_until(lambda: server.run(read), 60) == "new_accounts"
 
 

@@ -6,12 +6,12 @@ from django.utils import translation
 
 from accounts.deletion import delete_account
 from games.engine.moves import parse_move
-from games.learn.lessons.course import LESSONS
-from games.learn.models import FinishedLesson
+from games.features.learn.lessons.course import LESSONS
+from games.features.learn.models import FinishedLesson
 from games.models import Match
 from tests.learn.pages import HTMX, answer, frames, outcome, page
+from tests.review.review_pages import words
 from tests.stories import PASSWORD
-from tests.web.review_pages import words
 
 pytestmark = pytest.mark.django_db
 STEPS = [(slug, number, step) for slug, lesson in LESSONS.items() for number, step in enumerate(lesson.steps, 1)]

@@ -1,14 +1,14 @@
 import pytest
 
 from games.bots.reasons import Why
-from games.learn import insights
-from games.learn.models import Solver
+from games.features.learn import insights
+from games.features.learn.models import Solver
 from games.models import Analysis
 from games.services.workers.pool import workers
-from tests.analyses import analysed
 from tests.learn.pages import HTMX, answer, frames, outcome, page
+from tests.review.analyses import analysed
+from tests.review.review_pages import words
 from tests.stories import finished
-from tests.web.review_pages import words
 
 
 @pytest.fixture(scope="module", autouse=True)

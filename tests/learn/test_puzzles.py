@@ -6,11 +6,11 @@ from django.utils import timezone
 from accounts.deletion import delete_account
 from accounts.models import User
 from basra_site.web import limits
-from games.learn.models import FirstTry, PuzzleRating, Solver
-from games.learn.puzzles import ratings, shipped
+from games.features.learn.models import FirstTry, PuzzleRating, Solver
+from games.features.learn.puzzles import ratings, shipped
 from games.models import Match, Rating
 from tests.learn.pages import HTMX, answer, frames, outcome, page
-from tests.web.review_pages import cards, words
+from tests.review.review_pages import cards, words
 
 pytestmark = pytest.mark.django_db
 EXACT, SAMPLED, *_ = shipped.puzzles().values()

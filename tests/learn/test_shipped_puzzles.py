@@ -6,8 +6,8 @@ from django.core.management import call_command
 
 from games.bots.greedy import greedy_move
 from games.engine.moves import parse_move
-from games.learn.puzzles import judging
-from games.learn.puzzles.shipped import of_the_day, puzzles
+from games.features.learn.puzzles import judging
+from games.features.learn.puzzles.shipped import of_the_day, puzzles
 
 
 def final_lead(game, seat):

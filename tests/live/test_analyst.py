@@ -7,11 +7,11 @@ import pytest
 from games.live import analyst
 from games.live.database import in_database
 from games.models import Match
-from games.services.analysis import queue
 from games.services.matches import leaving
 from games.services.matches.records import record_of
+from games.services.review import queue
 from games.services.workers.pool import workers
-from tests.players import Player, unique
+from tests.clients import Player, unique
 from tests.server import Server, wait_until
 from tests.stories import dealt, play_on
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.players import PASSWORD, Player, start_match, unique
+from tests.clients import PASSWORD, Player, start_match, unique
 from tests.server import wait_until
 
 

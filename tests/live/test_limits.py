@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 
 from basra_site.web import limits
-from tests.players import Player, start_match, unique
+from tests.clients import Player, start_match, unique
 from tests.server import ROOT, Server, wait_until
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.players import Player, play_out, start_match, unique
+from tests.clients import Player, play_out, start_match, unique
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import pytest
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from games.moderation.cases import open_case
-from games.moderation.models import Case
+from games.features.moderation.cases import open_case
+from games.features.moderation.models import Case
 
 pytestmark = pytest.mark.django_db
 

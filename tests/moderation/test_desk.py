@@ -4,9 +4,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from games.features.moderation.cases import open_case
+from games.features.moderation.models import Case, Entry, Report, Sanction
 from games.models import Match, Rating
-from games.moderation.cases import open_case
-from games.moderation.models import Case, Entry, Report, Sanction
 from tests.accounts.pages import page
 from tests.moderation.pages import at_desk, client_of, close_all, guest_at, report, sanction, staff, texts, told
 from tests.stories import dealt, finished, person, seated

@@ -3,8 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.deletion import delete_account
-from games.moderation.models import Entry, Report
-from games.moderation.views import reporting
+from games.features.moderation.models import Entry, Report
+from games.features.moderation.views import reporting
 from tests.accounts.pages import complaint, page
 from tests.moderation.pages import at_desk, client_of, close_all, guest_at, report, sanction, texts, told
 from tests.stories import finished, person, seated

@@ -5,11 +5,11 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
+from games.features.moderation.models import Entry, Kind, Sanction
+from games.features.moderation.sanctions import end_lapsed, impose
 from games.models import Match, Seat, Seek
-from games.moderation.models import Entry, Kind, Sanction
-from games.moderation.sanctions import end_lapsed, impose
+from games.services.lobby.quick_match import seek
 from games.services.matches.loading import load
-from games.services.matchmaking.quick_match import seek
 from tests.accounts.pages import complaint, page, sign_in, sign_up, signed_in
 from tests.moderation.pages import at_desk, client_of, guest_at, sanction, texts, told
 from tests.social.test_slow_tables import slow

@@ -6,29 +6,29 @@ import pytest
 from django.utils import timezone
 
 from accounts.deletion import delete_account
+from games.features.moderation.models import Entry, Kind, Message, Report
+from games.features.moderation.reports import close, file_report
+from games.features.moderation.sanctions import end_lapsed, impose
+from games.features.moderation.telling import take_messages
+from games.features.moderation.voiding import void_one
 from games.models import Match
-from games.moderation.models import Entry, Kind, Message, Report
-from games.moderation.reports import close, file_report
-from games.moderation.sanctions import end_lapsed, impose
-from games.moderation.telling import take_messages
-from games.moderation.voiding import void_one
 from games.services.matches.leaving import resign
-from tests.players import PASSWORD, Player
+from tests.clients import PASSWORD, Player
+from tests.matches.test_races import together
 from tests.server import wait_until
-from tests.services.test_races import together
 from tests.stories import dealt
 
 BAN = """
 from datetime import timedelta
 from django.utils import timezone
-from games.moderation.models import Kind
-from games.moderation.sanctions import impose
+from games.features.moderation.models import Kind
+from games.features.moderation.sanctions import impose
 now = timezone.now()
 impose(person("operator"), User.objects.get(username="rude").pk, Kind.BAN, "Rude", now + timedelta(hours=1), now)
 """
 AN_HOUR_PASSES = """
 from django.utils import timezone
-from games.moderation.models import Sanction
+from games.features.moderation.models import Sanction
 Sanction.objects.update(until=timezone.now())
 """
 

@@ -2,8 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
 
-from games.moderation.models import Entry, RefusedWord
-from games.moderation.words import refuse_listed_words
+from games.features.moderation.models import Entry, RefusedWord
+from games.features.moderation.words import refuse_listed_words
 from tests.accounts.pages import complaint, sign_up
 from tests.moderation.pages import client_of, sanction
 

@@ -3,7 +3,7 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
-from games.operations import announcements
+from games.features.operations import announcements
 
 
 def dom(response):

@@ -6,8 +6,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games.operations import announcements
-from games.operations.models import Announcement
+from games.features.operations import announcements
+from games.features.operations.models import Announcement
 from tests.operations.conftest import dom
 from tests.stories import dealt
 

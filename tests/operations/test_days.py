@@ -7,10 +7,10 @@ from django.utils import timezone
 
 from accounts.deletion import delete_account
 from accounts.models import User
+from games.features.operations import days
+from games.features.operations.charts import chart_of
+from games.features.operations.models import Day
 from games.models import Match, Seat
-from games.operations import days
-from games.operations.charts import chart_of
-from games.operations.models import Day
 from tests.operations.conftest import dom
 from tests.stories import finished, seated
 

@@ -12,7 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from prometheus_client.parser import text_string_to_metric_families
 
 from basra_site.config import environment
-from tests.players import Player, play_out, start_match
+from tests.clients import Player, play_out, start_match
 from tests.server import free_port, wait_until
 
 

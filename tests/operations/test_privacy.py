@@ -11,8 +11,8 @@ from django.contrib.messages.storage.cookie import CookieStorage
 
 from accounts import preferences
 from accounts.models import User
-from games.services.analysis import uploads
 from games.services.guests import KEPT_FOR
+from games.services.review import uploads
 from tests.operations.conftest import dom
 from tests.server import ROOT
 

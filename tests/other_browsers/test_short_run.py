@@ -15,7 +15,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
-from tests.players import PASSWORD, unique
+from tests.clients import PASSWORD, unique
 
 pytestmark = pytest.mark.other_browsers
 

@@ -8,15 +8,15 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from accounts.deletion import delete_account
+from games.features.quitters import strikes
+from games.features.quitters.models import Offence, Quitter
 from games.models import Match, Seek
-from games.quitters import strikes
-from games.quitters.models import Offence, Quitter
 from games.services.clocks import outages
+from games.services.lobby import quick_match
+from games.services.lobby.rematch import rematch
 from games.services.matches import seating, waiting
 from games.services.matches.leaving import resign
 from games.services.matches.loading import load
-from games.services.matchmaking import quick_match
-from games.services.matchmaking.rematch import rematch
 from tests.stories import connect, dealt, finished, play_on, run_clock
 
 HTMX = {"HX-Request": "true"}

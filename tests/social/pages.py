@@ -1,8 +1,8 @@
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
+from games.features.notices.models import Notice
 from games.models import Match
-from games.notices.models import Notice
 from games.services.matches.loading import load
 
 

@@ -3,13 +3,13 @@ import pytest
 from accounts.deletion import delete_account
 from accounts.models import User
 from games.engine.rules import Rules
+from games.features.social import challenges
 from games.models import Match
 from games.services.matches import leaving, seating, waiting
 from games.services.matches.loading import load
 from games.services.matches.opening import Options
 from games.services.refusals import RefusedError
-from games.social import challenges
-from tests.services.test_races import together
+from tests.matches.test_races import together
 from tests.social.pages import challenge, notices, page, path_of, post, reason
 from tests.stories import connect, dealt, finished, run_clock, seated
 

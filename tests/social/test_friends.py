@@ -4,13 +4,13 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.deletion import delete_account
 from accounts.models import User
+from games.features.social import relations
+from games.features.social.models import Block, Follow
 from games.models import Seat
 from games.services.guests import hand_over_seats
+from games.services.lobby.quick_match import seek
 from games.services.matches import presence
 from games.services.matches.loading import load
-from games.services.matchmaking.quick_match import seek
-from games.social import relations
-from games.social.models import Block, Follow
 from tests.social.pages import browser_of, challenge, notices, page, path_of, post, reason
 from tests.stories import PROCESS, connect, dealt, finished, person, seated
 

@@ -4,15 +4,15 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from games.features.notices import tracking
+from games.features.notices.models import Notice
 from games.models import Match, Process
-from games.notices import tracking
-from games.notices.models import Notice
 from games.services.audit.matches import audit_match
 from games.services.clocks import outages
 from games.services.clocks.abandoned import end_abandoned_matches
+from games.services.lobby.quick_match import seek
 from games.services.matches import leaving, waiting
 from games.services.matches.loading import load
-from games.services.matchmaking.quick_match import seek
 from tests.social.pages import browser_of, notices, page, path_of, post, table_at
 from tests.stories import connect, dealt, play_on, run_clock
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.players import Player, start_match, unique
+from tests.clients import Player, start_match, unique
 
 
 def inbox(connection, count):

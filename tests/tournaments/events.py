@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from games.features.tournaments import progress
+from games.features.tournaments.audit import audit_all
+from games.features.tournaments.models import Game, Tournament
 from games.models import Match
 from games.services.matches import leaving, waiting
 from games.services.matches.loading import load
-from games.tournaments import progress
-from games.tournaments.audit import audit_all
-from games.tournaments.models import Game, Tournament
 from tests.social.pages import browser_of, post
 from tests.stories import connect, person
 

@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from games.tournaments.formats.pairing import bracket, next_round
-from games.tournaments.formats.standings import standings
-from games.tournaments.formats.state import Format, Meeting, State, rounds_for
+from games.features.tournaments.formats.pairing import bracket, next_round
+from games.features.tournaments.formats.standings import standings
+from games.features.tournaments.formats.state import Format, Meeting, State, rounds_for
 
 
 def run(format, size, seed, unruly=True, check=lambda state, meetings: None):

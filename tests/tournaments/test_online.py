@@ -5,15 +5,15 @@ import pytest
 from django.utils import timezone
 
 from accounts.deletion import delete_account
+from games.features.tournaments import progress
+from games.features.tournaments.audit import audit_all
+from games.features.tournaments.formats.pairing import next_round
+from games.features.tournaments.models import Entrant, Game, Pairing
 from games.models import Match, Rating
 from games.services.clocks import outages
 from games.services.matches.loading import load
 from games.services.ratings.voiding import void_match
-from games.tournaments import progress
-from games.tournaments.audit import audit_all
-from games.tournaments.formats.pairing import next_round
-from games.tournaments.models import Entrant, Game, Pairing
-from tests.services.test_races import together
+from tests.matches.test_races import together
 from tests.social.pages import notices, page, path_of, post, reason
 from tests.stories import connect, finished, play_on, run_clock
 from tests.tournaments.events import Event, deal, people, win

@@ -2,11 +2,11 @@ import csv
 
 import pytest
 
-from games.clubs.results import standings
+from games.features.clubs.results import standings
+from games.features.tournaments.audit import audit_all
+from games.features.tournaments.forms import read_names
+from games.features.tournaments.models import Entrant
 from games.models import Match
-from games.tournaments.audit import audit_all
-from games.tournaments.forms import read_names
-from games.tournaments.models import Entrant
 from tests.social.pages import browser_of, page, post, reason
 from tests.tournaments.events import Event
 

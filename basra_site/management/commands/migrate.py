@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
 from basra_site.server import backups
-from basra_site.server.claims import sole_migrator
+from basra_site.server.process_locks import sole_migrator
 
 
 class Command(migrate.Command):

@@ -10,14 +10,14 @@ from django.db.models import F
 
 from basra_site.web.hooks import Hook
 from games.models import Match
-from games.services import news
+from games.services import events
 
 from .loading import load
 from .table import Table
 
 
 @dataclass(frozen=True, slots=True)
-class TableChanged(news.Event):
+class TableChanged(events.Event):
     """It holds every hand, so it stays in this process. The others get one of the next two events."""
 
     table: Table
@@ -25,7 +25,7 @@ class TableChanged(news.Event):
 
     @property
     def topics(self) -> list[str]:
-        return [news.table_topic(self.table.id)]
+        return [events.table_topic(self.table.id)]
 
     def encode(self) -> list[Any]:
         table = self.table
@@ -38,12 +38,12 @@ class TableChanged(news.Event):
 
 
 @dataclass(frozen=True, slots=True)
-class NewVersion(news.Event):
+class NewVersion(events.Event):
     version: int
 
 
 @dataclass(frozen=True, slots=True)
-class MovePlayed(news.Event):
+class MovePlayed(events.Event):
     """Enough for a process that has the version before to make this one without a read."""
 
     version: int
@@ -54,23 +54,23 @@ class MovePlayed(news.Event):
 
 
 @dataclass(frozen=True, slots=True)
-class LobbyChanged(news.Event):
+class LobbyChanged(events.Event):
     # The people whose own list of matches changed.
     user_ids: tuple[int, ...]
     listed: bool
 
     @property
     def topics(self) -> list[str]:
-        return [*map(news.user_topic, self.user_ids), *([news.LOBBY] if self.listed else [])]
+        return [*map(events.user_topic, self.user_ids), *([events.LOBBY] if self.listed else [])]
 
 
 @dataclass(frozen=True, slots=True)
-class SessionsChanged(news.Event):
+class SessionsChanged(events.Event):
     user_id: int
 
     @property
     def topics(self) -> list[str]:
-        return [news.user_topic(self.user_id)]
+        return [events.user_topic(self.user_id)]
 
 
 Change = TableChanged | LobbyChanged | SessionsChanged
@@ -83,7 +83,7 @@ def announce(change: Change) -> None:
     for listener in listeners:
         transaction.on_commit(partial(listener, change))
     for topic in change.topics:
-        news.publish(topic, change)
+        events.publish(topic, change)
 
 
 class Saved(NamedTuple):

@@ -105,8 +105,7 @@ class TableInfo:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    # Released under this name, so it stays an argument. Read it as `info`.
-    setting: TableInfo
+    info: TableInfo
     version: int
     due_at: datetime | None
     on_clock: bool
@@ -114,10 +113,6 @@ class Table:
     # These two hold every unseen card. They stay out of logs, templates and messages; use `observe`.
     game: Game | None = field(repr=False)
     shuffle: Shuffle = field(repr=False)
-
-    @property
-    def info(self) -> TableInfo:
-        return self.setting
 
     @property
     def id(self) -> int:

@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.guests import make_guest
-from accounts.names import LONGEST_TYPED
 from accounts.rates import NEW_GUESTS
+from accounts.spelling import LONGEST_TYPED
 from basra_site.web import limits
 from basra_site.web.too_many import network_of, too_many
 

@@ -6,8 +6,8 @@ from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
+from games.services.lobby.quick_match import stop_seeking
 from games.services.matches.opening import make_table
-from games.services.matchmaking.quick_match import stop_seeking
 from games.views.common.actions import for_players
 from games.views.common.guests import open_to_visitors
 

@@ -5,9 +5,9 @@ from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
 from games.models import Match, Seat, Status
+from games.services.lobby.seekers import Waiting, waiting_seekers
 from games.services.matches.loading import read_rows, table_from
 from games.services.matches.origins import offer_origins
-from games.services.matchmaking.seekers import Waiting, waiting_seekers
 from games.views.common import rendering
 
 from .listings import Listing, draw_listings, newest_listings

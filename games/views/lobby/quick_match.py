@@ -13,8 +13,8 @@ from accounts.models import User
 from accounts.preferences import remember
 from games.engine.presets import PRESETS
 from games.models import Seek
-from games.services.matchmaking import quick_match as service
-from games.services.matchmaking import seekers
+from games.services.lobby import quick_match as service
+from games.services.lobby import seekers
 from games.views.common import rendering
 from games.views.common.actions import for_players
 

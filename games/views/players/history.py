@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
-from accounts.names import LONGEST_TYPED
+from accounts.spelling import LONGEST_TYPED
 from games import naming
 from games.engine.errors import UnknownRulesError
 from games.models import Career, Match, RatingChange, Result, Seat

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from accounts.names import LONGEST_TYPED
+from accounts.spelling import LONGEST_TYPED
 from basra_site.web.middleware import wants_fragment
 
 from .people import players_like

@@ -13,9 +13,9 @@ from basra_site.web import limits
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.too_many import player_or_network, try_again_in, with_wait
 from games.models import Analysis
-from games.services.analysis import queue, results
-from games.services.analysis.summary import FAULTS
 from games.services.matches.visibility import may_reveal
+from games.services.review import queue, results
+from games.services.review.summary import FAULTS
 
 from . import findings
 from .chart import chart_of

@@ -4,7 +4,7 @@ from itertools import accumulate
 from math import ceil
 from typing import NamedTuple
 
-from games.services.analysis.summary import Summary
+from games.services.review.summary import Summary
 
 from .subject import Subject
 

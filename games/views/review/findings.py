@@ -6,8 +6,8 @@ from django.utils.safestring import SafeString
 
 from games.bots.analysis import Grade
 from games.engine.rounds import Play
-from games.services.analysis.results import Results
-from games.services.analysis.summary import FAULTS, MISTAKES_KEPT, Summary, TurnSummary
+from games.services.review.results import Results
+from games.services.review.summary import FAULTS, MISTAKES_KEPT, Summary, TurnSummary
 
 from .commentary import play_told
 from .players import Player

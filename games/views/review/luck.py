@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from games.bots.luck.deals import Cause, DealLuck
 from games.engine.cards import JACK, RANK
-from games.services.analysis.luck_summary import LuckSummary
+from games.services.review.luck_summary import LuckSummary
 from games.templatetags.basra import signed
 
 from .remarks import of_rank

@@ -10,8 +10,8 @@ from django.utils.translation import get_language
 from games.bots.analysis import Verdict
 from games.engine.cards import Card, Cards
 from games.engine.daq_arba import Effect, Flip
-from games.services.analysis.round_replay import positions
-from games.services.analysis.timeline import Timeline
+from games.services.review.round_replay import positions
+from games.services.review.timeline import Timeline
 from games.views.common.rendering import joined, macros
 
 from .remarks import SIGNS, VERDICT_NAMES

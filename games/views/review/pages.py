@@ -14,9 +14,9 @@ from django.views.decorators.http import require_safe
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.too_many import player_or_network, with_wait
 from games.models import Match, Seat, Upload
-from games.services.analysis import queue, results
 from games.services.matches.records import record_of
 from games.services.matches.visibility import may_reveal
+from games.services.review import queue, results
 
 from . import commentary, sheets, trying
 from .analysis_panel import panel_context, start_for_player

@@ -12,10 +12,10 @@ from games.engine.record import Record
 from games.engine.record_reader import read_record
 from games.engine.rules import Rules
 from games.models import Match, Status, Upload
-from games.services.analysis import sql
-from games.services.analysis.outlines import Course, course_of, course_of_match
-from games.services.analysis.timeline import Timeline
 from games.services.matches.records import record_of
+from games.services.review import sql
+from games.services.review.outlines import Course, course_of, course_of_match
+from games.services.review.timeline import Timeline
 
 from .players import Player, recorded_players, seated_players
 

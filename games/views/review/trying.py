@@ -12,7 +12,7 @@ from games import naming
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
 from games.engine.moves import Move, parse_move
-from games.services.analysis.queue import grade_now
+from games.services.review.queue import grade_now
 
 from .remarks import Remark
 from .subject import Subject

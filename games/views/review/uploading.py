@@ -15,7 +15,7 @@ from games import naming
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD
 from games.models import Upload
-from games.services.analysis import uploads
+from games.services.review import uploads
 
 from .players import recorded_players
 

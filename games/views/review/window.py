@@ -1,6 +1,6 @@
 """Which rounds a review lists: all of a short match, and those around the position in a long one."""
 
-from games.services.analysis.timeline import Timeline
+from games.services.review.timeline import Timeline
 
 WINDOW = 3
 

@@ -15,8 +15,8 @@ from basra_site.web.too_many import player_or_network
 from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
+from games.services.lobby.rematch import rematch as offer_rematch
 from games.services.matches import leaving, seating
-from games.services.matchmaking.rematch import rematch as offer_rematch
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players

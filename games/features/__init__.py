@@ -1,0 +1,1 @@
+"""What the site has beside its core. Each folder is one feature, which its `feature.py` declares."""

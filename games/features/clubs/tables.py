@@ -1,0 +1,95 @@
+"""The club's online tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import N_
+from games.features.notices.models import Kind
+from games.features.notices.tracking import summons
+from games.models import Match, Seat, Status
+from games.services.lobby.rematch import Rematch
+from games.services.matches.blocks import blocks_among
+from games.services.matches.opening import Options, check_may_open, open_match
+from games.services.matches.origins import AnyMatch, Origin, Place, register
+from games.services.matches.table import Table
+from games.services.refusals import RefusedError
+
+from .membership import check_member, check_organiser, insiders, may_see
+from .models import Club, ClubMatch
+
+
+def club_of(match_id: int) -> Club | None:
+    return Club.objects.filter(pk__in=ClubMatch.objects.filter(match=match_id).values("club")).first()
+
+
+class AtClub(Origin):
+    """Only members sit, and at a private club only they watch."""
+
+    name = "club"
+    is_open_to_all = False
+    rematch_origin = "club-rematch"
+
+    def rematched(self, previous_id: int, match_id: int) -> None:
+        if club := club_of(previous_id):
+            ClubMatch.objects.create(match_id=match_id, club=club)
+
+    def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
+        if (club := club_of(table.id)) and not table.info.sitter_for(user.pk):
+            check_member(club, user.pk)
+        return super().place_for(table, user, wanted)
+
+    def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
+        club = club_of(match.id)
+        return not club or may_see(club, user_id) or Seat.objects.filter(match=match.id, user=user_id or 0).exists()
+
+
+class SetByOrganiser(AtClub):
+    name = "club-set"
+
+
+class RematchAtClub(AtClub, Rematch):
+    name = AtClub.rematch_origin
+
+
+register(RematchAtClub())
+AT_CLUB, SET_BY_ORGANISER = register(AtClub()), register(SetByOrganiser())
+summons[SET_BY_ORGANISER.name] = Kind.TABLE
+
+
+def open_at(club: Club | None, origin: Origin, options: Options, seats: Sequence[Seat], **columns: object) -> Table:
+    """It is in no public list, and at a private club in no public history either."""
+    columns["public_if_rated"] = not (club and club.private)
+    table = open_match(origin, replace(options, listed=False), seats, timezone.now(), **columns)
+    if club:
+        ClubMatch.objects.create(match_id=table.id, club=club)
+    return table
+
+
+@transaction.atomic
+def make_table(club: Club, host: User, options: Options) -> Table:
+    check_member(club, host.pk)
+    check_may_open(host)
+    return open_at(club, AT_CLUB, options, [Seat(index=0, user=host)], host=host)
+
+
+@transaction.atomic
+def set_table(club: Club, organiser: User, user_ids: Sequence[int], options: Options) -> Table:
+    """Seat these members, in this order, and call them to the table."""
+    check_organiser(club, organiser.pk)
+    if insiders(club).filter(user__in=user_ids).count() != len(user_ids):
+        raise RefusedError(N_("choose a different member for each seat"))
+    if blocks_among(user_ids):
+        raise RefusedError(N_("those players cannot be seated together"))
+    check_may_open(organiser)
+    seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(user_ids)]
+    return open_at(club, SET_BY_ORGANISER, options, seats)
+
+
+def open_tables(club: Club) -> QuerySet[Match]:
+    theirs = ClubMatch.objects.filter(club=club).values("match")
+    return Match.objects.filter(pk__in=theirs, status__in=(Status.WAITING, Status.PLAYING))

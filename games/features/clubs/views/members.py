@@ -1,0 +1,82 @@
+"""Founding, joining and running a club."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.models import User
+from games import naming
+from games.engine.errors import N_, MalformedError
+from games.features.clubs import membership
+from games.features.clubs.models import Club, Role
+from games.views.common.actions import for_accounts
+from games.views.common.typed import read_name
+
+_ORDER = (Role.ASKING, Role.ORGANISER, Role.MEMBER, Role.REMOVED)
+
+
+def _form(request: HttpRequest, club: Club | None) -> HttpResponse | Club:
+    """The page with the form, or else an unsaved club with what it sent."""
+    if request.method != "POST":
+        return render(request, "clubs/form.html", {"club": club, "sent": club})
+    sent = Club(name=request.POST.get("name", ""), **{key: key in request.POST for key in ("private", "by_approval")})
+    try:
+        sent.name = read_name(sent.name)
+    except MalformedError as error:
+        context = {"club": club, "sent": sent, "error": naming.error_text(error)}
+        return render(request, "clubs/form.html", context, status=400)
+    return sent
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def new_club(request: HttpRequest, user: User) -> HttpResponse:
+    sent = _form(request, None)
+    return (
+        redirect(membership.found(user, sent.name, sent.private, sent.by_approval)) if isinstance(sent, Club) else sent
+    )
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def club_settings(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    membership.check_organiser(club, user.pk)
+    if not isinstance(sent := _form(request, club), Club):
+        return sent
+    Club.objects.filter(pk=club.pk).update(name=sent.name, private=sent.private, by_approval=sent.by_approval)
+    messages.success(request, gettext("Your choices are saved."))
+    return redirect(club)
+
+
+@require_POST
+@for_accounts
+def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    membership.join(get_object_or_404(Club, code=code), user)
+    return redirect("club", code)
+
+
+@require_POST
+@for_accounts
+def leave(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    membership.leave(get_object_or_404(Club, code=code), user)
+    return redirect("friends")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    membership.check_member(club, user.pk)
+    if request.method == "POST":
+        role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
+        if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
+            raise MalformedError(N_("that message was not understood"))
+        membership.set_role(club, user, int(user_id), Role(role))
+        return redirect("club_members", code)
+    organises = membership.role_of(club, user.pk) == Role.ORGANISER
+    rows = (club.members.all() if organises else membership.insiders(club)).select_related("user")
+    listed = sorted(rows, key=lambda row: (_ORDER.index(Role(row.role)), row.user.name_key))
+    return render(request, "clubs/members.html", {"club": club, "members": listed, "organises": organises})

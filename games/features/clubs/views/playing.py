@@ -1,0 +1,102 @@
+"""A club's usual rules, its tables, and its typed results."""
+
+import re
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from accounts.models import User
+from games import naming
+from games.engine.errors import N_, BasraError, MalformedError
+from games.features.clubs import membership, results, tables
+from games.features.clubs.models import Club
+from games.views.common.actions import for_accounts
+from games.views.common.refusals import status_of
+from games.views.common.typed import read_name, read_points
+from games.views.lobby.new_table import show_errors, show_form
+from games.views.lobby.table_form import TableForm, options_from
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def usual_rules(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    membership.check_organiser(club, user.pk)
+    words = {"heading": gettext("The club's usual rules"), "button": gettext("Save"), "for_club": True}
+    if request.method != "POST":
+        return show_form(request, user, club.usual_table or {"preset": "classic"}, **words)
+    if not (form := TableForm(request.POST)).is_valid():
+        return show_errors(request, form, **words)
+    Club.objects.filter(pk=club.pk).update(usual_table=form.remembered)
+    return redirect(club)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def new_table(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    """A POST with `usual` takes the club's rules."""
+    club = get_object_or_404(Club, code=code)
+    membership.check_member(club, user.pk)
+    if request.method != "POST":
+        return show_form(request, user, club.usual_table or {"preset": "classic"}, for_club=True)
+    if not (form := TableForm(club.usual_table if "usual" in request.POST else request.POST)).is_valid():
+        return show_errors(request, form, for_club=True)
+    return redirect("table", tables.make_table(club, user, form.options).info.code)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def set_table(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    membership.check_organiser(club, user.pk)
+    chosen = [int(one) for one in request.POST.getlist("seat") if one.isdecimal() and len(one) < 12]
+    error, status = "", 200
+    if request.method == "POST":
+        try:
+            teams = {"teams": "on" if "teams" in request.POST and len(chosen) == 4 else ""}
+            if not (form := TableForm(club.usual_table | teams | {"players": len(chosen)})).is_valid():
+                raise MalformedError(N_("the club's rules are not for that number of players"))
+            tables.set_table(club, user, chosen, form.options)
+        except BasraError as refusal:
+            error, status = naming.error_text(refusal), status_of(refusal)
+        else:
+            messages.success(request, gettext("The table is set, and its players have been told."))
+            return redirect(club)
+    context = {
+        "club": club,
+        "members": membership.insiders(club).select_related("user").order_by("user__name_key"),
+        "seats": [*chosen, 0, 0, 0, 0][:4],
+        "rules": options_from(club.usual_table).rules,
+        "error": error,
+    }
+    return render(request, "clubs/set_table.html", context, status=status)
+
+
+@require_POST
+@for_accounts
+def type_in(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    """From the pad. A side's `name` joins partners with +."""
+    club, sheet = get_object_or_404(Club, code=code), request.POST.get("sheet", "")
+    names, points = request.POST.getlist("name"), request.POST.getlist("points")
+    if not (2 <= len(names) == len(points) <= 4 and re.fullmatch(r"[a-z0-9]{1,32}", sheet)):
+        raise MalformedError(N_("that message was not understood"))
+    sides = [
+        results.Side([read_name(name) for name in side.split("+", 1)], read_points(total))
+        for side, total in zip(names, points, strict=True)
+    ]
+    if results.type_in(club, user, sheet, sides, timezone.now()):
+        messages.success(request, gettext("The result is in the standings."))
+    else:
+        messages.success(request, gettext("The result will count once an opponent or an organiser confirms it."))
+    return redirect(club)
+
+
+@require_POST
+@for_accounts
+def judge_result(request: HttpRequest, user: User, code: str, result: int) -> HttpResponse:
+    results.judge(get_object_or_404(Club, code=code), user, result, confirm="confirm" in request.POST)
+    return redirect("club", code)

@@ -1,0 +1,102 @@
+"""A day's boards and standings."""
+
+from datetime import UTC, date, timedelta
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from accounts.models import User
+from basra_site.web.dates import site_date, start_of
+from games.features.daily import days, playing, scores, streaks
+from games.features.daily.models import BOARDS, Attempt, Board, Day
+from games.views.common.actions import for_accounts
+from games.views.players.circles import narrowing
+
+SQUARES = 5
+
+
+class Card(NamedTuple):
+    board: Board
+    attempt: Attempt | None
+    percentage: float | None
+
+    @property
+    def squares(self) -> str:
+        filled = round(SQUARES * (self.percentage or 0) / 100)
+        return "🟩" * filled + "⬜" * (SQUARES - filled)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def daily(request: HttpRequest) -> HttpResponse:
+    return _play(request) if request.method == "POST" else _page(request, days.today(timezone.now()))
+
+
+@for_accounts
+def _play(request: HttpRequest, user: User) -> HttpResponse:
+    return redirect(playing.next_table(user, timezone.now()) or "daily")
+
+
+@require_safe
+@never_cache
+def past_day(request: HttpRequest, day: date) -> HttpResponse:
+    return (
+        redirect("daily")
+        if day == site_date()
+        else _page(request, get_object_or_404(Day, date=day, date__lt=site_date()))
+    )
+
+
+def _cards(day: Day, user_id: int | None) -> list[Card]:
+    boards = list(day.boards.order_by("number"))
+    own = {one.board_id: one for one in Attempt.objects.filter(board__in=boards, user=user_id or 0, practice=False)}
+    results = {pk: one.result for pk, one in own.items() if one.result is not None}
+    fields = scores.fields_of(boards) if results else {}
+    return [
+        Card(
+            board,
+            own.get(board.pk),
+            scores.percentage(fields[board.pk], results[board.pk]) if board.pk in results else None,
+        )
+        for board in boards
+    ]
+
+
+def _span(day: date, period: str) -> tuple[date, date]:
+    if period == "week":
+        monday = day - timedelta(days=day.weekday())
+        return monday, monday + timedelta(days=6)
+    if period == "month":
+        first = day.replace(day=1)
+        return first, (first + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+    return day, day
+
+
+def _page(request: HttpRequest, day: Day) -> HttpResponse:
+    user_id, among, period = request.user.pk, narrowing(request), request.GET.get("period", "")
+    cards = _cards(day, user_id)
+    finished = [card for card in cards if card.percentage is not None]
+    score = sum(card.percentage or 0 for card in finished) / len(BOARDS)
+    heading = gettext("Basra, the daily deal of %(date)s") % {"date": day.date.isoformat()}
+    context = {
+        "day": day,
+        "is_today": day.date == site_date(),
+        "ends_at": start_of(day.date + timedelta(days=1)).astimezone(UTC),
+        "day_before": Day.objects.filter(date__lt=day.date).order_by("-date").first(),
+        "cards": cards,
+        "finished": len(finished),
+        "score": score,
+        "to_share": "\n".join(
+            [heading, *(f"{card.squares} {card.percentage:.0f}%" for card in finished), f"= {score:.0f}%"]
+        ),
+        "streak": streaks.streak_of(user_id, site_date()) if user_id else 0,
+        "among": among,
+        "period": period if period in ("week", "month") else "",
+        "standings": scores.standings(*_span(day.date, period), user_id, among.members()),
+    }
+    return render(request, "daily/day.html", context)

@@ -1,0 +1,67 @@
+"""Reads what the signs need. Every read is by index and has a bound, and none includes a voided match."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
+
+from basra_site.web.rows import run
+from games.models import Pool
+from games.services.lobby.quick_match import QUICK_MATCH
+
+# How many of a player's latest matches in a pool are judged, and how many of an opponent's.
+OWN_MATCHES, OPPONENTS_MATCHES = 200, 60
+MOVES_A_ROUND = 48
+
+_LATEST = (
+    "(SELECT * FROM games_ratingchange WHERE user_id = %s AND pool = %s ORDER BY matches_before DESC LIMIT %s) c"
+    " JOIN games_match m ON m.id = c.match_id JOIN games_seat s ON s.match_id = c.match_id"
+    " WHERE m.voided_at IS NULL"
+)
+_OWN = (
+    'SELECT m.id, c."after" - c."before", c.score, m.origin, m.teams, m.target, s.user_id, s."index", s.left_ply'
+    f" FROM {_LATEST}"
+)
+_COMPANY = f"SELECT m.id, s.user_id FROM {_LATEST} AND s.user_id <> c.user_id"
+_TOTALS = "SELECT user_id, sum(matches) FROM games_rating WHERE user_id IN (%s) GROUP BY user_id"
+
+
+class Played(NamedTuple):
+    """A rated match, as one player saw it."""
+
+    match_id: int
+    gain: float
+    # From 0 for a loss to 1 for a win.
+    score: float
+    # Whether quick match picked the opponents.
+    was_paired: bool
+    opponents: frozenset[int]
+    # The opponents who resigned or timed out in the first round, or in the first half of an only round.
+    left_early: frozenset[int]
+
+
+def history_of(player_id: int, pool: str) -> list[Played]:
+    matches = defaultdict(list)
+    for row in run(_OWN, player_id, pool, OWN_MATCHES):
+        matches[row[:6]].append(row[6:])
+    history = []
+    for (match_id, gain, score, origin, teams, target), seats in sorted(matches.items()):
+        sides = {user_id: index % 2 if teams else index for user_id, index, _ in seats}
+        opponents = frozenset(user_id for user_id, side in sides.items() if side != sides[player_id])
+        late = MOVES_A_ROUND if target else MOVES_A_ROUND // 2
+        early = {user_id for user_id, _, left_ply in seats if left_ply is not None and left_ply < late}
+        history.append(Played(match_id, gain, score, origin == QUICK_MATCH.name, opponents, opponents & early))
+    return history
+
+
+def matches_played(user_ids: Collection[int]) -> dict[int, int]:
+    """Each account's rated matches, in all pools."""
+    return dict(run(_TOTALS, user_ids))
+
+
+def company_of(user_id: int) -> list[set[int]]:
+    """For each of an account's latest rated matches, in all pools, the other people at the table."""
+    tables = defaultdict(set)
+    for pool in Pool.values:
+        for match_id, other_id in run(_COMPANY, user_id, pool, OPPONENTS_MATCHES):
+            tables[match_id].add(other_id)
+    return list(tables.values())

@@ -1,0 +1,46 @@
+"""A player's latest analysed matches."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from django.db.models import F
+
+from games.bots.analysis import VERSION
+from games.models import Analysis, Match, Seat
+from games.services.matches.visibility import may_reveal
+from games.services.review import results
+from games.services.review.outlines import course_of
+from games.services.review.summary import SeatSummary, Summary
+
+MATCHES_SEARCHED, MOST_ANALYSED = 200, 30
+
+
+class Analysed(NamedTuple):
+    match: Match
+    seat: int
+    summary: Summary
+
+    @property
+    def own(self) -> SeatSummary:
+        return self.summary["seats"][self.seat]
+
+
+def latest(user_id: int) -> list[Analysed]:
+    """Newest first."""
+    ended = Seat.objects.filter(user=user_id, ended_at__isnull=False).order_by("-ended_at")
+    return list(_analysed(user_id, dict(ended.values_list("match", "index")[:MATCHES_SEARCHED])))
+
+
+def of_match(user_id: int, code: str) -> Analysed | None:
+    seats = Seat.objects.filter(user=user_id, match__code=code)
+    return next(_analysed(user_id, dict(seats.values_list("match", "index"))), None)
+
+
+def _analysed(user_id: int, seats: dict[int, int]) -> Iterator[Analysed]:
+    stored = Analysis.objects.filter(match__in=seats, version=VERSION, graded=F("moves")).order_by("-match__ended_at")
+    for analysis in stored.select_related("match").defer("record", "grades", "chances", "luck")[:MOST_ANALYSED]:
+        assert analysis.match
+        if may_reveal(analysis.match, user_id):
+            if not results.is_filed(analysis):
+                results.file(analysis, course_of(analysis.match))
+            yield Analysed(analysis.match, seats[analysis.match.pk], cast(Summary, analysis.summary))

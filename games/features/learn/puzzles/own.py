@@ -1,0 +1,96 @@
+"""`/puzzles/mine/`: a player's worst mistakes in analysed matches, as puzzles that only they can open."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.cache import cache
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from basra_site.web import limits, queues
+from basra_site.web.costly import costly
+from basra_site.web.too_many import player_or_network
+from games.bots.puzzles.solving import Solution, solve
+from games.engine.basra import Basra
+from games.engine.errors import N_
+from games.features.learn import analysed
+from games.features.learn.answers import asks_for_a_move
+from games.features.learn.models import RevisitedMistake
+from games.services.refusals import RefusedError
+from games.services.review.outlines import course_of
+from games.services.review.queue import LONGEST_TRY_SECONDS
+from games.services.workers.pool import workers
+from games.views.common.actions import for_players
+from games.views.review.words import written
+
+from . import judging
+
+SOLUTION_KEPT_SECONDS = 3600
+
+
+class BusyError(RefusedError):
+    status = 429
+
+
+def waiting(user_id: int, matches: list[analysed.Analysed]) -> list[str]:
+    """The addresses of the mistakes not yet revisited: the newest match's first, and its worst first."""
+    revisited = RevisitedMistake.objects.filter(user=user_id, match__in=[each.match for each in matches])
+    done = set(revisited.values_list("match", "ply"))
+    return [
+        reverse("own_puzzle", args=[each.match.code, fault["ply"]])
+        for each in matches
+        for fault in each.own["mistakes"]
+        if (each.match.pk, fault["ply"]) not in done
+    ]
+
+
+@require_safe
+@never_cache
+@costly
+@for_players
+def next_mistake(request: HttpRequest, user: User) -> HttpResponse:
+    if addresses := waiting(user.pk, analysed.latest(user.pk)):
+        return redirect(addresses[0])
+    messages.info(request, _("No mistakes are waiting. Open the review of a match to find more."))
+    return redirect("learn")
+
+
+@queues.served_by(queues.WAITING, queues.is_post)
+@costly
+@login_required
+@asks_for_a_move
+def mistake(request: HttpRequest, code: str, ply: int) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    found = analysed.of_match(user.pk, code)
+    if not found or ply not in [fault["ply"] for fault in found.own["mistakes"]]:
+        raise Http404
+    timeline = course_of(found.match).timeline
+    game, played = timeline[ply - 1], timeline[ply].last_move
+    assert isinstance(game, Basra) and played
+    if request.method != "POST":
+        return render(request, "learn/own_puzzle.html", judging.question(game) | {"match": found.match})
+    move = judging.asked_move(request, game)
+    answer = judging.judge(game, _solution(request, f"solution:{code}:{ply}", game), move)
+    if answer.revealed:
+        RevisitedMistake.objects.get_or_create(user=user, match=found.match, ply=ply)
+    context = {
+        "played": written(played),
+        "in_review": f"{reverse('review', args=[code])}?ply={ply}",
+        "next": reverse("own_puzzles"),
+    }
+    return render(request, "learn/puzzle_answer.html", answer.context | context)
+
+
+def _solution(request: HttpRequest, key: str, game: Basra) -> Solution:
+    solution: Solution | None = cache.get(key)
+    if solution is None and limits.allow(limits.SEARCHES, player_or_network(request)):
+        solution = workers.run_if_free(solve, game, seconds=LONGEST_TRY_SECONDS)
+    if solution is None:
+        raise BusyError(N_("the bots are busy; try again in a moment"))
+    cache.add(key, solution, SOLUTION_KEPT_SECONDS)
+    return solution

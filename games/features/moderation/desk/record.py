@@ -1,0 +1,30 @@
+"""The record of who did what, and the sanctions in force."""
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
+
+from accounts.models import User
+from games.features.moderation.models import Entry, Sanction
+
+from .pages import draw, for_operators, ids_in, page_of, player_for, players_for
+
+
+def entries() -> QuerySet[Entry]:
+    return Entry.objects.select_related("operator", "player", "match").order_by("-pk")
+
+
+@for_operators()
+def record(request: HttpRequest, operator: User) -> HttpResponse:
+    shown = entries()
+    if wanted := ids_in(request.GET, "player"):
+        shown = shown.filter(player=player_for(operator, wanted[0]))
+    elif not operator.is_superuser:
+        shown = shown.exclude(player__is_staff=True)
+    return draw(request, "record", gettext("Who did what"), page=page_of(request, shown))
+
+
+@for_operators()
+def sanctions(request: HttpRequest, operator: User) -> HttpResponse:
+    in_force = Sanction.objects.filter(player__in=players_for(operator)).select_related("player").order_by("-pk")
+    return draw(request, "sanctions", gettext("Sanctions in force"), page=page_of(request, in_force))

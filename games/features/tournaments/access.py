@@ -1,0 +1,35 @@
+"""Who may see a tournament, and who runs it."""
+
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from games.engine.errors import N_
+from games.features.clubs.membership import may_see, role_of
+from games.features.clubs.models import Role
+from games.services.refusals import NotAllowedError
+
+from .models import Pairing, Tournament
+
+
+def tournament_or_404(code: str, viewer_id: int | None) -> Tournament:
+    tournament = get_object_or_404(Tournament.objects.select_related("club", "organiser"), code=code)
+    if tournament.club and not may_see(tournament.club, viewer_id):
+        raise NotAllowedError(N_("this is only for the club's members"))
+    return tournament
+
+
+def pairing_or_404(code: str, number: object) -> Pairing:
+    if not str(number).isdecimal() or len(str(number)) > 12:
+        raise Http404
+    return get_object_or_404(Pairing, tournament__code=code, pk=int(str(number)), second__isnull=False)
+
+
+def runs(tournament: Tournament, user_id: int | None) -> bool:
+    if tournament.club:
+        return role_of(tournament.club, user_id) == Role.ORGANISER
+    return tournament.organiser_id == user_id
+
+
+def check_runs(tournament: Tournament, user_id: int | None) -> None:
+    if not runs(tournament, user_id):
+        raise NotAllowedError(N_("only an organiser can do that"))

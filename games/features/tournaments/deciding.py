@@ -1,0 +1,134 @@
+"""An organiser's result for a pairing, and its correction."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.utils import timezone
+
+from accounts.models import User
+from games.engine.errors import N_
+from games.features.clubs import results
+from games.features.clubs.models import Result
+from games.services.refusals import RefusedError
+
+from . import progress
+from .access import check_runs
+from .formats.pairing import in_leading_order, leads_of
+from .formats.state import DRAW, LOSS, WIN, Format
+from .models import Entrant, How, Pairing, Stage, Tournament
+from .store import changing, state_of
+
+
+class Decision(NamedTuple):
+    halves: list[int]
+    # Empty for a forfeit.
+    points: list[int]
+
+    @classmethod
+    def by_points(cls, first: int, second: int) -> "Decision":
+        return cls([DRAW, DRAW] if first == second else [WIN, LOSS] if first > second else [LOSS, WIN], [first, second])
+
+    @classmethod
+    def by_absence(cls, absent: Sequence[bool]) -> "Decision":
+        return cls([LOSS if is_absent else WIN for is_absent in absent], [])
+
+
+def decide(tournament_id: int, organiser: User, pairing_id: int, token: str | None, decision: Decision) -> None:
+    now = timezone.now()
+    with changing(tournament_id) as tournament:
+        check_runs(tournament, organiser.pk)
+        progress.settle(tournament, now)
+        pairing = tournament.pairings.filter(pk=pairing_id).first()
+        if tournament.status == Stage.CANCELLED:
+            raise RefusedError(N_("this tournament is over"))
+        if not pairing or token not in (None, pairing.token):
+            raise RefusedError(N_("a correction has changed this pairing; open it again"))
+        if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
+            raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
+        changes_winner = pairing.halves not in ([], decision.halves)
+        if (
+            changes_winner
+            and pairing.round < tournament.round
+            and tournament.format != Format.ROUND_ROBIN
+            and not tournament.real_cards
+        ):
+            raise _too_late()
+        _store(tournament, pairing, decision, now)
+        if changes_winner and tournament.format == Format.KNOCKOUT:
+            _redraw_bracket(tournament, pairing)
+        elif changes_winner and tournament.format == Format.SWISS and pairing.round < tournament.round:
+            _pair_again(tournament, pairing, now)
+        if tournament.status == Stage.FINISHED:
+            progress.finish(tournament, now)
+        tournament.due_at = now
+    progress.carry_on(tournament_id)
+
+
+def _too_late() -> RefusedError:
+    return RefusedError(N_("later play depends on this result, so it can no longer be changed"))
+
+
+def _pair_again(tournament: Tournament, corrected: Pairing, now: datetime) -> None:
+    """Undoes the Swiss round after this pairing's, if nobody has a result in it."""
+    later = tournament.pairings.filter(round__gt=corrected.round)
+    if later.exclude(how__in=("", How.BYE)).exists() or tournament.status != Stage.PLAYING:
+        raise _too_late()
+    later.delete()
+    tournament.round, tournament.next_round_at = corrected.round, now
+
+
+def _redraw_bracket(tournament: Tournament, corrected: Pairing) -> None:
+    """Follows the winner's way up the bracket, through any byes, to a pairing that has no result."""
+    slot = corrected.slot
+    for number in range(corrected.round + 1, tournament.round + 1):
+        state, slot = state_of(tournament), slot // 2
+        winners = [one.winner for one in state.meetings if (one.round, one.slot // 2) == (number - 1, slot)]
+        going_on = [side for side in winners if side and side not in state.withdrawn]
+        sides = in_leading_order(going_on, state.seeds, leads_of(state))
+        place = tournament.pairings.filter(round=number, slot=slot)
+        if place.exclude(how__in=("", How.BYE)).exists() or (len(sides) == 2 and number < tournament.round):
+            raise _too_late()
+        if not sides:
+            place.delete()
+            continue
+        bye = {"second": None, "halves": [WIN], "how": How.BYE}
+        columns = {"second_id": sides[1], "halves": [], "how": ""} if sides[1:] else bye
+        tournament.pairings.update_or_create(round=number, slot=slot, defaults={"first_id": sides[0], **columns})
+    # The next step finishes it again, or sets the time of the next round.
+    tournament.status, tournament.next_round_at, tournament.ended_at = Stage.PLAYING, None, None
+    tournament.entrants.update(place=None, on_podium=False)
+
+
+def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: datetime) -> None:
+    if pairing.how == How.FORFEIT:
+        # They were here after all.
+        absent = [side for side, score in zip(pairing.meeting.sides, pairing.halves, strict=True) if score == LOSS]
+        Entrant.objects.filter(pk__in=absent, removed=False).update(withdrawn=False)
+        if tournament.format == Format.ROUND_ROBIN and tournament.status == Stage.PLAYING:
+            lost_since = Q(first__in=absent, halves__0=LOSS) | Q(second__in=absent, halves__1=LOSS)
+            now_due = tournament.pairings.filter(lost_since, round=tournament.round, how=How.FORFEIT, games=None)
+            if now_due.exclude(pk=pairing.pk).update(halves=[], how=""):
+                tournament.next_round_at = None
+    pairing.points, pairing.leads = decision.points, (pairing.leads or [1, 0]) if decision.points else []
+    if decision.points:
+        pairing.halves, pairing.how = decision.halves, How.TYPED
+        pairing.save()
+    else:
+        progress.forfeit(pairing, decision.halves)
+    if tournament.club and tournament.real_cards:
+        source = f"pairing:{pairing.pk}"
+        if decision.points:
+            sides = [
+                results.Side(_people_of(side), total)
+                for side, total in zip(pairing.sides, decision.points, strict=True)
+            ]
+            results.store_typed(tournament.club, source, sides, now, counts=True)
+        else:
+            Result.objects.filter(club=tournament.club, source=source).delete()
+
+
+def _people_of(entrant: Entrant) -> list[str]:
+    accounts = [one.username for one in (entrant.user, entrant.partner) if one]
+    return accounts or [name.strip() for name in entrant.name.split("+", 1) if name.strip()]

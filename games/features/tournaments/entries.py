@@ -1,0 +1,153 @@
+"""Entering a tournament, and leaving it."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from accounts.names import fold
+from basra_site.web import limits
+from games import elo
+from games.engine.errors import N_
+from games.features.clubs.membership import check_member, role_of
+from games.features.clubs.models import INSIDE
+from games.models import Pool
+from games.services.matches import sql
+from games.services.matches.blocks import blockers_of
+from games.services.refusals import NotAllowedError, RefusedError, check_rate
+
+from . import progress
+from .access import check_runs
+from .formats.state import ENTRANTS, Format
+from .models import UNFINISHED, Entrant, Stage, Tournament
+from .store import changing
+
+ENTRIES = limits.Rate("tournament-entries", 60, 3600)
+
+
+def entries_of(user_id: int | None) -> QuerySet[Entrant]:
+    """Not those to which the player has only been invited."""
+    return Entrant.objects.filter(Q(user=user_id or 0) | Q(partner=user_id or 0) & (Q(complete=True) | Q(removed=True)))
+
+
+def takes_newcomers(tournament: Tournament) -> bool:
+    is_early = tournament.format == Format.SWISS and 2 * tournament.round < tournament.rounds
+    return tournament.status == Stage.OPEN or (tournament.status == Stage.PLAYING and is_early)
+
+
+def may_come_back(tournament: Tournament, entrant: Entrant) -> bool:
+    return tournament.status == Stage.PLAYING and tournament.format != Format.KNOCKOUT and not entrant.removed
+
+
+def set_seed_ratings(tournament: Tournament, entrants: Iterable[Entrant]) -> None:
+    """Sets the rating by which each is seeded: for a pair, the mean of theirs."""
+    pool = Pool.PARTNERS if tournament.pairs else Pool.DUEL
+    ratings = sql.ratings([user_id for entrant in entrants for user_id in entrant.user_ids])
+    for entrant in entrants:
+        own = [ratings.get((user_id, pool), (elo.START, 0))[0] for user_id in entrant.user_ids] or [elo.START]
+        entrant.rating = sum(own) / len(own)
+
+
+def _check_room(tournament: Tournament, newcomers: int) -> None:
+    if not takes_newcomers(tournament):
+        raise RefusedError(N_("this tournament takes no more entries"))
+    _, most = ENTRANTS[Format(tournament.format)]
+    taken = tournament.entrants.filter(complete=True).count()
+    if taken + newcomers > most or tournament.entrants.filter(complete=False).count() > 2 * most:
+        raise RefusedError(N_("this tournament has room for %(most)s entrants"), most=most)
+
+
+def join(tournament_id: int, user: User, partner: User | None = None) -> None:
+    """Enter, come back, or for pairs invite a partner. Naming someone who has invited the player accepts."""
+    with changing(tournament_id) as tournament:
+        if tournament.club:
+            check_member(tournament.club, user.pk)
+        own = entries_of(user.pk).filter(tournament=tournament).first()
+        if own and own.removed:
+            raise NotAllowedError(N_("you have been removed from this tournament"))
+        if own and own.complete and not own.withdrawn:
+            return
+        check_rate(ENTRIES, user.pk)
+        if own and own.withdrawn:
+            if not may_come_back(tournament, own):
+                raise RefusedError(N_("this tournament takes no more entries"))
+            tournament.entrants.filter(pk=own.pk).update(withdrawn=False)
+            return
+        _check_room(tournament, 1)
+        _check_names_are_free(tournament, [user.username])
+        entrant = _pair(tournament, user, partner) if tournament.pairs else Entrant(tournament=tournament, user=user)
+        set_seed_ratings(tournament, [entrant])
+        entrant.save()
+
+
+def _pair(tournament: Tournament, user: User, partner: User | None) -> Entrant:
+    invitations = tournament.entrants.filter(complete=False, removed=False)
+    if not partner or partner == user:
+        raise RefusedError(N_("this tournament is for pairs, so give your partner's name"))
+    is_taken = entries_of(partner.pk).filter(Q(complete=True) | Q(removed=True), tournament=tournament).exists()
+    if is_taken or not partner.is_active or blockers_of(user.pk, [partner.pk]):
+        raise RefusedError(N_("that player cannot be your partner here"))
+    accepts = invitations.filter(user=partner, partner=user).exists()
+    club = tournament.club
+    # Someone outside an open club may be invited, and joins it as they accept.
+    if club and (accepts or club.private) and role_of(club, partner.pk) not in INSIDE:
+        raise RefusedError(N_("your partner must join the club first"))
+    invitations.filter(user=user).delete()
+    if not accepts:
+        return Entrant(tournament=tournament, user=user, partner=partner, complete=False)
+    invitations.filter(Q(user=partner) | Q(partner__in=(user, partner))).delete()
+    return Entrant(tournament=tournament, user=partner, partner=user)
+
+
+def _check_names_are_free(tournament: Tournament, names: Sequence[str]) -> None:
+    taken = {fold(str(one)) for one in tournament.entrants.filter(complete=True).select_related("user", "partner")}
+    for name in names:
+        if fold(name) in taken:
+            raise RefusedError(N_("“%(name)s” is in the list twice"), name=name)
+        taken.add(fold(name))
+
+
+def add_names(tournament_id: int, organiser: User, names: Sequence[str]) -> None:
+    with changing(tournament_id) as tournament:
+        check_runs(tournament, organiser.pk)
+        if not tournament.real_cards:
+            raise RefusedError(N_("online, each entrant joins with their own account"))
+        _check_room(tournament, len(names))
+        _check_names_are_free(tournament, names)
+        Entrant.objects.bulk_create(Entrant(tournament=tournament, name=name) for name in names)
+
+
+def withdraw(tournament_id: int, user: User) -> None:
+    """Also takes back an invitation to a partner."""
+    with changing(tournament_id) as tournament:
+        own = entries_of(user.pk).filter(tournament=tournament, removed=False)
+        if tournament.status == Stage.OPEN:
+            own.delete()
+        elif tournament.status == Stage.PLAYING:
+            own.filter(complete=False).delete()
+            own.update(withdrawn=True)
+        tournament.due_at = timezone.now()
+    progress.carry_on(tournament_id)
+
+
+def set_removed(tournament_id: int, organiser: User, entrant_id: int, removed: bool) -> None:
+    """Remove an entrant, or let one back in."""
+    with changing(tournament_id) as tournament:
+        check_runs(tournament, organiser.pk)
+        if tournament.status not in UNFINISHED:
+            raise RefusedError(N_("this tournament is over"))
+        entrant = tournament.entrants.filter(pk=entrant_id)
+        if not removed:
+            if tournament.status == Stage.PLAYING and tournament.format == Format.KNOCKOUT:
+                raise RefusedError(N_("this tournament takes no more entries"))
+            entrant.filter(complete=False, removed=True).delete()
+            entrant.update(withdrawn=False, removed=False)
+        elif tournament.status == Stage.OPEN:
+            entrant.filter(user=None).delete()
+            # An account's entry stays, outside the field, so that they cannot simply enter again.
+            entrant.update(complete=False, withdrawn=True, removed=True)
+        else:
+            entrant.update(withdrawn=True, removed=True)
+        tournament.due_at = timezone.now()
+    progress.carry_on(tournament_id)

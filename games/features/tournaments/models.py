@@ -1,0 +1,153 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from games import elo
+from games.features.clubs.models import Club
+from games.models import Match
+from games.models.match import new_code
+
+from .formats.state import Format, Meeting
+
+
+class Stage(models.TextChoices):
+    OPEN = "open"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+
+
+UNFINISHED = (Stage.OPEN, Stage.PLAYING)
+
+
+class Tournament(models.Model):
+    code = models.CharField(max_length=16, unique=True, default=new_code)
+    name = models.CharField(_("name"), max_length=60)
+    # In a club, all of the club's organisers run it.
+    organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+")
+    format = models.CharField(max_length=12, choices=[(one.value, one.value) for one in Format])
+    # As asked for until the start, and then as it will be played.
+    rounds = models.PositiveSmallIntegerField()
+    grace = models.PositiveSmallIntegerField(help_text="Seconds to come to a table.")
+    real_cards = models.BooleanField()
+    pairs = models.BooleanField()
+    # Whether each round waits for the organiser.
+    manual = models.BooleanField()
+    # The fields of the form for a new table.
+    table = models.JSONField()
+
+    status = models.CharField(max_length=10, choices=Stage, default=Stage.OPEN)
+    round = models.PositiveSmallIntegerField(default=0)
+    next_round_at = models.DateTimeField(null=True)
+    # When a process must next look at it.
+    due_at = models.DateTimeField(null=True)
+    version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name, verbose_name_plural = _("tournament"), _("tournaments")
+        indexes = [models.Index(fields=["due_at"], name="tournament_due", condition=models.Q(due_at__isnull=False))]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.code])
+
+
+class Entrant(models.Model):
+    """A player, a fixed pair, or with real cards a plain name."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
+    name = models.CharField(max_length=60, blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # False while the partner has yet to accept, and for someone who was removed before the start.
+    complete = models.BooleanField(default=True)
+    rating = models.FloatField(default=elo.START)
+    withdrawn = models.BooleanField(default=False)
+    # Withdrawn with no way back.
+    removed = models.BooleanField(default=False)
+    # These two are set once the tournament has finished.
+    place = models.PositiveSmallIntegerField(null=True)
+    on_podium = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name or " + ".join(one.display_name for one in (self.user, self.partner) if one)
+
+    @property
+    def user_ids(self) -> list[int]:
+        return [user_id for user_id in (self.user_id, self.partner_id) if user_id]
+
+
+class How(models.TextChoices):
+    """How a pairing was decided."""
+
+    PLAYED = "played"
+    TYPED = "typed"
+    FORFEIT = "forfeit"
+    BYE = "bye"
+
+
+class Pairing(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="pairings", db_index=False)
+    round = models.PositiveSmallIntegerField()
+    slot = models.PositiveSmallIntegerField()
+    first = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Entrant, models.CASCADE, null=True, related_name="+")
+    # These three are as in a `Meeting`. `halves` is empty, and so is `how`, until it is decided.
+    halves = models.JSONField(default=list)
+    points = models.JSONField(default=list)
+    leads = models.JSONField(default=list)
+    how = models.CharField(max_length=8, choices=How, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["tournament", "round", "slot"], name="one_pairing_a_slot")]
+
+    def __str__(self) -> str:
+        return f"round {self.round}, pairing {self.slot + 1}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("pairing", args=[self.tournament.code, self.pk])
+
+    @property
+    def sides(self) -> list[Entrant]:
+        return [self.first, self.second] if self.second else [self.first]
+
+    @property
+    def token(self) -> str:
+        """A form sends this back, since a correction may change who is in a pairing."""
+        return f"{self.first_id}-{self.second_id}"
+
+    @property
+    def meeting(self) -> Meeting:
+        sides = (self.first_id, self.second_id) if self.second_id else (self.first_id,)
+        points, leads = tuple(self.points or (0, 0)), tuple(self.leads or (0, 0))
+        return Meeting(self.round, self.slot, sides, tuple(self.halves) or None, points, leads)
+
+
+class Game(models.Model):
+    """A pairing's table. A drawn knockout has several."""
+
+    match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="+")
+    pairing = models.ForeignKey(Pairing, models.CASCADE, related_name="games")
+    # Whether the pairing's second side has the first seat.
+    swapped = models.BooleanField()
+    # Written as the match ends, in the pairing's order. Only a match that was played out has points.
+    halves = models.JSONField(default=list)
+    points = models.JSONField(default=list)
+    ended = models.BooleanField(default=False)
+    # Set when the pairing has taken it in. So a match's end never waits for the tournament's lock.
+    counted = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pairing"], condition=models.Q(counted=False), name="one_table_a_pairing")
+        ]
+
+    def __str__(self) -> str:
+        return f"match {self.match_id}"

@@ -1,0 +1,180 @@
+"""Moves a tournament on. Every step checks again under the lock, so any number of processes may try the same one."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from basra_site.web.rows import run
+from games.features.clubs.membership import insiders
+
+from . import tables
+from .formats.pairing import next_round
+from .formats.standings import standings
+from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
+from .models import Entrant, Game, How, Pairing, Stage, Tournament
+from .store import changing, state_of
+
+BETWEEN_ROUNDS = timedelta(seconds=30)
+# Few enough that no move waits long behind one step.
+TABLES_A_STEP = 4
+# A larger Swiss is paired in a worker.
+LARGEST_PAIRED_AT_ONCE = 32
+MOST_STEPS_IN_A_REQUEST = 10
+
+_DUE = (
+    "SELECT id FROM tournaments_tournament WHERE due_at <= %s UNION SELECT p.tournament_id FROM tournaments_game g"
+    " JOIN tournaments_pairing p ON p.id = g.pairing_id WHERE NOT g.counted AND g.ended"
+)
+
+
+class Outcome(NamedTuple):
+    has_more: bool
+    # A round for a worker to pair, whose result goes to `store_round`.
+    to_pair: State | None = None
+
+
+def due(now: datetime) -> list[int]:
+    return [pk for (pk,) in run(_DUE, now)]
+
+
+def carry_on(tournament_id: int, now: datetime | None = None) -> None:
+    """After a request has changed it, do what is quick, so that the next page shows it. The server does the rest."""
+    for _ in range(MOST_STEPS_IN_A_REQUEST):
+        if not step(tournament_id, now or timezone.now()).has_more:
+            return
+
+
+def step(tournament_id: int, now: datetime) -> Outcome:
+    to_pair = None
+    with changing(tournament_id) as tournament:
+        settle(tournament, now)
+        if tournament.next_round_at and tournament.next_round_at <= now:
+            state = state_of(tournament)
+            if state.format == Format.SWISS and len(state.seeds) > LARGEST_PAIRED_AT_ONCE:
+                to_pair = state
+            else:
+                _begin_round(tournament, next_round(state), now)
+        lacking = list(tables.lacking_a_table(tournament)[: TABLES_A_STEP + 1])
+        for pairing in lacking[:TABLES_A_STEP]:
+            tables.open_table(tournament, pairing, now)
+        needless = tables.needless_tables(tournament)
+        has_more = len(lacking) > TABLES_A_STEP or bool(needless)
+        tournament.due_at = now if has_more else tournament.next_round_at
+    for match_id in needless[:TABLES_A_STEP]:
+        tables.close_table(match_id, now)
+    return Outcome(has_more and not to_pair, to_pair)
+
+
+def store_round(tournament_id: int, paired: State, meetings: Sequence[Meeting], now: datetime) -> None:
+    """Does nothing if the tournament has changed since it was read, or another process has got there first."""
+    with changing(tournament_id) as tournament:
+        if tournament.next_round_at and state_of(tournament) == paired:
+            _begin_round(tournament, meetings, now)
+
+
+def _begin_round(tournament: Tournament, meetings: Sequence[Meeting], now: datetime) -> None:
+    tournament.next_round_at, tournament.due_at = None, now
+    if not meetings:
+        finish(tournament, now)
+        return
+    tournament.round += 1
+    Pairing.objects.bulk_create(
+        Pairing(
+            tournament=tournament,
+            round=one.round,
+            slot=one.slot,
+            first_id=one.sides[0],
+            second_id=one.sides[1] if one.sides[1:] else None,
+            halves=list(one.halves or ()),
+            how="" if not one.halves else How.FORFEIT if one.sides[1:] else How.BYE,
+        )
+        for one in meetings
+    )
+    _see_if_round_is_over(tournament, now)
+
+
+def settle(tournament: Tournament, now: datetime) -> None:
+    """Take in whatever has happened elsewhere: matches that ended, and accounts or memberships that did."""
+    for game in Game.objects.filter(pairing__tournament=tournament, counted=False, ended=True).select_related(
+        "pairing"
+    ):
+        if not game.pairing.how and tournament.status == Stage.PLAYING:
+            _count(tournament, game)
+        Game.objects.filter(pk=game.pk).update(counted=True)
+    if tournament.status == Stage.OPEN:
+        _no_longer_eligible(tournament).delete()
+    elif tournament.status == Stage.PLAYING:
+        _no_longer_eligible(tournament).update(withdrawn=True, removed=True)
+        _forfeit_for_leavers(tournament)
+        _see_if_round_is_over(tournament, now)
+
+
+def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
+    gone = Q(user__is_active=False) | Q(partner__is_active=False)
+    if tournament.club:
+        members = insiders(tournament.club).values("user")
+        gone |= Q(user__isnull=False) & ~Q(user__in=members) | Q(partner__isnull=False) & ~Q(partner__in=members)
+    return tournament.entrants.filter(gone, removed=False)
+
+
+def _count(tournament: Tournament, game: Game) -> None:
+    pairing = game.pairing
+    if not game.points:
+        forfeit(pairing, game.halves)
+        return
+    before = pairing.meeting
+    pairing.points = [sum(both) for both in zip(before.points, game.points, strict=True)]
+    pairing.leads = [before.leads[0] + (not game.swapped), before.leads[1] + game.swapped]
+    if not (tournament.format == Format.KNOCKOUT and DRAW in game.halves):
+        pairing.halves, pairing.how = game.halves, How.PLAYED
+    pairing.save()
+
+
+def forfeit(pairing: Pairing, halves: Sequence[int]) -> None:
+    """Whoever scores nothing was absent, and is withdrawn."""
+    pairing.halves, pairing.how = list(halves), How.FORFEIT
+    pairing.save()
+    absent = [side for side, score in zip(pairing.meeting.sides, halves, strict=True) if score == LOSS]
+    Entrant.objects.filter(pk__in=absent).update(withdrawn=True)
+
+
+def _forfeit_for_leavers(tournament: Tournament) -> None:
+    """Someone who was removed loses at once. Someone who withdrew finishes a match that has been dealt."""
+    undecided = tournament.pairings.filter(Q(first__withdrawn=True) | Q(second__withdrawn=True), how="")
+    for pairing in undecided.select_related("first", "second"):
+        is_dealt = pairing.games.filter(counted=False, match__started_at__isnull=False).exists()
+        losing = [side.removed or (side.withdrawn and not is_dealt) for side in pairing.sides]
+        if any(losing):
+            forfeit(pairing, [LOSS if loses else WIN for loses in losing])
+
+
+def round_is_over(tournament: Tournament) -> bool:
+    return not tournament.pairings.filter(round=tournament.round, how="").exists()
+
+
+def _see_if_round_is_over(tournament: Tournament, now: datetime) -> None:
+    if not round_is_over(tournament):
+        return
+    if tournament.round == tournament.rounds:
+        finish(tournament, now)
+    elif not (tournament.manual or tournament.next_round_at):
+        tournament.next_round_at = tournament.due_at = now + settings.TEMPO * BETWEEN_ROUNDS
+
+
+def finish(tournament: Tournament, now: datetime) -> None:
+    """Also stores the places again after a correction."""
+    tournament.status, tournament.next_round_at, tournament.ended_at = Stage.FINISHED, None, tournament.ended_at or now
+    state, removed = state_of(tournament), set(tournament.entrants.filter(removed=True).values_list("pk", flat=True))
+    # A place on the podium takes a match played, or an opponent who did not come.
+    came = {
+        side for one in state.meetings if one.sides[1:] for side in one.sides if any(one.leads) or side == one.winner
+    }
+    entrants = [
+        Entrant(pk=row.entrant, place=row.place, on_podium=row.place <= 3 and row.entrant in came - removed)
+        for row in standings(state)
+    ]
+    Entrant.objects.bulk_update(entrants, ["place", "on_podium"])

@@ -1,0 +1,51 @@
+"""Locking a tournament, and reading it as plain values."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from basra_site.web.rows import select
+from games.services import events
+
+from .formats.state import Format, State
+from .models import Entrant, Pairing, Tournament
+
+
+@dataclass(frozen=True, slots=True)
+class TournamentChanged(events.Event):
+    pass
+
+
+def topic_of(code: str) -> str:
+    return f"tournament:{code}"
+
+
+@contextmanager
+def changing(tournament_id: int) -> Iterator[Tournament]:
+    """Locks it, and afterwards saves it under a new version. Nothing inside may lock a match that already exists."""
+    with transaction.atomic():
+        tournament = Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
+        yield tournament
+        tournament.version += 1
+        tournament.save()
+        events.publish(topic_of(tournament.code), TournamentChanged())
+
+
+def seeded(tournament: Tournament) -> QuerySet[Entrant]:
+    return tournament.entrants.filter(complete=True).order_by("-rating", "pk")
+
+
+def state_of(tournament: Tournament) -> State:
+    entrants = list(seeded(tournament).values_list("pk", "withdrawn"))
+    pairings = select(Pairing, "tournament_id = %s ORDER BY round, slot", tournament.pk)
+    return State(
+        Format(tournament.format),
+        tournament.rounds,
+        tournament.round,
+        tuple(pk for pk, _ in entrants),
+        frozenset(pk for pk, withdrawn in entrants if withdrawn),
+        tuple(pairing.meeting for pairing in pairings),
+    )

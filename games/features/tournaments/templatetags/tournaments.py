@@ -1,0 +1,22 @@
+from django import template
+
+from games.features.clubs.models import Club
+from games.features.tournaments import trophies
+from games.features.tournaments.forms import FORMAT_NAMES
+from games.features.tournaments.models import UNFINISHED, Stage, Tournament
+
+register = template.Library()
+register.simple_tag(trophies.trophies_of)
+
+ON_CLUB_PAGE = 8
+
+
+@register.filter
+def format_name(format: str) -> str:
+    return str(FORMAT_NAMES[format])
+
+
+@register.simple_tag
+def tournaments_of(club: Club) -> list[Tournament]:
+    latest = Tournament.objects.filter(club=club).exclude(status=Stage.CANCELLED).order_by("-pk")[:ON_CLUB_PAGE]
+    return sorted(latest, key=lambda one: one.status not in UNFINISHED)

@@ -1,0 +1,101 @@
+"""A tournament's page, its view for a big screen, and the list of a player's tournaments."""
+
+import time
+from functools import lru_cache
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from basra_site.web.middleware import wants_fragment
+from games.features.clubs.membership import role_of
+from games.features.clubs.models import INSIDE, Member, Role
+from games.features.tournaments import entries, progress
+from games.features.tournaments.access import runs, tournament_or_404
+from games.features.tournaments.models import UNFINISHED, Game, Stage, Tournament
+from games.models import Match
+from games.views.common.qr import qr_response
+from games.views.lobby.table_form import options_from
+
+from .board import Board
+
+MOST_LISTED = 50
+
+
+@lru_cache(maxsize=16)
+def _board(code: str, version: int, language: str, organises: bool, minute: int) -> str:
+    """Everyone who is watching asks at once. It is drawn again each minute, since a name may have changed."""
+    tournament = Tournament.objects.get(code=code)
+    context = {"tournament": tournament, "board": Board(tournament), "organises": organises}
+    return render_to_string("tournaments/board.html", context)
+
+
+def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
+    games = Game.objects.filter(pairing__tournament=tournament, counted=False, ended=False).values("match")
+    return Match.objects.filter(pk__in=games, seats__user=user_id).first() if user_id else None
+
+
+def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
+    own = entries.entries_of(user_id).filter(tournament=tournament).select_related("partner").first()
+    invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False).select_related("user")
+    role = role_of(tournament.club, user_id) if tournament.club else Role.MEMBER
+    return {
+        "own": own,
+        "is_outside_club": role not in INSIDE,
+        "is_kept_out": role == Role.REMOVED,
+        "own_table": own_table(tournament, user_id),
+        "invitations": invited if tournament.pairs else (),
+        "takes_newcomers": entries.takes_newcomers(tournament),
+        "may_come_back": own and own.withdrawn and entries.may_come_back(tournament, own),
+        "round_is_over": tournament.status == Stage.PLAYING and progress.round_is_over(tournament),
+    }
+
+
+@require_safe
+@never_cache
+def tournament_page(request: HttpRequest, code: str, on_screen: bool = False) -> HttpResponse:
+    tournament = tournament_or_404(code, request.user.pk)
+    if wants_fragment(request) and request.GET.get("version") == str(tournament.version):
+        return HttpResponse(status=204)
+    organises = not on_screen and runs(tournament, request.user.pk)
+    context = {
+        "tournament": tournament,
+        "options": options_from(tournament.table),
+        "organises": organises,
+        "on_screen": on_screen,
+        "board": _board(code, tournament.version, get_language(), organises, int(time.time() // 60)),
+        "page_socket": f"/ws/t/{code}/",
+        **_own_part(tournament, None if on_screen else request.user.pk),
+    }
+    whole = "tournaments/screen.html" if on_screen else "tournaments/page.html"
+    return render(request, "tournaments/live.html" if wants_fragment(request) else whole, context)
+
+
+@require_safe
+def tournament_list(request: HttpRequest) -> HttpResponse:
+    """There is no public list: a tournament is found by its link, or in its club."""
+    user_id = request.user.pk or 0
+    clubs = Member.objects.filter(user=user_id, role__in=INSIDE).values("club")
+    entered = entries.entries_of(user_id).values("tournament")
+    by_link = Q(club=None) & (Q(organiser=user_id) | Q(pk__in=entered))
+    latest = Tournament.objects.filter(by_link | Q(club__in=clubs)).select_related("club").order_by("-pk")[:MOST_LISTED]
+    return render(
+        request, "tournaments/list.html", {"tournaments": sorted(latest, key=lambda one: one.status not in UNFINISHED)}
+    )
+
+
+@require_safe
+def tournament_of_match(request: HttpRequest, code: str) -> HttpResponse:
+    return redirect(
+        tournament_or_404(get_object_or_404(Game, match__code=code).pairing.tournament.code, request.user.pk)
+    )
+
+
+@require_safe
+def qr_code(request: HttpRequest, code: str) -> HttpResponse:
+    return qr_response(request, get_object_or_404(Tournament, code=code).get_absolute_url())

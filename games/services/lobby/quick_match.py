@@ -1,0 +1,157 @@
+"""Finding people for a rated duel or team match. Each seeker's page asks every moment or two, on any process."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from basra_site.web.hooks import Hook
+from basra_site.web.rows import insert, run, select
+from games import elo
+from games.engine.errors import N_
+from games.engine.rules import Rules
+from games.models import EndReason, Match, Pool, Seat, Seek, Status
+from games.services.matches import seating, sql
+from games.services.matches.changes import announce_lobby
+from games.services.matches.ending import end_match
+from games.services.matches.live_match import live_match
+from games.services.matches.loading import locked
+from games.services.matches.opening import Options, open_match
+from games.services.matches.origins import Origin, register
+from games.services.refusals import NotAllowedError
+
+from . import seekers
+from .seekers import PATIENCE
+
+# A seek is written no more often than this, however often its page asks.
+REFRESH = PATIENCE / 2
+TIME_TO_ARRIVE = timedelta(seconds=45)
+# For this long, seeking again leads to the table already found. An outage may keep it open past TIME_TO_ARRIVE.
+TIME_TO_REMIND = timedelta(minutes=3)
+# After this long, a seeker's range holds every rating.
+TIME_TO_ACCEPT_ANYONE = timedelta(seconds=80)
+
+_REPLACE_SEEK = (
+    "(user_id) DO UPDATE SET preset = excluded.preset, teams = excluded.teams, rated = excluded.rated,"
+    " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL"
+)
+_UNDEALT = "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL) AND started_at IS NULL"
+_TABLE_FOUND = (
+    f"{_UNDEALT} AND origin = %s AND created_at > %s"
+    " AND (SELECT count(*) FROM games_seat WHERE match_id = games_match.id) = players"
+)
+
+
+class QuickMatch(Origin):
+    name = "quick"
+    is_offer = True
+
+    def time_to_gather(self, listed: bool) -> timedelta:
+        return TIME_TO_ARRIVE
+
+
+QUICK_MATCH = register(QuickMatch())
+
+
+class NewSeek(NamedTuple):
+    user: User
+    now: datetime
+
+
+class SeekStoppedError(NotAllowedError):
+    def __init__(self, page: str) -> None:
+        """`page` is the address that tells the player why."""
+        super().__init__(N_("you cannot use quick match just now"))
+        self.page = page
+
+
+# Sent before a seek is stored, outside any transaction. A subscriber may raise SeekStoppedError.
+seek_starting = Hook[NewSeek]()
+
+
+def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> Seek:
+    """Start or go on looking, with `anyone` at any rating. Once the seek that comes back has a match, it is over.
+
+    Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
+    A player who is in a live match is given that one.
+    """
+    now = timezone.now()
+    if match := live_match(user.pk):
+        return _found(user, match, now)
+    own = next(iter(select(Seek, "user_id = %s", user.pk)), None)
+    if own and own.match_id and (joined := select(Match, f"{_UNDEALT} AND id = %s", user.pk, own.match_id)):
+        return _found(user, joined[0], now)
+    # Most calls end in one of these two branches, which only read.
+    if own is None and (match := _table_found(user, now)):
+        return _found(user, match, now)
+    if own is None or own.match_id or (own.preset, own.teams) != (preset, teams) or own.seen_at < now - PATIENCE:
+        seek_starting.send(NewSeek(user, now))
+        own = _new_seek(user, preset, teams, now - TIME_TO_ACCEPT_ANYONE * anyone)
+    elif now - own.seen_at < REFRESH and len(seekers.candidates(own, now)) < seekers.players_needed(own) - 1:
+        return own
+    return _refresh_and_pair(user, own, now)
+
+
+def _new_seek(user: User, preset: str, teams: bool, started_at: datetime) -> Seek:
+    rating = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), (elo.START, 0))[0]
+    return Seek(user=user, preset=preset, teams=teams, rating=rating, started_at=started_at)
+
+
+@transaction.atomic
+def _refresh_and_pair(user: User, own: Seek, now: datetime) -> Seek:
+    if own.pk is None:
+        announce_lobby((), listed=True)
+    own.pk, own.seen_at, own.rated = None, now, not (user.barred_from_rated or user.is_guest)
+    # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
+    insert(own, on_conflict=_REPLACE_SEEK)
+    if match := _table_found(user, now):
+        Seek.objects.filter(user=user).delete()
+        return _found(user, match, now)
+    if match_id := _sit_at_open_table(user, own, now) or _open_table_with_seekers(own, now):
+        (own.match,) = select(Match, "id = %s", match_id)
+    return own
+
+
+def _sit_at_open_table(user: User, own: Seek, now: datetime) -> int | None:
+    for match_id in seekers.open_tables(own):
+        with locked(match_id) as table:
+            if seekers.fits(table, own, now):
+                seating.join(match_id, user)
+                Seek.objects.filter(user=user).update(match=match_id)
+                return match_id
+    return None
+
+
+def _open_table_with_seekers(own: Seek, now: datetime) -> int | None:
+    if not (lineup := next(seekers.lineups(own, now), None)):
+        return None
+    run("DELETE FROM games_seek WHERE user_id IN (%s)", lineup)
+    seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(lineup)]
+    options = Options(Rules.of(own.preset, len(lineup), own.teams), rated=own.rated)
+    return open_match(QUICK_MATCH, options, seats, now).id
+
+
+def _found(user: User, match: Match, now: datetime) -> Seek:
+    return Seek(user=user, preset=match.preset, rating=elo.START, started_at=now, seen_at=now, match=match)
+
+
+def _table_found(user: User, now: datetime) -> Match | None:
+    """The undealt table that quick match has opened for this player, if the others are still seated."""
+    return next(iter(select(Match, _TABLE_FOUND, user.pk, QUICK_MATCH.name, now - TIME_TO_REMIND)), None)
+
+
+def stop_seeking(user: User) -> None:
+    """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
+    if Seek.objects.filter(user=user).delete()[0]:
+        announce_lobby((), listed=True)
+    if match := _table_found(user, timezone.now()):
+        with locked(match.id) as table:
+            own = table.info.sitter_for(user.pk)
+            if table.info.status == Status.WAITING and own and own.away_since:
+                end_match(table, EndReason.EXPIRED, timezone.now())
+
+
+def forget_stale_seeks(now: datetime) -> None:
+    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).delete()

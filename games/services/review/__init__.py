@@ -1,0 +1,1 @@
+"""Analyses of ended matches, and uploaded records."""

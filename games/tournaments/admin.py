@@ -1,7 +1,0 @@
-from django.contrib import admin
-
-from games.clubs.admin import NameAdmin
-
-from .models import Tournament
-
-admin.site.register(Tournament, NameAdmin)

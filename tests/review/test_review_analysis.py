@@ -1,0 +1,164 @@
+from itertools import pairwise
+
+import pytest
+from django.utils import timezone, translation
+from selectolax.lexbor import LexborHTMLParser
+
+from basra_site.web import limits
+from games.bots import analysis as grading
+from games.bots.chances import match_chances
+from games.bots.reasons import Reason, Why
+from games.engine.replay import replay
+from games.models import Analysis, Match
+from games.services.matches import leaving
+from games.services.matches.loading import load
+from games.services.matches.play import play_own_move
+from games.services.matches.records import record_of
+from games.services.review import queue, uploads
+from games.services.review.job import grade_next
+from games.services.workers.pool import workers
+from games.views.review.remarks import VERDICT_NAMES, reason_told
+from tests.review.analyses import analysed, work
+from tests.review.review_pages import cards, review, words
+from tests.stories import dealt, play_on, run_clock
+
+HTMX = {"HX-Request": "true"}
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _stop_workers():
+    yield
+    workers.close()
+
+
+def resigned(table, user):
+    leaving.resign(table.id, user.pk)
+    return Match.objects.get(pk=table.id)
+
+
+@pytest.fixture
+def match(mona, sami):
+    return resigned(play_on(dealt(mona, sami), 6), sami)
+
+
+def ask(client, match):
+    return client.post(f"/m/{match.code}/review/analysis/", headers=HTMX)
+
+
+def test_an_analysis_shows_its_progress_and_stores_what_grading_the_whole_match_gives(client, mona, match):
+    client.force_login(mona)
+    assert "Moves graded: 0 of 6." in ask(client, match).text
+    work(jobs=1)
+    assert "Moves graded: 4 of 6." in words(review(client, match), "#analysis")
+    work()
+    assert "review:analysed" in ask(client, match)["HX-Trigger-After-Swap"]
+    positions, stored = replay(record_of(match)).positions, Analysis.objects.get()
+    whole = [grading.grade(before.observe(before.turn), after.last_move) for before, after in pairwise(positions)]
+    assert stored.grades == [grade.as_dict() for grade in whole]
+    assert list(map(tuple, stored.chances)) == match_chances(positions)
+
+
+def test_a_bad_move_shows_the_better_one_on_the_table_with_its_reason(client, mona, sami):
+    table = dealt(mona, sami)
+    worst = grading.grade_all(table.observe(0))[-1]
+    assert worst.is_fault
+    match = resigned(play_own_move(table.id, mona.pk, worst.move, 0), sami)
+    analysed(match)
+    page = review(client, match, "?ply=1")
+    assert words(page, "#commentary .verdict") == VERDICT_NAMES[worst.verdict]
+    assert reason_told(worst.reason) in page.css_first(".reason").html
+    lit = {card.attributes["data-card"] for card in page.css(".better[data-card]")}
+    assert lit == {worst.better.card, *worst.better.takes} - {worst.move.card, *worst.move.takes} != set()
+
+
+def test_accuracy_counts_a_persons_own_moves_and_a_bots_but_no_timeout(client, mona):
+    table = play_on(run_clock(dealt(mona, bots="easy")), 1)
+    match = resigned(load(table.id), mona)
+    grades = analysed(match)
+    figures = [cell.text(strip=True) for cell in review(client, match).css(".accuracy .figure")]
+    assert figures == ["–", f"{round(grading.accuracy(grades[1:]))}%"]
+
+
+def test_an_upload_is_analysed_too(client, mona, match):
+    address = uploads.keep(mona.pk, record_of(match).as_json()).get_absolute_url()
+    client.force_login(mona)
+    assert client.post(address + "analysis/")["Location"] == address + "#analysis"
+    work()
+    assert LexborHTMLParser(client.get(address).text).css("#chart")
+    assert queue.find(match) is None
+
+
+def test_nothing_is_analysed_for_a_visitor_a_live_match_or_daq_arba(client, mona, sami, match):
+    assert ask(client, match)["HX-Redirect"].startswith("/accounts/login/")
+    assert client.get(f"/m/{match.code}/review/?ply=0&try=")["Location"].startswith("/accounts/login/")
+    client.force_login(mona)
+    live = Match.objects.get(pk=play_on(dealt(mona, sami), 2).id)
+    assert ask(client, live).status_code == 403
+    assert client.get(f"/m/{live.code}/review/?ply=0&try=").status_code == 302
+    assert ask(client, resigned(play_on(dealt(mona, sami, preset="daq-arba"), 2), sami)).status_code == 400
+    assert not Analysis.objects.exists()
+
+
+def test_the_limit_counts_only_new_analyses(client, mona, sami, hala, match, monkeypatch):
+    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 1, 10**10))
+    client.force_login(hala)
+    assert "up to 1 matches an hour" in words(review(client, match), "#analysis")
+    assert [ask(client, match).status_code for _ in range(2)] == [200, 200]
+    assert ask(client, resigned(play_on(dealt(mona, sami), 1), sami)).status_code == 429
+
+
+def test_a_lease_keeps_other_processes_off_until_it_runs_out_and_a_late_copy_is_dropped(match):
+    queue.request(match, record_of(match))
+    now = timezone.now()
+    first = queue.claim(now)
+    assert queue.claim(now) is None
+    second = queue.claim(now + queue.LEASE)
+    result = grade_next(first.record, first.start)
+    queue.save(second, result, now)
+    queue.save(first, result, now)
+    assert len(queue.find(match).grades) == 4
+
+
+def test_an_analysis_that_keeps_failing_is_given_up_and_can_be_asked_for_again(client, mona, match):
+    client.force_login(mona)
+    ask(client, match)
+    work(jobs=1)
+    for _ in range(queue.MOST_FAILURES):
+        queue.note_failure(queue.claim(timezone.now()), timezone.now())
+    assert queue.claim(timezone.now()) is None
+    assert "stopped part of the way" in words(review(client, match), "#analysis")
+    assert "Moves graded: 4 of 6." in ask(client, match).text
+
+
+def test_an_analysis_by_another_version_is_offered_afresh(client, hala, match):
+    analysed(match)
+    Analysis.objects.update(version=grading.VERSION - 1)
+    client.force_login(hala)
+    assert review(client, match).css("#review-analyse")
+    assert "Moves graded: 0 of 6." in ask(client, match).text
+
+
+def test_trying_again_hides_the_other_hand_and_grades_any_legal_move(client, mona, match, monkeypatch):
+    monkeypatch.setattr(limits, "SEARCHES", limits.Rate("searches", 1, 10**10))
+    client.force_login(mona)
+    view = replay(record_of(match)).positions[1].observe(1)
+    choosing = review(client, match, "?ply=1&try=")
+    assert cards(choosing, '[data-zone="hand"]') == view.hand
+    options = dict(zip(view.legal_moves(), choosing.css(".options a"), strict=True))
+    worst = grading.grade_all(view)[-1]
+
+    address = f"/m/{match.code}/review/"
+    assert "is not a card" in client.get(address, {"ply": 1, "try": "zz"}).text
+    assert client.get(address, {"ply": 1, "try": view.floor[0]}).status_code == 400
+    tried = review(client, match, options[worst.move].attributes["href"])
+    assert words(tried, "#commentary .verdict") == VERDICT_NAMES[worst.verdict]
+    assert client.get(address, {"ply": 1, "try": str(worst.move)}).status_code == 429
+
+
+@pytest.mark.parametrize("why", Why)
+def test_every_reason_has_a_sentence_in_both_languages(why):
+    reason = Reason(why, "7H", ("3S", "4D"), "7", 3, 10)
+    english = reason_told(reason)
+    with translation.override("ar"):
+        assert not any(letter.isascii() and letter.islower() for letter in LexborHTMLParser(reason_told(reason)).text())
+    assert english.endswith(".")

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from basra_site.web import limits
+from games.bots.luck.deals import luck_of_deals, total_luck
+from games.engine.replay import replay
+from games.models import Analysis
+from games.services.matches.records import record_of
+from tests.review.analyses import analysed, work
+from tests.review.review_pages import review, words
+from tests.stories import finished
+
+
+@pytest.fixture
+def match(mona, sami):
+    return finished(mona, sami)
+
+
+def test_a_players_own_review_starts_the_analysis_and_ends_with_a_verdict_for_each_side(client, mona, sami, match):
+    review(client, match)
+    assert not Analysis.objects.exists()
+    client.force_login(mona)
+    review(client, match)
+    work()
+    played = replay(record_of(match))
+    total = total_luck(played.game.banked_points, luck_of_deals(played.positions))
+    for seat, user in enumerate((mona, sami)):
+        client.force_login(user)
+        page = review(client, match)
+        verdict, lead, luck = words(page, "#verdict"), round(total.lead[seat]), round(total.luck[seat])
+        assert f"You {'won' if lead > 0 else 'lost'} by {abs(lead)}" in verdict
+        assert f"the cards {'gave' if luck >= 0 else 'cost'} you about {abs(luck)}" in verdict
+        assert re.search(rf"play (won you |cost you )?about {abs(lead - luck)}\b", verdict)
+        assert len(page.css("#luck-chart .lucky, #luck-chart .unlucky")) == 6
+        losses = [float(re.search(r"lost: ([\d.]+\d)", each.text())[1]) for each in page.css("#costliest li")]
+        assert losses and losses == sorted(losses, reverse=True)
+
+
+def test_opening_reviews_starts_no_analysis_past_the_limit(client, mona, sami, match, monkeypatch):
+    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 1, 10**10))
+    client.force_login(mona)
+    for _ in range(2):
+        review(client, match)
+    assert review(client, finished(mona, sami)).css("#review-analyse")
+    assert Analysis.objects.get().match == match
+
+
+def test_an_analysis_stored_without_luck_keeps_its_grades_and_gains_it(client, mona, match):
+    analysed(match)
+    whole = Analysis.objects.values("grades", "chances", "luck", "summary").get()
+    Analysis.objects.update(luck=[], luck_until=0, summary={"version": 2})
+    assert review(client, match).css("table.accuracy")
+    client.force_login(mona)
+    assert not review(client, match).css("#luck-chart")
+    work()
+    assert review(client, match).css("#luck-chart")
+    assert Analysis.objects.values(*whole).get() == whole
