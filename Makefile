@@ -20,7 +20,7 @@ test-screens: $(VENV)/dev.installed
 # These three start PostgreSQL, Redis and nginx of their own, so those must be installed.
 test-postgres: $(VENV)/dev.installed
 	$(BIN)/python -m tests.cluster $(BIN)/pytest -n 2 --dist loadfile \
-		-m "not browser and not cluster and not slow and $(NOT_SEPARATE)" --ignore tests/engine --ignore tests/bots $(ARGS)
+		-m "not browser and not cluster and not slow and $(NOT_SEPARATE)" --ignore tests/engine --ignore tests/bots --ignore tests/analysis $(ARGS)
 
 test-ops: $(VENV)/dev.installed
 	$(BIN)/pytest -n 2 -m "(cluster or slow) and $(NOT_SEPARATE)" $(ARGS)

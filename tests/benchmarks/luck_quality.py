@@ -7,9 +7,9 @@ from math import sqrt
 from statistics import fmean, stdev, variance
 from time import process_time
 
+from games.analysis.luck.deals import luck_of_deals, total_luck
 from games.bots.arena import play_match
 from games.bots.levels import LEVELS, choose
-from games.bots.luck.deals import luck_of_deals, total_luck
 from games.engine.rules import Rules
 from tests.benchmarks.baselines import BASELINES
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 from statistics import fmean, stdev
 from time import process_time
 
-from games.bots.analysis import accuracy, grade
+from games.analysis.chances import match_chances
+from games.analysis.grades import accuracy, grade
 from games.bots.arena import Z_95, play_match
-from games.bots.chances import match_chances
 from games.bots.levels import LEVELS, choose
 from games.engine.rules import Rules
 

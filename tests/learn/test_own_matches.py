@@ -1,6 +1,6 @@
 import pytest
 
-from games.bots.reasons import Why
+from games.analysis.reasons import Why
 from games.features.learn import insights
 from games.features.learn.models import Solver
 from games.models import Analysis

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from games.bots import analysis as grading
+from games.analysis import grades as grading
 from games.services.matches.records import record_of
 from games.services.review import queue
 from games.services.review.job import grade_next

@@ -2,9 +2,9 @@
 
 import random
 
-from games.bots.analysis import Grade, Verdict
+from games.analysis.grades import Grade, Verdict
+from games.analysis.reasons import Reason, Why
 from games.bots.greedy import greedy_move
-from games.bots.reasons import Reason, Why
 from games.engine.basra import Basra
 from games.engine.record import Record, RecordedRound
 from games.engine.rules import HIGHEST_TARGET, Rules

@@ -7,8 +7,8 @@ import pytest
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
-from games.bots.analysis import Grade, accuracy
-from games.bots.chances import turning_points
+from games.analysis.chances import turning_points
+from games.analysis.grades import Grade, accuracy
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.engine.rounds import Round

@@ -5,9 +5,9 @@ from django.utils import timezone, translation
 from selectolax.lexbor import LexborHTMLParser
 
 from basra_site.web import limits
-from games.bots import analysis as grading
-from games.bots.chances import match_chances
-from games.bots.reasons import Reason, Why
+from games.analysis import grades as grading
+from games.analysis.chances import match_chances
+from games.analysis.reasons import Reason, Why
 from games.engine.replay import replay
 from games.models import Analysis, Match
 from games.services.matches import leaving

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from basra_site.web import limits
-from games.bots.luck.deals import luck_of_deals, total_luck
+from games.analysis.luck.deals import luck_of_deals, total_luck
 from games.engine.replay import replay
 from games.models import Analysis
 from games.services.matches.records import record_of

@@ -10,8 +10,8 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.deletion import delete_account
-from games.bots.analysis import Grade, Verdict
-from games.bots.reasons import Reason, Why
+from games.analysis.grades import Grade, Verdict
+from games.analysis.reasons import Reason, Why
 from games.engine.places import Leaver
 from games.engine.rules import Rules
 from games.models import Match, Result, Upload

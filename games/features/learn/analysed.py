@@ -5,7 +5,7 @@ from typing import NamedTuple, cast
 
 from django.db.models import F
 
-from games.bots.analysis import VERSION
+from games.analysis.grades import VERSION
 from games.models import Analysis, Match, Seat
 from games.services.matches.visibility import may_reveal
 from games.services.review import results

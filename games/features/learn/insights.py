@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.costly import costly
 from basra_site.web.middleware import wants_fragment
-from games.bots.reasons import Why
+from games.analysis.reasons import Why
 from games.models import Match
 from games.views.common.actions import for_players
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from games.bots.luck.deals import MatchLuck, luck_of_deals, total_luck
+from games.analysis.luck.deals import MatchLuck, luck_of_deals, total_luck
 from games.engine.basra import Basra
 from games.engine.errors import RulesError
 from games.engine.replay import Replay

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from basra_site.web.command import PlainCommand
-from games.bots.puzzles.finding import Found, find_puzzles
+from games.analysis.puzzles.finding import Found, find_puzzles
 from games.engine.basra import Basra
 from games.engine.replay import replay
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from games.bots.analysis import grade
-from games.bots.chances import Chances, match_chances
-from games.bots.luck.deals import DealLuck, luck_of_deals
+from games.analysis.chances import Chances, match_chances
+from games.analysis.grades import grade
+from games.analysis.luck.deals import DealLuck, luck_of_deals
 from games.engine.basra import Basra
 from games.engine.record_reader import read_record
 from games.engine.replay import replay

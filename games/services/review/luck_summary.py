@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import TypedDict
 
-from games.bots.luck.deals import DealLuck, total_luck
+from games.analysis.luck.deals import DealLuck, total_luck
 
 from .timeline import Timeline
 

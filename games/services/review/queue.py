@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from games.bots.analysis import VERSION, Grade, grade
+from games.analysis.grades import VERSION, Grade, grade
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.record import Record

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any, TypedDict
 
-from games.bots.analysis import Grade, Verdict, accuracy
-from games.bots.chances import turning_points
-from games.bots.luck.deals import DealLuck
+from games.analysis.chances import turning_points
+from games.analysis.grades import Grade, Verdict, accuracy
+from games.analysis.luck.deals import DealLuck
 from games.engine.basra import Basra
 
 from .luck_summary import LuckSummary, summarise_luck

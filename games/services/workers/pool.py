@@ -31,7 +31,7 @@ class Workers:
         return max(LEAST_EFFORT, min(1.0, 2 * self.size / (self.backlog + 1)))
 
     def submit(self, function: Callable[..., T], *arguments: object) -> "Future[T]":
-        """Run a function of `games.bots`. If a worker dies, its jobs raise BrokenExecutor and the pool is remade."""
+        """Run a Django-free function. If a worker dies, its jobs raise BrokenExecutor and the pool is remade."""
         with self._lock:
             try:
                 job = self._running_pool().submit(function, *arguments)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from games.bots.analysis import Grade
+from games.analysis.grades import Grade
 from games.engine.rounds import Play
 from games.services.review.results import Results
 from games.services.review.summary import FAULTS, MISTAKES_KEPT, Summary, TurnSummary

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.bots.luck.deals import Cause, DealLuck
+from games.analysis.luck.deals import Cause, DealLuck
 from games.engine.cards import JACK, RANK
 from games.services.review.luck_summary import LuckSummary
 from games.templatetags.basra import signed

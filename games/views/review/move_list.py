@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-from games.bots.analysis import Verdict
+from games.analysis.grades import Verdict
 from games.engine.cards import Card, Cards
 from games.engine.daq_arba import Effect, Flip
 from games.services.review.round_replay import positions

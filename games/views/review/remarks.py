@@ -6,8 +6,8 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop, ngettext, ngettext_lazy, pgettext_lazy
 
-from games.bots.analysis import Grade, Verdict
-from games.bots.reasons import Reason, Why
+from games.analysis.grades import Grade, Verdict
+from games.analysis.reasons import Reason, Why
 
 from .words import pips, sentence, written
 

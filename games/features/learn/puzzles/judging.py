@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
-from games.bots.puzzles.solving import Solution
-from games.bots.reasons import explain
+from games.analysis.puzzles.solving import Solution
+from games.analysis.reasons import explain
 from games.engine.basra import Basra
 from games.engine.cards import RANK
 from games.engine.moves import Move, parse_move

@@ -14,7 +14,7 @@ from accounts.models import User
 from basra_site.web import limits, queues
 from basra_site.web.costly import costly
 from basra_site.web.too_many import player_or_network
-from games.bots.puzzles.solving import Solution, solve
+from games.analysis.puzzles.solving import Solution, solve
 from games.engine.basra import Basra
 from games.engine.errors import N_
 from games.features.learn import analysed

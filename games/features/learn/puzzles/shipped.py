@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 
 from django.urls import reverse
 
-from games.bots.puzzles.solving import Solution
+from games.analysis.puzzles.solving import Solution
 from games.engine.basra import Basra
 from games.engine.record_reader import read_record
 from games.engine.replay import replay

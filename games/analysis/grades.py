@@ -21,22 +21,22 @@ from math import exp, sqrt
 from statistics import fmean
 from typing import Any
 
+from games.bots.beliefs import Beliefs
+from games.bots.endgame import Endgame
+from games.bots.features import points_unit
+from games.bots.floors import Option
+from games.bots.levels import dice
+from games.bots.model import model_for
+from games.bots.outlook import forecast_lead
+from games.bots.position import Position
+from games.bots.search import Search
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
 from games.engine.moves import Move, parse_move
 from games.engine.observation import Observation
 from games.engine.rounds import just_laid
 
-from .beliefs import Beliefs
-from .endgame import Endgame
-from .features import points_unit
-from .floors import Option
-from .levels import dice
-from .model import model_for
-from .outlook import forecast_lead
-from .position import Position
 from .reasons import Reason, explain
-from .search import Search
 
 # Raising this hides every stored review until it is asked for again. New weights alone are no reason to.
 VERSION = 1

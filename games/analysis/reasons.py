@@ -9,16 +9,15 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from games.bots.beliefs import Beliefs
+from games.bots.model import model_for
+from games.bots.position import Position
+from games.bots.simple import expected_reply
 from games.engine.captures import choices, sweeps
 from games.engine.cards import JACK, RANK, Card, Cards, in_order
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.rounds import Play
-
-from .beliefs import Beliefs
-from .model import model_for
-from .position import Position
-from .simple import expected_reply
 
 
 class Why(StrEnum):

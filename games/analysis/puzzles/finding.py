@@ -7,7 +7,7 @@ from random import Random
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from games.bots.analysis import NOISE_MARGIN, grade_all
+from games.analysis.grades import NOISE_MARGIN, grade_all
 from games.bots.beliefs import Beliefs
 from games.bots.floors import Option
 from games.bots.levels import choose, dice

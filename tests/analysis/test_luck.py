@@ -7,9 +7,9 @@ from statistics import correlation, fmean, stdev
 import pytest
 from django.core.management import call_command
 
+from games.analysis.luck import deals
+from games.analysis.luck.deals import leads, luck_of_deals, total_luck
 from games.bots.levels import choose
-from games.bots.luck import deals
-from games.bots.luck.deals import leads, luck_of_deals, total_luck
 from games.engine.basra import Basra
 from games.engine.record import Record, RecordedRound
 from games.engine.rules import PRESETS, Rules

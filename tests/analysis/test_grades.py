@@ -4,16 +4,15 @@ from itertools import pairwise, permutations
 
 import pytest
 
-from games.bots.analysis import Grade, Verdict, accuracy, grade, grade_all
+from games.analysis.chances import TurningPoint, chances, match_chances, turning_points
+from games.analysis.grades import Grade, Verdict, accuracy, grade, grade_all
+from games.analysis.reasons import Reason, Why, explain
 from games.bots.arena import play_match
-from games.bots.chances import TurningPoint, chances, match_chances, turning_points
 from games.bots.levels import LEVELS
-from games.bots.reasons import Reason, Why, explain
 from games.engine.errors import IllegalMoveError
 from games.engine.moves import Move, parse_move
 from games.engine.rules import Rules
-
-from .tables import EVERY_TABLE, level, name_of, opening, random_match, reshuffled, view_of
+from tests.bots.tables import EVERY_TABLE, level, name_of, opening, random_match, reshuffled, view_of
 
 DUEL = Rules.of(target=0)
 

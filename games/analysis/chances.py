@@ -5,16 +5,16 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
+from games.bots.beliefs import Beliefs
+from games.bots.endgame import Endgame
+from games.bots.model import model_for
+from games.bots.outlook import duel_chance, forecast_chance, forecast_lead
+from games.bots.position import Position
 from games.engine.basra import Basra
 from games.engine.moves import Move
 from games.engine.observation import Observation
 
-from .analysis import Grade, Verdict
-from .beliefs import Beliefs
-from .endgame import Endgame
-from .model import model_for
-from .outlook import duel_chance, forecast_chance, forecast_lead
-from .position import Position
+from .grades import Grade, Verdict
 
 # One for each side, from 0 to 1, adding up to 1.
 Chances = tuple[float, ...]

@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from games.bots.analysis import grade_all
+from games.analysis.grades import grade_all
 from games.bots.endgame import Endgame
 from games.bots.levels import choose
 from games.bots.position import Position
