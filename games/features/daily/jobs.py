@@ -6,7 +6,6 @@ from datetime import datetime
 from django.db import connection
 from django.utils import timezone
 
-from basra_site.web.rows import select
 from games.bots.levels import LEVELS
 from games.live.database import in_database
 from games.live.tasks import periodic
@@ -18,7 +17,7 @@ from .models import OPPONENT, RULES, Board, BotRound
 
 
 def next_bot_round() -> tuple[Board, str] | None:
-    for board in select(Board, "awaits_bots ORDER BY id"):
+    for board in Board.objects.filter(awaits_bots=True).order_by("pk"):
         played = set(board.bot_rounds.values_list("level", flat=True))
         if level := next((level for level in LEVELS if level not in played), None):
             return board, level

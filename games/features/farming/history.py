@@ -4,25 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from basra_site.web.rows import run
-from games.models import Pool
+from django.db.models import F, QuerySet, Sum
+
+from games.models import Pool, Rating, RatingChange
 from games.services.lobby.quick_match import QUICK_MATCH
 
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
 OWN_MATCHES, OPPONENTS_MATCHES = 200, 60
 MOVES_A_ROUND = 48
-
-_LATEST = (
-    "(SELECT * FROM games_ratingchange WHERE user_id = %s AND pool = %s ORDER BY matches_before DESC LIMIT %s) c"
-    " JOIN games_match m ON m.id = c.match_id JOIN games_seat s ON s.match_id = c.match_id"
-    " WHERE m.voided_at IS NULL"
-)
-_OWN = (
-    'SELECT m.id, c."after" - c."before", c.score, m.origin, m.teams, m.target, s.user_id, s."index", s.left_ply'
-    f" FROM {_LATEST}"
-)
-_COMPANY = f"SELECT m.id, s.user_id FROM {_LATEST} AND s.user_id <> c.user_id"
-_TOTALS = "SELECT user_id, sum(matches) FROM games_rating WHERE user_id IN (%s) GROUP BY user_id"
 
 
 class Played(NamedTuple):
@@ -39,9 +28,17 @@ class Played(NamedTuple):
     left_early: frozenset[int]
 
 
+def _latest(user_id: int, pool: str, most: int) -> QuerySet[RatingChange]:
+    latest = RatingChange.objects.filter(user=user_id, pool=pool).order_by("-matches_before")[:most]
+    return RatingChange.objects.filter(pk__in=latest, match__voided_at=None)
+
+
 def history_of(player_id: int, pool: str) -> list[Played]:
     matches = defaultdict(list)
-    for row in run(_OWN, player_id, pool, OWN_MATCHES):
+    for row in _latest(player_id, pool, OWN_MATCHES).values_list(
+        *("match", F("after") - F("before"), "score", "match__origin", "match__teams", "match__target"),
+        *("match__seats__user", "match__seats__index", "match__seats__left_ply"),
+    ):
         matches[row[:6]].append(row[6:])
     history = []
     for (match_id, gain, score, origin, teams, target), seats in sorted(matches.items()):
@@ -55,13 +52,14 @@ def history_of(player_id: int, pool: str) -> list[Played]:
 
 def matches_played(user_ids: Collection[int]) -> dict[int, int]:
     """Each account's rated matches, in all pools."""
-    return dict(run(_TOTALS, user_ids))
+    return dict(Rating.objects.filter(user__in=user_ids).values_list("user").annotate(Sum("matches")))
 
 
 def company_of(user_id: int) -> list[set[int]]:
     """For each of an account's latest rated matches, in all pools, the other people at the table."""
     tables = defaultdict(set)
     for pool in Pool.values:
-        for match_id, other_id in run(_COMPANY, user_id, pool, OPPONENTS_MATCHES):
-            tables[match_id].add(other_id)
+        for match_id, other_id in _latest(user_id, pool, OPPONENTS_MATCHES).values_list("match", "match__seats__user"):
+            if other_id not in (None, user_id):
+                tables[match_id].add(other_id)
     return list(tables.values())

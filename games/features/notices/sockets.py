@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 from django.urls import path
 from django.utils import translation
 
-from basra_site.web.rows import select
 from games.live import base_socket
 from games.live.base_socket import Socket
 from games.live.batches import Batcher
@@ -53,7 +52,7 @@ class Update(NamedTuple):
 
 def _read(sockets: list[Socket]) -> list[Update | None]:
     by_user = defaultdict(list)
-    for notice in select(Notice, "user_id IN (%s) ORDER BY id DESC", {one.viewer.user_id for one in sockets}):
+    for notice in Notice.objects.filter(user__in={one.viewer.user_id for one in sockets}).order_by("-pk"):
         by_user[notice.user_id].append(notice)
     return [_update(socket, by_user[socket.viewer.user_id or 0]) for socket in sockets]
 
@@ -95,7 +94,7 @@ def _hear(socket: Socket, event: Event) -> None:
 
 def _stored_ids(user_ids: list[int]) -> dict[int, set[tuple[int, int]]]:
     found = defaultdict(set)
-    for notice in select(Notice, "user_id IN (%s)", user_ids):
+    for notice in Notice.objects.filter(user__in=user_ids):
         found[notice.user_id].add((notice.pk, notice.match_id))
     return found
 

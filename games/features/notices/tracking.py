@@ -9,7 +9,6 @@ from django.db.models import Exists, OuterRef
 from accounts.deletion import account_deleted
 from accounts.models import User
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import select
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Status, Vacated
 from games.services.matches.changes import Saved, tables_saved
@@ -67,7 +66,7 @@ def _key(notice: Notice) -> tuple[int, int, str]:
 
 @tables_saved.subscribe(Locks.OTHER)
 def _follow(saved: Saved) -> None:
-    found = select(Notice, "match_id IN (%s)", [table.id for table in saved.tables])
+    found = Notice.objects.filter(match__in=[table.id for table in saved.tables])
     stored = {_key(notice): notice for notice in found if notice.kind not in NEWS}
     new = []
     for notice in (notice for table in saved.tables for notice in _wanted(table)):

@@ -10,7 +10,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
-from basra_site.web.rows import run, select
 
 from .models import Notice
 from .push.subscriptions import is_subscribed
@@ -23,7 +22,7 @@ MOST_LISTED = 100
 @never_cache
 @login_required
 def inbox(request: HttpRequest) -> HttpResponse:
-    notices = select(Notice, "user_id = %s ORDER BY id DESC LIMIT %s", request.user.pk, MOST_LISTED)
+    notices = Notice.objects.filter(user=request.user.pk).order_by("-pk")[:MOST_LISTED]
     template = "notices/list.html" if wants_fragment(request) else "notices/inbox.html"
     return render(request, template, {"entries": entries_for(notices)})
 
@@ -32,7 +31,7 @@ def context(request: HttpRequest) -> dict[str, Any]:
     # Functions, so that only a page that shows them does the work.
     @cache
     def count() -> int:
-        return int(run("SELECT count(*) FROM notices_notice WHERE user_id = %s", request.user.pk)[0][0])
+        return Notice.objects.filter(user=request.user.pk).count()
 
     def socket() -> str:
         # An error page may be drawn before the middleware has set request.user.

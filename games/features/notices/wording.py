@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
-from basra_site.web.rows import select
 from games.models import Match, Seat
 
 from .models import Kind, Notice
@@ -57,7 +56,7 @@ class Entry(NamedTuple):
 
 
 def entries_for(notices: Collection[Notice]) -> list[Entry]:
-    matches = {match.pk: match for match in select(Match, "id IN (%s)", {notice.match_id for notice in notices})}
+    matches = Match.objects.in_bulk({notice.match_id for notice in notices})
     seats = defaultdict(list)
     for seat in Seat.objects.filter(match__in=matches).select_related("user").order_by("index") if matches else ():
         seats[seat.match_id].append(seat)

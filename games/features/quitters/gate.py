@@ -3,7 +3,6 @@
 from django.urls import reverse
 
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import select
 from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting
 
 from .models import Quitter
@@ -13,7 +12,7 @@ from .strikes import STRIKES_TO_WARN, strikes_left, time_to_wait
 @seek_starting.subscribe(Locks.OTHER)
 def _check(seek: NewSeek) -> None:
     # A crowd presses together, so for nearly everyone this is one read by primary key that finds nothing.
-    for quitter in select(Quitter, "user_id = %s AND strikes >= %s", seek.user.pk, STRIKES_TO_WARN):
+    for quitter in Quitter.objects.filter(pk=seek.user.pk, strikes__gte=STRIKES_TO_WARN):
         if time_to_wait(quitter, seek.now):
             raise SeekStoppedError(reverse("quitter_notice"))
         if not quitter.warned and strikes_left(quitter, seek.now) >= STRIKES_TO_WARN:

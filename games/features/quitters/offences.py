@@ -4,7 +4,6 @@ from datetime import datetime
 
 from accounts.models import User
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import run
 from games.engine.places import leaving_ends_match
 from games.models import EndReason, LeftWhy, Match
 from games.services.clocks.outages import outage_ended
@@ -17,11 +16,6 @@ from .models import LastOutage, Offence
 from .strikes import OPEN_ORIGINS, strike
 
 MOVES_A_ROUND = 48
-
-_NOTE_OUTAGE = (
-    "INSERT INTO quitters_lastoutage (id, ended_at) VALUES (1, %s)"
-    " ON CONFLICT (id) DO UPDATE SET ended_at = excluded.ended_at"
-)
 
 
 @resigned.subscribe(Locks.OTHER)
@@ -48,7 +42,7 @@ def _judge_absences(end: MatchEnd) -> None:
 
 @outage_ended.subscribe(Locks.OTHER)
 def _note_outage(now: datetime) -> None:
-    run(_NOTE_OUTAGE, now)
+    LastOutage.objects.update_or_create(pk=1, defaults={"ended_at": now})
 
 
 def _is_open(table: Table) -> bool:

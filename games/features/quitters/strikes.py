@@ -8,7 +8,6 @@ from django.db.models import Exists, OuterRef, Q
 from accounts.deletion import account_deleted
 from accounts.models import User
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import insert
 from games.models import Seat, Seek, Status
 from games.services.lobby.quick_match import QUICK_MATCH
 from games.services.matches.origins import TABLE
@@ -27,7 +26,7 @@ OPEN_ORIGINS = (QUICK_MATCH.name, TABLE.name)
 
 @transaction.atomic
 def strike(user_id: int, offence: Offence, now: datetime) -> None:
-    insert(Quitter(user_id=user_id, offence=offence, struck_at=now), on_conflict="DO NOTHING")
+    Quitter.objects.bulk_create([Quitter(user_id=user_id, offence=offence, struck_at=now)], ignore_conflicts=True)
     quitter = Quitter.objects.select_for_update().get(pk=user_id)
     before = strikes_left(quitter, now)
     quitter.warned = quitter.warned and before >= STRIKES_TO_WARN

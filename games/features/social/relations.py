@@ -10,7 +10,6 @@ from accounts.deletion import account_deleted
 from accounts.models import User
 from basra_site.web import limits
 from basra_site.web.hooks import Locks
-from basra_site.web.rows import run
 from games.engine.errors import N_, BasraError
 from games.models import Seat, Status
 from games.services.matches import blocks, seating
@@ -71,7 +70,7 @@ def unblock(user: User, other: User) -> None:
 
 
 def _blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
-    return run("SELECT user_id, other_id FROM social_block WHERE user_id IN (%s) AND other_id IN (%s)", *[user_ids] * 2)
+    return list(Block.objects.filter(user__in=user_ids, other__in=user_ids).values_list("user", "other"))
 
 
 blocks.finders.append(_blocks_among)

@@ -12,8 +12,7 @@ from games import elo
 from games.engine.errors import N_
 from games.features.clubs.membership import check_member, role_of
 from games.features.clubs.models import INSIDE
-from games.models import Pool
-from games.services.matches import sql
+from games.models import Pool, Rating
 from games.services.matches.blocks import blockers_of
 from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
@@ -43,9 +42,10 @@ def may_come_back(tournament: Tournament, entrant: Entrant) -> bool:
 def set_seed_ratings(tournament: Tournament, entrants: Iterable[Entrant]) -> None:
     """Sets the rating by which each is seeded: for a pair, the mean of theirs."""
     pool = Pool.PARTNERS if tournament.pairs else Pool.DUEL
-    ratings = sql.ratings([user_id for entrant in entrants for user_id in entrant.user_ids])
+    user_ids = [user_id for entrant in entrants for user_id in entrant.user_ids]
+    ratings = dict(Rating.objects.filter(user__in=user_ids, pool=pool).values_list("user", "value"))
     for entrant in entrants:
-        own = [ratings.get((user_id, pool), (elo.START, 0))[0] for user_id in entrant.user_ids] or [elo.START]
+        own = [ratings.get(user_id, elo.START) for user_id in entrant.user_ids] or [elo.START]
         entrant.rating = sum(own) / len(own)
 
 

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from basra_site.web.rows import run
 from games.features.clubs.membership import insiders
 
 from . import tables
@@ -25,11 +24,6 @@ TABLES_A_STEP = 4
 LARGEST_PAIRED_AT_ONCE = 32
 MOST_STEPS_IN_A_REQUEST = 10
 
-_DUE = (
-    "SELECT id FROM tournaments_tournament WHERE due_at <= %s UNION SELECT p.tournament_id FROM tournaments_game g"
-    " JOIN tournaments_pairing p ON p.id = g.pairing_id WHERE NOT g.counted AND g.ended"
-)
-
 
 class Outcome(NamedTuple):
     has_more: bool
@@ -38,7 +32,8 @@ class Outcome(NamedTuple):
 
 
 def due(now: datetime) -> list[int]:
-    return [pk for (pk,) in run(_DUE, now)]
+    uncounted = Game.objects.filter(counted=False, ended=True).values_list("pairing__tournament")
+    return list(Tournament.objects.filter(due_at__lte=now).order_by().values_list("pk", flat=True).union(uncounted))
 
 
 def carry_on(tournament_id: int, now: datetime | None = None) -> None:

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from basra_site.web.rows import select
 from games.services import events
 
 from .formats.state import Format, State
-from .models import Entrant, Pairing, Tournament
+from .models import Entrant, Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +39,7 @@ def seeded(tournament: Tournament) -> QuerySet[Entrant]:
 
 def state_of(tournament: Tournament) -> State:
     entrants = list(seeded(tournament).values_list("pk", "withdrawn"))
-    pairings = select(Pairing, "tournament_id = %s ORDER BY round, slot", tournament.pk)
+    pairings = tournament.pairings.order_by("round", "slot")
     return State(
         Format(tournament.format),
         tournament.rounds,

@@ -10,7 +10,6 @@ from django.conf import settings
 from django.utils import translation
 
 from accounts.sessions import read_sessions, users_of
-from basra_site.web.rows import select
 from games.features.notices.models import Notice, Push, Subscription
 from games.features.notices.wording import entries_for
 from games.models import Presence
@@ -43,9 +42,9 @@ class Message(NamedTuple):
 
 def claim(now: datetime, sending: Counter[str]) -> list[Message]:
     """`sending` counts the messages that this process has on their way to each service."""
-    if not select(Push, "due_at <= %s LIMIT 1", now):
-        return []
     due, busy, claimed = Push.objects.filter(due_at__lte=now), Counter(sending), []
+    if not due.exists():
+        return []
     due.exclude(subscription__in=Subscription.objects.all()).delete()
     for service in (service for service, count in sending.items() if count >= MOST_TO_ONE_SERVICE):
         due = due.exclude(subscription__endpoint__startswith=f"{service}/")
