@@ -16,6 +16,7 @@ from basra_site.web.middleware import wants_fragment
 from games.analysis.reasons import Why
 from games.models import Match
 from games.views.common.actions import for_players
+from games.views.common.charts import Plot
 
 from .analysed import Analysed, latest
 from .puzzles.own import waiting
@@ -30,8 +31,6 @@ KINDS = {
     gettext_noop("Not counting the last deal"): (Why.BETTER_FINISH,),
 }
 KINDS_SHOWN, EXAMPLES = 3, 3
-# The plot's edges in a chart of 360 by 150.
-LEFT, RIGHT, TOP, BOTTOM = 42, 352, 10, 140
 
 
 class Kind(NamedTuple):
@@ -88,17 +87,9 @@ def _luck(matches: list[Analysed]) -> dict[str, Any] | None:
 
 
 def _chart(values: list[tuple[Match, float]], lowest: int, highest: int) -> dict[str, Any]:
-    def height(value: float) -> int:
-        return round(BOTTOM - (BOTTOM - TOP) * (value - lowest) / (highest - lowest))
-
-    width = (RIGHT - LEFT) / len(values)
-    return {
-        "points": [
-            Point(match, value, round(LEFT + width * (place + 0.5)), height(value))
-            for place, (match, value) in enumerate(values)
-        ],
-        "grid": [(height(value), value) for value in (lowest, (lowest + highest) // 2, highest)],
-    }
+    plot = Plot((lowest, (lowest + highest) // 2, highest))
+    points = [Point(match, value, *plot.centred(at, len(values), value)) for at, (match, value) in enumerate(values)]
+    return {"points": points, "grid": plot.grid}
 
 
 def _costliest_kinds(matches: list[Analysed]) -> list[Kind]:

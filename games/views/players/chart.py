@@ -1,6 +1,5 @@
-"""A rating's history as coordinates for an SVG line. They are whole numbers, which no language reformats."""
+"""A rating's history as a line."""
 
-import math
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
@@ -8,12 +7,9 @@ from typing import NamedTuple
 from django.db.models import F, Q
 
 from games.models import Rating, RatingChange, RatingRefund
+from games.views.common.charts import Plot, line_and_area
 
 MOST_POINTS = 80
-# The plot's edges inside the picture's 360 by 150.
-LEFT, RIGHT, TOP, BOTTOM = 42, 352, 10, 140
-GRID_STEPS = (10, 20, 50, 100, 200, 500, 1000, 5000)
-MOST_GRID_GAPS = 4
 
 
 class Chart(NamedTuple):
@@ -55,32 +51,18 @@ def _chart(rating: Rating, samples: list[tuple[int, float, datetime]], refunds: 
         values |= {refund.position: refund.before, refund.position + 1: refund.after}
     # A void match took two steps.
     values[rating.matches + 2 * rating.voided] = rating.value
-    rules = _rules_around(min(values.values()), max(values.values()))
+    plot = Plot.around(min(values.values()), max(values.values()))
     first, last = min(values), max(values)
 
-    def height(value: float) -> int:
-        return round(BOTTOM - (BOTTOM - TOP) * (value - rules[0]) / (rules[-1] - rules[0]))
-
     def corner(position: int) -> tuple[int, int]:
-        return LEFT + (RIGHT - LEFT) * (position - first) // (last - first), height(values[position])
+        return plot.corner(position - first, last - first, values[position])
 
-    line = " ".join(f"{x},{y}" for x, y in map(corner, sorted(values)))
     return Chart(
-        line,
-        area=f"{LEFT},{BOTTOM} {line} {RIGHT},{BOTTOM}",
+        *line_and_area([corner(position) for position in sorted(values)]),
         end=corner(last),
-        grid=[(height(rule), rule) for rule in rules],
+        grid=plot.grid,
         first=round(values[first]),
         since=samples[0][2],
         until=max([rating.last_played_at, *(refund.created_at for refund in refunds)]),
         refunds=[corner(refund.position + 1) for refund in refunds],
     )
-
-
-def _rules_around(lowest: float, highest: float) -> range:
-    """A few round ratings, from below the lowest to above the highest."""
-    for step in GRID_STEPS:
-        bottom, top = math.ceil(lowest / step) - 1, math.floor(highest / step) + 1
-        if top - bottom <= MOST_GRID_GAPS:
-            break
-    return range(bottom * step, top * step + 1, step)

@@ -5,6 +5,7 @@ from math import ceil
 from typing import NamedTuple
 
 from games.services.review.summary import Summary
+from games.views.common.charts import band, dot
 
 from .subject import Subject
 
@@ -29,16 +30,12 @@ def chart_of(subject: Subject, summary: Summary) -> Chart:
     rules, timeline = subject.rules, subject.timeline
     lowest = rules.side_of(subject.own_seat or 0)
     from_the_bottom = [(lowest + step) % rules.sides for step in range(rules.sides)]
-    tops = {
-        ply: [f"{max(0.0, 100 - 100 * below):.1f}" for below in accumulate([chances[side] for side in from_the_bottom])]
-        for ply, chances in summary["points"]
-    }
+    tops = {ply: [*accumulate(chances[side] for side in from_the_bottom)] for ply, chances in summary["points"]}
     bands = [
-        Band(side, f"M0 100{''.join([f'L{ply} {top[layer]}' for ply, top in tops.items()])}V100Z")
-        for layer, side in enumerate(from_the_bottom)
+        Band(side, band({ply: top[layer] for ply, top in tops.items()})) for layer, side in enumerate(from_the_bottom)
     ]
     dots = [
-        (verdict, f"M{ply} {tops[ply][min(layer, rules.sides - 2)]}h0")
+        (verdict, dot(ply, tops[ply][min(layer, rules.sides - 2)]))
         for ply, verdict in summary["dots"]
         for layer in [from_the_bottom.index(rules.side_of(timeline.mover(ply)))]
     ]

@@ -9,6 +9,7 @@ from games.analysis.luck.deals import Cause, DealLuck
 from games.engine.cards import JACK, RANK
 from games.services.review.luck_summary import LuckSummary
 from games.templatetags.basra import signed
+from games.views.common.charts import signed_bar
 
 from .remarks import of_rank
 from .subject import Subject
@@ -87,10 +88,7 @@ def _causes(luck: int, play: int) -> str:
 def _bars(summary: LuckSummary, side: int) -> list[Bar]:
     """Each is as wide as its moves, on a scale from -100 to 100."""
     tallest = max(1, *(abs(luck[side]) for _start, _end, luck in summary["bars"]))
-    return [
-        Bar(luck[side] >= 0, f"M{start} 0V{-100 * luck[side] / tallest:.0f}H{end}V0Z")
-        for start, end, luck in summary["bars"]
-    ]
+    return [Bar(luck[side] >= 0, signed_bar(start, end, luck[side], tallest)) for start, end, luck in summary["bars"]]
 
 
 def _lucky_deal(subject: Subject, deal: DealLuck) -> LuckyDeal:
