@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
-from typing import NamedTuple
 
 from games.bots.beliefs import Beliefs
 from games.bots.endgame import Endgame
@@ -24,16 +23,6 @@ SMALLEST_SWING = 0.03
 DECIDED = 0.9
 # The forecast assumes expert play. A lead is less safe between weaker players, so odds are raised to this power.
 _CONFIDENCE = 0.75
-
-
-class TurningPoint(NamedTuple):
-    # The number of earlier moves. This move is `grades[ply]`, and leads from `chart[ply]` to `chart[ply + 1]`.
-    ply: int
-    # The side whose chance rose most on this move, and by how much.
-    side: int
-    swing: float
-    # Always true now. The field was released, so it stays.
-    fault: bool
 
 
 def chances(view: Observation, move: Move | None = None) -> Chances:
@@ -75,28 +64,23 @@ def match_chances(positions: Sequence[Basra]) -> list[Chances]:
 
 
 def turning_points(
-    chart: Sequence[Sequence[float]],
-    grades: Sequence[Grade | None],
-    most: int = 6,
-    sides: Sequence[int] | None = None,
-) -> list[TurningPoint]:
+    chart: Sequence[Sequence[float]], grades: Sequence[Grade | None], sides: Sequence[int], most: int = 6
+) -> list[int]:
     """The costliest mistakes that lowered their side's chance while the match was still open, in order of play.
 
     A swing alone is not enough: the chart also moves with each deal, and with each card that a player learns of.
     `grades` has one entry a move, with None for a move that should not be blamed, such as a timeout.
-    `sides` has the side that made each move. Without it, the side whose chance fell most is taken to have moved.
+    `sides` has the side that made each move. A result `ply` is `grades[ply]`, which leads on from `chart[ply]`.
     """
     costs = {}
     for ply, grade in enumerate(grades):
         if grade is None or not _may_turn_a_match(grade):
             continue
-        before, after = chart[ply], chart[ply + 1]
-        rises = [round(new - old, 3) for old, new in zip(before, after, strict=True)]
-        own = sides[ply] if sides else rises.index(min(rises))
-        was_open = before[own] > 1 - DECIDED and after[own] < DECIDED
-        if was_open and -rises[own] >= SMALLEST_SWING:
-            costs[TurningPoint(ply, rises.index(max(rises)), max(rises), True)] = -rises[own] * grade.severity
-    return sorted(sorted(costs, key=lambda point: -costs[point])[:most])
+        before, after = chart[ply][sides[ply]], chart[ply + 1][sides[ply]]
+        fall = round(before - after, 3)
+        if before > 1 - DECIDED and after < DECIDED and fall >= SMALLEST_SWING:
+            costs[ply] = fall * grade.severity
+    return sorted(sorted(costs, key=lambda ply: -costs[ply])[:most])
 
 
 def _may_turn_a_match(grade: Grade) -> bool:

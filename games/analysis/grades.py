@@ -7,7 +7,7 @@
         grade(before.observe(before.turn), after.last_move) for before, after in pairwise(positions)
     ]
     chart = match_chances(positions)
-    turning_points(chart, grades)
+    turning_points(chart, grades, sides)
     accuracy(one_players_grades)
 
 Everything here is pure and repeatable, and arguments and results can be pickled. Grading is the slow part,
@@ -23,13 +23,13 @@ from typing import Any
 
 from games.bots.beliefs import Beliefs
 from games.bots.endgame import Endgame
-from games.bots.features import points_unit
 from games.bots.floors import Option
 from games.bots.levels import dice
 from games.bots.model import model_for
 from games.bots.outlook import forecast_lead
 from games.bots.position import Position
 from games.bots.search import Search
+from games.bots.units import points_unit
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
 from games.engine.moves import Move, parse_move

@@ -12,31 +12,14 @@ from random import Random
 from typing import NamedTuple
 
 from games.engine.observation import Observation
-from games.engine.rules import Rules
 
-from .floors import JOKER_KIND, KINDS, Floor, Floors, Option
-from .habits import COUNTER, GRABBER, PLANNER, TEMPERAMENTS, Habits, Scene, Turn, clue, lead_of
+from .floors import KINDS, Floor, Floors, Option
+from .habits import Habits, Scene, Turn, lead_of
 from .position import Hand, Position
 from .sampling import even_hands
 
-# Some of these are defined in habits.py, but were released here.
-__all__ = [
-    "COUNTER",
-    "GRABBER",
-    "PLANNER",
-    "STRANGER",
-    "TEMPERAMENTS",
-    "WHIM",
-    "Beliefs",
-    "Choice",
-    "Habits",
-    "choices_made",
-    "clue",
-]
-
 # The prior probability of each temperament.
 STRANGER = (0.3, 0.12, 0.23, 0.35)
-_STRANGER_OF_TABLES = (0.5, 0.25, 0.25)
 # Added to every move's likelihood, so that one surprising move does not decide a player's temperament.
 WHIM = 0.01
 
@@ -49,10 +32,6 @@ class Choice(NamedTuple):
     floor: Floor
     option: Option
     hand: Hand
-
-    def styles(self) -> list[int]:
-        played = self.option
-        return [played.style if kind == played.kind else self.floor[kind][0].style for kind in self.hand]
 
 
 def choices_made(view: Observation, floors: Floors) -> list[Choice]:
@@ -97,15 +76,14 @@ class Beliefs:
 
     @classmethod
     def of(cls, view: Observation, floors: Floors, habits: Habits) -> "Beliefs":
-        seats, prior = range(view.rules.players), _STRANGER_OF_TABLES if habits.are_tables else STRANGER
-        beliefs = cls(habits, [list(prior) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
+        seats = range(view.rules.players)
+        beliefs = cls(habits, [list(STRANGER) for _ in seats], [[1.0] * len(KINDS) for _ in seats])
         for choice, scene in zip(choices_made(view, floors), _scenes(view, floors), strict=True):
             # A last card was no choice, and in a duel's last deal there is nothing left to guess.
-            # Tables read that deal all the same, as they did in release 1.0.
             is_open = choice.deal == view.deal and len(seats) == 2 and not view.stock_size
-            if scene.hand_size == 1 or (is_open and not habits.are_tables):
+            if scene.hand_size == 1 or is_open:
                 continue
-            turn = habits.turn(scene, choice.floor)
+            turn = Turn(habits, scene, choice.floor)
             if choice.deal < view.deal:
                 beliefs._judge(choice, turn)
             else:
@@ -125,14 +103,6 @@ class Beliefs:
         odds = [*self.odds]
         odds[seat] = turn.odds_after(played, self.temperaments[seat], odds[seat])
         return Beliefs(self.habits, self.temperaments, odds)
-
-    def after(self, seat: int, floor: Floor, played: Option) -> "Beliefs":
-        """Like `after_turn` when only the floor is known: the move is taken to be the first of a round."""
-        floors = floor.floors
-        rules = Rules(floors.preset, len(self.odds), False, 3 * (JOKER_KIND in floors.kinds), 0)
-        unplayed = [len(floors.cards_of[kind]) * (kind in floors.kinds) - floor.kinds.count(kind) for kind in KINDS]
-        scene = Scene(rules, unplayed, floors.preset.hand_size, False, 0)
-        return self.after_turn(seat, self.habits.turn(scene, floor), played)
 
     def next_hand(self, position: Position, seat: int) -> tuple[list[float], int]:
         """Each kind's share of the hand that this seat will next play from, and the size of that hand."""

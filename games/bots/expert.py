@@ -8,12 +8,12 @@ from games.engine.observation import Observation
 
 from .beliefs import Beliefs
 from .endgame import Endgame
-from .features import points_unit
 from .floors import Option
 from .model import Forecast, model_for
 from .outlook import duel_chance, forecast_chance, forecast_lead
 from .position import Position
 from .search import Search
+from .units import points_unit
 
 DUEL_SAMPLES, TABLE_SAMPLES = 100, 26
 # Winning the match is worth this much, in the network's units. Points still count, so that a match that is

@@ -6,7 +6,7 @@ from .beliefs import Beliefs
 from .floors import JACK_KIND, JOKER_KIND, PLAYS_AS, SWEEPERS, TEN_KIND, TWO_KIND, Floor, Option
 from .network import Inputs
 from .position import Position, without
-from .units import points_unit as points_unit
+from .units import points_unit
 
 PRESET_NAMES = (
     *("classic", "count", "tally", "halves"),

@@ -16,6 +16,8 @@ from games.engine.presets import Preset, Scoring
 from games.engine.rules import Rules
 from games.engine.scoring import GOOD_TEN, capture_lines, card_line
 
+from .greedy import CARD_WORTH, capture_worth, lay_worth
+
 JACK_KIND, JOKER_KIND, TWO_KIND, TEN_KIND, KOMI_KIND = 10, 13, 14, 15, 16
 KINDS = range(17)
 SWEEPERS = frozenset((JACK_KIND, JOKER_KIND, KOMI_KIND))
@@ -80,6 +82,14 @@ class Floor(dict[int, tuple[Option, ...]]):
             self._captures = tuple(sorted(found, key=_WORTH, reverse=True))
         return self._captures
 
+    def richest(self, hand: tuple[int, ...]) -> Option:
+        """The greedy player's option: the first with the highest `worth`."""
+        best = self[hand[0]][0]
+        for kind in hand:
+            if (option := self[kind][0]).worth > best.worth:
+                best = option
+        return best
+
     def __missing__(self, kind: int) -> tuple[Option, ...]:
         options = self[kind] = self._capture_options(kind) if self._is_taken_by(kind) else (self._lay_option(kind),)
         return options
@@ -96,7 +106,7 @@ class Floor(dict[int, tuple[Option, ...]]):
         points, burns = self.floors.points_of[kind], kind in SWEEPERS
         style = _BURN if burns else _LAY_POINTS if points else _LAY
         exposed = not self.size or bool(self.total and 0 < VALUE_OF[kind] <= 10 - self.total)
-        return Option(kind, after, 0, 0, 0, -points - 10 * burns, 2 * style + exposed)
+        return Option(kind, after, 0, 0, 0, lay_worth(points, burns), 2 * style + exposed)
 
     def _capture_options(self, kind: int) -> tuple[Option, ...]:
         floors = self.floors
@@ -114,7 +124,7 @@ class Floor(dict[int, tuple[Option, ...]]):
             else:
                 style = _PLAIN_CAPTURE + min(haul + floors.points_of[kind] - 1, 3)
             exposed = len(left) == 1 or 0 < _total(left) <= 10
-            worth = points + floors.card_worth * cards
+            worth = capture_worth(points, cards, floors.card_worth)
             options[after] = Option(kind, after, cards, points, basra, worth, 2 * style + exposed)
         return tuple(sorted(options.values(), key=_WORTH, reverse=True))
 
@@ -132,7 +142,7 @@ class Floors(dict[int, Floor]):
         self.points_of = [_card_points(preset, cards[0]) if cards else 0 for cards in self.cards_of]
         self.points_a_card = {Scoring.COUNT: 1, Scoring.HALVES: 5}.get(preset.scoring, 0)
         # A card is worth its share of the most-cards prize. With no prize, 0.01 breaks ties for the larger capture.
-        self.card_worth = 1.6 * preset.most_cards / 30 or 0.01
+        self.card_worth = CARD_WORTH * preset.most_cards / 30 or 0.01
 
     def __missing__(self, key: int) -> Floor:
         if Floors.held >= MOST_FLOORS:

@@ -1,4 +1,4 @@
-"""The simple move that is made for a player whose clock has run out."""
+"""The greedy player, who moves when a clock runs out, and whose sense of worth orders the bots' options."""
 
 from games.engine.captures import sweeps
 from games.engine.game import View
@@ -10,6 +10,15 @@ from games.engine.scoring import capture_lines, card_line
 CARD_WORTH = 1.6
 
 
+def capture_worth(points: int, cards: int, card_worth: float = CARD_WORTH) -> float:
+    return points + card_worth * cards
+
+
+def lay_worth(points: int, is_sweeper: bool) -> int:
+    """Never above a capture's. The card that scores least is laid first, and a sweeper last."""
+    return -points - 10 * is_sweeper
+
+
 def greedy_move(view: View) -> Move:
     """Pick the largest immediate gain. If nothing can be captured, lay the card that gives away the least."""
     if not isinstance(view, Observation):
@@ -19,9 +28,9 @@ def greedy_move(view: View) -> Move:
     def worth(move: Move, basra: int) -> float:
         if move.takes:
             points = sum(line.points for line in capture_lines(preset, move.card, move.takes, basra))
-            return points + CARD_WORTH * (1 + len(move.takes))
+            return capture_worth(points, 1 + len(move.takes))
         line = card_line(preset, move.card)
-        return -(line.points if line else 0) - 10 * sweeps(preset, move.card)
+        return lay_worth(line.points if line else 0, sweeps(preset, move.card))
 
     options = [(Move(card, takes), basra) for card in view.hand for takes, basra in view.choices(card)]
     return max(options, key=lambda option: worth(*option))[0]

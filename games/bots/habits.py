@@ -4,11 +4,11 @@ Two small fitted networks do this. Both are told only what the whole table has s
 fitting again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from math import copysign, exp, log, sqrt
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from games.engine.rules import Rules
 
@@ -73,22 +73,11 @@ def _pairing(hand: Hand) -> list[tuple[int, bool]]:
     return [(kind, ranks.count(PLAYS_AS[kind]) > 1) for kind in hand]
 
 
-class Habits:
-    """Takes the layers of two networks, or the two tables of log-odds that `TableTurn` describes."""
-
-    def __init__(self, appeal: Sequence[Sequence[Any]], tells: Sequence[Sequence[Any]]) -> None:
-        self.are_tables = not isinstance(appeal[0][0], Sequence)
-        # For each temperament, the log-odds that a card is played; then what holding a pair of it adds.
-        self.appeal: Any = appeal if self.are_tables else Network(appeal)
-        # How a move changes the log-odds that a card is in the hand.
-        self.tells: Any = tells if self.are_tables else Network(tells)
-
-    def __iter__(self) -> Iterator[Any]:
-        """Release 1.0's could be unpacked, as a pair."""
-        return iter((self.appeal, self.tells))
-
-    def turn(self, scene: Scene, floor: Floor) -> "Turn":
-        return (TableTurn if self.are_tables else Turn)(self, scene, floor)
+class Habits(NamedTuple):
+    # For each temperament, the log-odds that a card is played; then what holding a pair of it adds.
+    appeal: Network
+    # How a move changes the log-odds that a card is in the hand.
+    tells: Network
 
 
 class Turn:
@@ -186,24 +175,3 @@ class Turn:
                 if capture.basra:
                     basra += chance
         return 4 * points / self._unit, cards, 4 * basra, 2 - 2 * nothing_better
-
-
-class TableTurn(Turn):
-    """For habits given as release 1.0's tables, which have no tactician.
-
-    `appeal` is indexed by temperament and style, and `tells` by temperament, the style played and `clue`.
-    """
-
-    def __init__(self, habits: Habits, scene: Scene, floor: Floor) -> None:
-        self.habits, self.scene, self.floor, self._appeals = habits, scene, floor, {}
-
-    def appeal(self, kind: int) -> list[float]:
-        odds = [exp(by_style[self.floor[kind][0].style]) for by_style in self.habits.appeal]
-        return odds + [1.0] * (2 * _PAIR - len(odds))
-
-    def odds_after(self, played: Option, temperament: list[float], odds: list[float]) -> list[float]:
-        updated, tells = [*odds], [by_style[played.style] for by_style in self.habits.tells]
-        for kind in self.floor.floors.kinds:
-            seen = clue(self.floor, played, kind)
-            updated[kind] *= exp(sum(chance * row[seen] for chance, row in zip(temperament, tells, strict=False)))
-        return updated

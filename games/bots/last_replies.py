@@ -16,7 +16,7 @@ _LARGEST_PLAYED_OUT = 3
 
 
 def _grab(position: Position, hand: Hand) -> Option:
-    return max((position.floor[kind][0] for kind in hand), key=lambda reply: reply.worth)
+    return position.floor.richest(hand)
 
 
 def _count(position: Position, hand: Hand) -> Option:

@@ -1,6 +1,7 @@
 """The fitted weights, and the forecast that they make of the rest of a round."""
 
 import json
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from math import tanh
@@ -8,11 +9,13 @@ from typing import NamedTuple
 
 from games.engine.rules import Rules
 
-from .beliefs import Beliefs, Habits
-from .features import Features, points_unit
+from .beliefs import Beliefs
+from .features import Features
 from .floors import Option
-from .network import Network
+from .habits import Habits
+from .network import Network, StoredLayers
 from .position import Position
+from .units import points_unit
 
 
 class Forecast(NamedTuple):
@@ -29,6 +32,10 @@ class Forecast(NamedTuple):
 class Model(NamedTuple):
     network: Network
     habits: Habits
+
+    @classmethod
+    def of(cls, stored: Mapping[str, StoredLayers]) -> "Model":
+        return cls(Network(stored["layers"]), Habits(Network(stored["appeal"]), Network(stored["tells"])))
 
     def forecasts(self, position: Position, beliefs: Beliefs, options: list[Option]) -> list[Forecast]:
         features = Features(position, beliefs)
@@ -59,5 +66,4 @@ def model_for(rules: Rules) -> Model:
 
 @cache
 def load(name: str) -> Model:
-    stored = json.loads((files(__package__) / "weights" / f"{name}.json").read_bytes())
-    return Model(Network(stored["layers"]), Habits(stored["appeal"], stored["tells"]))
+    return Model.of(json.loads((files(__package__) / "weights" / f"{name}.json").read_bytes()))

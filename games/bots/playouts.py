@@ -1,5 +1,6 @@
 """The hard level: deal the unseen cards many times, and play each move out greedily."""
 
+from collections.abc import Callable
 from math import sqrt
 from random import Random
 
@@ -10,7 +11,7 @@ from .position import Hand, Position, without
 SAMPLES = 40
 
 
-def hard(position: Position, rng: Random, samples: int = SAMPLES) -> Option:
+def hard(position: Position, rng: Random, samples: int) -> Option:
     options = position.options()
     totals = dict.fromkeys(options, 0.0)
     for _ in range(samples):
@@ -34,6 +35,15 @@ def sample_deal(position: Position, rng: Random) -> tuple[list[Hand], Hand]:
 
 def play_out(position: Position, option: Option, dealt: list[Hand], next_hand: Hand) -> float:
     """Our side's gain over the others' mean, up to the first move of the next deal."""
+    gain, card_lead, at_stake = play_greedily(position, option, dealt, next_hand, Floor.richest)
+    spread = 0.75 * sqrt(at_stake) if at_stake else 0.01
+    return gain + position.stake * (2 * logistic(card_lead / spread) - 1)
+
+
+def play_greedily(
+    position: Position, option: Option, dealt: list[Hand], next_hand: Hand, pick: Callable[[Floor, Hand], Option]
+) -> tuple[float, int, int]:
+    """Our side's gain in points before most cards, its lead in cards, and how many cards are still to be won."""
     floors, players, sides = position.floors, position.rules.players, position.rules.sides
     hands, points, cards = [*dealt], [0] * sides, [*position.cards]
     seat, taker, to_play = position.seat, position.last_taker, position.cards_to_play
@@ -51,20 +61,10 @@ def play_out(position: Position, option: Option, dealt: list[Hand], next_hand: H
         if not hands[seat]:
             redealt, seat = True, position.leader
             hands[seat] = next_hand
-        option = _greedy_option(floor, hands[seat])
+        option = pick(floor, hands[seat])
 
     if not to_play and taker is not None:
         points[taker] += floors.leftover_points(floor)
         cards[taker] += floor.size
     our_points, our_cards = points.pop(position.side), cards.pop(position.side)
-    spread = 0.75 * sqrt(to_play + floor.size) if to_play else 0.01
-    most = 2 * logistic((our_cards - max(cards)) / spread) - 1
-    return our_points - sum(points) / len(points) + position.stake * most
-
-
-def _greedy_option(floor: Floor, hand: Hand) -> Option:
-    best = floor[hand[0]][0]
-    for kind in hand:
-        if (option := floor[kind][0]).worth > best.worth:
-            best = option
-    return best
+    return our_points - sum(points) / len(points), our_cards - max(cards), to_play + floor.size if to_play else 0

@@ -50,7 +50,7 @@ class _Node:
 
     def turn(self, seat: int) -> Turn:
         if self._turn is None:
-            self._turn = self.beliefs.habits.turn(Scene.of(self.position, seat), self.position.floor)
+            self._turn = Turn(self.beliefs.habits, Scene.of(self.position, seat), self.position.floor)
         return self._turn
 
     def after(self, seat: int, kind: int) -> "_Node":

@@ -1,6 +1,6 @@
-"""Lists the captures of a typed card on a typed floor, for `basra capture` and the rules page."""
+"""Reads a typed card and floor, and scores their captures, for `basra capture` and the rules page."""
 
-from .captures import Choice, choices
+from .captures import Choice
 from .cards import JOKERS, Card, Cards, first_repeat, fresh_deck, parse_card, parse_cards
 from .errors import N_, MalformedError, RulesError
 from .presets import Preset
@@ -38,11 +38,6 @@ def _check_cards(preset: Preset, cards: Cards) -> None:
     deck = deck_of(preset)
     if invalid := next((card for card in cards if card not in deck), None):
         raise RulesError(N_("these rules do not use %(card)s"), card=invalid)
-
-
-def calculate(preset: Preset, floor_text: str, card_text: str) -> list[Choice]:
-    """The card's choices, largest capture first. On a floor of two, one card is assumed to have just been laid."""
-    return choices(preset, *read_position(preset, floor_text, card_text), just_laid=True)
 
 
 def points_for(preset: Preset, card: Card, choice: Choice) -> int:

@@ -4,7 +4,7 @@ from itertools import pairwise, permutations
 
 import pytest
 
-from games.analysis.chances import TurningPoint, chances, match_chances, turning_points
+from games.analysis.chances import chances, match_chances, turning_points
 from games.analysis.grades import Grade, Verdict, accuracy, grade, grade_all
 from games.analysis.reasons import Reason, Why, explain
 from games.bots.arena import play_match
@@ -139,14 +139,13 @@ def test_a_basra_raises_its_makers_chances():
 )
 def test_a_turning_point_is_a_mistake_that_cost_chances_in_an_open_match(before, after, verdict, error, is_listed):
     chart, grades = [(before, 1 - before), (after, 1 - after)], [Grade(Move("KH"), verdict, 5, error, 4)]
-    expected = [TurningPoint(0, side=1, swing=round(before - after, 3), fault=True)] * is_listed
-    assert turning_points(chart, grades, sides=[0]) == expected
+    assert turning_points(chart, grades, sides=[0]) == [0] * is_listed
 
 
 def test_the_costliest_turning_points_are_kept_in_order_of_play_and_a_timeout_is_none():
     chart = [(first, 1 - first) for first in (0.8, 0.7, 0.65, 0.4, 0.1)]
     grades = [*[Grade(Move("KH"), Verdict.BLUNDER, severity=9)] * 3, None]
-    assert [point.ply for point in turning_points(chart, grades, most=2)] == [0, 2]
+    assert turning_points(chart, grades, sides=[0] * 4, most=2) == [0, 2]
 
 
 def test_the_reasons_in_real_play_state_true_facts():

@@ -9,9 +9,9 @@ from time import process_time
 
 from games.analysis.luck.deals import luck_of_deals, total_luck
 from games.bots.arena import play_match
+from games.bots.baselines import BASELINES
 from games.bots.levels import LEVELS, choose
 from games.engine.rules import Rules
-from tests.benchmarks.baselines import BASELINES
 
 PLAYERS = {level: partial(choose, level) for level in LEVELS} | BASELINES
 # The stronger one first.

@@ -4,10 +4,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.bots.arena import Arena, Mirror, Timed
+from games.bots.arena import Arena, Mirror, Timed, play_match
+from games.bots.baselines import BASELINES, greedy
 from games.engine.moves import parse_move
 from games.engine.rules import Rules
-from tests.benchmarks.baselines import greedy
 
 from .tables import opening, view_of
 
@@ -78,3 +78,13 @@ def test_greedy_takes_the_most_and_otherwise_lays_a_plain_card():
 @pytest.mark.parametrize(("name", "matches"), [("counter", "30"), ("sampler", "6")])
 def test_counter_and_sampler_outscore_greedy(name, matches):
     assert json.loads(arena(name, "greedy", "--matches", matches, "--json"))["points_a_round"]["mean"] > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "duel", "teams"),
+    [("greedy", (58, 5), (150, 130)), ("counter", (60, 33), (150, 80)), ("sampler", (7, 26), (130, 70))],
+)
+def test_a_baseline_does_not_change_with_the_code_that_it_shares_with_the_bots(name, duel, teams):
+    for rules, points in ((Rules.of(target=0), duel), (Rules.of("tally", 4, teams=True, target=0), teams)):
+        *_, game = play_match(rules, [BASELINES[name]] * rules.players, seed=0)
+        assert game.points == points

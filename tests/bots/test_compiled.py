@@ -5,11 +5,11 @@ from random import Random
 import pytest
 
 from games.bots import training
-from games.bots.beliefs import Beliefs, Habits
+from games.bots.beliefs import Beliefs
 from games.bots.endgame import Endgame
 from games.bots.features import INPUTS, Features
 from games.bots.floors import floors_of
-from games.bots.network import Network
+from games.bots.model import Model
 from games.bots.position import Position
 from games.engine.basra import Basra
 from games.engine.rules import Rules
@@ -77,7 +77,7 @@ def test_the_moves_and_scores_are_the_engines(fit, rules):
 def test_the_beliefs_features_and_forecasts_are_the_sites(fit, rules):
     simulator, stored = fit.simulator(), fit.weights()
     row = simulator.examples.layers.inputs[-1]
-    habits, network = Habits(stored["appeal"], stored["tells"]), Network(stored["layers"])
+    network, habits = Model.of(stored)
     table, game, guesses, copy = simulator.table, simulator.game, simulator.guesses, simulator.networks.layers
     for view, options in in_step(simulator, rules, seed=7):
         position = Position.of(view)
@@ -104,6 +104,21 @@ def test_the_beliefs_features_and_forecasts_are_the_sites(fit, rules):
             assert row.tolist() == pytest.approx(expected, abs=1e-5)
             outputs = network.outputs(network.begin(features.shared()), features.after(ours))
             assert copy.outputs == pytest.approx(outputs, abs=0.02)
+
+
+@pytest.mark.parametrize("rules", EVERY_TABLE, ids=name_of)
+def test_the_greedy_players_are_the_sites(fit, rules):
+    simulator, sparring = fit.simulator(), training.sparring
+    table, game = simulator.table, simulator.game
+    for view, options in in_step(simulator, rules, seed=3):
+        position, hand = Position.of(view), game.hands[view.seat][: len(view.hand)]
+        expected = position.floor.richest(tuple(hand))
+
+        floor = training.captures.floor_of(table, position.floor.key)
+        assert hand[sparring.richest(floor, hand, len(hand))] == expected.kind
+        # This one breaks ties by chance.
+        chosen = sparring.count_replies(table, game, len(options), position.floors.card_worth, 0.0)
+        assert options[chosen].worth == pytest.approx(expected.worth)
 
 
 def test_the_last_deal_is_played_as_well_as_the_site_solves_it(fit):

@@ -7,9 +7,8 @@ import pytest
 
 from games.bots import expert
 from games.bots.arena import play_match
-from games.bots.beliefs import COUNTER, Habits
+from games.bots.habits import COUNTER
 from games.bots.model import Model
-from games.bots.network import Network
 from games.bots.training.__main__ import main
 from games.engine.rules import Rules
 
@@ -28,8 +27,7 @@ def test_a_tiny_fit_writes_weights_that_the_expert_can_play_with(fitting, tmp_pa
 
     main(["duel", str(output), "--rounds", "16"])
 
-    stored = json.loads(output.read_text())
-    model = Model(Network(stored["layers"]), Habits(stored["appeal"], stored["tells"]))
+    model = Model.of(json.loads(output.read_text()))
     monkeypatch.setattr(expert, "model_for", lambda rules: model)
     *_, game = play_match(Rules.of(target=0), [level("expert", effort=0.1)] * 2, seed=0)
     assert game.finished
@@ -80,10 +78,10 @@ def test_arguments_that_could_not_work_are_refused_before_any_training(arguments
         main(arguments)
 
 
-def test_without_numpy_the_opponents_import_and_the_command_says_what_to_install(tmp_path):
+def test_without_numpy_the_baselines_import_and_the_command_says_what_to_install(tmp_path):
     script = (
         "import runpy, sys; sys.modules.update(numpy=None, numba=None, django=None, tests=None);"
-        "import games.bots.training.opponents; runpy.run_module('games.bots.training', run_name='__main__')"
+        "import games.bots.baselines; runpy.run_module('games.bots.training', run_name='__main__')"
     )
     command = [sys.executable, "-c", script, "duel", tmp_path / "weights.json"]
 

@@ -7,6 +7,8 @@ from itertools import product
 from pathlib import Path
 
 from games.engine.basra import Basra
+from games.engine.calculator import read_position
+from games.engine.captures import choices
 from games.engine.cards import parse_cards
 from games.engine.errors import RulesError
 from games.engine.game import start
@@ -85,3 +87,7 @@ def random_match(rules, seed):
             states.append(game.play(rounds[-1][1][-1]))
     names = ("mona", "سامي", "hala", "عبد الله")[: rules.players]
     return states, Record(rules, tuple(RecordedRound(deck, tuple(moves)) for deck, moves in rounds), names, shuffle)
+
+
+def calculate(preset, floor, card):
+    return choices(preset, *read_position(preset, floor, card))

@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.engine.calculator import calculate
 from games.engine.captures import choices
 from games.engine.errors import BasraError
 from games.engine.presets import PRESETS
-from tests.engine.positions import after, position
+from tests.engine.positions import after, calculate, position
 
 
 def offered(preset, floor, card):

@@ -4,13 +4,12 @@ import re
 
 import pytest
 
-from games.engine.calculator import calculate
 from games.engine.cards import RANK
 from games.engine.errors import BasraError
 from games.engine.presets import PRESETS
 from games.engine.rules import Rules
 from games.engine.shuffle import Shuffle
-from tests.engine.positions import result_of
+from tests.engine.positions import calculate, result_of
 from tests.server import ROOT
 
 

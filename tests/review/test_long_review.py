@@ -100,7 +100,7 @@ def test_the_findings_cover_the_whole_of_a_long_match(client, mona):
         page = opened(client, address, ply=ply)
         assert words(page, "#commentary .verdict") == VERDICT_NAMES[grades[ply - 1].verdict]
         assert page.css(".odds [dir]")[0].text() == f"{round(100 * chances[ply][0])}%"
-    turns = [point.ply + 1 for point in turning_points(chances, grades, sides=[g.last.seat for g in games[1:]])]
+    turns = [ply + 1 for ply in turning_points(chances, grades, sides=[g.last.seat for g in games[1:]])]
     assert turns
     assert [int(number.text()) for number in page.css(".turns .move-number")] == turns
     own = [grade for grade, game in zip(grades, games[1:], strict=True) if game.last.seat == 0]

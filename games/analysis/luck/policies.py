@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from games.bots.beliefs import STRANGER, Beliefs
 from games.bots.endgame import Endgame
-from games.bots.features import points_unit
 from games.bots.floors import KINDS, SWEEPERS, Option
 from games.bots.model import Forecast, model_for
 from games.bots.outlook import forecast_lead
 from games.bots.playouts import play_out
 from games.bots.position import Position
 from games.bots.simple import careful_values
+from games.bots.units import points_unit
 
 # A last deal with more cards in a hand is too slow to solve many times.
 LARGEST_SOLVED_HAND = 4

@@ -75,6 +75,16 @@ def _imagine_deal(table: Record, game: Record, imagined: Record, unseen: int) ->
 
 
 @compiled
+def richest(floor: Record, hand: Record, size: int) -> int:
+    """`Floor.richest`, as a place in the hand. The tests compare the two."""
+    place, most = 0, -inf
+    for index in range(size):
+        if floor.best[hand[index]].worth > most:
+            place, most = index, floor.best[hand[index]].worth
+    return place
+
+
+@compiled
 def _play_out(table: Record, game: Record, imagined: Record, option: Record, next_size: int) -> float:
     hands, sizes, cards = imagined.hands, imagined.sizes, imagined.cards
     for seat in range(MOST_SEATS + 1):
@@ -101,10 +111,7 @@ def _play_out(table: Record, game: Record, imagined: Record, option: Record, nex
         seat = row = seat + 1 if seat + 1 < table.players else 0
         if not sizes[seat]:
             seat, row = 0, MOST_SEATS
-        place, most = 0, -inf
-        for index in range(sizes[row]):
-            if floor.best[hands[row, index]].worth > most:
-                place, most = index, floor.best[hands[row, index]].worth
+        place = richest(floor, hands[row], sizes[row])
         option = floor.best[hands[row, place]]
     if not to_play and taker >= 0:
         lead += (floor.points + table.points_a_card * floor.count) * (1 if taker == side else against)

@@ -1,22 +1,20 @@
 """`basra arena`: two bots on mirrored decks."""
 
 import json
-import runpy
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.bots.arena import Arena, Player, Timed
+from games.bots.baselines import BASELINES
 from games.bots.levels import LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.presets import DEFAULT_PRESET
 from games.engine.rules import Rules
 from games.engine.text import excerpt
 
-# The baselines live with the benchmarks, which a checkout has and an installed wheel has not.
-BASELINES_FILE = Path(__file__).parents[3] / "tests" / "benchmarks" / "baselines.py"
+PLAYERS: dict[str, Player] = {level: partial(choose, level) for level in LEVELS} | BASELINES
 
 
 class Command(BaseCommand):
@@ -24,7 +22,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("A", help=f"{', '.join(LEVELS)}; in a checkout also greedy, counter or sampler")
+        parser.add_argument("A", help=", ".join(PLAYERS))
         parser.add_argument("B", help="the same; with three or four sides, B plays all but one")
         parser.add_argument("--preset", default=DEFAULT_PRESET.name)
         parser.add_argument(
@@ -60,12 +58,9 @@ def _rules(options: dict[str, Any]) -> Rules:
 
 
 def _player(name: str) -> Player:
-    players: dict[str, Player] = {level: partial(choose, level) for level in LEVELS}
-    if name not in players and BASELINES_FILE.is_file():
-        players |= runpy.run_path(str(BASELINES_FILE))["BASELINES"]
-    if name not in players:
-        raise CommandError(f"there is no bot “{excerpt(name)}”; the bots are {', '.join(players)}")
-    return players[name]
+    if name not in PLAYERS:
+        raise CommandError(f"there is no bot “{excerpt(name)}”; the bots are {', '.join(PLAYERS)}")
+    return PLAYERS[name]
 
 
 def _as_json(arena: Arena, first: str, second: str) -> str:

@@ -77,13 +77,13 @@ def summarise(
     own = {ply: Grade.from_dict(grade) for ply, grade in enumerate(grades, 1) if course.is_own_move(ply)}
     moves = range(1, len(grades) + 1)
     sides = [timeline.rules.side_of(timeline.mover(ply)) for ply in moves]
-    turns = turning_points(chances, [own.get(ply) for ply in moves], sides=sides)
+    turns = turning_points(chances, [own.get(ply) for ply in moves], sides)
     slips = [ply for ply, grade in own.items() if grade.verdict in (Verdict.MISTAKE, Verdict.BLUNDER)]
     plies: Sequence[int] = range(len(chances))
     if timeline.is_long:
         slips = sorted(sorted(slips, key=lambda ply: -own[ply].severity)[:MOST_DOTS])
         spaced = plies[:: ceil(len(plies) / SPACED_POINTS)]
-        plies = sorted({*spaced, plies[-1], *slips, *(turn.ply + after for turn in turns for after in (0, 1))})
+        plies = sorted({*spaced, plies[-1], *slips, *(turn + after for turn in turns for after in (0, 1))})
     return Summary(
         version=VERSION,
         points=[(ply, chances[ply]) for ply in plies],
@@ -92,7 +92,7 @@ def summarise(
             _seat(course, {ply: grade for ply, grade in own.items() if timeline.mover(ply) == seat}, chances)
             for seat in range(timeline.rules.players)
         ],
-        turns=[_turn(course, turn.ply + 1, own[turn.ply + 1], chances) for turn in turns],
+        turns=[_turn(course, turn + 1, own[turn + 1], chances) for turn in turns],
         luck=None if luck is None else summarise_luck(timeline, luck),
     )
 
