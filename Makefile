@@ -36,7 +36,7 @@ check: $(VENV)/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/djlint templates
-	$(BIN)/djlint templates/frames --extension jinja --profile jinja
+	$(BIN)/djlint templates --extension jinja --profile jinja
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/basra makemigrations --check --dry-run --settings tests.settings --pythonpath .

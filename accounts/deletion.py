@@ -12,10 +12,12 @@ from basra_site.web.hooks import Hook
 from . import preferences
 from .models import Challengers, User
 
-# A deleted account keeps its row, so nothing cascades. Whatever stores data about a player subscribes here.
-account_deleted = Hook[User]()
 # For locks that come before the player's own row.
 about_to_be_deleted = Hook[User]()
+# The name is gone by now, but the player's other rows are still there.
+account_deleted = Hook[User]()
+# A deleted account keeps its row, so nothing cascades. This removes the rest.
+erasing = Hook[User]()
 
 
 @receiver(post_save, sender=User)
@@ -23,6 +25,7 @@ def _tell_subscribers(instance: User, **_: Any) -> None:
     if instance.deleted_at:
         with transaction.atomic():
             account_deleted.send(instance)
+            erasing.send(instance)
 
 
 @transaction.atomic

@@ -15,18 +15,17 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "basra_site.settings")
 django.setup(set_prefix=False)
 
 # These need the models, which are loaded only now.
+from games.feature import installed  # noqa: E402
 from games.live import runtime  # noqa: E402
 
 from .server import lifespan  # noqa: E402
 
 application: Any = RealClient(
-    ProtocolTypeRouter({"http": serve_static(QueueingHandler()), "websocket": URLRouter(runtime.socket_routes)}),
+    ProtocolTypeRouter({"http": serve_static(QueueingHandler()), "websocket": URLRouter(runtime.socket_routes())}),
     trusted=settings.TRUSTED_PROXIES,
     tls=settings.BEHIND_TLS,
 )
-if settings.METRICS_PORTS:
-    from games.features.operations.metrics.traffic import count_traffic
-
-    application = count_traffic(application)
+for wrap in (wrap for feature in installed for wrap in feature.asgi_wrappers):
+    application = wrap(application)
 daphne_patches.install()
 lifespan.attach_to_daphne()

@@ -6,12 +6,18 @@ from pathlib import Path
 LOCALE_DIR = Path(__file__).resolve().parent / "locale"
 LANGUAGE = "ar"
 SOURCE_DIR = LOCALE_DIR / LANGUAGE
+FEATURES_DIR = LOCALE_DIR.parents[1] / "games" / "features"
 COMPILED = SOURCE_DIR / "LC_MESSAGES" / "django.mo"
 
 
 def sources() -> list[Path]:
-    """One file for each area of the site. An installed wheel has none, only the compiled result."""
-    return sorted(SOURCE_DIR.glob("*.po"))
+    """One file for each subject of the core, and one in each feature. An installed wheel has only the result."""
+    return sorted([*SOURCE_DIR.glob("*.po"), *FEATURES_DIR.glob(f"*/{LANGUAGE}.po")])
+
+
+def source_of(subject: str) -> Path:
+    feature = FEATURES_DIR / subject
+    return feature / f"{LANGUAGE}.po" if (feature / "feature.py").exists() else SOURCE_DIR / f"{subject}.po"
 
 
 def compile_if_stale() -> None:

@@ -24,8 +24,6 @@ RATE_LIMITS = environment.switch("BASRA_RATE_LIMITS", default=True)
 # Scales the pauses of bots, owed cards and round scores. Tests set 0.
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 CONTACT = environment.contact()
-METRICS_PORTS = environment.ports("BASRA_METRICS_PORTS")
-PUSH_SERVICES = environment.origins("BASRA_PUSH_SERVICES")
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
@@ -63,16 +61,19 @@ INSTALLED_APPS = [
     "basra_site",
     "accounts",
     "games",
-    "games.features.moderation",
-    "games.features.farming",
-    "games.features.quitters",
-    "games.features.learn",
+    # A feature comes after those that it needs. Their parts of a page are shown in this order.
     "games.features.notices",
     "games.features.social",
     "games.features.clubs",
-    "games.features.tournaments",
     "games.features.daily",
+    "games.features.tournaments",
+    "games.features.pad",
+    "games.features.learn",
+    "games.features.moderation",
+    "games.features.farming",
+    "games.features.quitters",
     "games.features.operations",
+    "games.features.metrics",
     "allauth",
     "allauth.account",
     "django.contrib.admin",
@@ -104,7 +105,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "basra_site.web.middleware.WholePageMiddleware",
     "games.views.common.refusals.RefusalMiddleware",
-    "games.features.moderation.banned.BannedBrowserMiddleware",
+    "games.views.common.slots.PageRequestedMiddleware",
 ]
 
 ROOT_URLCONF = "basra_site.urls"
@@ -123,16 +124,15 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
                 "games.views.common.live_match.context",
-                "games.features.notices.views.context",
-                "games.features.operations.announcements.context",
+                "games.views.common.slots.context",
             ],
-            "builtins": ["basra_site.web.once"],
+            "builtins": ["basra_site.web.once", "games.views.common.slots"],
         },
     },
     {
         "NAME": "frames",
         "BACKEND": "django.template.backends.jinja2.Jinja2",
-        "DIRS": [ASSETS_DIR / "templates" / "frames"],
+        "DIRS": [ASSETS_DIR / "templates" / "frames", ASSETS_DIR / "templates"],
         "OPTIONS": {"environment": "games.views.common.rendering.environment"},
     },
 ]
@@ -143,7 +143,7 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
-# Where the day turns for the daily deal and the day's puzzle, and the month for clubs. Everything is stored in UTC.
+# Where days and months turn. Everything is stored in UTC.
 SITE_ZONE = environment.time_zone("BASRA_TIME_ZONE")
 
 STATICFILES_DIRS = [ASSETS_DIR / "static"]

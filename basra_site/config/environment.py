@@ -1,6 +1,5 @@
 """Reads settings from the environment. A bad value stops start-up with its cause and how to fix it."""
 
-import re
 import secrets
 from datetime import UTC, tzinfo
 from importlib.util import find_spec
@@ -85,20 +84,6 @@ def networks(name: str) -> list[IPv4Network | IPv6Network]:
         raise ImproperlyConfigured(
             f"{name} is {text(name)!r}; list addresses or networks, like 127.0.0.1,10.0.0.0/8."
         ) from None
-
-
-def ports(name: str) -> list[int]:
-    items = text(name).replace(",", " ").split()
-    if not all(item.isdecimal() and len(item) <= 5 and 1 <= int(item) <= 65535 for item in items):
-        raise ImproperlyConfigured(f"{name} is {text(name)!r}; list a port for each process, like 9101,9102.")
-    return [int(item) for item in items]
-
-
-def origins(name: str) -> list[str]:
-    items = [item.lower().rstrip("/") for item in text(name).replace(",", " ").split()]
-    if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?", item) for item in items):
-        raise ImproperlyConfigured(f"{name} is {text(name)!r}; list addresses with no path, like https://push.example.")
-    return items
 
 
 def time_zone(name: str) -> tzinfo:

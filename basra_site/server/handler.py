@@ -60,8 +60,7 @@ class Pool:
             return None
         finally:
             waited = time.monotonic() - self._waiting.pop(ticket)
-            for listener in queues.wait_listeners:
-                listener(self.queue, waited)
+            queues.request_waited.send((self.queue, waited))
         began = time.monotonic()
         try:
             # An empty context, so that no request inherits another's language.

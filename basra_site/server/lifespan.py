@@ -12,15 +12,14 @@ from django.core.management import CommandError
 from twisted.internet import defer, reactor
 
 from basra_site.web import overload
-from games.live import runtime, tasks
+from games.feature import Job
+from games.live import runtime
 
 from . import process_locks, startup
 
 logger = logging.getLogger(__name__)
 
 RENEW_CLAIM_SECONDS = 2
-
-tasks.periodic(1)(overload.check_recovery)
 
 
 def attach_to_daphne() -> None:
@@ -41,7 +40,7 @@ def _start() -> None:
         if not isinstance(error, CommandError | ImproperlyConfigured):
             logger.exception("The server could not start.")
         _exit_with(error)
-    runtime.start()
+    runtime.start(Job(1, overload.check_recovery), Job(RENEW_CLAIM_SECONDS, _renew_claim))
 
 
 def _exit_with(error: Exception) -> None:
@@ -50,7 +49,6 @@ def _exit_with(error: Exception) -> None:
     os._exit(1)
 
 
-@tasks.periodic(RENEW_CLAIM_SECONDS)
 async def _renew_claim() -> None:
     try:
         await asyncio.to_thread(process_locks.claim().renew)

@@ -10,6 +10,7 @@ from django.core.management import call_command
 from django.db import Error, connection, connections
 
 from basra_site.web.command import unusable_database
+from games.services.clocks.outages import server_starting
 
 from .process_locks import claim
 
@@ -35,10 +36,7 @@ def prepare() -> None:
         options = connections.settings["default"]["OPTIONS"]
         options.update(pool=POOL, options=f"{SESSION_OPTIONS} {options.get('options', '')}")
     _allow_many_sockets()
-    if settings.METRICS_PORTS:
-        from games.features.operations import metrics
-
-        metrics.start(settings.METRICS_PORTS)
+    server_starting.send(None)
 
 
 def _check_redis() -> None:

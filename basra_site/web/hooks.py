@@ -1,39 +1,42 @@
-"""Lets features take part in a transaction of the core, which does not import them."""
+"""Lets code take part in the work of a layer below it, which does not import it.
 
-from collections.abc import Callable
-from enum import IntEnum
-from typing import Generic, TypeVar
+Nothing subscribes on import. A `Feature` lists its subscriptions, and they are made at start-up.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Generic, NamedTuple, TypeVar
 
 T = TypeVar("T")
+Answer = TypeVar("Answer")
 
 
-class Locks(IntEnum):
-    """The rows that a subscriber locks. Every transaction takes them in this order, and rows of one kind in the order
-    of their ids, so that two transactions queue instead of deadlocking."""
-
-    MATCHES = 10
-    # The players first, then their ratings: see games.services.ratings.locks.
-    RATINGS = 20
-    CAREERS = 30
-    # A feature's own rows.
-    OTHER = 40
+class Subscription(NamedTuple):
+    subscribers: list[Callable[[Any], Any]]
+    subscriber: Callable[[Any], Any]
 
 
 class Hook(Generic[T]):
-    """Like a Django signal, but its subscribers run in lock order. If one raises, the whole transaction is undone."""
+    """Something that is happening. Subscribers run in the sender's transaction, and one that raises undoes it."""
 
     def __init__(self) -> None:
-        self._subscribers: list[tuple[Locks, Callable[[T], None]]] = []
+        self.subscribers: list[Callable[[T], None]] = []
 
-    def subscribe(self, locks: Locks) -> Callable[[Callable[[T], None]], Callable[[T], None]]:
-        def add(subscriber: Callable[[T], None]) -> Callable[[T], None]:
-            self._subscribers.append((locks, subscriber))
-            # The module breaks ties, so that the order does not depend on the order of imports.
-            self._subscribers.sort(key=lambda entry: (entry[0], entry[1].__module__ or ""))
-            return subscriber
-
-        return add
+    def calls(self, subscriber: Callable[[T], None]) -> Subscription:
+        return Subscription(self.subscribers, subscriber)
 
     def send(self, subject: T) -> None:
-        for _, subscriber in self._subscribers:
+        for subscriber in self.subscribers:
             subscriber(subject)
+
+
+class Question(Generic[T, Answer]):
+    """Something that the asker needs to know. Each subscriber gives any number of answers."""
+
+    def __init__(self) -> None:
+        self.subscribers: list[Callable[[T], Iterable[Answer]]] = []
+
+    def calls(self, subscriber: Callable[[T], Iterable[Answer]]) -> Subscription:
+        return Subscription(self.subscribers, subscriber)
+
+    def ask(self, subject: T) -> list[Answer]:
+        return [answer for subscriber in self.subscribers for answer in subscriber(subject)]

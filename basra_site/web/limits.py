@@ -21,8 +21,6 @@ EXPORTS = Rate("exports", 10, 3600)
 ANALYSES = Rate("analyses", 20, 3600)
 # Hints and "try again" grades, each of which costs a search.
 SEARCHES = Rate("searches", 30, 60)
-# Moves in lessons and puzzles. A class may share one address.
-PRACTICE_MOVES = Rate("practice-moves", 300, 60)
 # Reviews, records, profiles and searches: whole pages, and the parts that htmx fetches, such as a review's steps.
 COSTLY_PAGES = Rate("costly-pages", 90, 60)
 COSTLY_PARTS = Rate("costly-parts", 1200, 60)

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.http import HttpRequest
 
+from .hooks import Hook
+
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -22,16 +24,14 @@ class Queue(NamedTuple):
 # Python runs one thread at a time, so more threads would serve no more pages, and would slow live moves.
 PAGES = Queue("pages", 3, 1000, 16)
 COSTLY = Queue("costly pages", 2, 300, 16)
-# A crowd starts the daily deal together. More threads would pass SQLite's write lock among them, and starve moves.
-BOARDS = Queue("starts of boards", 1, 1000, 16)
 # Each hash holds 19 MB.
 PASSWORDS = Queue("password checks", 2, 500, 45)
 # These wait for a worker process or a mail server, and use little CPU.
 WAITING = Queue("hints, tries and mails", 4, 50, 10)
 HEALTH = Queue("health checks", 1, 100, 5)
 
-# Told how many seconds each request waited for a thread, on the event loop.
-wait_listeners: list[Callable[[Queue, float], None]] = []
+# Sent with how many seconds each request waited for a thread, on the event loop.
+request_waited = Hook[tuple[Queue, float]]()
 
 
 def served_by(queue: Queue, when: Callable[[HttpRequest], bool] = lambda request: True) -> Callable[[View], View]:

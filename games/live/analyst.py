@@ -11,7 +11,6 @@ from games.services.review.job import grade_next
 from games.services.workers.pool import workers
 
 from .database import in_database
-from .tasks import periodic
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +22,6 @@ LONGEST_JOB_SECONDS = 120
 _next_look = 0.0
 
 
-@periodic(1)
 async def step() -> None:
     """Work until nothing is due: one small job at a time, and only while a worker is free of live bots."""
     global _next_look

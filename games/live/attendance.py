@@ -19,7 +19,7 @@ from .batches import Batcher
 from .database import in_database
 from .hub import Subscriber, hub
 from .rooms import rooms
-from .tasks import periodic, spawn
+from .tasks import spawn
 from .viewer import Viewer, no_longer_signed_in
 
 PROCESS_ID = uuid4()
@@ -114,5 +114,3 @@ class Attendance:
 
 
 attendance = Attendance()
-periodic(1)(attendance.retry_unsaved)
-periodic(CHECK_SESSIONS_SECONDS)(attendance.check_sessions)

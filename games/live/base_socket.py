@@ -4,18 +4,19 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
 
 from basra_site.web import limits, overload
+from basra_site.web.hooks import Hook
 from games.engine.errors import N_, BasraError, UnknownRulesError
 from games.services.events import Event
 from games.services.matches.changes import SessionsChanged
 from games.services.refusals import NotAllowedError, TooManyError
-from games.views.common.notices import heartbeat_frame, notice_frame
+from games.views.common.toasts import heartbeat_frame, notice_frame
 
 from .arrivals import arrivals
 from .attendance import attendance
@@ -33,11 +34,15 @@ Message = dict[str, Any]
 
 _visitors_at: Counter[str] = Counter()
 
-# Features add to these: their own sockets' routes, and what to do for any signed-in socket once it has been
-# admitted, or gets an event of its viewer's. The last two run on the event loop, and must not wait.
-feature_routes: list[Any] = []
-when_admitted: list[Callable[["Socket"], None]] = []
-when_told: list[Callable[["Socket", Event], None]] = []
+
+class Told(NamedTuple):
+    socket: "Socket"
+    event: Event
+
+
+# A signed-in socket has been admitted, or has got an event. Subscribers run on the event loop, and must not wait.
+socket_admitted = Hook["Socket"]()
+socket_told = Hook[Told]()
 
 
 class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -80,8 +85,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
                 await self.enter()
                 if self.draws_page and is_stale(self.scope):
                     await self.push(reload_frame())
-                for greet in when_admitted if self.viewer.user_id else ():
-                    greet(self)
+                if self.viewer.user_id:
+                    socket_admitted.send(self)
         except (NotAllowedError, UnknownRulesError) as refusal:
             await self.push(notice_frame(refusal, self.viewer.language))
             await self.close_with(REFUSED)
@@ -125,8 +130,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         """An event on the topic of the signed-in viewer."""
         if isinstance(event, SessionsChanged):
             spawn(attendance.check_sessions(event.user_id))
-        for tell in when_told:
-            tell(self, event)
+        socket_told.send(Told(self, event))
 
     async def handle(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""

@@ -7,7 +7,6 @@ from games.bots.greedy import greedy_move
 from games.bots.levels import choose
 from games.engine.moves import Move
 from games.services.clocks.deadlines import BOT_LEASE, BotTurn, play_bot_move
-from games.services.workers.duplicate import steady_move
 from games.services.workers.pool import workers
 
 from .database import Lane, in_database
@@ -15,24 +14,21 @@ from .rooms import rooms
 
 logger = logging.getLogger(__name__)
 
-STEADY_TRIES = 2
+# If all fail, the turn is leased again when this lease ends.
+TRIES = 2
 # Under the lease, so that a bot's turn is answered before another process takes it over.
 LONGEST_THOUGHT = BOT_LEASE.total_seconds() - 2
 
 
 async def play_turn(turn: BotTurn) -> None:
-    if move := await (_steady_move(turn) if turn.is_steady else _timely_move(turn)):
-        await in_database(play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
-
-
-async def _steady_move(turn: BotTurn) -> Move | None:
-    """If every try fails, the turn is leased again when this lease ends."""
-    for _ in range(STEADY_TRIES):
+    for _ in range(TRIES):
         try:
-            return await asyncio.wrap_future(workers.submit(steady_move, turn.level, turn.view))
+            move = await turn.origin.bot_move(turn.level, turn.view) or await _timely_move(turn)
         except Exception as error:
             logger.warning("A bot of match %d gave no move (%s); it tries again.", turn.match_id, type(error).__name__)
-    return None
+        else:
+            await in_database(play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
+            return
 
 
 async def _timely_move(turn: BotTurn) -> Move:

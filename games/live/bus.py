@@ -51,8 +51,8 @@ class Bus:
         self._is_down = False
 
     def start(self) -> None:
-        spawn(every(RETRY_SECONDS, self._stay_connected))
-        spawn(every(POLL_SECONDS, self._poll_without_redis))
+        spawn(every(RETRY_SECONDS, self._stay_connected, "The link to Redis"))
+        spawn(every(POLL_SECONDS, self._poll_without_redis, "The poll without Redis"))
 
     def send(self, topic: str, event: Event) -> None:
         if not self._is_down:

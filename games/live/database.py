@@ -142,6 +142,18 @@ def in_database(function: Callable[..., T], *arguments: Any, lane: Lane = Lane.O
     return result
 
 
+async def in_own_thread(function: Callable[..., T], *arguments: Any) -> T:
+    """Run a service that takes long enough to hold up moves."""
+
+    def run() -> T:
+        try:
+            return function(*arguments)
+        finally:
+            connection.close()
+
+    return await asyncio.to_thread(run)
+
+
 def blocking(function: Callable[..., T], *arguments: Any) -> T:
     """Run a service and hold up the event loop meanwhile, for what must precede any request."""
     result: Future[T] = Future()

@@ -13,7 +13,7 @@ from django.db import Error
 
 from games.services.events import LOBBY, Event
 from games.services.matches.changes import LobbyChanged
-from games.views.common.notices import heartbeat_frame
+from games.views.common.toasts import heartbeat_frame
 from games.views.lobby.page import own_tables_frames, public_tables_frames
 
 from .base_socket import Socket
@@ -21,12 +21,11 @@ from .batches import Batcher
 from .database import in_database
 from .hub import hub
 from .rooms import HEARTBEAT_SECONDS
-from .tasks import periodic
 
 BATCH_SECONDS = 1.0
 # The shared lists are read this often regardless, in case an event was lost.
 _REFRESH_SECONDS = 15
-_TURNS_SECONDS = 5
+TURNS_SECONDS = 5
 
 
 _public_reader = Batcher[None, dict[str, str]](lambda askers: [public_tables_frames()] * len(askers))
@@ -132,5 +131,3 @@ class Lobby:
 
 
 lobby = Lobby()
-periodic(BATCH_SECONDS)(lobby.send_batch)
-periodic(_TURNS_SECONDS)(lobby.follow_turns)

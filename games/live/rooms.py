@@ -13,13 +13,13 @@ from games.services.matches import sql
 from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
 from games.services.matches.loading import load_current
 from games.services.matches.table import Table
-from games.views.common.notices import heartbeat_frame
+from games.views.common.toasts import heartbeat_frame
 from games.views.table.frames import phrase_frame
 
 from .batches import Batcher
 from .database import in_database
 from .hub import hub
-from .tasks import periodic, spawn
+from .tasks import spawn
 from .viewer import Viewer
 
 logger = logging.getLogger(__name__)
@@ -139,5 +139,3 @@ async def _reload_if_readable(room: Room) -> None:
 
 
 rooms = Rooms()
-periodic(CATCH_UP_SECONDS)(rooms.catch_up)
-periodic(1)(rooms.send_heartbeats)

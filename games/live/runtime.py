@@ -7,34 +7,30 @@ from functools import partial
 
 from django.conf import settings
 from django.db import Error
-from django.urls import path, re_path
+from django.urls import URLPattern, re_path
 
+from games.feature import Job, installed
 from games.services import events
 from games.services.clocks import outages
 from games.services.matches import changes
 from games.services.workers.pool import workers
 
-# Importing `analyst` and `months` registers their periodic jobs.
-from . import analyst, interpreter, months, tasks  # noqa: F401
+from . import interpreter, tasks
 from .attendance import PROCESS_ID, attendance
-from .base_socket import NoSuchSocket, feature_routes
+from .base_socket import NoSuchSocket
 from .database import Lane, blocking, call_on_loop, in_database
 from .hub import hub
-from .lobby import LobbySocket
-from .table_socket import TableSocket
+from .jobs import start_jobs
 from .ticker import ticker
 
 logger = logging.getLogger(__name__)
 
-socket_routes = [
-    path("ws/m/<slug:code>/", TableSocket.as_asgi()),
-    path("ws/lobby/", LobbySocket.as_asgi()),
-    *feature_routes,
-    re_path("", NoSuchSocket.as_asgi()),
-]
+
+def socket_routes() -> list[URLPattern]:
+    return [*(route for feature in installed for route in feature.sockets), re_path("", NoSuchSocket.as_asgi())]
 
 
-def start() -> None:
+def start(*server_jobs: Job) -> None:
     loop = asyncio.get_running_loop()
     with suppress(Error):
         blocking(ticker.beat)
@@ -47,7 +43,7 @@ def start() -> None:
         hub.relay = bus = Bus()
         bus.start()
     tasks.spawn(hub.run())
-    tasks.start_periodic()
+    start_jobs([*server_jobs, *(job for feature in installed for job in feature.jobs)])
     interpreter.tune()
     logger.info("Process %s is serving.", PROCESS_ID)
 

@@ -16,7 +16,7 @@ from games.services.matches.table import Table
 from games.services.matches.visibility import check_may_watch
 from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
-from games.views.common.notices import notice_frame
+from games.views.common.toasts import notice_frame
 from games.views.table.frames import table_frame
 
 from .base_socket import Socket

@@ -1,4 +1,4 @@
-"""Background tasks and periodic jobs. A task that fails is logged."""
+"""Background tasks. One that fails is logged."""
 
 import asyncio
 import logging
@@ -13,7 +13,6 @@ Step = Callable[[], Awaitable[None]]
 
 # The loop holds its tasks only weakly.
 _running: set[asyncio.Task[None]] = set()
-_periodic: list[tuple[float, Step]] = []
 
 
 def spawn(work: Coroutine[Any, Any, None]) -> None:
@@ -28,31 +27,16 @@ def _ended(task: asyncio.Task[None]) -> None:
         logger.error("A background task failed.", exc_info=error)
 
 
-def periodic(seconds: float) -> Callable[[Step], Step]:
-    """Register a job for every server process to repeat, with this pause between runs."""
-
-    def register(step: Step) -> Step:
-        _periodic.append((seconds, step))
-        return step
-
-    return register
-
-
-def start_periodic() -> None:
-    for seconds, step in _periodic:
-        spawn(every(seconds, step))
-
-
-async def every(seconds: float, step: Step) -> None:
+async def every(seconds: float, step: Step, name: str) -> None:
     """Repeat a step for as long as the server runs, even after it fails."""
     while True:
         try:
             await step()
         except Error:
             # The ticker reports the database's outages, once each.
-            logger.debug("The database did not answer %s.", step.__qualname__)
+            logger.debug("The database did not answer %s.", name)
         except Exception:
-            logger.exception("%s failed.", step.__qualname__)
+            logger.exception("%s failed.", name)
         await asyncio.sleep(seconds)
 
 

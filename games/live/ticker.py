@@ -11,9 +11,6 @@ from django.utils import timezone
 
 from games.engine.errors import UnknownRulesError
 from games.services.clocks import deadlines, outages
-from games.services.clocks.abandoned import end_abandoned_matches
-from games.services.guests import clear_guests
-from games.services.lobby.quick_match import forget_stale_seeks
 from games.services.matches import sql
 from games.services.matches.changes import Change, TableChanged
 from games.services.matches.table import Table
@@ -23,7 +20,7 @@ from .attendance import PROCESS_ID, attendance
 from .bot_turns import play_turn
 from .database import Lane, call_on_loop, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
-from .tasks import periodic, spawn
+from .tasks import spawn
 
 logger = logging.getLogger(__name__)
 
@@ -116,17 +113,4 @@ class Ticker:
         return None
 
 
-@periodic(60)
-async def _forget_stale_seeks() -> None:
-    await in_database(forget_stale_seeks, timezone.now())
-
-
-@periodic(300)
-async def _clear_what_was_abandoned() -> None:
-    await in_database(end_abandoned_matches, timezone.now())
-    await in_database(clear_guests, timezone.now())
-
-
 ticker = Ticker()
-periodic(0)(ticker.step)
-periodic(outages.BEAT.total_seconds())(ticker.keep_beating)

@@ -3,15 +3,13 @@
 from contextlib import suppress
 from typing import Any
 
-from django.contrib.auth.signals import user_logged_out
 from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
-from django.http import HttpRequest
 
-from accounts.deletion import about_to_be_deleted, account_deleted
+from accounts.hooks import Visit
 from accounts.models import User
-from basra_site.web.hooks import Locks
+from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Rating, Seat, Seek, Status
 from games.services.matches.changes import SessionsChanged, announce
@@ -24,6 +22,9 @@ from .refusals import RefusedError
 
 _WATCHED = {"password", "is_active", "barred_from_rated", "deleted_at"}
 
+# An account has been banned, deactivated or deleted.
+account_closed = Hook[User]()
+
 
 @receiver(post_save, sender=User)
 def account_saved(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
@@ -35,28 +36,27 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
         if not instance.is_active:
             # Matches in play wait for the clock, since the operator may undo it.
             _leave_tables(instance, resigning=False)
-        _hide_or_show_ratings(instance)
+        hide_or_show_ratings(instance)
+    if not instance.is_active:
+        with transaction.atomic():
+            account_closed.send(instance)
 
 
-@receiver(user_logged_out)
-def signed_out(user: User | None, request: HttpRequest, **_: Any) -> None:
-    if user:
-        # Django ends the session only after this signal, which would be too late for the sockets' check.
-        request.session.delete()
-        announce(SessionsChanged(user.pk))
-        if user.is_guest:
-            # A guest has no way back in, so nobody should wait for their clock.
-            leave_for_good(user)
+def end_sockets(visit: Visit) -> None:
+    # Django ends the session only afterwards, which would be too late for the sockets' check.
+    visit.request.session.delete()
+    announce(SessionsChanged(visit.user.pk))
+    if visit.user.is_guest:
+        # A guest has no way back in, so nobody should wait for their clock.
+        leave_for_good(visit.user)
 
 
-@about_to_be_deleted.subscribe(Locks.MATCHES)
-def _lock_matches(user: User) -> None:
+def lock_matches(user: User) -> None:
     """A move holds its match and may then need the player's row, as a notice for them does."""
     unfinished = Seat.objects.filter(user=user, ended_at=None).values("match")
     list(Match.objects.filter(pk__in=unfinished).order_by("pk").select_for_update(no_key=True).values("pk"))
 
 
-@account_deleted.subscribe(Locks.MATCHES)
 def leave_for_good(user: User) -> None:
     _leave_tables(user, resigning=True)
 
@@ -73,8 +73,7 @@ def _leave_tables(user: User, resigning: bool) -> None:
                 resign(match_id, user.pk, for_good=True)
 
 
-@account_deleted.subscribe(Locks.RATINGS)
-def _hide_or_show_ratings(user: User) -> None:
+def hide_or_show_ratings(user: User) -> None:
     with transaction.atomic():
         # An UPDATE alone would lock the pools in any order.
         lock_ratings([user.pk])

@@ -1,3 +1,3 @@
-from . import players, records, rules, tables
+from . import about, players, review, rules, tables
 
-urlpatterns = [*tables.urlpatterns, *players.urlpatterns, *records.urlpatterns, *rules.urlpatterns]
+urlpatterns = [route for subject in (tables, players, review, rules, about) for route in subject.urlpatterns]

@@ -1,7 +1,6 @@
 // Keeps a page's socket alive. htmx's extension opens it, but reconnects only after some kinds of close, waits up
 // to a minute between tries and cannot tell a silent socket from a dead one; so reconnecting is done here.
 
-import { showInbox } from "./site/inbox.js";
 
 const SILENCE_MS = 25_000;
 const OPENING_MS = 15_000;
@@ -15,6 +14,9 @@ const UNAVAILABLE = 4503;
 // The longest wait between tries: short when the server is away, longer when it is there but too busy.
 const LONGEST_RETRY_MS = 3_000;
 const LONGEST_BUSY_RETRY_MS = 10_000;
+
+/** A feature's script cancels "socket:frame" to take a frame, and "socket:hidden" to close a hidden page's socket. */
+const isClaimed = (name, detail) => !document.dispatchEvent(new CustomEvent(name, { detail, cancelable: true }));
 
 /** A page whose socket `isOptional` works without it, so it says nothing when that fails. */
 export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional = false, mayRest = () => true }) {
@@ -88,14 +90,13 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   });
   element.addEventListener("htmx:wsBeforeMessage", (event) => {
     event.preventDefault();
-    const isInbox = event.detail.message.startsWith("<div data-inbox");
+    const isAside = isClaimed("socket:frame", event.detail.message);
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
-    // Notices and heartbeats come at any time, so they are no answer to a move.
+    // These two come at any time, so they are no answer to a move.
     const awaitsAnswer = unanswered && element.hasAttribute("data-connected");
-    if (!(awaitsAnswer && (isInbox || beat))) heard();
+    if (!(awaitsAnswer && (isAside || beat))) heard();
     if (beat) onHeartbeat(Number(beat[1]));
-    else if (isInbox) showInbox(event.detail.message);
-    else onFrame(event.detail.message);
+    else if (!isAside) onFrame(event.detail.message);
   });
 
   // Only the events are believed. navigator.onLine is false with no Wi-Fi even when the server is on this machine.
@@ -110,8 +111,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) {
       hiddenAt = Date.now();
-      // The server pushes only to players with no socket.
-      if (document.body.hasAttribute("data-push-on") && mayRest()) rest();
+      if (isClaimed("socket:hidden") && mayRest()) rest();
     } else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
   });
 

@@ -1,4 +1,4 @@
-// The socket of a signed-in page that has no other. It brings notices, and perhaps parts of the page.
+// The socket of a signed-in page that has no other. A feature gives its address, as `page_socket`.
 import { connect } from "./connection.js";
 
 connect(document.getElementById("page-socket"), {

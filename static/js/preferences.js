@@ -1,7 +1,7 @@
 // Applies and saves preferences. Importing this makes every <input type="checkbox" data-preference> work.
 
 import { csrfToken } from "./site/csrf.js";
-import { toast, words } from "./site/notices.js";
+import { toast, words } from "./site/toasts.js";
 
 const ADDRESS = "/accounts/preference/";
 const root = document.documentElement;

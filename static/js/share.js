@@ -1,6 +1,6 @@
 // Shares or copies a link. Plain http has no share sheet and no clipboard, so there the link is selected in a field.
 
-import { toast, words } from "./site/notices.js";
+import { toast, words } from "./site/toasts.js";
 
 const invitation = document.getElementById("invitation-link");
 

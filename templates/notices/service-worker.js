@@ -1,6 +1,6 @@
 {% load static %}// Shows pushes, and the offline page. It keeps nothing else, so no page is ever out of date.
 const OFFLINE = "{% url 'offline' %}";
-const STYLES = "{% static 'css/offline.css' %}";
+const STYLES = "{% static 'css/notices/offline.css' %}";
 const LOGO = "{% static 'icons/logo.svg' %}";
 
 self.addEventListener("install", (event) => {

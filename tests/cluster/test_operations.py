@@ -5,7 +5,7 @@ import pytest
 from tests.clients import Player
 from tests.cluster.tables import start_together
 from tests.cluster.test_nginx import Browser, Nginx
-from tests.operations.test_metrics import listening, metric, reaches
+from tests.metrics.test_metrics import listening, metric, reaches
 from tests.server import free_port, wait_until
 
 pytestmark = pytest.mark.cluster

@@ -6,10 +6,10 @@ from django.utils import timezone
 from games.bots.greedy import greedy_move
 from games.features.daily import jobs
 from games.features.daily.models import RULES
+from games.features.daily.opponent import play_round
 from games.services.clocks import deadlines
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
-from games.services.workers.duplicate import play_round
 from tests.social.pages import post, table_at
 
 

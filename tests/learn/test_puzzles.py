@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from basra_site.web import limits
+from games.features.learn.answers import PRACTICE_MOVES
 from games.features.learn.models import FirstTry, PuzzleRating, Solver
 from games.features.learn.puzzles import ratings, shipped
 from games.models import Match, Rating
@@ -109,6 +109,6 @@ def test_the_puzzle_of_the_day_has_a_link_of_its_own(client):
 
 
 def test_moves_are_limited(client):
-    codes = {client.post("/learn/jack/", {"move": "zz"}).status_code for _ in range(limits.PRACTICE_MOVES.most)}
+    codes = {client.post("/learn/jack/", {"move": "zz"}).status_code for _ in range(PRACTICE_MOVES.most)}
     assert codes == {400}
     assert client.post(EXACT.get_absolute_url(), {"answer": "on"}).status_code == 429

@@ -18,9 +18,9 @@ from tests.stories import PASSWORD, PROCESS
 
 
 @pytest.fixture
-def service(settings):
+def service(monkeypatch):
     with PushService() as running:
-        settings.PUSH_SERVICES = [running.url]
+        monkeypatch.setattr(subscriptions, "OWN_SERVICES", [running.url])
         yield running
 
 

@@ -1,14 +1,8 @@
 import pytest
 from django.test import Client
-from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
 from games.features.operations import announcements
-
-
-def dom(response):
-    assert response.status_code == 200
-    return LexborHTMLParser(response.content.decode())
 
 
 @pytest.fixture(autouse=True)

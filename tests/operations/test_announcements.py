@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.features.operations import announcements
 from games.features.operations.models import Announcement
-from tests.operations.conftest import dom
+from tests.pages import dom
 from tests.stories import dealt
 
 ADMIN = "/admin/operations/announcement/"

@@ -11,7 +11,7 @@ from games.features.operations import days
 from games.features.operations.charts import chart_of
 from games.features.operations.models import Day
 from games.models import Match, Seat
-from tests.operations.conftest import dom
+from tests.pages import dom
 from tests.stories import finished, seated
 
 START = datetime(2026, 3, 1, tzinfo=UTC)

@@ -175,7 +175,7 @@ def test_a_record_with_a_bots_seed_is_refused_and_one_already_stored_shows_it_to
 
 
 def test_the_reviews_styles_and_scripts_use_nothing_that_an_old_phone_lacks():
-    for path in [*ROOT.glob("static/css/review*.css"), ROOT / "static/css/score-sheet.css"]:
+    for path in [*ROOT.glob("static/css/review*.css"), ROOT / "static/css/site/score-sheet.css"]:
         assert path.name == "review-upload.css" or not NEW_CSS.findall(path.read_text(encoding="utf-8")), path
     calls = [name.split(".prototype")[-1].removeprefix("window.") + "(" for name in NEW_SCRIPT]
     for path in ROOT.glob("static/js/review/*.js"):

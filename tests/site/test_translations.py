@@ -14,6 +14,7 @@ def site(tmp_path, settings, monkeypatch):
     (tmp_path / "table.po").write_text(FLOOR, encoding="utf-8")
     settings.ASSETS_DIR = tmp_path
     monkeypatch.setattr(catalogues, "SOURCE_DIR", tmp_path)
+    monkeypatch.setattr(catalogues, "FEATURES_DIR", tmp_path / "features")
     return tmp_path
 
 
@@ -29,3 +30,11 @@ def test_a_context_makes_it_another_string(site, capsys):
     (site / "rules.po").write_text('msgctxt "calculator"\n' + FLOOR, encoding="utf-8")
     call_command("translations")
     assert capsys.readouterr().out == "All 2 strings are translated.\n"
+
+
+def test_a_string_that_the_core_uses_may_not_stand_in_a_features_file(site, capsys):
+    (site / "features/daily").mkdir(parents=True)
+    (site / "table.po").rename(site / "features/daily/ar.po")
+    with pytest.raises(CommandError):
+        call_command("translations")
+    assert "daily/ar.po: belongs in the core's catalogues, since templates/page.html uses it" in capsys.readouterr().out

@@ -33,7 +33,7 @@ def with_sitters(table, field, values):
 
 def test_the_table_uses_nothing_that_the_oldest_phones_lack():
     static = ROOT / "static"
-    styles = [static / "css/cards.css", *static.glob("css/table/*.css")]
+    styles = [static / "css/site/cards.css", *static.glob("css/table/*.css")]
     scripts = [static / "js/sound.js", *static.glob("js/table/*.js")]
     found = {path.name: NEWER_CSS.findall(path.read_text()) for path in styles}
     found |= {path.name: NEWER_SCRIPT.findall(path.read_text()) for path in scripts}

@@ -1,10 +1,12 @@
 import io
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from babel.messages import Catalog, Message, extract, pofile
 from babel.messages.catalog import PYTHON_FORMAT
+from django.apps import apps
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.utils.translation.template import templatize
@@ -28,7 +30,7 @@ Key = tuple[str | None, str]
 
 
 class Command(PlainCommand):
-    help = "List the strings with no Arabic, the Arabic with no string and the strings in two files; fail on any."
+    help = "List the strings with no Arabic, the Arabic with no string and the strings in the wrong file; fail on any."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -42,7 +44,7 @@ class Command(PlainCommand):
         known = {source: _read(source) for source in catalogues.sources()}
         translated = {_key(message) for catalogue in known.values() for message in catalogue if message.id}
         if add:
-            area = catalogues.SOURCE_DIR / f"{add[0]}.po"
+            area = catalogues.source_of(add[0])
             catalogue = known.get(area, Catalog(locale=catalogues.LANGUAGE, fuzzy=False))
             for _, message in _used(add[1:] or SOURCE_FOLDERS):
                 if _key(message) not in translated:
@@ -51,20 +53,25 @@ class Command(PlainCommand):
                 pofile.write_po(file, catalogue, width=0, omit_header=True, no_location=True)
             return
 
-        used = {_key(message): path for path, message in _used(SOURCE_FOLDERS)}
+        uses = [(_key(message), path) for path, message in _used(SOURCE_FOLDERS)]
+        used = dict(uses)
         problems = [f"{path}: missing: {key[1]!r}" for key, path in used.items() if key not in translated]
         for source, catalogue in known.items():
             for message in filter(lambda message: message.id, catalogue):
                 if _key(message) not in used and source.name != LIBRARY_CATALOGUE:
-                    problems.append(f"{source.name}: unused: {message.id!r}")
+                    problems.append(f"{_name(source)}: unused: {message.id!r}")
                 elif fault := _fault(message):
-                    problems.append(f"{source.name}: {fault}: {message.id!r}")
-        problems += _repeats(known)
+                    problems.append(f"{_name(source)}: {fault}: {message.id!r}")
+        problems += [*_repeats(known), *_misplaced(known, uses)]
         for problem in problems:
             self.stdout.write(problem)
         if problems:
             raise CommandError(f"{len(problems)} translation problems")
         self.stdout.write(f"All {len(used)} strings are translated.")
+
+
+def _name(source: Path) -> str:
+    return source.name if source.parent == catalogues.SOURCE_DIR else f"{source.parent.name}/{source.name}"
 
 
 def _read(source: Path) -> Catalog:
@@ -87,7 +94,24 @@ def _repeats(known: dict[Path, Catalog]) -> Iterator[str]:
         for message in filter(lambda message: message.id, catalogue):
             home = homes.setdefault(_key(message), source)
             if home != source:
-                yield f"{source.name}: also in {home.name}: {message.id!r}"
+                yield f"{_name(source)}: also in {_name(home)}: {message.id!r}"
+
+
+def _misplaced(known: dict[Path, Catalog], uses: list[tuple[Key, Path]]) -> Iterator[str]:
+    """A feature's catalogue goes with it, so it may hold only what the feature, or one that needs it, says."""
+    homes = {_key(message): source for source, catalogue in known.items() for message in catalogue}
+    for key, path in uses:
+        if key in homes and homes[key].parent != catalogues.SOURCE_DIR:
+            home, user = homes[key].parent.name, path.parts[2 if path.parts[1] == "features" else 1]
+            if home not in _features_under(user):
+                yield f"{_name(homes[key])}: belongs in the core's catalogues, since {path} uses it: {key[1]!r}"
+
+
+def _features_under(name: str) -> set[str]:
+    """The feature, and all that it needs."""
+    if not apps.is_installed(f"games.features.{name}"):
+        return set()
+    return {name}.union(*map(_features_under, import_module(f"games.features.{name}.feature").FEATURE.needs))
 
 
 def _fault(message: Message) -> str:

@@ -1,30 +1,25 @@
 """Founding, joining and leaving a club. Each change holds the club's lock."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 
-from accounts.deletion import account_deleted
 from accounts.models import User
 from basra_site.web import limits
-from basra_site.web.hooks import Locks
+from basra_site.web.hooks import Hook
 from games.engine.errors import N_
-from games.services.refusals import NotAllowedError, RefusedError, TooManyError, check_rate
-from games.views.players import circles
+from games.extension import Circle, NotAllowedError, RefusedError, TooManyError, check_rate
 
 from .models import INSIDE, Club, Member, Role
 
 MOST_MEMBERS, MOST_ASKING, MOST_CLUBS = 500, 100, 20
 NEW_CLUBS = limits.Rate("new-clubs", 5, 24 * 3600)
 
-# Called after the commit, with a club that someone has left or been removed from.
-when_someone_leaves: list[Callable[[Club], None]] = []
+# Someone has left the club, or has been removed from it.
+someone_left = Hook[Club]()
 
 
 def role_of(club: Club, user_id: int | None) -> str:
@@ -126,8 +121,7 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role) -> None:
 
 def _after_leaving(club: Club) -> None:
     _keep_an_organiser(club)
-    for tell in when_someone_leaves:
-        transaction.on_commit(partial(tell, club), robust=True)
+    someone_left.send(club)
 
 
 def _keep_an_organiser(club: Club) -> None:
@@ -138,29 +132,14 @@ def _keep_an_organiser(club: Club) -> None:
             club.members.filter(pk=heir.pk).update(role=Role.ORGANISER)
 
 
-def _hand_over_clubs(user: User) -> None:
+def hand_over_clubs(user: User) -> None:
     for club in Club.objects.filter(members__user=user, members__role=Role.ORGANISER).order_by("pk"):
         with locked(club):
             _keep_an_organiser(club)
 
 
-@receiver(post_save, sender=User)
-def _when_banned(instance: User, **_: Any) -> None:
-    if not instance.is_active and not instance.deleted_at:
-        _hand_over_clubs(instance)
-
-
-@account_deleted.subscribe(Locks.OTHER)
-def _forget(user: User) -> None:
-    _hand_over_clubs(user)
-    Member.objects.filter(user=user).delete()
-
-
-def _circles(user: User) -> list[circles.Circle]:
+def circles(user: User) -> list[Circle]:
     def members_of(club: Club) -> list[int]:
         return list(insiders(club).values_list("user", flat=True))
 
-    return [circles.Circle(club.code, club.name, partial(members_of, club)) for club in clubs_of(user)]
-
-
-circles.finders.append(_circles)
+    return [Circle(club.code, club.name, partial(members_of, club)) for club in clubs_of(user)]

@@ -10,12 +10,9 @@ from django.db.models import Count, Max, Prefetch, Q, QuerySet, Sum
 from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
-from basra_site.web.hooks import Locks
 from games.engine.errors import N_
+from games.extension import MatchEnd, NotAllowedError, RefusedError, check_rate, origin_of
 from games.models import Result as Outcome
-from games.services.matches.ending import MatchEnd, match_ended
-from games.services.matches.origins import origin_of
-from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
@@ -41,8 +38,7 @@ class Standing(NamedTuple):
     score: float
 
 
-@match_ended.subscribe(Locks.OTHER)
-def _count_online_match(end: MatchEnd) -> None:
+def count_online_match(end: MatchEnd) -> None:
     """A match with a bot in it counts for nothing."""
     table = end.table
     if not isinstance(origin_of(table.info), AtClub) or not end.places or any(seat.bot for seat in end.seats):

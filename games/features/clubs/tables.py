@@ -9,15 +9,20 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import N_
-from games.features.notices.models import Kind
-from games.features.notices.tracking import summons
+from games.extension import (
+    AnyMatch,
+    Options,
+    Origin,
+    Place,
+    RefusedError,
+    Rematch,
+    Table,
+    blocks_among,
+    check_may_open,
+    open_match,
+)
+from games.features.notices.tracking import Summoning
 from games.models import Match, Seat, Status
-from games.services.lobby.rematch import Rematch
-from games.services.matches.blocks import blocks_among
-from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import AnyMatch, Origin, Place, register
-from games.services.matches.table import Table
-from games.services.refusals import RefusedError
 
 from .membership import check_member, check_organiser, insiders, may_see
 from .models import Club, ClubMatch
@@ -48,7 +53,7 @@ class AtClub(Origin):
         return not club or may_see(club, user_id) or Seat.objects.filter(match=match.id, user=user_id or 0).exists()
 
 
-class SetByOrganiser(AtClub):
+class SetByOrganiser(AtClub, Summoning):
     name = "club-set"
 
 
@@ -56,9 +61,7 @@ class RematchAtClub(AtClub, Rematch):
     name = AtClub.rematch_origin
 
 
-register(RematchAtClub())
-AT_CLUB, SET_BY_ORGANISER = register(AtClub()), register(SetByOrganiser())
-summons[SET_BY_ORGANISER.name] = Kind.TABLE
+AT_CLUB, SET_BY_ORGANISER, REMATCH_AT_CLUB = AtClub(), SetByOrganiser(), RematchAtClub()
 
 
 def open_at(club: Club | None, origin: Origin, options: Options, seats: Sequence[Seat], **columns: object) -> Table:

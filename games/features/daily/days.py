@@ -7,10 +7,9 @@ from django.db import transaction
 
 from basra_site.web.dates import site_date
 from games.engine.errors import UnknownRulesError
+from games.extension import end_match, locked
+from games.features.daily.opponent import bots_fingerprint
 from games.models import EndReason, Status
-from games.services.matches.ending import end_match
-from games.services.matches.loading import locked
-from games.services.workers.duplicate import bots_fingerprint
 
 from .models import BOARDS, Attempt, Board, Day, Score
 from .scores import scores_of

@@ -1,16 +1,12 @@
 """Turns the day, and has each bot level play the boards that people have begun."""
 
 import asyncio
-from datetime import datetime
 
-from django.db import connection
 from django.utils import timezone
 
 from games.bots.levels import LEVELS
-from games.live.database import in_database
-from games.live.tasks import periodic
-from games.services.workers.duplicate import play_round
-from games.services.workers.pool import workers
+from games.extension import in_database, in_own_thread, workers
+from games.features.daily.opponent import play_round
 
 from . import days
 from .models import OPPONENT, RULES, Board, BotRound
@@ -37,8 +33,7 @@ def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: li
     )
 
 
-@periodic(1)
-async def _play_bot_rounds() -> None:
+async def play_bot_rounds() -> None:
     while wanted := await in_database(next_bot_round):
         board, level = wanted
         job = workers.submit(play_round, RULES, board.deck, seats_for(board, level))
@@ -48,19 +43,10 @@ async def _play_bot_rounds() -> None:
             return
 
 
-@periodic(20)
-async def _turn_the_day() -> None:
+async def turn_the_day() -> None:
     now = timezone.now()
     await in_database(days.today, now)
     while await in_database(days.call_off_unfinished, now):
         pass
     if await in_database(days.have_ended, now):
-        # On a thread of its own, since moves would queue behind it on the database's.
-        await asyncio.to_thread(_close_days, now)
-
-
-def _close_days(now: datetime) -> None:
-    try:
-        days.close_days(now)
-    finally:
-        connection.close()
+        await in_own_thread(days.close_days, now)

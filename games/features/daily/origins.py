@@ -1,15 +1,20 @@
 """The tables of the daily deal, and the seal on their cards."""
 
+import asyncio
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from basra_site.web.dates import site_date
-from games.models import Match, Seat
-from games.services.matches.origins import AnyMatch, Origin, register
+from games.engine.errors import N_
+from games.engine.game import View
+from games.engine.moves import Move
+from games.extension import AnyMatch, Origin, TableInfo, Wording, workers
+from games.models import EndReason, Match, Seat, Status
 
 from .models import Attempt, Board
+from .opponent import steady_move
 from .scores import scored
 
 
@@ -21,7 +26,17 @@ def is_open_to(board: Board, user_id: int | None) -> bool:
 class Practice(Origin):
     name = "daily-practice"
     event_route = "daily_of_match"
-    is_duplicate = True
+    takes_seeds = has_winner = False
+    shuffle_at_table = gettext_lazy(
+        "Everyone gets the same cards, so no player adds a seed. This is the shuffle's commitment; the review checks it"
+        " when the match is over."
+    )
+    shuffle_in_review = gettext_lazy(
+        "In the daily deal everyone gets the same cards, so no player adds a seed. Your browser now works out the deck"
+        " again from the secret."
+    )
+    why_no_hints = N_("there are no hints in the daily deal")
+    longest_bot_pause = 1.4
 
     def title(self, match: AnyMatch) -> str:
         board = Board.objects.get(attempts__match=match.id)
@@ -31,11 +46,22 @@ class Practice(Origin):
     def deal_time(self, match: Match, seats: Sequence[Seat]) -> datetime:
         return match.created_at
 
+    def wording(self, info: TableInfo) -> Wording:
+        if info.status == Status.FINISHED:
+            return Wording(outcome=gettext("Board finished"), event_button=gettext("See how you did"))
+        if self is DAILY and info.end_reason == EndReason.ABANDONED:
+            return Wording(why_it_ended=gettext("The day ended before this board was finished."))
+        return Wording()
+
+    async def bot_move(self, level: str, view: View) -> Move:
+        """Everyone must meet the same opponent, so it thinks just as hard when the server is busy."""
+        return await asyncio.wrap_future(workers.submit(steady_move, level, view))
+
 
 class Daily(Practice):
     name = "daily"
-    is_sealed = True
-    is_open_to_all = may_resign = False
+    label = gettext_lazy("Daily deal")
+    is_open_to_all = may_resign = counts_basras = False
 
     def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
         attempt = Attempt.objects.select_related("board").get(match=match.id)
@@ -45,4 +71,4 @@ class Daily(Practice):
         return match.has_ended and is_open_to(Board.objects.get(attempts__match=match.id), user_id)
 
 
-DAILY, PRACTICE = register(Daily()), register(Practice())
+DAILY, PRACTICE = Daily(), Practice()

@@ -4,17 +4,11 @@ from datetime import datetime
 
 from django.db import transaction
 
-from accounts.locking import lock_users
 from accounts.models import User
 from basra_site.web.dates import site_date
-from basra_site.web.hooks import Locks
 from games.engine.errors import N_
+from games.extension import HandOver, MatchEnd, NotAllowedError, Options, Origin, check_may_open, lock_users, open_match
 from games.models import EndReason, Match, Seat, Status
-from games.services.guests import HandOver, seat_handed_over
-from games.services.matches.ending import MatchEnd, match_ended
-from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin
-from games.services.refusals import NotAllowedError
 
 from . import days, streaks
 from .models import BOARDS, OPPONENT, RULES, Attempt, Board
@@ -56,8 +50,7 @@ def practise(board: Board, user: User, now: datetime) -> Match:
     return unfinished.match if unfinished else _deal(board, user, PRACTICE, now)
 
 
-@match_ended.subscribe(Locks.OTHER)
-def _note_result(end: MatchEnd) -> None:
+def note_result(end: MatchEnd) -> None:
     if end.table.info.origin not in (DAILY.name, PRACTICE.name) or end.reason != EndReason.PLAYED:
         return
     attempt = Attempt.objects.select_related("board").get(match=end.table.id)
@@ -70,6 +63,5 @@ def _note_result(end: MatchEnd) -> None:
             streaks.extend(attempt.user_id, day)
 
 
-@seat_handed_over.subscribe(Locks.OTHER)
-def _keep_practice(hand_over: HandOver) -> None:
+def keep_practice(hand_over: HandOver) -> None:
     Attempt.objects.filter(match=hand_over.match_id).update(user=hand_over.user)

@@ -5,11 +5,6 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from accounts.deletion import account_deleted
-from accounts.models import User
-from basra_site.web.hooks import Locks
-from games.views.players import profile
-
 from .models import Day, Streak
 
 
@@ -29,10 +24,5 @@ def extend(user_id: int, today: date) -> None:
         )
 
 
-@account_deleted.subscribe(Locks.OTHER)
-def _forget(user: User) -> None:
-    Streak.objects.filter(user=user).delete()
-
-
 _LATEST_DAY = Subquery(Day.objects.order_by("-date").values("date")[:1])
-profile.facts["daily_streak"] = Subquery(_unbroken(OuterRef("pk"), _LATEST_DAY).values("length"))
+ON_PROFILE = Subquery(_unbroken(OuterRef("pk"), _LATEST_DAY).values("length"))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
+from games.extension import QUICK_MATCH
 from games.models import Pool, Rating, RatingChange
-from games.services.lobby.quick_match import QUICK_MATCH
 
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
 OWN_MATCHES, OPPONENTS_MATCHES = 200, 60

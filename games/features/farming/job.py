@@ -4,13 +4,12 @@ import asyncio
 import logging
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from django.db import Error, connections
+from django.db import Error
 from django.utils import timezone
 
-from games.live.tasks import periodic
+from games.extension import in_own_thread
 
 from . import search
 
@@ -18,30 +17,22 @@ T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
-EVERY_SECONDS = 60
 # Each step is followed by a rest this many times as long, so the search takes a tenth of one core at most.
 REST = 9
 # A step that waited for the database was not working.
 LONGEST_REST_SECONDS = 1
 
-_thread = ThreadPoolExecutor(1, "farming")
 
-
-@periodic(EVERY_SECONDS)
 async def look_for_farms() -> None:
-    try:
-        while batch := await _step(search.claim, timezone.now()):
-            for player_id, pool in batch.players:
-                await _step(_examine, player_id, pool)
-            await _step(search.finish, batch)
-    finally:
-        # On PostgreSQL, this gives the connection back to the pages' pool.
-        _thread.submit(connections.close_all)
+    while batch := await _step(search.claim, timezone.now()):
+        for player_id, pool in batch.players:
+            await _step(_examine, player_id, pool)
+        await _step(search.finish, batch)
 
 
 async def _step(function: Callable[..., T], *arguments: Any) -> T:
     began = time.monotonic()
-    result = await asyncio.wrap_future(_thread.submit(function, *arguments))
+    result = await in_own_thread(function, *arguments)
     await asyncio.sleep(min(REST * (time.monotonic() - began), LONGEST_REST_SECONDS))
     return result
 

@@ -6,11 +6,8 @@ from typing import NamedTuple, cast
 from django.db.models import F
 
 from games.analysis.grades import VERSION
+from games.extension import SeatSummary, Summary, course_of, file_if_missing, is_filed, may_reveal
 from games.models import Analysis, Match, Seat
-from games.services.matches.visibility import may_reveal
-from games.services.review import results
-from games.services.review.outlines import course_of
-from games.services.review.summary import SeatSummary, Summary
 
 MATCHES_SEARCHED, MOST_ANALYSED = 200, 30
 
@@ -41,6 +38,6 @@ def _analysed(user_id: int, seats: dict[int, int]) -> Iterator[Analysed]:
     for analysis in stored.select_related("match").defer("record", "grades", "chances", "luck")[:MOST_ANALYSED]:
         assert analysis.match
         if may_reveal(analysis.match, user_id):
-            if not results.is_filed(analysis):
-                results.file(analysis, course_of(analysis.match))
+            if not is_filed(analysis):
+                file_if_missing(analysis, course_of(analysis.match))
             yield Analysed(analysis.match, seats[analysis.match.pk], cast(Summary, analysis.summary))

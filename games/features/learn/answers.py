@@ -12,10 +12,12 @@ from django_htmx.http import reswap
 from basra_site.web import limits
 from basra_site.web.too_many import limit_posts, player_or_network
 from games.engine.errors import BasraError
-from games.views.common.notices import toast
-from games.views.common.refusals import status_of
+from games.extension import status_of, toast
 
 View = Callable[..., HttpResponse]
+
+# A class may share one address.
+PRACTICE_MOVES = limits.Rate("practice-moves", 300, 60)
 
 
 def asks_for_a_move(view: View) -> View:
@@ -23,7 +25,7 @@ def asks_for_a_move(view: View) -> View:
 
     @require_http_methods(["GET", "HEAD", "POST"])
     @never_cache
-    @limit_posts(limits.PRACTICE_MOVES, player_or_network)
+    @limit_posts(PRACTICE_MOVES, player_or_network)
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         try:

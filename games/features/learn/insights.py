@@ -14,9 +14,8 @@ from accounts.models import User
 from basra_site.web.costly import costly
 from basra_site.web.middleware import wants_fragment
 from games.analysis.reasons import Why
+from games.extension import Plot, for_players
 from games.models import Match
-from games.views.common.actions import for_players
-from games.views.common.charts import Plot
 
 from .analysed import Analysed, latest
 from .puzzles.own import waiting

@@ -14,11 +14,8 @@ from games.engine.basra import Basra
 from games.engine.moves import Move, parse_move
 from games.engine.observation import Observation
 from games.engine.rules import Rules
+from games.extension import Scene, Sitter, TableInfo, draw_playing, score_sheet_of
 from games.models import Status
-from games.services.matches.table import Sitter, TableInfo
-from games.views.table.playing import draw_playing
-from games.views.table.scene import Scene
-from games.views.table.scores import score_sheet_of
 
 
 def page_context(game: Basra) -> dict[str, Any]:

@@ -1,25 +1,20 @@
 """Tells a banned player why and until when: at sign-in, and in the browser that the ban signed out."""
 
+from collections.abc import Iterator
 from http import HTTPStatus
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.deprecation import MiddlewareMixin
 
-from accounts.guests import guest_of
-from accounts.hooks import inactive_sign_in
 from accounts.models import User
-from accounts.sessions import deactivated_user_of
-from basra_site.web.hooks import Locks
+from games.extension import deactivated_user_of, guest_of
 
 from .models import Kind, Sanction
 
 
-@inactive_sign_in.subscribe(Locks.OTHER)
-def _explain_ban(user: User) -> None:
+def explain_ban(user: User) -> None:
     if ban := user.sanctions.filter(kind=Kind.BAN).first():
         raise ValidationError(render_to_string("moderation/sanction.html", {"sanction": ban}), code="banned")
 
@@ -31,12 +26,9 @@ def ban_on_browser(request: HttpRequest) -> Sanction | None:
     return user.sanctions.filter(kind=Kind.BAN).first()
 
 
-class BannedBrowserMiddleware(MiddlewareMixin):
+def ban_page(request: HttpRequest) -> Iterator[HttpResponse]:
     """Shows the ban in place of a table, which has no room for it, and of a new guest or account, which undo it."""
-
-    def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
-        page = request.resolver_match.url_name if request.resolver_match else ""
-        starts_afresh = page in ("table", "account_signup") or request.POST.get("guest") == "on"
-        if starts_afresh and (ban := ban_on_browser(request)):
-            return render(request, "moderation/banned.html", {"sanction": ban}, status=HTTPStatus.FORBIDDEN)
-        return None
+    page = request.resolver_match.url_name if request.resolver_match else ""
+    starts_afresh = page in ("table", "account_signup") or request.POST.get("guest") == "on"
+    if starts_afresh and (ban := ban_on_browser(request)):
+        yield render(request, "moderation/banned.html", {"sanction": ban}, status=HTTPStatus.FORBIDDEN)

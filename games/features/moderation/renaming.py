@@ -9,13 +9,10 @@ from django.db import transaction
 from django.utils.translation import gettext, override
 
 from accounts import names
-from accounts.locking import lock_user
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
+from games.extension import RefusedError, lock_user, locked, save_table
 from games.models import Seat
-from games.services.matches.changes import save_table
-from games.services.matches.loading import locked
-from games.services.refusals import RefusedError
 
 from .models import Action, Entry, Kind
 

@@ -5,10 +5,9 @@ from datetime import datetime
 
 from django.db import transaction
 
-from accounts.locking import lock_user, lock_users
 from accounts.models import User
 from games.engine.errors import N_
-from games.services.refusals import RefusedError
+from games.extension import RefusedError, lock_user, lock_users
 
 from .models import Action, Case, Entry, Message, News, Report
 from .telling import tell

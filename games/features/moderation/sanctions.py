@@ -9,22 +9,15 @@ from math import ceil
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.locking import lock_user
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
-from games.live.database import in_database
-from games.live.tasks import periodic
+from games.extension import RefusedError, leave, lock_user, locked, player_at
 from games.models import LeftWhy, Seat, Status
-from games.services.matches.leaving import leave
-from games.services.matches.loading import locked
-from games.services.matches.play import player_at
-from games.services.refusals import RefusedError
 
 from .models import Action, Entry, Kind, Message, News, Sanction
 from .renaming import remove_name, restore_name
 from .telling import tell
 
-LAPSE_CHECK_SECONDS = 10
 MOST_LAPSED_AT_ONCE = 50
 
 _NEWS_OF_ENDING: dict[str, News] = {Kind.BAR: News.BAR_ENDED, Kind.RENAME: News.NAME_RESTORED}
@@ -77,11 +70,6 @@ def end_lapsed(now: datetime) -> None:
                 # Read again, since another process may have ended it or an operator made it longer.
                 for sanction in lapsed.filter(player=player):
                     _end(sanction, player, None, now)
-
-
-@periodic(LAPSE_CHECK_SECONDS)
-async def _end_lapsed() -> None:
-    await in_database(end_lapsed, timezone.now())
 
 
 def _end(sanction: Sanction, player: User, operator: User | None, now: datetime) -> None:

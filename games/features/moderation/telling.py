@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from accounts.locking import lock_users
 from accounts.models import User
+from games.extension import lock_users
 
 from .models import Message
 

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
+from games.extension import void_match, void_matches_of
 from games.models import Match, RatingChange, Status
-from games.services.ratings.voiding import void_match, void_matches_of
 
 from .models import Action, Entry, Message, News
 from .telling import tell

@@ -4,17 +4,14 @@ from django.core.exceptions import ValidationError
 from django.db.models import F, TextField, Value
 from django.utils.translation import gettext
 
-from accounts.hooks import name_wanted
 from accounts.names import LONGEST
-from accounts.reserved_names import readings
-from basra_site.web.hooks import Locks
+from games.extension import readings
 
 from .models.word import RefusedWord, key_of
 
 _ARABIC_ARTICLE = key_of("ال")
 
 
-@name_wanted.subscribe(Locks.OTHER)
 def refuse_listed_words(name: str) -> None:
     name = name[:LONGEST]
     phrases = _phrases(name)

@@ -5,18 +5,9 @@ from collections import defaultdict
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from django.urls import path
 from django.utils import translation
 
-from games.live import base_socket
-from games.live.base_socket import Socket
-from games.live.batches import Batcher
-from games.live.database import in_database
-from games.live.rooms import HEARTBEAT_SECONDS
-from games.live.tasks import periodic, spawn
-from games.services.events import Event
-from games.views.common.notices import heartbeat_frame
-from games.views.common.rendering import render
+from games.extension import HEARTBEAT_SECONDS, Batcher, Socket, Told, heartbeat_frame, in_database, render_frame, spawn
 
 from . import tracking
 from .models import NEWS, Notice
@@ -70,13 +61,13 @@ def _update(socket: Socket, notices: list[Notice]) -> Update | None:
     fresh = [notice for notice in elsewhere if before is not None and notice.pk not in before and not notice.quiet]
     entries = entries_for(fresh[:MOST_POPPING_UP])
     with translation.override(socket.viewer.language):
-        return Update(ids, render("inbox", ids=sorted(ids), entries=entries))
+        return Update(ids, render_frame("notices/inbox", ids=sorted(ids), entries=entries))
 
 
 _reader = Batcher(_read, largest=200)
 
 
-def _refresh(socket: Socket) -> None:
+def refresh(socket: Socket) -> None:
     async def send() -> None:
         if update := await _reader.ask(socket):
             _sent[socket] = update.ids
@@ -87,9 +78,9 @@ def _refresh(socket: Socket) -> None:
     spawn(send())
 
 
-def _hear(socket: Socket, event: Event) -> None:
-    if isinstance(event, NoticesChanged):
-        _refresh(socket)
+def hear(told: Told) -> None:
+    if isinstance(told.event, NoticesChanged):
+        refresh(told.socket)
 
 
 def _stored_ids(user_ids: list[int]) -> dict[int, set[tuple[int, int]]]:
@@ -99,8 +90,7 @@ def _stored_ids(user_ids: list[int]) -> dict[int, set[tuple[int, int]]]:
     return found
 
 
-@periodic(CATCH_UP_SECONDS)
-async def _catch_up() -> None:
+async def catch_up() -> None:
     sockets = [socket for socket in _sent if socket.is_open]
     for start in range(0, len(sockets), 400):
         batch = sockets[start : start + 400]
@@ -108,16 +98,10 @@ async def _catch_up() -> None:
         for socket in batch:
             ids = {pk for pk, match_id in stored[socket.viewer.user_id or 0] if match_id != socket.match_id}
             if frozenset(ids) != _sent.get(socket):
-                _refresh(socket)
+                refresh(socket)
 
 
-@periodic(1)
-async def _send_heartbeats() -> None:
+async def send_heartbeats() -> None:
     quiet_since = time.monotonic() - HEARTBEAT_SECONDS
     for socket in [socket for socket in _page_sockets if socket.sent_at < quiet_since]:
         await socket.push(heartbeat_frame(0))
-
-
-base_socket.feature_routes.append(path("ws/inbox/", PageSocket.as_asgi()))
-base_socket.when_admitted.append(_refresh)
-base_socket.when_told.append(_hear)

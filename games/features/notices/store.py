@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from games.services import events
+from games.extension import Event, publish, user_topic
 
 from .models import Notice, Push, Subscription
 
 
 @dataclass(frozen=True, slots=True)
-class NoticesChanged(events.Event):
+class NoticesChanged(Event):
     pass
 
 
@@ -30,4 +30,4 @@ def replace(old: Collection[Notice], new: Collection[Notice]) -> None:
             if notice.user_id == user_id
         )
     for user_id in {notice.user_id for notice in (*old, *new)}:
-        events.publish(events.user_topic(user_id), NoticesChanged())
+        publish(user_topic(user_id), NoticesChanged())

@@ -6,25 +6,23 @@ from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef
 
-from accounts.deletion import account_deleted
-from accounts.models import User
-from basra_site.web.hooks import Locks
 from games.engine.errors import UnknownRulesError
+from games.extension import MatchEnd, Saved, Table, TableInfo, locked, origin_of
 from games.models import Match, Status, Vacated
-from games.services.matches.changes import Saved, tables_saved
-from games.services.matches.ending import MatchEnd, match_ended
-from games.services.matches.loading import locked
-from games.services.matches.table import Table, TableInfo
 
 from . import store
-from .models import NEWS, Kind, Notice, Subscription
+from .models import NEWS, Kind, Notice
 
 REMINDER_BEFORE = timedelta(hours=6)
 NEWS_KEPT_FOR = timedelta(days=7)
 MOST_AT_ONCE = 50
 
-# For an origin that seats people without asking them, the kind of notice that calls them to the table.
-summons: dict[str, Kind] = {}
+
+class Summoning:
+    """For an origin that seats people without asking them."""
+
+    # The notice that calls them to the table.
+    summons = Kind.TABLE
 
 
 def _before_deal(info: TableInfo) -> Iterator[Notice]:
@@ -34,8 +32,8 @@ def _before_deal(info: TableInfo) -> Iterator[Notice]:
         notice = Notice(user_id=sitter.user_id or 0, match_id=info.id)
         if sitter.invited:
             notice.kind = Kind.REMATCH if info.is_rematch else Kind.CHALLENGE
-        elif sitter.away_since and info.origin in summons:
-            notice.kind = summons[info.origin]
+        elif sitter.away_since and isinstance(origin := origin_of(info), Summoning):
+            notice.kind = origin.summons
         # Someone with no seed has only just sat down, and their page is on its way.
         elif sitter.away_since and seated > 1 and (sitter.has_seed or sitter.user_id == info.host_id):
             notice.kind, notice.step = Kind.TABLE, seated
@@ -64,8 +62,7 @@ def _key(notice: Notice) -> tuple[int, int, str]:
     return notice.user_id, notice.match_id, notice.kind
 
 
-@tables_saved.subscribe(Locks.OTHER)
-def _follow(saved: Saved) -> None:
+def follow(saved: Saved) -> None:
     found = Notice.objects.filter(match__in=[table.id for table in saved.tables])
     stored = {_key(notice): notice for notice in found if notice.kind not in NEWS}
     new = []
@@ -80,8 +77,7 @@ def _follow(saved: Saved) -> None:
         store.replace(stored.values(), new)
 
 
-@match_ended.subscribe(Locks.OTHER)
-def _tell_the_absent(end: MatchEnd) -> None:
+def tell_the_absent(end: MatchEnd) -> None:
     info = end.table.info
     if end.table.game and info.days:
         kind = Kind.RESULT
@@ -110,9 +106,3 @@ def clear_news_of(user_id: int, match_id: int) -> None:
 
 def clear_old_news(now: datetime) -> None:
     store.replace(list(Notice.objects.filter(kind__in=NEWS, created_at__lt=now - NEWS_KEPT_FOR)[:500]), ())
-
-
-@account_deleted.subscribe(Locks.OTHER)
-def _forget(user: User) -> None:
-    Notice.objects.filter(user=user).delete()
-    Subscription.objects.filter(user=user).delete()

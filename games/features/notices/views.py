@@ -1,5 +1,6 @@
 """The inbox, and the count for its badge."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -24,10 +25,10 @@ MOST_LISTED = 100
 def inbox(request: HttpRequest) -> HttpResponse:
     notices = Notice.objects.filter(user=request.user.pk).order_by("-pk")[:MOST_LISTED]
     template = "notices/list.html" if wants_fragment(request) else "notices/inbox.html"
-    return render(request, template, {"entries": entries_for(notices)})
+    return render(request, template, {"entries": entries_for(list(notices))})
 
 
-def context(request: HttpRequest) -> dict[str, Any]:
+def context(request: HttpRequest) -> Iterable[tuple[str, Any]]:
     # Functions, so that only a page that shows them does the work.
     @cache
     def count() -> int:
@@ -37,4 +38,4 @@ def context(request: HttpRequest) -> dict[str, Any]:
         # An error page may be drawn before the middleware has set request.user.
         return "/ws/inbox/" if hasattr(request, "user") and request.user.is_authenticated else ""
 
-    return {"notice_count": count, "page_socket": socket, "push_is_on": lambda: is_subscribed(request)}
+    return {"notice_count": count, "page_socket": socket, "push_is_on": lambda: is_subscribed(request)}.items()

@@ -1,1 +1,1 @@
-"""Running a site from day to day: charts, announcements, the pages about the site, and metrics."""
+"""For the operator: charts of each day's activity, and announcements."""

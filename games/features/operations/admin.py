@@ -15,7 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from basra_site.web import queues
-from games.admin import ReadOnly
+from games.extension import ReadOnly
 
 from . import days
 from .charts import chart_of
@@ -48,7 +48,7 @@ class DayAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
             "days": shown,
             "charts": [(chart_of(name, shown), *words) for name, words in CHARTS.items()],
         }
-        return render(request, "admin/operations/days.html", self.admin_site.each_context(request) | page)
+        return render(request, "operations/days.html", self.admin_site.each_context(request) | page)
 
 
 class AnnouncementForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -1,7 +1,7 @@
 """The banner. Each process keeps the announcements in memory, so that a page needs no query for them."""
 
+from collections.abc import Iterator
 from datetime import datetime
-from typing import Any
 
 from django.db.models import Q
 from django.http import HttpRequest
@@ -36,6 +36,6 @@ def closed_stamp(request: HttpRequest) -> int:
     return read_stamp(request.COOKIES.get(COOKIE, ""))
 
 
-def context(request: HttpRequest) -> dict[str, Any]:
-    shown = current(timezone.now())
-    return {"announcement": shown if shown and shown.stamp > closed_stamp(request) else None}
+def context(request: HttpRequest) -> Iterator[tuple[str, Announcement]]:
+    if (shown := current(timezone.now())) and shown.stamp > closed_stamp(request):
+        yield "announcement", shown

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.views.common.charts import column, round_top
+from games.extension import column, round_top
 
 from .models import Day
 

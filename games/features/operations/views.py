@@ -1,36 +1,13 @@
-"""The pages about the site, and closing the banner."""
+"""Closing the banner."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
-from accounts.preferences import remember
-from accounts.redirects import stays_on_site
 from basra_site.web.middleware import wants_fragment
+from games.extension import remember, stays_on_site
 
 from . import announcements
-
-
-@require_safe
-def about(request: HttpRequest) -> HttpResponse:
-    return render(request, "operations/about.html")
-
-
-@require_safe
-def privacy(request: HttpRequest) -> HttpResponse:
-    return render(request, "operations/privacy.html", {"sends_mail": settings.SENDS_MAIL})
-
-
-@require_safe
-def contact(request: HttpRequest) -> HttpResponse:
-    context = {"link": settings.CONTACT, "address": settings.CONTACT.removeprefix("mailto:")}
-    return render(request, "operations/contact.html", context)
-
-
-@require_safe
-def robots(request: HttpRequest) -> HttpResponse:
-    return render(request, "operations/robots.txt", content_type="text/plain; charset=utf-8")
 
 
 @require_POST

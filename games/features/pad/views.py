@@ -8,10 +8,10 @@ from django.views.decorators.http import require_safe
 from games.engine import own_rules
 from games.engine.presets import PRESETS
 from games.engine.rules import Rules
+from games.extension import offer, options_from
 from games.features.clubs.membership import check_member, insiders
 from games.features.clubs.models import Club
 from games.features.tournaments.access import check_runs, pairing_or_404
-from games.views.lobby.table_form import offer, options_from
 
 _PRESETS = {
     name: own_rules.parts_of(preset) | {"target": preset.usual_target, "house": preset.house}

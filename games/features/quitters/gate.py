@@ -2,15 +2,13 @@
 
 from django.urls import reverse
 
-from basra_site.web.hooks import Locks
-from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting
+from games.extension import NewSeek, SeekStoppedError
 
 from .models import Quitter
 from .strikes import STRIKES_TO_WARN, strikes_left, time_to_wait
 
 
-@seek_starting.subscribe(Locks.OTHER)
-def _check(seek: NewSeek) -> None:
+def check_seek(seek: NewSeek) -> None:
     # A crowd presses together, so for nearly everyone this is one read by primary key that finds nothing.
     for quitter in Quitter.objects.filter(pk=seek.user.pk, strikes__gte=STRIKES_TO_WARN):
         if time_to_wait(quitter, seek.now):

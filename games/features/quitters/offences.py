@@ -3,14 +3,9 @@
 from datetime import datetime
 
 from accounts.models import User
-from basra_site.web.hooks import Locks
 from games.engine.places import leaving_ends_match
+from games.extension import QUICK_MATCH, TIME_TO_ARRIVE, MatchEnd, Resignation, Table
 from games.models import EndReason, LeftWhy, Match
-from games.services.clocks.outages import outage_ended
-from games.services.lobby.quick_match import QUICK_MATCH, TIME_TO_ARRIVE
-from games.services.matches.ending import MatchEnd, match_ended
-from games.services.matches.leaving import Resignation, resigned
-from games.services.matches.table import Table
 
 from .models import LastOutage, Offence
 from .strikes import OPEN_ORIGINS, strike
@@ -18,8 +13,7 @@ from .strikes import OPEN_ORIGINS, strike
 MOVES_A_ROUND = 48
 
 
-@resigned.subscribe(Locks.OTHER)
-def _judge_resignation(resignation: Resignation) -> None:
+def judge_resignation(resignation: Resignation) -> None:
     """At once, since a larger table may play on for a long time."""
     table, sitter, now = resignation
     stayed = any(other.user_id and not other.left_why for other in table.info.sitters if other.index != sitter.index)
@@ -27,8 +21,7 @@ def _judge_resignation(resignation: Resignation) -> None:
         _strike_unless_excused(table, [sitter.user_id], Offence.RESIGNED, now)
 
 
-@match_ended.subscribe(Locks.OTHER)
-def _judge_absences(end: MatchEnd) -> None:
+def judge_absences(end: MatchEnd) -> None:
     """Only at the end, since a player who timed out may come back until then."""
     if not _is_open(end.table):
         return
@@ -40,8 +33,7 @@ def _judge_absences(end: MatchEnd) -> None:
         _strike_unless_excused(end.table, _no_shows(end), Offence.NO_SHOW, end.now)
 
 
-@outage_ended.subscribe(Locks.OTHER)
-def _note_outage(now: datetime) -> None:
+def note_outage(now: datetime) -> None:
     LastOutage.objects.update_or_create(pk=1, defaults={"ended_at": now})
 
 

@@ -5,12 +5,8 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from accounts.deletion import account_deleted
-from accounts.models import User
-from basra_site.web.hooks import Locks
+from games.extension import QUICK_MATCH, TABLE
 from games.models import Seat, Seek, Status
-from games.services.lobby.quick_match import QUICK_MATCH
-from games.services.matches.origins import TABLE
 
 from .models import Offence, Quitter
 
@@ -61,8 +57,3 @@ def strikes_left(quitter: Quitter, now: datetime) -> int:
 
 def time_to_wait(quitter: Quitter, now: datetime) -> timedelta:
     return max((quitter.kept_out_until or now) - now, timedelta())
-
-
-@account_deleted.subscribe(Locks.OTHER)
-def _forget(user: User) -> None:
-    Quitter.objects.filter(pk=user.pk).delete()

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games.views.common.actions import for_players
+from games.extension import for_players
 
 from .models import Quitter
 from .strikes import STRIKES_TO_WARN, strikes_left, time_to_wait

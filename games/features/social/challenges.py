@@ -6,19 +6,33 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 
-from accounts.locking import lock_users
 from accounts.models import Challengers, User
 from basra_site.web import limits
 from games.engine.errors import N_
-from games.models import Match, Seat, Status
-from games.services.matches.blocks import blockers_of
-from games.services.matches.loading import load, locked
-from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin, origin_of, register, vacant_seat
-from games.services.matches.seating import check_host, join, keep_seat
-from games.services.matches.table import Table
-from games.services.refusals import NotAllowedError, RefusedError, TooFastError
+from games.extension import (
+    NotAllowedError,
+    Options,
+    Origin,
+    RefusedError,
+    Table,
+    TableInfo,
+    TooFastError,
+    Wording,
+    blockers_of,
+    check_host,
+    check_may_open,
+    join,
+    keep_seat,
+    load,
+    lock_users,
+    locked,
+    open_match,
+    origin_of,
+    vacant_seat,
+)
+from games.models import EndReason, Match, Seat, Status, Vacated
 
 from .models import Block, Follow
 
@@ -34,8 +48,22 @@ class Challenge(Origin):
         """A duel is between these two or nobody. A larger table goes on like any other."""
         return match.players == 2 and len(seats) < 2
 
+    def wording(self, info: TableInfo) -> Wording:
+        if info.rules.players > 2:
+            return Wording()
+        if info.status == Status.WAITING:
+            is_unanswered = any(sitter.invited for sitter in info.sitters)
+            return Wording(leave_button=gettext("Cancel the challenge") if is_unanswered else "")
+        if Vacated.DECLINED in info.vacated.values() and not info.sitters:
+            return Wording(why_it_ended=gettext("The challenge was declined."))
+        if info.end_reason == EndReason.EXPIRED:
+            return Wording(why_it_ended=gettext("The challenge was not taken up in time."))
+        if info.end_reason == EndReason.CANCELLED:
+            return Wording(why_it_ended=gettext("The challenge was cancelled."))
+        return Wording()
 
-CHALLENGE = register(Challenge())
+
+CHALLENGE = Challenge()
 
 
 def _check_may_invite(host: User, guest: User, seated: Sequence[int] = ()) -> None:

@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from accounts.models import User
+from games.extension import Circle
 from games.models import Presence, Rivalry, Seat, Status
-from games.views.players import circles
 
 from .models import Block, Follow
 
@@ -76,8 +76,5 @@ def friends_of(user: User) -> list[Friend]:
     ]
 
 
-def _circles(user: User) -> list[circles.Circle]:
-    return [circles.Circle("friends", gettext("Friends"), lambda: {user.pk, *_followed_ids(user), *_recent_ids(user)})]
-
-
-circles.finders.insert(0, _circles)
+def circles(user: User) -> list[Circle]:
+    return [Circle("friends", gettext("Friends"), lambda: {user.pk, *_followed_ids(user), *_recent_ids(user)})]

@@ -4,17 +4,12 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.db import transaction
-from django.db.models import Q
 
-from accounts.deletion import account_deleted
 from accounts.models import User
 from basra_site.web import limits
-from basra_site.web.hooks import Locks
 from games.engine.errors import N_, BasraError
+from games.extension import RefusedError, TooManyError, check_rate, free_seat, locked, stand_up
 from games.models import Seat, Status
-from games.services.matches import blocks, seating
-from games.services.matches.loading import locked
-from games.services.refusals import RefusedError, TooManyError, check_rate
 
 from .models import Block, Follow
 
@@ -60,23 +55,14 @@ def _part(match_id: int, user: User, other: User) -> None:
     with locked(match_id) as table:
         own, theirs = table.info.sitter_for(user.pk), table.info.sitter_for(other.pk)
         if theirs and table.info.host_id == user.pk:
-            seating.free_seat(match_id, user.pk, theirs.index)
+            free_seat(match_id, user.pk, theirs.index)
         elif own and own.invited:
-            seating.stand_up(match_id, user.pk)
+            stand_up(match_id, user.pk)
 
 
 def unblock(user: User, other: User) -> None:
     Block.objects.filter(user=user, other=other).delete()
 
 
-def _blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
+def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
     return list(Block.objects.filter(user__in=user_ids, other__in=user_ids).values_list("user", "other"))
-
-
-blocks.finders.append(_blocks_among)
-
-
-@account_deleted.subscribe(Locks.OTHER)
-def _forget(user: User) -> None:
-    for model in (Follow, Block):
-        model.objects.filter(Q(user=user) | Q(other=user)).delete()

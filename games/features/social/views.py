@@ -5,21 +5,27 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import Challengers, User
-from accounts.redirects import stays_on_site
 from basra_site.web.middleware import wants_fragment
 from games.engine.errors import N_, MalformedError
-from games.services.lobby.quick_match import stop_seeking
-from games.services.refusals import RefusedError
-from games.views.common.actions import Handler, for_accounts
-from games.views.lobby.new_table import show_errors, show_form
-from games.views.lobby.table_form import TableForm
-from games.views.players.people import player_named, player_or_404
-from games.views.table.finding import table_to_watch
+from games.extension import (
+    Handler,
+    RefusedError,
+    TableForm,
+    for_accounts,
+    player_named,
+    player_or_404,
+    show_errors,
+    show_form,
+    stays_on_site,
+    stop_seeking,
+    table_to_watch,
+)
 
 from . import challenges, relations
 from .friends import friends_of
@@ -74,11 +80,13 @@ def follow_from_result(request: HttpRequest, code: str) -> HttpResponse:
 @for_accounts
 def challenge(request: HttpRequest, user: User, username: str) -> HttpResponse:
     guest = player_or_404(username)
+    heading = format_html(gettext("Challenge <bdi>%(name)s</bdi>") % {"name": "{}"}, guest.username)
+    words = {"heading": heading, "button": gettext("Send the challenge"), "keeps_a_seat": True}
     if request.method != "POST":
-        return show_form(request, user, challenged=guest)
+        return show_form(request, user, None, **words)
     form = TableForm(request.POST)
     if not form.is_valid():
-        return show_errors(request, form, challenged=guest)
+        return show_errors(request, form, **words)
     table = challenges.challenge(user, guest, form.options, form.bots)
     stop_seeking(user)
     return redirect("table", table.info.code)

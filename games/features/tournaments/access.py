@@ -4,9 +4,9 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from games.engine.errors import N_
+from games.extension import NotAllowedError
 from games.features.clubs.membership import may_see, role_of
 from games.features.clubs.models import Role
-from games.services.refusals import NotAllowedError
 
 from .models import Pairing, Tournament
 

@@ -1,16 +1,9 @@
 """Looks at a player's tournaments again when they are banned, leave a club or delete their account."""
 
-from functools import partial
-from typing import Any
-
-from django.db import transaction
 from django.db.models import Q
-from django.db.models.signals import post_save
-from django.dispatch import receiver
 from django.utils import timezone
 
 from accounts.models import User
-from games.features.clubs import membership
 from games.features.clubs.models import Club
 
 from . import running
@@ -18,14 +11,7 @@ from .models import UNFINISHED, Entrant, Stage, Tournament
 from .store import changing
 
 
-@receiver(post_save, sender=User)
-def _when_closed(instance: User, **_: Any) -> None:
-    if not instance.is_active:
-        # After the commit, since a tournament's lock comes before a player's row.
-        transaction.on_commit(partial(_go_on_without, instance), robust=True)
-
-
-def _go_on_without(user: User) -> None:
+def go_on_without(user: User) -> None:
     entered = Entrant.objects.filter(Q(user=user) | Q(partner=user)).values("tournament")
     unfinished = Tournament.objects.filter(Q(pk__in=entered) | Q(organiser=user), status__in=UNFINISHED)
     for tournament_id in unfinished.values_list("pk", flat=True):
@@ -39,10 +25,7 @@ def _go_on_without(user: User) -> None:
                     running.call_off(tournament)
 
 
-def _look_at_club(club: Club) -> None:
+def look_at_club(club: Club) -> None:
     for tournament_id in Tournament.objects.filter(club=club, status__in=UNFINISHED).values_list("pk", flat=True):
         with changing(tournament_id) as tournament:
             tournament.due_at = timezone.now()
-
-
-membership.when_someone_leaves.append(_look_at_club)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from games.models import Status
-from games.services.audit import features
 
 from . import progress, tables
 from .formats.standings import standings
@@ -65,6 +64,3 @@ def _result_of(game: Game) -> list[list[int]]:
     seats = seats[::-1] if game.swapped else seats
     drawn = all(seat.place == 1 for seat in seats)
     return [[DRAW if drawn else WIN if one.place == 1 else LOSS for one in seats], [one.points or 0 for one in seats]]
-
-
-features.checks.append(audit_all)

@@ -9,9 +9,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from games.engine.errors import N_
+from games.extension import RefusedError
 from games.features.clubs import results
 from games.features.clubs.models import Result
-from games.services.refusals import RefusedError
 
 from . import progress
 from .access import check_runs

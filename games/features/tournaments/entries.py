@@ -10,11 +10,10 @@ from accounts.names import fold
 from basra_site.web import limits
 from games import elo
 from games.engine.errors import N_
+from games.extension import NotAllowedError, RefusedError, blockers_of, check_rate
 from games.features.clubs.membership import check_member, role_of
 from games.features.clubs.models import INSIDE
 from games.models import Pool, Rating
-from games.services.matches.blocks import blockers_of
-from games.services.refusals import NotAllowedError, RefusedError, check_rate
 
 from . import progress
 from .access import check_runs

@@ -8,8 +8,7 @@ from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from games import naming
 from games.engine.errors import N_, MalformedError
-from games.views.common.typed import read_name
-from games.views.lobby.table_form import TableForm
+from games.extension import TableForm, read_name
 
 from .formats.state import Format
 from .models import Tournament

@@ -6,9 +6,7 @@ import logging
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from games.live.database import in_database
-from games.live.tasks import periodic, spawn
-from games.services.workers.pool import workers
+from games.extension import in_database, spawn, workers
 
 from . import progress
 from .formats.pairing import next_round
@@ -38,8 +36,7 @@ async def _move_on(tournament_id: int) -> None:
         _running.discard(tournament_id)
 
 
-@periodic(0.5)
-async def _move_all_on() -> None:
+async def move_all_on() -> None:
     for tournament_id in set(await in_database(progress.due, timezone.now())) - _running:
         _running.add(tournament_id)
         spawn(_move_on(tournament_id))

@@ -6,8 +6,8 @@ from django.utils import timezone
 from accounts.models import User
 from basra_site.web import limits
 from games.engine.errors import N_
+from games.extension import RefusedError, TooManyError, check_rate
 from games.features.clubs.membership import check_organiser
-from games.services.refusals import RefusedError, TooManyError, check_rate
 
 from . import entries, progress
 from .access import check_runs

@@ -2,14 +2,9 @@
 
 import re
 from contextlib import suppress
-from typing import Any
 
-from allauth.account.signals import user_logged_in
-from django.dispatch import receiver
-from django.http import HttpRequest
-
-from accounts.models import User
 from games.engine.errors import BasraError
+from games.extension import Visit
 from games.features.clubs import membership
 from games.features.clubs.models import Club
 
@@ -19,9 +14,9 @@ from .models import Tournament
 _WISH = re.compile(r"/(?P<kind>[ct])/(?P<code>\w+)/\?join")
 
 
-@receiver(user_logged_in)
-def _join(request: HttpRequest, user: User, **_: Any) -> None:
-    if not (wish := _WISH.fullmatch(request.POST.get("next") or request.GET.get("next", ""))):
+def join_as_wished(visit: Visit) -> None:
+    request, user = visit
+    if user.is_guest or not (wish := _WISH.fullmatch(request.POST.get("next") or request.GET.get("next", ""))):
         return
     # If they cannot, the page that they come back to shows what is possible.
     with suppress(BasraError):

@@ -1,12 +1,7 @@
 """`/ws/t/<id>/`, which tells a tournament's pages to ask again."""
 
-from django.urls import path
-
+from games.extension import Event, hub
 from games.features.notices.sockets import PageSocket
-from games.live import base_socket
-from games.live.hub import hub
-from games.live.tasks import periodic
-from games.services.events import Event
 
 from .store import TournamentChanged, topic_of
 
@@ -37,13 +32,9 @@ class TournamentSocket(PageSocket):
             _stale.add(self)
 
 
-@periodic(1)
-async def _refresh_pages() -> None:
+async def refresh_pages() -> None:
     """At most once a second, however many results come in."""
     sockets = list(_stale)
     _stale.clear()
     for socket in sockets:
         await socket.push(REFRESH)
-
-
-base_socket.feature_routes.append(path("ws/t/<slug:tournament>/", TournamentSocket.as_asgi()))

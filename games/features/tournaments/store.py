@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
-from games.services import events
+from games.extension import Event, publish
 
 from .formats.state import Format, State
 from .models import Entrant, Tournament
 
 
 @dataclass(frozen=True, slots=True)
-class TournamentChanged(events.Event):
+class TournamentChanged(Event):
     pass
 
 
@@ -30,7 +30,7 @@ def changing(tournament_id: int) -> Iterator[Tournament]:
         yield tournament
         tournament.version += 1
         tournament.save()
-        events.publish(topic_of(tournament.code), TournamentChanged())
+        publish(topic_of(tournament.code), TournamentChanged())
 
 
 def seeded(tournament: Tournament) -> QuerySet[Entrant]:

@@ -4,26 +4,29 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
-from functools import partial
 
-from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext
 
 from accounts.models import User
-from basra_site.web.hooks import Locks
 from games.engine.errors import N_, UnknownRulesError
+from games.extension import (
+    AnyMatch,
+    MatchEnd,
+    NotAllowedError,
+    Place,
+    Table,
+    TableInfo,
+    Wording,
+    end_match,
+    extend_waits,
+    locked,
+    options_from,
+)
 from games.features.clubs.tables import AtClub, open_at
 from games.features.notices.models import Kind
-from games.features.notices.tracking import summons
+from games.features.notices.tracking import Summoning
 from games.models import EndReason, Match, Seat, Status
-from games.services.clocks.outages import outage_ended
-from games.services.matches.ending import MatchEnd, end_match, match_ended
-from games.services.matches.loading import locked
-from games.services.matches.origins import AnyMatch, Place, register
-from games.services.matches.table import Table
-from games.services.matches.waiting import extend_waits
-from games.services.refusals import NotAllowedError
-from games.views.lobby.table_form import options_from
 
 from .formats.pairing import in_leading_order, leads_of
 from .formats.state import DRAW, LOSS, WIN
@@ -31,12 +34,21 @@ from .models import Game, Pairing, Stage, Tournament
 from .store import state_of
 
 
-class InTournament(AtClub):
+class InTournament(AtClub, Summoning):
     name = "tournament"
     event_route = "tournament_of_match"
+    summons = Kind.TOURNAMENT
 
     def title(self, match: AnyMatch) -> str:
         return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""
+
+    def wording(self, info: TableInfo) -> Wording:
+        was_cancelled = info.end_reason == EndReason.CANCELLED
+        return Wording(
+            while_someone_is_away=gettext("Stay on this page. Whoever is not here in time loses the match."),
+            leave_button=gettext("Withdraw from the tournament"),
+            why_it_ended=gettext("The tournament has gone on without this match.") if was_cancelled else "",
+        )
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         raise NotAllowedError(N_("the seats at a tournament's table are fixed"))
@@ -45,8 +57,7 @@ class InTournament(AtClub):
         return len(seats) < match.players
 
 
-IN_TOURNAMENT = register(InTournament())
-summons[IN_TOURNAMENT.name] = Kind.TOURNAMENT
+IN_TOURNAMENT = InTournament()
 
 
 def lacking_a_table(tournament: Tournament) -> QuerySet[Pairing]:
@@ -74,8 +85,7 @@ def open_table(tournament: Tournament, pairing: Pairing, now: datetime) -> None:
     Game.objects.create(match_id=table.id, pairing=pairing, swapped=sides[0] != pairing.first)
 
 
-@match_ended.subscribe(Locks.OTHER)
-def _note_result(end: MatchEnd) -> None:
+def note_result(end: MatchEnd) -> None:
     if end.table.info.origin != IN_TOURNAMENT.name:
         return
     sides = [[seat for seat in end.seats if seat.index % 2 == side] for side in (0, 1)]
@@ -108,13 +118,7 @@ def close_table(match_id: int, now: datetime) -> None:
             end_match(table, EndReason.CANCELLED, now)
 
 
-@outage_ended.subscribe(Locks.OTHER)
-def _after_outage(now: datetime) -> None:
-    # After the commit, since it locks other matches.
-    transaction.on_commit(partial(_renew_grace, now), robust=True)
-
-
-def _renew_grace(now: datetime) -> None:
+def renew_grace(now: datetime) -> None:
     waiting = Game.objects.filter(counted=False, match__status=Status.WAITING)
     graces = waiting.values_list("match", "pairing__tournament__grace")
     extend_waits({match_id: now + timedelta(seconds=grace) for match_id, grace in graces})

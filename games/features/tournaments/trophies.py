@@ -3,7 +3,6 @@
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from games.views.players import profile
 
 from .models import Entrant
 
@@ -22,4 +21,4 @@ def trophies_of(player: User, viewer_id: int | None) -> list[Entrant]:
     return list(won.select_related("tournament").order_by("-tournament__ended_at")[:MOST_SHOWN])
 
 
-profile.facts["has_trophies"] = Exists(_trophies(OuterRef("pk")))
+HAS_ANY = Exists(_trophies(OuterRef("pk")))

@@ -5,15 +5,15 @@ from django.core.management.base import CommandError
 
 from accounts.models import User
 from basra_site.web.command import SiteCommand
+from games.feature import installed
 from games.models import Match, Rating
-from games.services.audit import features
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
 from games.services.audit.ratings import audit_rating, missing_ratings
 
 
 class Command(SiteCommand):
-    help = "Replay every stored match, check shuffles, results, ratings, careers and tournaments, and name any faults."
+    help = "Replay every stored match, check shuffles, results and all that is summed from them, and name any faults."
 
     def handle(self, *args: Any, **options: Any) -> None:
         match_ids = list(Match.objects.order_by("id").values_list("id", flat=True))
@@ -37,8 +37,8 @@ def _findings(match_ids: list[int], rating_ids: list[int]) -> Iterator[str]:
         yield f"The {pool} rating of {name}: it has changes but is not stored."
     for user_id, name in list(User.objects.order_by("id").values_list("id", "username")):
         yield from (f"The career of {name}: {finding}." for finding in audit_career(user_id))
-    for check in features.checks:
-        yield from check()
+    for audit in (audit for feature in installed for audit in feature.audits):
+        yield from audit()
 
 
 def _count(number: int, one: str, many: str) -> str:

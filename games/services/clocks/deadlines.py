@@ -16,7 +16,7 @@ from games.models import Author, LeftWhy, Match, Seat, Status
 from games.services.matches import pacing
 from games.services.matches.leaving import leave
 from games.services.matches.loading import load, locked
-from games.services.matches.origins import origin_of
+from games.services.matches.origins import TABLE, Origin, origin_of
 from games.services.matches.play import play
 from games.services.matches.table import Sitter, Table
 from games.services.matches.waiting import advance_waiting_table
@@ -33,8 +33,7 @@ class BotTurn(NamedTuple):
     match_id: int
     level: str
     view: View
-    # Whether it must be the move that `steady_move` gives, however long that takes.
-    is_steady: bool = False
+    origin: Origin = TABLE
 
 
 def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | None:
@@ -53,7 +52,7 @@ def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | N
         if not sitter.played_by:
             _time_out(table, sitter, view, now)
             return None
-        turn = BotTurn(match_id, sitter.played_by, view, origin_of(table.info).is_duplicate)
+        turn = BotTurn(match_id, sitter.played_by, view, origin_of(table.info))
         if turn.level not in QUICK_LEVELS and isinstance(view, Observation):
             # The version stays, since no viewer sees a lease; so the condition reads the column itself.
             leased = Match.objects.filter(pk=match_id, due_at__lte=now).update(due_at=now + BOT_LEASE)

@@ -25,6 +25,8 @@ TIME_TO_REGATHER = timedelta(minutes=2)
 
 # Sent with the time when a process starts, stops or comes through a gap, before any clock runs out again.
 outage_ended = Hook[datetime]()
+# Sent once in a server process, before it takes a request. A subscriber stops it by raising ImproperlyConfigured.
+server_starting = Hook[None]()
 
 
 class Beat(NamedTuple):

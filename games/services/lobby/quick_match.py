@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from accounts.models import User
 from basra_site.web.hooks import Hook
@@ -19,7 +20,8 @@ from games.services.matches.ending import end_match
 from games.services.matches.live_match import live_match
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
-from games.services.matches.origins import Origin, register
+from games.services.matches.origins import Origin, Wording
+from games.services.matches.table import TableInfo
 from games.services.refusals import NotAllowedError
 
 from . import seekers
@@ -51,8 +53,11 @@ class QuickMatch(Origin):
     def time_to_gather(self, listed: bool) -> timedelta:
         return TIME_TO_ARRIVE
 
+    def wording(self, info: TableInfo) -> Wording:
+        return Wording(seat_lapsed=gettext("Your opponent has gone to another match."))
 
-QUICK_MATCH = register(QuickMatch())
+
+QUICK_MATCH = QuickMatch()
 
 
 class NewSeek(NamedTuple):

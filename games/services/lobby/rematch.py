@@ -12,7 +12,7 @@ from games.models import Match, Seat, Status, Vacated
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
-from games.services.matches.origins import Origin, Place, origin_named, origin_of, register, table_life, vacant_seat
+from games.services.matches.origins import Origin, Place, origin_named, origin_of, table_life, vacant_seat
 from games.services.matches.seating import check_not_blocked, join
 from games.services.matches.table import Table
 from games.services.matches.waiting import vacate
@@ -60,7 +60,7 @@ class Rematch(Origin):
             transaction.on_commit(lambda: _redraw(previous), robust=True)
 
 
-register(Rematch())
+REMATCH = Rematch()
 
 
 def rotated(seat: Seat, players: int) -> int:

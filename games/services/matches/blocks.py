@@ -1,13 +1,15 @@
 """Who has blocked whom. A feature stores it; seats, quick match and phrases ask here."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
-# Each gives the (blocker, blocked) pairs among these user ids.
-finders: list[Callable[[Collection[int]], list[tuple[int, int]]]] = []
+from basra_site.web.hooks import Question
+
+# Gives the (blocker, blocked) pairs among these user ids.
+blocks_between = Question[Collection[int], tuple[int, int]]()
 
 
 def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
-    return [pair for find in finders for pair in find(user_ids)] if len(user_ids) > 1 else []
+    return blocks_between.ask(user_ids) if len(user_ids) > 1 else []
 
 
 def blockers_of(user_id: int, among: Collection[int]) -> list[int]:

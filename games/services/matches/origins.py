@@ -1,18 +1,23 @@
 """Where a match came from, which decides who may sit, what a no-show costs, when it deals and who may see it.
 
-A feature that opens matches subclasses `Origin`, overrides what differs from an ordinary table, and registers it.
+A feature that opens matches subclasses `Origin`, overrides what differs from an ordinary table, and declares it.
 """
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
+from games.engine.game import View
+from games.engine.moves import Move
 from games.models import Match, Seat, Unrated
 from games.services.refusals import RefusedError
 
-from .table import Table
+from .table import Table, TableInfo
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 # A table closes this long after anyone last sat down. A link may wait in a chat for hours.
 LISTED_LIFE = timedelta(minutes=30)
@@ -41,6 +46,19 @@ class Place(NamedTuple):
     series_wins: int = 0
 
 
+class Wording(NamedTuple):
+    """What a table says. Where one of these is empty, it says what an ordinary table does."""
+
+    # Before the deal.
+    while_someone_is_away: str = ""
+    seat_lapsed: str = ""
+    leave_button: str = ""
+    # Afterwards.
+    outcome: str = ""
+    why_it_ended: str = ""
+    event_button: str = ""
+
+
 class Origin:
     """An ordinary table, which a host made."""
 
@@ -52,11 +70,20 @@ class Origin:
     # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
     # Such a match has no rematch.
     event_route = ""
-    # In duplicate, many people play the same cards against a bot. So it is dealt at once with no seeds, there are no
-    # hints, and the bot's reply depends on nothing but the position.
-    is_duplicate = False
-    # Whether its cards stay secret after it ends. Its basras are then left out of public totals.
-    is_sealed = False
+    # Whether the deal waits for the players' pages and seeds. If not, these say why, at the table and in the review.
+    takes_seeds = True
+    shuffle_at_table: "StrOrPromise" = ""
+    shuffle_in_review: "StrOrPromise" = ""
+    # False where the result is not a win or a loss.
+    has_winner = True
+    # The refusal, if it gives no hints.
+    why_no_hints = ""
+    # What a history calls its matches.
+    label: "StrOrPromise" = ""
+    # False if basras in public totals would give its cards away.
+    counts_basras = True
+    # In seconds. The page finishes its animations in any case.
+    longest_bot_pause = float("inf")
     may_resign = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"
@@ -64,6 +91,13 @@ class Origin:
     def title(self, match: AnyMatch) -> str:
         """What heads the table, if not the name of its rules."""
         return ""
+
+    def wording(self, info: TableInfo) -> Wording:
+        return Wording()
+
+    async def bot_move(self, level: str, view: View) -> Move | None:
+        """The move of a bot that searches, or None for the usual one. If it raises, it is asked again."""
+        return None
 
     def rematched(self, previous_id: int, match_id: int) -> None:
         """Called when a rematch of one of its matches is opened."""
@@ -113,20 +147,20 @@ class Origin:
 _origins: dict[str, Origin] = {}
 
 
-def register(origin: Origin) -> Origin:
+def register(origin: Origin) -> None:
     _origins[origin.name] = origin
-    return origin
 
 
-TABLE = register(Origin())
+TABLE = Origin()
 
 
 def offer_origins() -> list[str]:
     return [name for name, origin in _origins.items() if origin.is_offer]
 
 
-def sealed_origins() -> list[str]:
-    return [name for name, origin in _origins.items() if origin.is_sealed]
+def known_origin(name: str) -> Origin:
+    """For lists and sums, which go on when a match is from a feature that has been removed."""
+    return _origins.get(name, TABLE)
 
 
 def origin_of(match: AnyMatch) -> Origin:

@@ -17,8 +17,6 @@ CAPTURE = 1.3
 BASRA = 2.2
 ROUND_SCORE = 7.0
 BOT_THOUGHT = (0.6, 1.2, 0.8, 1.5, 0.7)
-# The page finishes its animations in any case.
-LONGEST_IN_DUPLICATE = 1.4
 
 
 def owes(game: Game | None) -> bool:
@@ -47,7 +45,7 @@ def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
         return now + timedelta(seconds=settings.TEMPO * (pause + 0.2)), False
     if table.info.sitter_at(game.turn).played_by:
         thought = BOT_THOUGHT[game.ply % len(BOT_THOUGHT)] if isinstance(game, Basra) else 0.2
-        longest = LONGEST_IN_DUPLICATE if origin_of(table.info).is_duplicate else pause + thought
+        longest = origin_of(table.info).longest_bot_pause
         return now + timedelta(seconds=settings.TEMPO * min(longest, pause + thought)), False
     if table.info.days:
         return now + timedelta(days=table.info.days), True

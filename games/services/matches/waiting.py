@@ -115,7 +115,7 @@ def _people(seats: list[Seat]) -> list[int]:
 
 
 def _is_ready(match: Match, seats: list[Seat]) -> bool:
-    needs_pages = not (match.days or origin_of(match).is_duplicate)
+    needs_pages = origin_of(match).takes_seeds and not match.days
     missing = any(seat.invited or (seat.away_since and needs_pages) for seat in seats)
     return len(seats) == match.players and not missing
 

@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 from django.apps import apps as current_models
 from django.apps.registry import Apps
 
-from basra_site.web.hooks import Locks
 from basra_site.web.rows import insert, row_lock, select, update
 from games.models import Career, Match, Result, Rivalry, Seat
 from games.models.career import Tally
-from games.services.matches.ending import MatchEnd, match_ended
+from games.services.matches.ending import MatchEnd
 from games.services.matches.loading import read_rows
-from games.services.matches.origins import sealed_origins
+from games.services.matches.origins import known_origin
 
 
 class Rival(NamedTuple):
@@ -25,8 +24,7 @@ class Rival(NamedTuple):
     public: bool
 
 
-@match_ended.subscribe(Locks.CAREERS)
-def _count_ended_match(end: MatchEnd) -> None:
+def count_ended_match(end: MatchEnd) -> None:
     if end.table.game:
         count_match(end.table.id)
 
@@ -88,7 +86,7 @@ def _add(career: Career, own: Seat, match: Match) -> None:
     _tally(career, own.result)
     career.left += bool(own.left_why)
     # `recount` may be given a migration's models, which have no `origin`.
-    if getattr(match, "origin", "") not in sealed_origins():
+    if known_origin(match.origin).counts_basras:
         career.basras += own.basras or 0
         career.rounds += own.rounds or 0
     career.streak = career.streak + 1 if own.result == Result.WIN else 0

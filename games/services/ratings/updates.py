@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from accounts.models import User
-from basra_site.web.hooks import Locks
 from basra_site.web.rows import insert
 from games import elo
 from games.engine.rules import Rules
 from games.models import Author, Move, Pool, Rating, RatingChange, Seat
-from games.services.matches.ending import MatchEnd, match_ended
+from games.services.matches.ending import MatchEnd
 
 from . import independence
 from .figures import add_match
@@ -32,8 +31,7 @@ def is_hidden(user: User) -> bool:
     return user.barred_from_rated or not user.is_active
 
 
-@match_ended.subscribe(Locks.RATINGS)
-def _rate_ended_match(end: MatchEnd) -> None:
+def rate_ended_match(end: MatchEnd) -> None:
     if end.places and end.table.info.rated:
         rate(end.table.id, end.table.info.rules, end.seats, end.places, end.now)
 

@@ -58,12 +58,12 @@ def _shares(weights: Sequence[float]) -> list[float]:
 
 
 def summary_of(analysis: Analysis, course: Course) -> Summary:
-    _file_if_missing(analysis, course)
+    file_if_missing(analysis, course)
     return cast(Summary, analysis.summary)
 
 
 def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
-    _file_if_missing(analysis, course)
+    file_if_missing(analysis, course)
     results = Results({}, {})
     for share in sql.analysed_rounds(analysis.pk, rounds):
         start = course.timeline.starts[share.number]
@@ -78,6 +78,6 @@ def is_filed(analysis: Analysis) -> bool:
     return summary.get("version") == VERSION and analysis.has_luck == (summary["luck"] is not None)
 
 
-def _file_if_missing(analysis: Analysis, course: Course) -> None:
+def file_if_missing(analysis: Analysis, course: Course) -> None:
     if not is_filed(analysis):
         file(analysis, course)

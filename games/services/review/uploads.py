@@ -3,9 +3,6 @@
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.deletion import account_deleted
-from accounts.models import User
-from basra_site.web.hooks import Locks
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.models import Upload
@@ -35,8 +32,3 @@ def keep(user_id: int, source: bytes | str) -> Upload:
 
 def remove(user_id: int, code: str) -> None:
     Upload.objects.filter(user=user_id, code=code).delete()
-
-
-@account_deleted.subscribe(Locks.OTHER)
-def _remove_all(user: User) -> None:
-    Upload.objects.filter(user=user).delete()

@@ -17,8 +17,8 @@ from games import naming
 from games.engine.errors import N_, BasraError
 from games.services.refusals import RefusedError, TooFastError
 
-from .notices import toast
 from .refusals import refuse, status_of
+from .toasts import toast
 
 Handler = Callable[..., HttpResponse]
 
@@ -65,7 +65,7 @@ def for_accounts(view: Handler) -> Handler:
 
 
 def _way_back(request: HttpRequest, arguments: dict[str, Any]) -> str:
-    """The page that an action belongs to: for a POST to `/u/mona/follow/`, that is `/u/mona/`."""
+    """The page that an action belongs to: for a POST to `/m/abc/join/`, that is `/m/abc/`."""
     if request.method == "POST" and arguments:
         return quote("/".join(request.path.split("/")[:3]) + "/")
     return request.get_full_path()

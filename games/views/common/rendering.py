@@ -12,11 +12,14 @@ from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, StrictUndefined, Template, pass_context
 from jinja2.ext import Extension
+from jinja2.runtime import Context
 from markupsafe import Markup
 
 from games.templatetags import basra as tags
+
+from .slots import fill
 
 # It only joins finished markup, and escaping that again would be a fifth of a frame's cost.
 _UNESCAPED = "table/layout.jinja"
@@ -29,12 +32,18 @@ class _Unindent(Extension):
         return "\n".join(line.lstrip() for line in source.splitlines())
 
 
+@pass_context
+def _slot(context: Context, name: str) -> SafeString:
+    return fill(name, lambda path: context.environment.get_template(path).render(context.get_all()))
+
+
 def environment(**options: Any) -> Environment:
     """Named in the settings. A misspelt variable is an error, not a blank."""
     options.update(undefined=StrictUndefined, autoescape=lambda name: name != _UNESCAPED)
     jinja = Environment(**options, extensions=["jinja2.ext.i18n", _Unindent])
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(tags.register.filters, floatformat=floatformat)
+    jinja.globals.update(slot=_slot)
     jinja.globals.update(icon=tags.icon, card_back=tags.card_back, url=lambda name, *args: reverse(name, args=args))
     return jinja
 
@@ -45,14 +54,14 @@ def _template(name: str) -> Template:
     return template
 
 
-def render(name: str, /, **values: Any) -> SafeString:
+def render_frame(name: str, /, **values: Any) -> SafeString:
     """In the active language."""
     return SafeString(_template(name).render(values).strip())
 
 
 @cache
 def macros(name: str, language: str) -> Any:
-    """A template's macros. Calling one costs a fraction of a `render`, so the path of a move uses these.
+    """A template's macros. Calling one costs a fraction of `render_frame`, so the path of a move uses these.
 
     The language must be active. The template's top-level `set`s run once for each language.
     """

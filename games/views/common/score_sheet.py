@@ -8,7 +8,7 @@ from games import naming
 from games.engine.rules import Rules
 from games.engine.scoring import Item, RoundScore, SideScore
 
-from .rendering import render
+from .rendering import render_frame
 
 _ONE_OF_A_KIND = (Item.TWO, Item.TEN, Item.MOST_CARDS)
 
@@ -38,7 +38,7 @@ def draw_score_sheet(
     ]
     # Only a tie for the lead keeps a match going past its target.
     plays_on = bool(done) and not is_last and max(totals or [score.points for score in scores]) >= rules.target
-    return render(
+    return render_frame(
         "score_sheet",
         number=number + 1,
         names=names,

@@ -13,7 +13,7 @@ MOST_POINTS = 9999
 
 
 def read_name(typed: str) -> str:
-    """The name of a club, a tournament or someone with no account. Marks that would reorder a page are dropped."""
+    """The name of a group, an event or someone with no account. Marks that would reorder a page are dropped."""
     visible = "".join(letter for letter in typed[: 10 * LONGEST_NAME] if letter.isprintable() or letter.isspace())
     name = " ".join(unicodedata.normalize("NFC", visible).split())
     if not any(letter.isalnum() for letter in name):

@@ -21,7 +21,7 @@ from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
 from games.engine.stored_presets import stored_preset
 from games.models import Match, Seat, Status
-from games.views.common.rendering import render
+from games.views.common.rendering import render_frame
 
 _RULES = ("rules_version", "preset", "preset_changes", "players", "teams", "jokers", "target")
 _COLUMNS = ("id", "code", "status", "pace", "days", "rated", "listed", *_RULES)
@@ -64,4 +64,4 @@ def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeStrin
 @lru_cache(maxsize=256)
 def _row(listing: Listing, list_name: str, language: str) -> SafeString:
     names = [naming.bot_name(bot) if bot else shown_name(name, guest) for name, guest, bot in listing.sitters]
-    return render("lobby/table_row", **listing._asdict(), names=names, list=list_name)
+    return render_frame("lobby/table_row", **listing._asdict(), names=names, list=list_name)

@@ -28,7 +28,7 @@ def _public_listings() -> dict[str, list[Listing]]:
 
 def _public_tables(lists: dict[str, list[Listing]], seekers: list[Waiting]) -> SafeString:
     rows = {f"{name}_tables": draw_listings(listings, name) for name, listings in lists.items()}
-    return rendering.render("lobby/public_tables", seekers=seekers, **rows)
+    return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)
 
 
 def public_tables() -> SafeString:
@@ -59,7 +59,7 @@ def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
         with_turns = [one._replace(turn=turns.get(one.code)) for one in theirs]
         with translation.override(language):
             rows = draw_listings(sorted(with_turns, key=lambda one: one.turn not in ("own", "invited")), "own")
-            frames.append(rendering.render("lobby/own_tables", own_tables=rows))
+            frames.append(rendering.render_frame("lobby/own_tables", own_tables=rows))
     return frames
 
 

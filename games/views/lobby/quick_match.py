@@ -52,7 +52,7 @@ def _progress(seek: Seek) -> HttpResponse:
     now = timezone.now()
     window, waited = seekers.window(seek, now), now - seek.started_at
     waiting = seekers.waiting_seekers(now, besides=seek) if seek.rated else []
-    progress = rendering.render(
+    progress = rendering.render_frame(
         "lobby/progress",
         lowest=max(0, round(seek.rating) - window),
         highest=round(seek.rating) + window,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.http import HttpRequest
 
 from accounts.models import User
+from basra_site.web.hooks import Question
 
 
 class Circle(NamedTuple):
@@ -24,13 +25,10 @@ class Narrowing(NamedTuple):
         return self.chosen.members() if self.chosen else None
 
 
-# Features add to this. Each gives a player's circles.
-finders: list[Callable[[User], list[Circle]]] = []
+circles_of = Question[User, Circle]()
 
 
 def narrowing(request: HttpRequest) -> Narrowing:
     user = request.user
-    circles = (
-        [circle for find in finders for circle in find(user)] if isinstance(user, User) and user.has_profile else []
-    )
+    circles = circles_of.ask(user) if isinstance(user, User) and user.has_profile else []
     return Narrowing(circles, next((circle for circle in circles if circle.key == request.GET.get("among")), None))

@@ -12,6 +12,7 @@ from accounts.spelling import LONGEST_TYPED
 from games import naming
 from games.engine.errors import UnknownRulesError
 from games.models import Career, Match, RatingChange, Result, Seat
+from games.services.matches.origins import Origin, known_origin
 
 from .paging import Page, read_page
 from .people import Name, opponents_like
@@ -53,6 +54,10 @@ class Row(NamedTuple):
     change: int | None
     # Empty if this version of the site does not know the match's rules.
     labels: list[str]
+
+    @property
+    def origin(self) -> Origin:
+        return known_origin(self.seat.match.origin)
 
 
 def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:

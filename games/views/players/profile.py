@@ -1,7 +1,6 @@
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
-from django.db.models.expressions import Combinable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
 from games import naming
+from games.feature import installed
 from games.models import Career, Pool, Rating, RatingRefund, Rivalry
 
 from .boards import PAGE_SIZE, AllTime, Standing
@@ -20,9 +20,6 @@ from .people import player_or_404, rivalries_of, with_names
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 20
-
-# Features add to this. Each becomes an attribute of the profile's player, at the cost of no further query.
-facts: dict[str, Combinable] = {}
 
 
 class RatingCard(NamedTuple):
@@ -48,6 +45,7 @@ class RatingCard(NamedTuple):
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
+    facts = {name: fact for feature in installed for name, fact in feature.profile_facts.items()}
     player, viewer_id = player_or_404(username, **facts), request.user.pk
     filters = Filters.read(request.GET)
     context: dict[str, Any] = {

@@ -4,7 +4,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Match
-from games.services.matches.origins import origin_of
+from games.services.matches.origins import TABLE, origin_of
 from games.views.common.rendering import cached, joined, macros
 
 from .subject import Subject
@@ -21,5 +21,5 @@ def draw_shuffle_panel(subject: Subject, signed_in: bool) -> SafeString:
     code = subject.source.code if isinstance(subject.source, Match) else ""
     # Empty if the viewer's seat is not known.
     own_seat = subject.own_seat if subject.own_seat is not None else "none" if code and signed_in else ""
-    is_duplicate = isinstance(subject.source, Match) and origin_of(subject.source).is_duplicate
-    return SafeString(parts.panel(subject, code, own_seat, shuffle, decks, is_duplicate))
+    origin = origin_of(subject.source) if isinstance(subject.source, Match) else TABLE
+    return SafeString(parts.panel(subject, code, own_seat, shuffle, decks, origin))

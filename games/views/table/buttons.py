@@ -106,8 +106,8 @@ def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
 def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
     table = table_to_watch(request, code)
     scene = scene_for(table, user.pk)
-    if scene.is_duplicate:
-        raise NotAllowedError(N_("there are no hints in the daily deal"))
+    if scene.origin.why_no_hints:
+        raise NotAllowedError(scene.origin.why_no_hints)
     if not scene.may_ask_for_hints:
         raise NotAllowedError(N_("hints are only for matches against bots"))
     if scene.view is None or table.on_turn is not scene.own:

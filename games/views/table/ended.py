@@ -4,8 +4,7 @@ from django.utils.safestring import SafeString
 
 from games.engine.observation import Observation
 from games.models import Result, Status
-from games.services.matches.origins import origin_of
-from games.views.common.rendering import render
+from games.views.common.rendering import render_frame
 from games.views.common.ties import ties_at_table
 
 from .last_move import draw_last_move
@@ -21,7 +20,7 @@ def draw_ended(scene: Scene) -> SafeString:
     round_score, left = "", [sitter.index for sitter in info.sitters if sitter.left_why]
     if isinstance(view, Observation) and view.turn is None:
         round_score = score_sheet_of(info, view, view.round_number)
-    return render(
+    return render_frame(
         "table/ended",
         scene=scene,
         info=info,
@@ -29,7 +28,8 @@ def draw_ended(scene: Scene) -> SafeString:
         result=scene.own.result if scene.own else "",
         ply=view.ply if view else 0,
         dealt=view is not None,
-        event_route=origin_of(info).event_route,
+        origin=scene.origin,
+        wording=scene.origin.wording(info),
         last_move=SafeString(draw_last_move(scene)),
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         standings=_standings(scene) if finished else [],

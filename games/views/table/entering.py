@@ -2,14 +2,9 @@
 
 import re
 from contextlib import suppress
-from typing import Any
-
-from allauth.account.signals import user_logged_in
-from django.dispatch import receiver
-from django.http import HttpRequest
 
 from accounts.guests import guest_of
-from accounts.models import User
+from accounts.hooks import Visit
 from games.engine.errors import BasraError
 from games.models import Match, Status
 from games.services.guests import hand_over_seats
@@ -19,8 +14,8 @@ from games.services.matches import seating
 _TABLE = re.compile(r"/m/(?P<code>\w+)/(?P<sit>\?sit)?")
 
 
-@receiver(user_logged_in)
-def _take_seats(request: HttpRequest, user: User, **_: Any) -> None:
+def take_seats(visit: Visit) -> None:
+    request, user = visit
     if guest := guest_of(request):
         hand_over_seats(guest, user)
     address = _TABLE.fullmatch(request.POST.get("next") or request.GET.get("next", ""))

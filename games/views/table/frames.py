@@ -3,7 +3,7 @@
 from django.utils import translation
 
 from games.services.matches.table import Table, TableInfo
-from games.views.common.rendering import render
+from games.views.common.rendering import render_frame
 
 from .drawing import draw_table
 from .people import name_of
@@ -18,4 +18,6 @@ def table_frame(table: Table, user_id: int | None, language: str) -> str:
 def phrase_frame(info: TableInfo, seat: int, phrase: str, language: str) -> str:
     sitter = info.seats[seat]
     with translation.override(language):
-        return render("table/phrase", seat=seat, name=name_of(info, sitter) if sitter else "", phrase=PHRASES[phrase])
+        return render_frame(
+            "table/phrase", seat=seat, name=name_of(info, sitter) if sitter else "", phrase=PHRASES[phrase]
+        )

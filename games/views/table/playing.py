@@ -10,7 +10,7 @@ from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
-from games.views.common.rendering import cached, macros, render
+from games.views.common.rendering import cached, macros, render_frame
 
 from .kept import Kept, kept_for
 from .last_move import draw_last_move
@@ -44,7 +44,7 @@ def draw_playing(scene: Scene) -> SafeString:
     else:
         parts = _daq_arba(scene, view, kept, your_turn)
     html: str = macros("table/layout", scene.language).table(
-        attributes=kept.get("attributes", lambda: render("table/attributes", scene=scene)),
+        attributes=kept.get("attributes", lambda: render_frame("table/attributes", scene=scene)),
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
@@ -59,7 +59,7 @@ def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
     on_turn = scene.info.sitter_at(turn)
     # Only the player on turn holds the match up, so only their absence can be claimed.
     claimable = scene.may_play and not (scene.info.pace or scene.info.days) and scene.is_away(on_turn)
-    return render(
+    return render_frame(
         "table/status",
         scene=scene,
         your_turn=your_turn,
@@ -81,7 +81,9 @@ def _plates(scene: Scene) -> list[tuple[str, str]]:
     return [
         (
             f"at-{position(rules.players, one.index, own)} side-{rules.side_of(one.index)}",
-            render("table/plate", scene=scene, sitter=one, name=name_of(scene.info, one), away=scene.is_missed(one)),
+            render_frame(
+                "table/plate", scene=scene, sitter=one, name=name_of(scene.info, one), away=scene.is_missed(one)
+            ),
         )
         for one in scene.info.sitters
     ]

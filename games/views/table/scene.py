@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from accounts import avatars
 from games.engine.game import View
-from games.services.matches.origins import origin_of
+from games.services.matches.origins import Origin, origin_of
 from games.services.matches.table import Sitter, TableInfo
 
 
@@ -39,8 +39,8 @@ class Scene(NamedTuple):
         return avatars.picture(sitter.avatar)
 
     @property
-    def is_duplicate(self) -> bool:
-        return origin_of(self.info).is_duplicate
+    def origin(self) -> Origin:
+        return origin_of(self.info)
 
     @property
     def is_host(self) -> bool:
@@ -55,6 +55,5 @@ class Scene(NamedTuple):
     @property
     def may_ask_for_hints(self) -> bool:
         """Only when everyone else is a bot, which also means that the match is unrated."""
-        return (
-            self.may_play and self.info.rules.preset.is_basra and len(self.info.user_ids) == 1 and not self.is_duplicate
-        )
+        is_alone = self.may_play and len(self.info.user_ids) == 1
+        return is_alone and self.info.rules.preset.is_basra and not self.origin.why_no_hints

@@ -2,7 +2,7 @@
 
 from django.utils.safestring import SafeString
 
-from games.views.common.rendering import render
+from games.views.common.rendering import render_frame
 
 from .people import name_of, names_of
 from .scene import Scene
@@ -22,9 +22,10 @@ def draw_waiting(scene: Scene) -> SafeString:
         }
         for index, sitter in enumerate(info.seats)
     ]
-    return render(
+    return render_frame(
         "table/waiting",
         scene=scene,
+        wording=scene.origin.wording(info),
         info=info,
         own=scene.own,
         seats=seats,

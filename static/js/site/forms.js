@@ -1,7 +1,7 @@
 // What every plain form needs: a current token, and its error in sight.
 
 import { csrfToken } from "./csrf.js";
-import { toast, words } from "./notices.js";
+import { toast, words } from "./toasts.js";
 
 // Sent with no line, a form would be replaced by the browser's own error page.
 let isOffline = false;

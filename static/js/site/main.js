@@ -2,6 +2,5 @@
 
 import "./drafts.js";
 import "./forms.js";
-import "./push.js";
 import "./requests.js";
 import "./times.js";

@@ -1,7 +1,7 @@
 // The one handler for htmx's requests: it signs them, drops a double tap, and reports and retries those that fail.
 
 import { csrfToken } from "./csrf.js";
-import { toast, toastOf, words } from "./notices.js";
+import { toast, toastOf, words } from "./toasts.js";
 
 const RETRY_MS = 4_000;
 const failure = document.getElementById("failure");

@@ -1,6 +1,6 @@
 // Tells someone who was offered a seat that it has gone.
 
-import { toast } from "../site/notices.js";
+import { toast } from "../site/toasts.js";
 import { table } from "./dom.js";
 
 let wasOffered = false;

@@ -9,10 +9,9 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.models import User
 from games import naming
 from games.engine.errors import N_, MalformedError
+from games.extension import for_accounts, read_name
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
-from games.views.common.actions import for_accounts
-from games.views.common.typed import read_name
 
 _ORDER = (Role.ASKING, Role.ORGANISER, Role.MEMBER, Role.REMOVED)
 

@@ -10,13 +10,11 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web.dates import site_date, start_of
 from basra_site.web.middleware import wants_fragment
+from games.extension import draw_listings, newest_listings, options_from, qr_response
 from games.features.clubs import results, tables
 from games.features.clubs.membership import insiders, role_of
 from games.features.clubs.models import INSIDE, Club, Role
 from games.models import Presence
-from games.views.common.qr import qr_response
-from games.views.lobby.listings import draw_listings, newest_listings
-from games.views.lobby.table_form import options_from
 
 TABLES_SHOWN, RESULTS_SHOWN, HERE_SHOWN, UNCONFIRMED_SHOWN = 20, 10, 40, 30
 

@@ -12,13 +12,18 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.models import User
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
+from games.extension import (
+    TableForm,
+    for_accounts,
+    options_from,
+    read_name,
+    read_points,
+    show_errors,
+    show_form,
+    status_of,
+)
 from games.features.clubs import membership, results, tables
 from games.features.clubs.models import Club
-from games.views.common.actions import for_accounts
-from games.views.common.refusals import status_of
-from games.views.common.typed import read_name, read_points
-from games.views.lobby.new_table import show_errors, show_form
-from games.views.lobby.table_form import TableForm, options_from
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -26,7 +31,7 @@ from games.views.lobby.table_form import TableForm, options_from
 def usual_rules(request: HttpRequest, user: User, code: str) -> HttpResponse:
     club = get_object_or_404(Club, code=code)
     membership.check_organiser(club, user.pk)
-    words = {"heading": gettext("The club's usual rules"), "button": gettext("Save"), "for_club": True}
+    words = {"heading": gettext("The club's usual rules"), "button": gettext("Save"), "for_members": True}
     if request.method != "POST":
         return show_form(request, user, club.usual_table or {"preset": "classic"}, **words)
     if not (form := TableForm(request.POST)).is_valid():
@@ -42,9 +47,9 @@ def new_table(request: HttpRequest, user: User, code: str) -> HttpResponse:
     club = get_object_or_404(Club, code=code)
     membership.check_member(club, user.pk)
     if request.method != "POST":
-        return show_form(request, user, club.usual_table or {"preset": "classic"}, for_club=True)
+        return show_form(request, user, club.usual_table or {"preset": "classic"}, for_members=True)
     if not (form := TableForm(club.usual_table if "usual" in request.POST else request.POST)).is_valid():
-        return show_errors(request, form, for_club=True)
+        return show_errors(request, form, for_members=True)
     return redirect("table", tables.make_table(club, user, form.options).info.code)
 
 

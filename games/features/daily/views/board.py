@@ -14,11 +14,10 @@ from accounts.models import User
 from basra_site.web.dates import site_date
 from basra_site.web.middleware import wants_fragment
 from games.bots.levels import LEVELS
+from games.extension import for_players, open_to_visitors
 from games.features.daily import playing, scores
 from games.features.daily.models import BOARDS, Attempt, Board
 from games.features.daily.origins import is_open_to
-from games.views.common.actions import for_players
-from games.views.common.guests import open_to_visitors
 
 from . import lines
 

@@ -12,10 +12,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
 from basra_site.web.dates import site_date, start_of
+from games.extension import for_accounts, narrowing
 from games.features.daily import days, playing, scores, streaks
 from games.features.daily.models import BOARDS, Attempt, Board, Day
-from games.views.common.actions import for_accounts
-from games.views.players.circles import narrowing
 
 SQUARES = 5
 

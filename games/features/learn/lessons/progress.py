@@ -1,14 +1,11 @@
 """Which lessons are finished. A cookie holds them, and so does the account if there is one."""
 
 from collections.abc import Iterable
-from typing import Any
 
-from django.contrib.auth.signals import user_logged_in
-from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 
 from accounts.models import User
-from accounts.preferences import remember
+from games.extension import Visit, remember
 from games.features.learn.models import FinishedLesson
 
 from .course import LESSONS
@@ -29,9 +26,8 @@ def finish(request: HttpRequest, response: HttpResponse, slug: str) -> None:
         _store(request.user, slugs)
 
 
-@receiver(user_logged_in)
-def _keep_with_account(request: HttpRequest, user: User, **_: Any) -> None:
-    _store(user, _in_cookie(request))
+def keep_with_account(visit: Visit) -> None:
+    _store(visit.user, _in_cookie(visit.request))
 
 
 def _in_cookie(request: HttpRequest) -> set[str]:

@@ -15,7 +15,7 @@ from games.engine.moves import Move, parse_move
 from games.engine.rounds import Round
 from games.engine.rules import Rules
 from games.engine.scoring import SideScore
-from games.views.review.words import pips
+from games.extension import pips
 
 
 class Outcome(NamedTuple):

@@ -13,9 +13,8 @@ from games.engine.cards import RANK
 from games.engine.moves import Move, parse_move
 from games.engine.observation import Observation
 from games.engine.scoring import card_line
+from games.extension import pips, reason_told, written
 from games.features.learn import table
-from games.views.review.remarks import reason_told
-from games.views.review.words import pips, written
 
 # A count of every card would be no help in a preset that gives them all a point.
 MOST_POINT_CARDS = 4

@@ -17,15 +17,10 @@ from basra_site.web.too_many import player_or_network
 from games.analysis.puzzles.solving import Solution, solve
 from games.engine.basra import Basra
 from games.engine.errors import N_
+from games.extension import LONGEST_TRY_SECONDS, RefusedError, course_of, for_players, workers, written
 from games.features.learn import analysed
 from games.features.learn.answers import asks_for_a_move
 from games.features.learn.models import RevisitedMistake
-from games.services.refusals import RefusedError
-from games.services.review.outlines import course_of
-from games.services.review.queue import LONGEST_TRY_SECONDS
-from games.services.workers.pool import workers
-from games.views.common.actions import for_players
-from games.views.review.words import written
 
 from . import judging
 

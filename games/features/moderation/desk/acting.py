@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from games.engine.errors import N_
+from games.extension import NotAllowedError
 from games.features.moderation.models import Kind
 from games.features.moderation.reports import close
 from games.features.moderation.sanctions import impose, lift
 from games.features.moderation.views.fields import TextField
-from games.services.refusals import NotAllowedError
 
 from .pages import draw, for_operators, ids_in, only_posted, player_for
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
-from games.views.players.paging import Page, page_number, read_page
+from games.extension import Page, page_number, read_page
 
 View = Callable[..., HttpResponse]
 

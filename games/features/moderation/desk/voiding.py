@@ -13,9 +13,9 @@ from django.utils.translation import gettext, ngettext
 
 from accounts.models import User
 from games.engine.errors import N_
+from games.extension import NotAllowedError
 from games.features.moderation import voiding
 from games.models import Match, Rating, RatingChange
-from games.services.refusals import NotAllowedError
 
 from .acting import ReasonForm
 from .matches import describe

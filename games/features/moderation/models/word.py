@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
-from accounts.spelling import rough_shape
+from games.extension import rough_shape
 
 
 def key_of(text: str) -> str:

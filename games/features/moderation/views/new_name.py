@@ -15,10 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
 from accounts import names
-from accounts.forms import name_field
-from accounts.guests import account_required
-from accounts.lengths import LengthFirstForm
 from accounts.models import User
+from games.extension import LengthFirstForm, account_required, name_field
 from games.features.moderation.models.word import key_of
 from games.features.moderation.renaming import choose_name
 

@@ -18,13 +18,10 @@ from accounts.models import User
 from basra_site.web import limits
 from basra_site.web.too_many import network_of, try_again_in, with_wait
 from games import naming
+from games.extension import RefusedError, check_may_watch, player_named, refuse
 from games.features.moderation.models import Reason
 from games.features.moderation.reports import file_report
 from games.models import Match
-from games.services.matches.visibility import check_may_watch
-from games.services.refusals import RefusedError
-from games.views.common.refusals import refuse
-from games.views.players.people import player_named
 
 from .fields import TextField
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import translation
 
-from accounts.sessions import read_sessions, users_of
+from games.extension import read_sessions, users_of
 from games.features.notices.models import Notice, Push, Subscription
 from games.features.notices.wording import entries_for
 from games.models import Presence

@@ -9,8 +9,7 @@ from concurrent.futures import Future
 from django.conf import settings
 from django.utils import timezone
 
-from games.live.database import in_database
-from games.live.tasks import periodic, spawn
+from games.extension import in_database, spawn
 
 from . import queue
 
@@ -80,8 +79,7 @@ async def _deliver(message: queue.Message) -> None:
     await in_database(queue.record, message, status, timezone.now())
 
 
-@periodic(0.5)
-async def _send_what_is_due() -> None:
+async def send_what_is_due() -> None:
     for message in await in_database(queue.claim, timezone.now(), +_sending):
         _sending[message.service] += 1
         spawn(_deliver(message))

@@ -1,14 +1,12 @@
 """Turning pushes on and off for one browser."""
 
+import os
 import re
 from base64 import urlsafe_b64decode
-from typing import Any
 
 from cryptography.hazmat.primitives.asymmetric import ec
-from django.conf import settings
-from django.contrib.auth.signals import user_logged_out
+from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
-from django.dispatch import receiver
 from django.http import HttpRequest
 
 from games.engine.errors import N_, MalformedError
@@ -28,10 +26,22 @@ _KNOWN_SERVICES = re.compile(
 _ENDPOINT = re.compile(r"(https?://[a-z0-9.:-]+)/[!-~]*")
 
 
+def read_services(text: str) -> list[str]:
+    items = [item.lower().rstrip("/") for item in text.replace(",", " ").split()]
+    if not all(re.fullmatch(r"https?://[a-z0-9.-]+(:\d+)?", item) for item in items):
+        raise ImproperlyConfigured(
+            f"BASRA_PUSH_SERVICES is {text!r}; list addresses with no path, like https://push.example."
+        )
+    return items
+
+
+OWN_SERVICES = read_services(os.environ.get("BASRA_PUSH_SERVICES", "").strip())
+
+
 def service_of(endpoint: str) -> str:
     """The address's origin if it is a push service's, or else an empty string."""
     origin = found[1] if (found := _ENDPOINT.fullmatch(endpoint)) else ""
-    return origin if _KNOWN_SERVICES.fullmatch(origin) or origin in settings.PUSH_SERVICES else ""
+    return origin if _KNOWN_SERVICES.fullmatch(origin) or origin in OWN_SERVICES else ""
 
 
 def _are_keys(p256dh: str, auth: str) -> bool:
@@ -58,8 +68,7 @@ def subscribe(request: HttpRequest, endpoint: str, p256dh: str, auth: str) -> No
     Subscription.objects.filter(pk__in=list(own[MOST_BROWSERS:])).delete()
 
 
-@receiver(user_logged_out)
-def unsubscribe(request: HttpRequest, **_: Any) -> None:
+def unsubscribe(request: HttpRequest) -> None:
     if key := request.session.pop(_IN_SESSION, None):
         Subscription.objects.filter(session_key=key).delete()
 

@@ -7,8 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from basra_site.web import limits
-from games.services.refusals import check_rate
-from games.views.common.actions import for_players
+from games.extension import check_rate, for_players
 
 from . import keys, subscriptions
 

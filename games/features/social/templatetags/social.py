@@ -4,12 +4,12 @@ from django import template
 from django.db.models import Value
 
 from accounts.models import Challengers, User
+from games.extension import usual_preset
 from games.features.social.friends import Friend, friends_of
 from games.features.social.models import Block, Follow
-from games.views.lobby import table_form
 
 register = template.Library()
-register.filter(table_form.usual_preset)
+register.filter(usual_preset)
 
 ON_HOME_PAGE = 3
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from accounts.models import User
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
+from games.extension import RefusedError, for_accounts, offer, player_named, read_points, status_of
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
 from games.features.tournaments import deciding, entries, running
@@ -21,12 +22,6 @@ from games.features.tournaments.forms import (
     as_pair,
     read_names,
 )
-from games.services.refusals import RefusedError
-from games.views.common.actions import for_accounts
-from games.views.common.refusals import status_of
-from games.views.common.typed import read_points
-from games.views.lobby.table_form import offer
-from games.views.players.people import player_named
 
 from .pages import own_table
 

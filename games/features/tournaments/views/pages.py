@@ -13,14 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
+from games.extension import options_from, qr_response
 from games.features.clubs.membership import role_of
 from games.features.clubs.models import INSIDE, Member, Role
 from games.features.tournaments import entries, progress
 from games.features.tournaments.access import runs, tournament_or_404
 from games.features.tournaments.models import UNFINISHED, Game, Stage, Tournament
 from games.models import Match
-from games.views.common.qr import qr_response
-from games.views.lobby.table_form import options_from
 
 from .board import Board
 

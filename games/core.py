@@ -1,0 +1,66 @@
+"""The core's own declaration, in the form that features use."""
+
+from django.urls import path
+
+from accounts import deletion
+from accounts.hooks import signed_in, signed_out
+from games import stores, urls
+from games.feature import Feature, Job
+from games.live import analyst, ticker
+from games.live.attendance import CHECK_SESSIONS_SECONDS, attendance
+from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
+from games.live.rooms import CATCH_UP_SECONDS, rooms
+from games.live.table_socket import TableSocket
+from games.services import account_changes, guests
+from games.services.clocks import abandoned, outages
+from games.services.lobby import quick_match, rematch
+from games.services.matches.ending import match_ended
+from games.services.matches.origins import TABLE
+from games.services.ratings import careers, months, updates
+from games.views.about import own_data
+from games.views.table import entering
+
+CORE = Feature(
+    routes=urls.urlpatterns,
+    sockets=[path("ws/m/<slug:code>/", TableSocket.as_asgi()), path("ws/lobby/", LobbySocket.as_asgi())],
+    jobs=[
+        Job(0, ticker.ticker.step),
+        Job(outages.BEAT.total_seconds(), ticker.ticker.keep_beating),
+        Job(1, attendance.retry_unsaved),
+        Job(CHECK_SESSIONS_SECONDS, attendance.check_sessions),
+        Job(1, rooms.send_heartbeats),
+        Job(CATCH_UP_SECONDS, rooms.catch_up),
+        Job(BATCH_SECONDS, lobby.send_batch),
+        Job(TURNS_SECONDS, lobby.follow_turns),
+        Job(1, analyst.step),
+        Job(60, quick_match.forget_stale_seeks),
+        Job(300, abandoned.end_abandoned_matches),
+        Job(300, guests.clear_guests),
+        Job(300, months.close_next_month, is_slow=True),
+    ],
+    origins=[TABLE, quick_match.QUICK_MATCH, rematch.REMATCH],
+    # Every transaction locks matches, then ratings, then careers, and then features' rows, so that two of them queue
+    # instead of deadlocking. Subscribers run in the order listed.
+    hooks=[
+        match_ended.calls(updates.rate_ended_match),
+        match_ended.calls(careers.count_ended_match),
+        deletion.about_to_be_deleted.calls(account_changes.lock_matches),
+        deletion.account_deleted.calls(account_changes.leave_for_good),
+        deletion.account_deleted.calls(account_changes.hide_or_show_ratings),
+        deletion.erasing.calls(own_data.erase),
+        signed_in.calls(entering.take_seats),
+        signed_out.calls(account_changes.end_sockets),
+    ],
+    slots=[
+        *("page.head", "page.top", "page.messages", "header.tabs", "header.tools", "compete.tabs"),
+        *("home.head", "home.links", "home.panels"),
+        *("profile.head", "profile.tags", "profile.corner", "profile.buttons", "profile.honours", "profile.panels"),
+        *("table.head", "table.invited", "table.waiting", "table.links", "table.actions", "table.resign"),
+        *("result.end", "review.mistakes", "review.actions", "upload.help"),
+        *("settings.top", "settings.panels", "delete.warnings"),
+        *("about.links", "contact.help", "privacy.seen", "privacy.leaving", "privacy.browser", "robots.rules"),
+        *("admin.head", "admin.index", "admin.user", "admin.match"),
+    ],
+    tabs={"lobby": "play", "leaderboard": "compete"},
+    stores=stores.STORES,
+)

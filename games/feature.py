@@ -1,0 +1,85 @@
+"""The form in which a feature, and the core itself, declares all that it adds to the site."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.db.models import Model
+from django.db.models.expressions import Combinable
+from django.urls import URLPattern, URLResolver
+
+from basra_site.web.hooks import Subscription
+from games.services.matches.origins import Origin
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+
+class Job(NamedTuple):
+    """Work that every server process repeats, with a pause of `seconds` between runs.
+
+    A plain function is given the time, and runs on the database's thread. If it returns True it has more to do, and
+    runs again at once. A coroutine function takes nothing, and runs on the event loop.
+    """
+
+    seconds: float
+    run: Callable[..., Any]
+    # A plain function that may take over a few milliseconds gets a thread of its own, so that no move waits for it.
+    is_slow: bool = False
+
+
+class Rows(NamedTuple):
+    """Rows that are about people."""
+
+    model: type[Model]
+    # The column that says whose row it is, if there is one.
+    owner: str = ""
+    # The key in the owner's copy of their data, and the columns that it gets, with spaces between.
+    exported_as: str = ""
+    columns: str = ""
+    # The rows are deleted with their owner's account, unless they are kept. Kept rows are given the `blanked` values.
+    kept: bool = False
+    blanked: Mapping[str, object] = {}
+
+
+class Stored(NamedTuple):
+    """One item of the privacy page, and the rows that it describes."""
+
+    words: "StrOrPromise"
+    rows: Sequence[Rows]
+    is_for_fair_play: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    """docs/architecture.md explains each field."""
+
+    title: "StrOrPromise" = ""
+    needs: Sequence[str] = ()
+
+    routes: Sequence[URLPattern | URLResolver] = ()
+    sockets: Sequence[URLPattern] = ()
+    asgi_wrappers: Sequence[Callable[[Any], Any]] = ()
+    jobs: Sequence[Job] = ()
+    origins: Sequence[Origin] = ()
+    audits: Sequence[Callable[[], Iterable[str]]] = ()
+
+    hooks: Sequence[Subscription] = ()
+    after_commit: Sequence[Subscription] = ()
+
+    parts: Mapping[str, str] = field(default_factory=dict)
+    slots: Sequence[str] = ()
+    tabs: Mapping[str, str] = field(default_factory=dict)
+    profile_facts: Mapping[str, Combinable] = field(default_factory=dict)
+
+    stores: Sequence[Stored] = ()
+    cookies: Mapping[str, "StrOrPromise"] = field(default_factory=dict)
+    browser_storage: Mapping[str, "StrOrPromise"] = field(default_factory=dict)
+
+
+# The core, and then the features in the order of the settings.
+installed: list[Feature] = []
+
+
+def stored_rows() -> list[Rows]:
+    return [rows for feature in installed for stored in feature.stores for rows in stored.rows]

@@ -1,0 +1,70 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from games.extension import (
+    Feature,
+    Job,
+    Rows,
+    Stored,
+    match_ended,
+    page_context,
+    signed_out,
+    socket_admitted,
+    socket_told,
+    tables_saved,
+)
+
+from . import sockets, tracking, views
+from .models import Notice, Push, Subscription
+from .push import sending, subscriptions
+from .push import views as push
+
+FEATURE = Feature(
+    routes=[
+        path("inbox/", views.inbox, name="inbox"),
+        path("push/key/", push.key, name="push_key"),
+        path("push/subscribe/", push.subscribe, name="push_subscribe"),
+        path("push/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
+        path("service-worker.js", push.service_worker, name="service_worker"),
+        path("offline/", push.offline, name="offline"),
+    ],
+    sockets=[path("ws/inbox/", sockets.PageSocket.as_asgi())],
+    jobs=[
+        Job(30, tracking.remind),
+        Job(30, tracking.clear_old_news),
+        Job(0.5, sending.send_what_is_due),
+        Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
+        Job(1, sockets.send_heartbeats),
+    ],
+    hooks=[
+        tables_saved.calls(tracking.follow),
+        match_ended.calls(tracking.tell_the_absent),
+        socket_admitted.calls(sockets.refresh),
+        socket_told.calls(sockets.hear),
+        signed_out.calls(lambda visit: subscriptions.unsubscribe(visit.request)),
+        page_context.calls(views.context),
+    ],
+    parts={
+        "page.head": "notices/parts.html#head",
+        "header.tools": "notices/parts.html#bell",
+        "table.waiting": "notices/parts.html#push-offer",
+        "table.links": "notices/parts.html#in-menu",
+        "privacy.browser": "notices/parts.html#privacy",
+    },
+    stores=[
+        Stored(
+            _(
+                "The site keeps the notices that wait for you. Only you see these, and they go when you delete your"
+                " account."
+            ),
+            [Rows(Notice, "user", "notices", "kind match__code created_at")],
+        ),
+        Stored(
+            _(
+                "If you turn on notifications, the site keeps that browser's push address until you turn them off or"
+                " sign out. Each message passes, encrypted, through your browser maker's push service."
+            ),
+            [Rows(Subscription, "user", "push_addresses", "endpoint"), Rows(Push)],
+        ),
+    ],
+)

@@ -1,0 +1,29 @@
+from django.urls import path
+from django.utils.translation import gettext_lazy as _
+
+from games.extension import Feature, Rows, Stored, match_ended, outage_ended, resigned, seek_starting
+
+from . import gate, offences, views
+from .models import Quitter
+
+FEATURE = Feature(
+    routes=[path("play/quick/wait/", views.notice, name="quitter_notice")],
+    hooks=[
+        seek_starting.calls(gate.check_seek),
+        resigned.calls(offences.judge_resignation),
+        match_ended.calls(offences.judge_absences),
+        outage_ended.calls(offences.note_outage),
+    ],
+    parts={"table.resign": "quitters/on_resigning.html"},
+    stores=[
+        Stored(
+            _(
+                "If you abandon a match with strangers or do not turn up for one, the site stores how often you have"
+                " done so lately, how and when you last did, and any wait before your next quick match. That goes when"
+                " you delete your account."
+            ),
+            [Rows(Quitter, "user", "abandoned", "strikes offence struck_at kept_out_until")],
+            is_for_fair_play=True,
+        )
+    ],
+)

@@ -1,0 +1,74 @@
+from django.urls import include, path
+from django.utils.translation import gettext_lazy as _
+
+from basra_site.web.queues import COSTLY, served_by
+from games.extension import Feature, Job, Rows, Stored, account_closed, match_ended, outage_ended, signed_in
+from games.features.clubs.membership import someone_left
+
+from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies
+from .models import Entrant, Game, Pairing, Tournament
+from .views import actions, downloads, pages
+
+costly = served_by(COSTLY)
+
+tournament = [
+    path("", costly(pages.tournament_page), name="tournament"),
+    path("screen/", pages.tournament_page, {"on_screen": True}, name="tournament_screen"),
+    path("qr.svg", pages.qr_code),
+    path("results.json", costly(downloads.results_json)),
+    path("standings.csv", costly(downloads.standings_csv), name="standings_csv"),
+    path("join/", actions.join, name="tournament_join"),
+    path("withdraw/", actions.withdraw, name="tournament_withdraw"),
+    path("start/", actions.start, name="tournament_start"),
+    path("cancel/", actions.cancel, name="tournament_cancel"),
+    path("entrants/", actions.entrants, name="entrants"),
+    path("pairings/<int:number>/", actions.pairing_result, name="pairing"),
+]
+
+FEATURE = Feature(
+    title=_("Tournaments"),
+    needs=["notices", "clubs"],
+    routes=[
+        path("tournaments/", pages.tournament_list, name="tournaments"),
+        path("tournaments/new/", actions.new_tournament, name="new_tournament"),
+        path("t/<slug:code>/", include(tournament)),
+        path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
+    ],
+    sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
+    jobs=[Job(0.5, jobs.move_all_on), Job(1, sockets.refresh_pages)],
+    origins=[tables.IN_TOURNAMENT],
+    audits=[audit.audit_all],
+    hooks=[match_ended.calls(tables.note_result), signed_in.calls(signing_up.join_as_wished)],
+    # These lock tournaments or matches, which come before what their senders hold.
+    after_commit=[
+        account_closed.calls(account_changes.go_on_without),
+        someone_left.calls(account_changes.look_at_club),
+        outage_ended.calls(tables.renew_grace),
+    ],
+    parts={
+        "compete.tabs": "tournaments/parts.html#tab",
+        "profile.honours": "tournaments/parts.html#trophies",
+        "clubs.panels": "tournaments/of_club.html",
+        "delete.warnings": "tournaments/parts.html#deleting",
+    },
+    slots=["tournaments.pairing"],
+    tabs={"tournaments": "compete", "tournament": "compete"},
+    profile_facts={"has_trophies": trophies.HAS_ANY},
+    stores=[
+        Stored(
+            _(
+                "A tournament keeps its organiser, its entrants and its results for good. The first three places are"
+                " shown on profiles, unless it was in a private club."
+            ),
+            [
+                Rows(Tournament, "organiser", "tournaments_organised", "code name format status created_at", kept=True),
+                Rows(Entrant, "user", "tournaments", "tournament__name withdrawn removed place", kept=True),
+                Rows(
+                    Entrant, "partner", "tournaments_as_partner", "tournament__name withdrawn removed place", kept=True
+                ),
+                Rows(Pairing),
+                Rows(Game),
+            ],
+        )
+    ],
+)

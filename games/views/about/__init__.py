@@ -1,0 +1,1 @@
+"""The pages about the site, and what it stores about a player."""

@@ -1,0 +1,77 @@
+"""The export and the deletion of an account cover everything that is stored."""
+
+import pytest
+from django.apps import apps
+
+from accounts.deletion import delete_account
+from accounts.models import User
+from games.feature import stored_rows
+from games.features.tournaments.audit import audit_all
+from tests.site.every_feature import use_every_feature
+from tests.social.pages import browser_of
+
+PARTS = {rows.exported_as: rows for rows in stored_rows() if rows.exported_as}
+NOT_EXPORTED = {
+    # Rights in the admin, and what operators did there.
+    "accounts.User_groups.user",
+    "accounts.User_user_permissions.user",
+    "admin.LogEntry.user",
+    "moderation.Entry.operator",
+    # They would tell a player who reported them, or what the search for farms has found.
+    "moderation.Case.player",
+    "moderation.Entry.player",
+    "moderation.Report.player",
+    # Other people's rows.
+    "social.Block.other",
+    "social.Follow.other",
+    "clubs.Result.typed_by",
+    # These repeat another part, or last only while a page is open.
+    "account.EmailAddress.user",
+    "games.Match.host",
+    "games.Presence.user",
+    "games.Rivalry.opponent",
+    "games.Seek.user",
+    "moderation.Message.user",
+}
+# What other players' histories and standings are made of. It stays, without the name.
+KEPT = {
+    *("account", "matches", "career", "opponents", "ratings", "rating_changes", "rating_refunds"),
+    *("club_results", "tournaments_organised", "tournaments", "daily_boards", "daily_scores"),
+}
+
+
+@pytest.fixture
+def story(mona, sami, hala, omar):
+    use_every_feature(mona, sami, hala, omar)
+
+
+def test_every_column_that_names_a_player_is_exported_or_known_not_to_be():
+    columns = {
+        f"{model._meta.label}.{field.name}"
+        for model in apps.get_models(include_auto_created=True)
+        for field in model._meta.concrete_fields
+        if field.related_model is User
+    }
+    assert columns - {f"{part.model._meta.label}.{part.owner}" for part in PARTS.values()} == NOT_EXPORTED
+
+
+def test_the_export_holds_each_feature_and_no_secret(story, mona, omar, client):
+    answer = browser_of(mona).get("/export/account.json")
+    empty = {title for title, rows in answer.json().items() if not rows}
+    assert empty <= {"uploads", "sanctions", "abandoned", "push_addresses", "tournaments_as_partner", "rating_refunds"}
+    assert answer.json()["blocks"] == [{"other__username": omar.username}]
+    assert mona.password not in answer.text and "secret" not in answer.text
+    theirs = browser_of(omar).get("/export/account.json")
+    assert "stalling" not in theirs.text and theirs.json()["blocks"] == []
+    assert client.get("/export/account.json").status_code == 302
+
+
+def test_deletion_erases_all_but_what_other_players_histories_need(story, mona, sami):
+    delete_account(mona)
+    left = {title for title, part in PARTS.items() if part.model.objects.filter(**{part.owner: mona.pk})}
+    assert left <= KEPT
+    for model in apps.get_models():
+        assert "mona" not in str(list(model._base_manager.values_list())), model
+    assert list(audit_all()) == []
+    for address in ("/", "/friends/", "/tournaments/", "/daily/", "/leaderboard/", f"/u/{sami.username}/"):
+        assert browser_of(sami).get(address).status_code == 200
