@@ -37,4 +37,4 @@ def test_a_string_that_the_core_uses_may_not_stand_in_a_features_file(site, caps
     (site / "table.po").rename(site / "features/daily/ar.po")
     with pytest.raises(CommandError):
         call_command("translations")
-    assert "daily/ar.po: belongs in the core's catalogues, since templates/page.html uses it" in capsys.readouterr().out
+    assert "templates/page.html: relies on daily/ar.po" in capsys.readouterr().out

@@ -1,4 +1,5 @@
 import io
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -71,7 +72,7 @@ class Command(PlainCommand):
 
 
 def _name(source: Path) -> str:
-    return source.name if source.parent == catalogues.SOURCE_DIR else f"{source.parent.name}/{source.name}"
+    return source.name if _is_core(source) else f"{source.parent.name}/{source.name}"
 
 
 def _read(source: Path) -> Catalog:
@@ -87,24 +88,31 @@ def _key(message: Message) -> Key:
     return message.context, _forms(message.id)[0]
 
 
+def _is_core(source: Path) -> bool:
+    return source.parent == catalogues.SOURCE_DIR
+
+
 def _repeats(known: dict[Path, Catalog]) -> Iterator[str]:
-    """The catalogues are merged, so a second Arabic for the same string would be dropped silently."""
-    homes: dict[Key, Path] = {}
+    """The catalogues are merged, so a second Arabic would be dropped silently. Two features may share the same one."""
+    homes: dict[Key, tuple[Path, Any]] = {}
     for source, catalogue in known.items():
         for message in filter(lambda message: message.id, catalogue):
-            home = homes.setdefault(_key(message), source)
-            if home != source:
+            home, arabic = homes.setdefault(_key(message), (source, message.string))
+            if home != source and (_is_core(home) or _is_core(source) or arabic != message.string):
                 yield f"{_name(source)}: also in {_name(home)}: {message.id!r}"
 
 
 def _misplaced(known: dict[Path, Catalog], uses: list[tuple[Key, Path]]) -> Iterator[str]:
-    """A feature's catalogue goes with it, so it may hold only what the feature, or one that needs it, says."""
-    homes = {_key(message): source for source, catalogue in known.items() for message in catalogue}
+    """A feature's catalogue goes with it, so only that feature, and those that need it, may rely on it."""
+    homes = defaultdict(list)
+    for source, catalogue in known.items():
+        for message in catalogue:
+            homes[_key(message)].append(source)
     for key, path in uses:
-        if key in homes and homes[key].parent != catalogues.SOURCE_DIR:
-            home, user = homes[key].parent.name, path.parts[2 if path.parts[1] == "features" else 1]
-            if home not in _features_under(user):
-                yield f"{_name(homes[key])}: belongs in the core's catalogues, since {path} uses it: {key[1]!r}"
+        if homes[key] and not any(map(_is_core, homes[key])):
+            user = path.parts[2 if path.parts[1] == "features" else 1]
+            if not _features_under(user) & {home.parent.name for home in homes[key]}:
+                yield f"{path}: relies on {_name(homes[key][0])}, so copy or move it from there: {key[1]!r}"
 
 
 def _features_under(name: str) -> set[str]:
