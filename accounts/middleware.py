@@ -4,14 +4,15 @@ from django.http import HttpRequest
 from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 
-from .sessions import users_of
+from .sessions import sign_in_of, users_of
 
 
 class SignedInMiddleware(AuthenticationMiddleware):
     def process_request(self, request: HttpRequest) -> None:
         super().process_request(request)
         # If nobody is found, Django's slower look-up runs, and deletes a session that is no longer valid.
-        if user := users_of([request.session])[0]:
+        sign_in = sign_in_of(request.session, request.session.session_key)
+        if sign_in and (user := users_of([sign_in]).get(sign_in)):
             request.user = user
 
 

@@ -1,10 +1,11 @@
-"""Finds who is signed in without the ORM, which would otherwise be half the cost of a small request.
+"""Who is signed in, for pages, sockets and every move. The ORM would be a third of the cost of a small request.
 
 This module is the site's SESSION_ENGINE. It stores sessions exactly as Django's database engine does.
 """
 
-from collections.abc import Collection, Sequence
-from copy import copy
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -26,39 +27,71 @@ class SessionStore(db.SessionStore):
     def load(self) -> Session:
         key = self.session_key or ""
         # Django's `load` also clears the key of a session that does not exist.
-        return read_sessions([key]).get(key) or super().load()
+        return _read([key]).get(key) or super().load()
 
 
-def read_sessions(keys: Collection[str]) -> dict[str, Session]:
-    """The contents of each session that exists and has not expired."""
+@dataclass(frozen=True, slots=True)
+class SignIn:
+    """What a session says of its user. It may no longer hold."""
+
+    user_id: int
+    session_key: str = field(repr=False)
+    auth_hash: str = field(repr=False)
+
+    def fits(self, password: str, epoch: int) -> bool:
+        return constant_time_compare(self.auth_hash, _auth_hash(password, epoch))
+
+
+@lru_cache(maxsize=4096)
+def _auth_hash(password: str, epoch: int) -> str:
+    return User(password=password, session_epoch=epoch).get_session_auth_hash()
+
+
+def _read(keys: Collection[str]) -> dict[str, Session]:
     statement = "SELECT session_key, session_data FROM django_session WHERE session_key IN (%s) AND expire_date > %s"
     found = rows.run(statement, [key for key in keys if key.isalnum()], timezone.now())
     return {key: SessionStore().decode(data) for key, data in found}
 
 
-def users_of(sessions: Sequence[Any]) -> list[User | None]:
-    """The user signed in to each session, or None. It makes the same checks as Django's `get_user`."""
-    ids = [int(session.get(auth.SESSION_KEY, 0)) for session in sessions]
-    users = {user.pk: user for user in rows.select(User, "id IN (%s) AND is_active", set(ids) - {0})}
-    return [
-        users[pk] if pk in users and _is_signed_in(users[pk], session) else None
-        for pk, session in zip(ids, sessions, strict=True)
-    ]
+def sign_in_of(session: Any, key: str | None) -> SignIn | None:
+    if key and session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS:
+        return SignIn(int(session.get(auth.SESSION_KEY, 0)), key, session.get(auth.HASH_SESSION_KEY, ""))
+    return None
+
+
+def _check(sign_ins: Collection[SignIn], columns: str) -> dict[SignIn, list[Any]]:
+    """The one check of a session, which is that of Django's `get_user`: it has not ended, its user is active, and
+    their password is the one that it signed in with. Gives these columns of the user, for those that pass."""
+    if not (asked := list(sign_ins)):
+        return {}
+    found = rows.run(
+        f"WITH asked (number, asked_key, asked_id) AS (VALUES {', '.join(['(%s)'] * len(asked))})"
+        f" SELECT number, password, session_epoch, {columns} FROM asked JOIN accounts_user ON id = asked_id"
+        " JOIN django_session ON session_key = asked_key WHERE is_active AND expire_date > %s",
+        *[(number, one.session_key, one.user_id) for number, one in enumerate(asked)],
+        timezone.now(),
+    )
+    return {asked[number]: rest for number, password, epoch, *rest in found if asked[number].fits(password, epoch)}
+
+
+def still_valid(sign_ins: Collection[SignIn]) -> Collection[SignIn]:
+    return _check(sign_ins, "id").keys()
+
+
+def users_of(sign_ins: Collection[SignIn]) -> dict[SignIn, User]:
+    return {one: rows.build(User, row) for one, row in _check(sign_ins, rows.columns_of(User)).items()}
+
+
+def signed_in_to(keys: Collection[str]) -> dict[str, tuple[SignIn, User]]:
+    """For each of these sessions that someone is signed in to."""
+    sign_ins = [sign_in for key, session in _read(keys).items() if (sign_in := sign_in_of(session, key))]
+    return {one.session_key: (one, user) for one, user in users_of(sign_ins).items()}
 
 
 def deactivated_user_of(session: Any) -> User | None:
     """The user who was signed in to this session until their account was deactivated, if it still is."""
-    if auth.SESSION_KEY in session:
-        for user in rows.select(
-            User, "id = %s AND NOT is_active AND session_epoch > 0", int(session[auth.SESSION_KEY])
-        ):
-            before = copy(user)
-            before.session_epoch -= 1
-            if _is_signed_in(before, session):
+    if sign_in := sign_in_of(session, session.session_key):
+        for user in User.objects.filter(pk=sign_in.user_id, is_active=False, session_epoch__gt=0):
+            if sign_in.fits(user.password, user.session_epoch - 1):
                 return user
     return None
-
-
-def _is_signed_in(user: User, session: Session) -> bool:
-    has_backend = session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
-    return has_backend and constant_time_compare(session.get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash())

@@ -126,7 +126,7 @@ TEMPLATES = [
                 "games.views.common.live_match.context",
                 "games.views.common.slots.context",
             ],
-            "builtins": ["basra_site.web.once", "games.views.common.slots"],
+            "builtins": ["basra_site.server.patches.csrf_token", "games.views.common.slots"],
         },
     },
     {
@@ -153,7 +153,7 @@ STATIC_URL = f"/static/{STATIC_VERSION}/"
 STATIC_ROOT = DATA_DIR / "static" / STATIC_VERSION
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "basra_site.server.static_files.Storage"},
+    "staticfiles": {"BACKEND": "servestatic.storage.CompressedStaticFilesStorage"},
 }
 
 CONTENT_SECURITY_POLICY = {

@@ -58,7 +58,7 @@ from accounts.locking import lock_user, lock_users
 from accounts.preferences import remember
 from accounts.redirects import stays_on_site
 from accounts.reserved_names import readings
-from accounts.sessions import deactivated_user_of, read_sessions, users_of
+from accounts.sessions import deactivated_user_of, signed_in_to
 from accounts.spelling import rough_shape
 
 # Refusing a request

@@ -20,8 +20,12 @@ def person(name):
     return User.objects.create_user(name, password=PASSWORD)
 
 
+def set_sockets(user, match_id, count):
+    presence.set_all_sockets(PROCESS, {(user.pk, match_id): count}, {})
+
+
 def connect(table, user, sockets=1):
-    presence.set_sockets(PROCESS, user.pk, table.id, sockets)
+    set_sockets(user, table.id, sockets)
     return load(table.id)
 
 

@@ -167,7 +167,7 @@ def database(folder: Path) -> dict[str, Any]:
         options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
         options.update(transaction_mode="IMMEDIATE", timeout=10)
         # The threads are few and long-lived, so each keeps its connection.
-        config.update(ENGINE="basra_site.server.sqlite3", CONN_MAX_AGE=None)
+        config.update(ENGINE="basra_site.server.patches.sqlite3", CONN_MAX_AGE=None)
     else:
         _need_cluster_extra("DATABASE_URL", "psycopg", "psycopg_pool")
         if not config.get("NAME"):

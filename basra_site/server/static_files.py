@@ -5,19 +5,11 @@ import shutil
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 from servestatic import ServeStaticASGI
-from servestatic.storage import CompressedStaticFilesStorage
-
-
-class Storage(CompressedStaticFilesStorage):  # type: ignore[misc]
-    def url(self, name: str) -> str:
-        """Avoids Django's `urljoin`, which took a tenth of the time to draw a page."""
-        return f"{self.base_url}{quote(name)}"
 
 
 def fingerprint(folder: Path) -> str:

@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from csp.constants import SELF
+from csp.decorators import csp_update
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -26,7 +27,7 @@ class SocketPolicyMiddleware(MiddlewareMixin):
         host = request.get_host()
         # A policy has no way to write an IPv6 address.
         if not host.startswith("["):
-            response._csp_update = {"connect-src": [SELF, f"ws://{host}", f"wss://{host}"]}  # type: ignore[attr-defined]
+            csp_update({"connect-src": [SELF, f"ws://{host}", f"wss://{host}"]})(lambda _: response)(request)
         return response
 
 

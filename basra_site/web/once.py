@@ -11,14 +11,13 @@ from collections.abc import Callable
 from http import HTTPStatus
 from typing import NamedTuple
 
-from django import template
 from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, SimpleCookie
 from django.shortcuts import resolve_url
-from django.template.defaulttags import CsrfTokenNode
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from . import errors
 
@@ -28,15 +27,10 @@ LONGEST_WAIT_SECONDS = 30
 _SIGNED_IN = "-in"
 _RUNNING = "running"
 
-register = template.Library()
 
-
-@register.simple_tag(takes_context=True)
-def csrf_token(context: template.Context) -> str:
-    """Replaces Django's tag of this name, so that no form can be left out."""
-    field = '{}<input type="hidden" name="{}" value="{}">'
-    mark = _SIGNED_IN if getattr(context.get("user"), "has_profile", False) else ""
-    return format_html(field, CsrfTokenNode().render(context), FIELD, secrets.token_hex(16) + mark)
+def field_for(user: object) -> SafeString:
+    mark = _SIGNED_IN if getattr(user, "has_profile", False) else ""
+    return format_html('<input type="hidden" name="{}" value="{}">', FIELD, secrets.token_hex(16) + mark)
 
 
 def was_signed_in(request: HttpRequest) -> bool:

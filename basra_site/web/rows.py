@@ -1,7 +1,7 @@
-"""Reads and writes rows with SQL that is written once, for the paths that a crowd takes together.
+"""Reads and writes rows with SQL that is written once, for the few paths that docs/speed.md shows to need it.
 
 The ORM takes ten times longer to build a small query than the database takes to run it. These functions send no
-signals and call no `save` method.
+signals and call no `save` method. pyproject.toml lists the modules that may use them.
 """
 
 import json
@@ -65,8 +65,14 @@ def _columns(fields: Iterable["Field[Any, Any]"], pattern: str = '"{}"') -> str:
 
 
 @cache
-def _reading(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Callable[[Any], Any]]]]:
-    """The SELECT, the fields that it gives, and how to convert those that the driver does not."""
+def columns_of(model: type[Model]) -> str:
+    """What to select for `build`."""
+    return _columns(model._meta.concrete_fields)
+
+
+@cache
+def _reading(model: type[Model]) -> tuple[list[str], list[tuple[int, Callable[[Any], Any]]]]:
+    """The model's fields, and how to convert those that the driver does not."""
     fields = model._meta.concrete_fields
     converters: list[tuple[int, Callable[[Any], Any]]] = []
     for index, field in enumerate(fields):
@@ -74,19 +80,21 @@ def _reading(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Callab
             converters.append((index, lambda value: value if value.tzinfo else value.replace(tzinfo=UTC)))
         elif isinstance(field, JSONField):
             converters.append((index, json.loads))
-    return f"SELECT {_columns(fields)} FROM {model._meta.db_table} WHERE ", [f.attname for f in fields], converters
+    return [field.attname for field in fields], converters
+
+
+def build(model: type[M], row: list[Any]) -> M:
+    names, converters = _reading(model)
+    for index, convert in converters:
+        if row[index] is not None:
+            row[index] = convert(row[index])
+    return model.from_db(DEFAULT_DB_ALIAS, names, row)
 
 
 def select(model: type[M], condition: str, *values: Any) -> list[M]:
     """`condition` is everything after WHERE."""
-    start, names, converters = _reading(model)
-    found = []
-    for row in map(list, run(start + condition, *values)):
-        for index, convert in converters:
-            if row[index] is not None:
-                row[index] = convert(row[index])
-        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
-    return found
+    found = run(f"SELECT {columns_of(model)} FROM {model._meta.db_table} WHERE {condition}", *values)
+    return [build(model, list(row)) for row in found]
 
 
 def _values(row: Model, fields: Sequence["Field[Any, Any]"]) -> list[Any]:

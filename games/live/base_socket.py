@@ -1,15 +1,13 @@
 """What all sockets have in common."""
 
-import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error
 
+from basra_site.server.patches.consumer import Consumer
 from basra_site.web import limits, overload
 from basra_site.web.hooks import Hook
 from games.engine.errors import N_, BasraError, UnknownRulesError
@@ -23,14 +21,10 @@ from .attendance import attendance
 from .handshake import callers
 from .stale_pages import is_stale, reload_frame
 from .tasks import spawn
-from .viewer import Scope, Viewer, is_from_this_site
+from .viewer import Viewer, is_from_this_site
 
 # Daphne lets us close only with 1000 or 3000 to 4999, so these mirror HTTP's codes.
 SIGNED_OUT, REFUSED, TOO_MANY, UNAVAILABLE = 4401, 4403, 4429, 4503
-# A page gives up on a socket that stays silent, and would go to the back of the queue.
-REASSURE_SECONDS = 3
-
-Message = dict[str, Any]
 
 _visitors_at: Counter[str] = Counter()
 
@@ -45,7 +39,7 @@ socket_admitted = Hook["Socket"]()
 socket_told = Hook[Told]()
 
 
-class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
+class Socket(Consumer):
     viewer = Viewer(settings.LANGUAGE_CODE)
     needs_match = False
     # Whether it draws so much of its page that the two must be of one version. No such page has a form to lose.
@@ -93,20 +87,8 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
         except Error:
             await self.close_with(UNAVAILABLE)
 
-    async def _connect_unless_client_leaves(self, next_message: "asyncio.Future[Message]") -> None:
-        """In a crowd this can take a while, and work for a page that has given up would only lengthen the queue."""
-        connecting = asyncio.create_task(self.connect())
-        try:
-            while not connecting.done():
-                if next_message.done() and next_message.result()["type"] == "websocket.disconnect":
-                    return
-                awaited: list[asyncio.Future[Any]] = [connecting] if next_message.done() else [connecting, next_message]
-                done, _ = await asyncio.wait(awaited, timeout=REASSURE_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-                if not done:
-                    await self.push(heartbeat_frame(0))
-            connecting.result()
-        finally:
-            connecting.cancel()
+    async def still_connecting(self) -> None:
+        await self.push(heartbeat_frame(0))
 
     def _is_one_too_many(self, stored: int) -> bool:
         if user_id := self.viewer.user_id:
@@ -135,27 +117,13 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def handle(self, text: str | None) -> None:
         """Handle one message; a binary one comes as None."""
 
-    async def __call__(self, scope: Scope, receive: Callable[[], Awaitable[Message]], send: Any) -> None:
-        """Channels' own loop subscribes each socket to the channel layer, which `hub` does more cheaply.
-        It also makes a task for every message, and switches threads to close connections that we never open."""
-        self.scope, self.base_send = scope, send
-        await receive()
-        first_message = asyncio.ensure_future(receive())
-        try:
-            await self._connect_unless_client_leaves(first_message)
-            message = await first_message
-            while message["type"] != "websocket.disconnect":
-                await self.receive(message.get("text"), message.get("bytes"))
-                message = await receive()
-        finally:
-            # Here and not in `disconnect`, which a crash or a cancellation would skip.
-            first_message.cancel()
-            self.is_open = False
-            if (address := self._counted_at) is not None:
-                _visitors_at[address] -= 1
-                if not _visitors_at[address]:
-                    del _visitors_at[address]
-            self.leave()
+    def closed(self) -> None:
+        self.is_open = False
+        if (address := self._counted_at) is not None:
+            _visitors_at[address] -= 1
+            if not _visitors_at[address]:
+                del _visitors_at[address]
+        self.leave()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self.is_open:
@@ -174,7 +142,7 @@ class Socket(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def push(self, html: str) -> None:
         if self.is_open:
             self.sent_at = time.monotonic()
-            await self.base_send({"type": "websocket.send", "text": html})
+            await self.send(html)
 
     async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))

@@ -8,11 +8,9 @@ from .viewer import Scope
 
 
 def is_stale(scope: Scope) -> bool:
-    """A page gives its version. A program gives none, and nor does a page of the first release."""
-    asked = scope.get("query_string", b"")
-    if asked.startswith(b"page="):
-        return bool(asked != f"page={settings.STATIC_VERSION}".encode())
-    return bool(dict(scope["headers"]).get(b"user-agent", b"").startswith(b"Mozilla/"))
+    """A page gives its version, and a program gives none."""
+    asked: bytes = scope.get("query_string", b"")
+    return asked.startswith(b"page=") and asked != f"page={settings.STATIC_VERSION}".encode()
 
 
 def reload_frame() -> str:

@@ -1,15 +1,13 @@
 """Who is at the other end of a socket."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest, parse_cookie
-from django.utils import timezone
 from django.utils.translation import get_language_from_request
 
-from accounts.sessions import read_sessions, users_of
-from games.services.matches import sql
+from accounts.sessions import SignIn, signed_in_to, still_valid
 
 Scope = dict[str, Any]
 
@@ -18,21 +16,15 @@ Scope = dict[str, Any]
 class Viewer:
     language: str
     user_id: int | None = None
-    session_key: str = field(default="", repr=False)
-    password_hash: str = field(default="", repr=False)
+    sign_in: SignIn | None = None
 
     def is_still_signed_in(self) -> bool:
-        assert self.user_id is not None
-        return sql.session_is_valid(self.session_key, self.user_id, self.password_hash, timezone.now())
+        return not no_longer_signed_in({self})
 
 
 def no_longer_signed_in(viewers: set[Viewer]) -> set[Viewer]:
-    """`is_still_signed_in`, for many at once."""
-    keys = sql.valid_sessions([viewer.session_key for viewer in viewers], timezone.now())
-    passwords = sql.active_passwords([viewer.user_id or 0 for viewer in viewers])
-    return {
-        one for one in viewers if one.session_key not in keys or passwords.get(one.user_id or 0) != one.password_hash
-    }
+    valid = still_valid([viewer.sign_in for viewer in viewers if viewer.sign_in])
+    return {viewer for viewer in viewers if viewer.sign_in not in valid}
 
 
 def header(scope: Scope, name: bytes) -> str:
@@ -52,13 +44,11 @@ def identify_all(scopes: list[Scope]) -> list[Viewer]:
     """Sign sockets in as pages would be, and keep only what is needed to check that again later."""
     requests = [_request_of(scope) for scope in scopes]
     keys = [request.COOKIES.get(settings.SESSION_COOKIE_NAME, "") for request in requests]
-    sessions = read_sessions(keys)
-    users = users_of([sessions.get(key, {}) for key in keys])
-    languages = map(get_language_from_request, requests)
-    return [
-        Viewer(user.language or language, user.pk, key, user.password) if user else Viewer(language)
-        for user, key, language in zip(users, keys, languages, strict=True)
-    ]
+    signed_in, viewers = signed_in_to(keys), []
+    for key, language in zip(keys, map(get_language_from_request, requests), strict=True):
+        sign_in, user = signed_in.get(key, (None, None))
+        viewers.append(Viewer(user.language or language, user.pk, sign_in) if user else Viewer(language))
+    return viewers
 
 
 def _request_of(scope: Scope) -> HttpRequest:

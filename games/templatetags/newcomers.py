@@ -2,7 +2,6 @@ from django import template
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
-from basra_site.web.rows import select
 from games.models import Career
 
 register = template.Library()
@@ -11,4 +10,4 @@ register = template.Library()
 @register.filter
 def is_newcomer(user: User | AnonymousUser) -> bool:
     """Whether this is a player who has yet to finish a match."""
-    return user.is_authenticated and not select(Career, "user_id = %s AND played > 0", user.pk)
+    return user.is_authenticated and not Career.objects.filter(pk=user.pk, played__gt=0).exists()

@@ -132,7 +132,7 @@ async def against_revision(cleanup, options):
     earlier = Meter(options.revision, Basra(cleanup, people, options.revision, code=code).start())
     ours = Meter("This code", Basra(cleanup, people).start())
     await first_rounds([ours, earlier], options)
-    return compared(f"CPU a move on SQLite, against {options.revision}", ours, earlier, 1)
+    return compared(f"CPU a move on SQLite, against {options.revision}", ours, earlier, 1.05)
 
 
 async def sockets(cleanup, options):

@@ -30,7 +30,7 @@ from accounts.models import User  # noqa: E402
 from games import models  # noqa: E402
 from games.engine.rules import Rules  # noqa: E402
 from games.services.matches import opening, waiting  # noqa: E402
-from games.services.matches.loading import load  # noqa: E402
+from games.services.matches.origins import TABLE  # noqa: E402
 from games.services.matches.play import play_own_move  # noqa: E402
 
 MOST_TRIES = 50
@@ -91,12 +91,11 @@ def _match(options, pair, ply, most_points):
 
 def _deal(options, pair, chance):
     now = timezone.now()
-    match = opening.new_match(options, now, host_id=pair[0], secret=hashlib.sha256(chance.randbytes(8)).hexdigest())
-    models.Seat.objects.bulk_create(
-        models.Seat(match=match, index=index, user_id=user_id, seed=chance.randbytes(16).hex())
-        for index, user_id in enumerate(pair)
-    )
-    return waiting.advance_waiting_table(load(match.pk), now)
+    secret = hashlib.sha256(chance.randbytes(8)).hexdigest()
+    seats = [models.Seat(index=index, user_id=pk, seed=chance.randbytes(16).hex()) for index, pk in enumerate(pair)]
+    table = opening.open_match(TABLE, options, seats, now, host_id=pair[0], secret=secret)
+    models.Seat.objects.filter(match=table.id).update(away_since=None)
+    return waiting.advance_waiting_table(table, now)
 
 
 def swiss(organiser, players, played):

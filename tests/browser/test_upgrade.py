@@ -1,4 +1,4 @@
-"""The first release makes a site and is stopped mid-match. This code then starts on its data and its port."""
+"""An earlier release makes a site and is stopped mid-match. This code then starts on its data and its port."""
 
 from contextlib import ExitStack
 
@@ -14,14 +14,19 @@ from tests.server import postgres_database
 
 pytestmark = [pytest.mark.browser, pytest.mark.cluster]
 
-RELEASE = "44f3a74"
+FIRST_RELEASE = "44f3a74"
+
+
+@pytest.fixture(scope="module", params=[FIRST_RELEASE, "3c17c6f"])
+def revision(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def release():
+def release(revision):
     with ExitStack() as cleanup:
         try:
-            yield checked_out(cleanup, RELEASE)
+            yield checked_out(cleanup, revision)
         except NotInstalledError as missing:
             pytest.skip(str(missing))
 
@@ -29,10 +34,12 @@ def release():
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_a_site_left_mid_match_opens_whole_and_its_open_page_plays_on(
     database,
+    revision,
     release,
     postgres,  # noqa: F811
     servers,
     visit,
+    settings,
     tmp_path,
 ):
     url = postgres_database(postgres.url, tmp_path) if database == "postgresql" else ""
@@ -71,7 +78,11 @@ def test_a_site_left_mid_match_opens_whole_and_its_open_page_plays_on(
     ):
         assert people[0].get(address).status_code == 200, address
 
-    expect(page.locator('#room[ws-connect*="?page="]')).to_have_attribute("data-connected", "")
+    if revision == FIRST_RELEASE:
+        # Its pages do not give their version.
+        page.reload()
+    room = page.locator(f'#room[ws-connect$="?page={settings.STATIC_VERSION}"]')
+    expect(room).to_have_attribute("data-connected", "")
     assert ply(page) == before
     # The old page logged each try at connecting while the server was down.
     hala.errors.clear()

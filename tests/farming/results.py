@@ -2,10 +2,8 @@
 
 from datetime import timedelta
 
-from basra_site.web.rows import insert
 from games.engine.rules import Rules
-from games.models import Author, EndReason, LeftWhy, Move, Result, Seat, Status
-from games.services.matches.opening import Options, new_match
+from games.models import Author, EndReason, LeftWhy, Match, Move, Result, Seat, Status
 from games.services.ratings.updates import MOVES_THAT_COUNT, rate
 
 WHOLE_MATCH = 192
@@ -14,9 +12,16 @@ WHOLE_MATCH = 192
 def store(winners, losers, now, *, resigned_at=None, origin="table"):
     """Two sides of one or two people. The first loser resigns after `resigned_at` moves, if that is given."""
     rules = Rules.of("classic", 2 * len(winners), len(winners) == 2)
-    match = new_match(
-        Options(rules, rated=True, listed=origin == "quick"),
-        now - timedelta(minutes=1),
+    match = Match.objects.create(
+        preset=rules.preset.name,
+        players=rules.players,
+        teams=rules.teams,
+        target=rules.target,
+        pace=30,
+        listed=origin == "quick",
+        wants_rated=True,
+        created_at=now - timedelta(minutes=1),
+        expires_at=now,
         origin=origin,
         rated=True,
         status=Status.FINISHED,
@@ -36,8 +41,7 @@ def store(winners, losers, now, *, resigned_at=None, origin="table"):
         seats[1].left_why, seats[1].left_ply, seats[1].left_at = LeftWhy.RESIGNED, resigned_at, now
         # The rating service counts a leaver's own moves.
         for ply in range(1, resigned_at, rules.players)[:MOVES_THAT_COUNT]:
-            insert(Move(match=match, ply=ply, seat=1, text="", author=Author.PERSON, made_at=now))
-    for seat in seats:
-        insert(seat)
+            Move.objects.create(match=match, ply=ply, seat=1, text="", author=Author.PERSON, made_at=now)
+    Seat.objects.bulk_create(seats)
     rate(match.id, rules, seats, (1, 2), now)
     return match

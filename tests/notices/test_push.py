@@ -9,12 +9,12 @@ from accounts.deletion import delete_account
 from accounts.models import User
 from games.features.notices.models import Push, Subscription
 from games.features.notices.push import queue, sending, subscriptions
-from games.services.matches import presence, seating
+from games.services.matches import seating
 from tests.clients import Player, play_out, start_match
 from tests.notices.push_service import PushService
 from tests.server import wait_until
 from tests.social.pages import browser_of, challenge, path_of
-from tests.stories import PASSWORD, PROCESS
+from tests.stories import PASSWORD, set_sockets
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def test_nothing_is_sent(mona, sami, service, why):
     table = challenge(mona, sami)
     assert Push.objects.exists()
     {
-        "page open": lambda: presence.set_sockets(PROCESS, sami.pk, None, 1),
+        "page open": lambda: set_sockets(sami, None, 1),
         "cancelled": lambda: seating.stand_up(table.id, mona.pk),
         "signed out": lambda: client.post("/accounts/logout/"),
         "turned off": lambda: client.post("/push/unsubscribe/"),

@@ -90,4 +90,4 @@ def test_a_player_who_returns_in_a_crowd_gets_a_whole_turn_and_a_spectator_gives
     presence.set_all_sockets(PROCESS, counts, {}, outages.renew_clocks_of)
     assert due_for(PROCESS) == [watched.id]
     assert load(returned_to.id).due_at > ago(-30) and load(returned_to.id).info.seats[0].away_since is None
-    assert presence.open_sockets(hala.pk) == 3
+    assert presence.open_sockets_of([hala.pk]) == {hala.pk: 3}

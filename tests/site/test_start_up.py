@@ -1,10 +1,12 @@
 import socket
 import sys
 import tomllib
+from importlib.metadata import version
 
 import pytest
 
 from basra_site.server.network import own_addresses
+from basra_site.server.patches import checks
 from tests.clients import Player, start_match
 from tests.server import ROOT, free_port, is_listening, wait_until
 
@@ -46,6 +48,33 @@ def test_a_port_that_is_taken_or_impossible_is_refused_in_one_line(servers):
     assert "--port" in refusal(site, "--port", "70000")
     assert "--port" in refusal(site, "--port", "http")
     assert "--host" in refusal(site, "--host", "a..b")
+
+
+@pytest.mark.parametrize(
+    ("changed", "named"),
+    [
+        (None, "twisted.web.http.Request.gotLength is gone"),
+        (lambda self, length, kind: None, "gotLength no longer takes"),
+        (lambda self, length: None, "gotLength no longer uses content"),
+    ],
+)
+def test_a_change_to_what_is_patched_is_named(monkeypatch, changed, named):
+    checks.exit_if_changed()
+    monkeypatch.setattr("twisted.web.http.Request.gotLength", changed)
+    with pytest.raises(SystemExit, match=named):
+        checks.exit_if_changed()
+
+
+@slow
+@pytest.mark.parametrize(
+    "command", ["manage.py serve --port 0", "-m daphne --port 0 basra_site.asgi:application"], ids=["serve", "daphne"]
+)
+def test_a_changed_dependency_stops_the_start_in_one_line(servers, tmp_path, command):
+    (tmp_path / "sitecustomize.py").write_text("import channels.consumer as c; del c.AsyncConsumer.send")
+    site = servers(PYTHONPATH=str(tmp_path)).launch(sys.executable, *command.split())
+    assert site.process.wait(90) == 1
+    (line,) = site.log.splitlines()
+    assert f"channels {version('channels')}, channels.consumer.AsyncConsumer.send is gone" in line
 
 
 @slow

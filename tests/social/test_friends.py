@@ -9,10 +9,9 @@ from games.features.social.models import Block, Follow
 from games.models import Seat
 from games.services.guests import hand_over_seats
 from games.services.lobby.quick_match import seek
-from games.services.matches import presence
 from games.services.matches.loading import load
 from tests.social.pages import browser_of, challenge, notices, page, path_of, post, reason
-from tests.stories import PROCESS, connect, dealt, finished, person, seated
+from tests.stories import connect, dealt, finished, person, seated, set_sockets
 
 
 def listed(user, section, path="/friends/"):
@@ -74,7 +73,7 @@ def queries_of(action):
 def test_followers_and_friends_add_no_queries(mona, sami):
     finished(mona, sami)
     client = browser_of(mona)
-    actions = [lambda: presence.set_sockets(PROCESS, mona.pk, None, 1), lambda: client.get("/friends/")]
+    actions = [lambda: set_sockets(mona, None, 1), lambda: client.get("/friends/")]
     actions[0]()
     before = list(map(queries_of, actions))
     fans = User.objects.bulk_create(User(username=f"fan{n}", name_key=f"fan{n}") for n in range(1000))

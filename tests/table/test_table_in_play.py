@@ -8,14 +8,14 @@ import pytest
 from django.utils import translation
 
 from accounts.avatars import AVATARS
-from games.services.matches import leaving, presence
+from games.services.matches import leaving
 from games.services.matches.loading import load
 from games.views.table.frames import table_frame
 from games.views.table.people import short_names
 from tests.browser.old_phone import NEWER_CSS, NEWER_SCRIPT
 from tests.clients import Frame
 from tests.server import ROOT
-from tests.stories import PROCESS, dealt, finished, person, play_on, run_clock
+from tests.stories import dealt, finished, person, play_on, run_clock, set_sockets
 
 
 def seen(table, user=None, language="en"):
@@ -99,7 +99,7 @@ def test_the_words_for_a_timeout_a_leaver_and_someone_away(mona, sami, hala):
     assert "A bot took over" in texts(seen(load(table.id), sami), ".detail")
 
     table = dealt(mona, sami, pace=0)
-    presence.set_sockets(PROCESS, mona.pk, table.id, 0)
+    set_sockets(mona, table.id, 0)
     assert texts(seen(load(table.id), sami), "#claim") == ["Mark mona as left"]
 
 

@@ -3,24 +3,15 @@ import sys
 from typing import Any
 
 from daphne.endpoints import build_endpoint_description_strings
-from daphne.server import Server
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from twisted.internet import reactor
 
 from basra_site.server import startup
 from basra_site.server.network import own_addresses
+from basra_site.server.patches import checks
 from basra_site.web import limits
 from basra_site.web.command import PlainCommand
-
-
-class QuietServer(Server):  # type: ignore[misc]
-    listen_failure = ""
-
-    def listen_error(self, failure: Any) -> None:
-        cause = getattr(failure.value, "socketError", failure.value)
-        self.listen_failure = getattr(cause, "strerror", None) or str(cause)
-        self.stop()
 
 
 class Command(PlainCommand):
@@ -34,8 +25,10 @@ class Command(PlainCommand):
         if not 0 <= port <= 65535:
             raise CommandError(f"there is no port {port}; give --port a number from 1 to 65535")
         host = _resolve(host)
+        checks.exit_if_changed()
         startup.prepare()
         from basra_site.asgi import application
+        from basra_site.server.patches.daphne import QuietServer
 
         twisted: Any = reactor
         server: QuietServer = QuietServer(

@@ -23,7 +23,7 @@ MOST_LISTED = 100
 @never_cache
 @login_required
 def inbox(request: HttpRequest) -> HttpResponse:
-    notices = Notice.objects.filter(user=request.user.pk).order_by("-pk")[:MOST_LISTED]
+    notices = list(Notice.objects.filter(user=request.user.pk).order_by("-pk")[:MOST_LISTED])
     template = "notices/list.html" if wants_fragment(request) else "notices/inbox.html"
     return render(request, template, {"entries": entries_for(list(notices))})
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from django.db import transaction
 
 from basra_site.web.hooks import Hook
-from basra_site.web.rows import update
 from games.engine.basra import Basra
 from games.engine.places import places
 from games.models import EndReason, Result, Seat, Status
@@ -74,5 +73,5 @@ def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
             seat.result = Result.WIN if placed.count(1) == 1 else Result.DRAW
         if isinstance(game, Basra):
             seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
-        update(seat, "ended_at", "place", "result", "points", "basras", "rounds", "preset")
+        seat.save(update_fields=["ended_at", "place", "result", "points", "basras", "rounds", "preset"])
     return placed

@@ -1,6 +1,6 @@
 """Opening a match. Every way of getting one goes through `open_match`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,14 +9,13 @@ from django.utils import timezone
 
 from accounts.models import User
 from basra_site.web import limits
-from basra_site.web.rows import insert
 from games.engine.errors import N_
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.refusals import TooManyError, check_rate
 
 from .loading import read_rows
-from .origins import SLOW_LIFE, TABLE, Origin, table_life
+from .origins import SLOW_LIFE, TABLE, Origin
 from .table import Table
 from .waiting import advance_rows
 
@@ -34,20 +33,13 @@ class Options:
 
 
 @transaction.atomic(savepoint=False)
-def open_match(origin: Origin, options: Options, seats: Iterable[Seat], now: datetime, **columns: object) -> Table:
+def open_match(origin: Origin, options: Options, seats: Collection[Seat], now: datetime, **columns: object) -> Table:
     """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
     life = SLOW_LIFE if options.days else origin.time_to_gather(options.listed)
-    match = new_match(options, now, origin=origin.name, **{"expires_at": now + life, **columns})
-    for seat in seats:
-        seat.match, seat.away_since = match, now if seat.user_id else None
-        insert(seat)
-    return advance_rows(read_rows([match.id])[0], now)
-
-
-def new_match(options: Options, now: datetime, **columns: object) -> Match:
     rules = options.rules
-    columns.setdefault("expires_at", now + table_life(options.listed))
-    match = Match(
+    columns.setdefault("expires_at", now + life)
+    match = Match.objects.create(
+        origin=origin.name,
         preset=rules.preset.name,
         preset_changes=rules.preset.changes,
         players=rules.players,
@@ -61,8 +53,10 @@ def new_match(options: Options, now: datetime, **columns: object) -> Match:
         created_at=now,
         **columns,
     )
-    insert(match)
-    return match
+    for seat in seats:
+        seat.match, seat.away_since = match, now if seat.user_id else None
+    Seat.objects.bulk_create(seats)
+    return advance_rows(read_rows([match.id])[0], now)
 
 
 def check_guest_has_room(guest: User) -> None:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from basra_site.web.rows import insert
+from games import models
 from games.engine.errors import N_, BasraError
 from games.engine.moves import Move, parse_move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
@@ -47,7 +47,8 @@ def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, know
 
 def is_stored(match_id: int, user_id: int | None, move: Move, ply: int) -> bool:
     """Whether the person's seat made this very move at this ply."""
-    stored = [parse_move(text) for text in sql.own_move(match_id, user_id, ply)]
+    seat = Seat.objects.filter(match=match_id, user=user_id or 0).values("index")
+    stored = [parse_move(row.text) for row in models.Move.objects.filter(match=match_id, ply=ply, seat__in=seat)]
     return any(
         made.card == move.card and set(made.takes or ()) == set(move.takes or made.takes or ()) for made in stored
     )
@@ -117,4 +118,4 @@ def append(table: Table, move: Move, author: str, now: datetime) -> Table:
 
 def store_deck(table: Table, number: int) -> None:
     deck = table.shuffle.deck(table.info.rules, number)
-    insert(Round(match_id=table.id, number=number, deck=" ".join(deck)))
+    Round.objects.create(match_id=table.id, number=number, deck=" ".join(deck))

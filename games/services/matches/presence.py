@@ -29,19 +29,10 @@ _SEATS = (
 )
 
 
-def open_sockets(user_id: int) -> int:
-    return open_sockets_of([user_id]).get(user_id, 0)
-
-
 def open_sockets_of(user_ids: Collection[int]) -> dict[int, int]:
     return dict(
         run("SELECT user_id, sum(sockets) FROM games_presence WHERE user_id IN (%s) GROUP BY user_id", user_ids)
     )
-
-
-def set_sockets(process_id: UUID, user_id: int, match_id: int | None, count: int, known: Table | None = None) -> None:
-    """Record how many sockets the person has on this process, at this table or in the lobby."""
-    set_all_sockets(process_id, {(user_id, match_id): count}, {known.id: known} if known else {})
 
 
 @transaction.atomic
@@ -51,8 +42,8 @@ def set_all_sockets(
     known: Mapping[int, Table],
     on_return: Callable[[list[int], datetime], None] | None = None,
 ) -> None:
-    """`set_sockets` for a crowd, in a fixed number of queries. `on_return` gets the matches in play to which someone
-    has come back, while they are locked."""
+    """Record how many sockets this process has in each place, in a fixed number of queries. `on_return` gets the
+    matches in play to which someone has come back, while they are locked."""
     statuses = sql.lock_matches({match_id for _, match_id in counts if match_id})
     _store(process_id, counts)
     now = timezone.now()

@@ -30,15 +30,6 @@ def append_move(match_id: int, ply: int, seat: int, text: str, author: str, now:
     )
 
 
-def own_move(match_id: int, user_id: int | None, ply: int) -> list[str]:
-    """The move at this ply, if this person's seat made it."""
-    statement = (
-        'SELECT text FROM games_move m JOIN games_seat s ON s.match_id = m.match_id AND s."index" = m.seat'
-        " WHERE m.match_id = %s AND m.ply = %s AND s.user_id = %s"
-    )
-    return [text for (text,) in run(statement, match_id, ply, user_id)]
-
-
 def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None, on_clock: bool) -> None:
     run(
         "UPDATE games_match SET ply = %s, version = %s, due_at = %s, on_clock = %s WHERE id = %s",
@@ -94,26 +85,6 @@ def ratings(user_ids: Collection[int]) -> dict[tuple[int, str], tuple[float, int
     """The value and the number of matches, by player and pool."""
     found = run("SELECT user_id, pool, value, matches FROM games_rating WHERE user_id IN (%s)", user_ids)
     return {(user_id, pool): (value, played) for user_id, pool, value, played in found}
-
-
-def valid_sessions(keys: list[str], now: datetime) -> set[str]:
-    found = run("SELECT session_key FROM django_session WHERE session_key IN (%s) AND expire_date > %s", keys, now)
-    return {key for (key,) in found}
-
-
-def active_passwords(user_ids: list[int]) -> dict[int, str]:
-    return dict(run("SELECT id, password FROM accounts_user WHERE id IN (%s) AND is_active", user_ids))
-
-
-def session_is_valid(session_key: str, user_id: int, password_hash: str, now: datetime) -> bool:
-    """Whether the session still exists, and its account is active with the password it signed in with."""
-    return bool(
-        run(
-            "SELECT 1 FROM django_session s, accounts_user u WHERE s.session_key = %s AND s.expire_date > %s"
-            " AND u.id = %s AND u.password = %s AND u.is_active",
-            *(session_key, now, user_id, password_hash),
-        )
-    )
 
 
 def decks(match_id: int) -> list[str]:

@@ -99,7 +99,7 @@ def vacate(match: Match, user_ids: Collection[int | None], why: Vacated) -> None
     Seat.objects.filter(match_id=match.id, user__in=user_ids).delete()
     noted = match.vacated | {str(user_id): why for user_id in user_ids}
     match.vacated = dict(list(noted.items())[-MOST_VACATED_KEPT:])
-    update(match, "vacated")
+    match.save(update_fields=["vacated"])
 
 
 def _withdraw_from_offers(user_ids: list[int]) -> None:

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
-
-from django.apps import apps as current_models
-from django.apps.registry import Apps
+from typing import NamedTuple
 
 from basra_site.web.rows import insert, row_lock, select, update
 from games.models import Career, Match, Result, Rivalry, Seat
@@ -51,20 +48,17 @@ def count_match(match_id: int) -> None:
             (update if rivalry.pk else insert)(rivalry)
 
 
-def recount(user_id: int, models: Apps = current_models) -> tuple[Career, list[Rivalry]]:
-    """The player's sums from their whole history, unsaved. `models` is where to find the model classes."""
-    career_model, rivalry_model, seat_model = (
-        models.get_model("games", name) for name in ("Career", "Rivalry", "Seat")
-    )
-    career, rivalries = career_model(user_id=user_id), dict[Rival, Any]()
-    history = seat_model.objects.filter(match__seats__user=user_id, match__seats__ended_at__isnull=False)
+def recount(user_id: int) -> tuple[Career, list[Rivalry]]:
+    """The player's sums from their whole history, unsaved."""
+    career, rivalries = Career(user_id=user_id), dict[Rival, Rivalry]()
+    history = Seat.objects.filter(match__seats__user=user_id, match__seats__ended_at__isnull=False)
     oldest_first = history.select_related("match").order_by("ended_at", "match_id", "index").iterator()
     for _, at_table in groupby(oldest_first, key=lambda seat: seat.match_id):
         seats = list(at_table)
         own = next(seat for seat in seats if seat.user_id == user_id)
         _add(career, own, own.match)
         for rival, result in _meetings(own, seats, own.match):
-            _tally(rivalries.setdefault(rival, rivalry_model(**rival._asdict())), result)
+            _tally(rivalries.setdefault(rival, Rivalry(**rival._asdict())), result)
     return career, list(rivalries.values())
 
 
@@ -85,7 +79,6 @@ def _add(career: Career, own: Seat, match: Match) -> None:
         return
     _tally(career, own.result)
     career.left += bool(own.left_why)
-    # `recount` may be given a migration's models, which have no `origin`.
     if known_origin(match.origin).counts_basras:
         career.basras += own.basras or 0
         career.rounds += own.rounds or 0

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
-from basra_site.web.rows import insert, run, select, update
+from basra_site.web.rows import insert, select, update
 from games.models import Rating
 from games.models.rating import ACTIVE_DAYS, INDEPENDENT_OPPONENTS, LEAST_GAIN, PLAYERS_FOR_THE_RULE
 
@@ -65,9 +65,8 @@ class Meeting:
                 own.independents = independents
                 own.set_flags()
                 (update if own.pk else insert)(own)
-        recount_independents(
-            [absent for absent in self._absent if any(map(_has_too_few, self._ratings[absent]))],
-        )
+        if gaining := [absent for absent in self._absent if any(map(_has_too_few, self._ratings[absent]))]:
+            recount_independents(gaining)
 
     def _independents_here(self, user_id: int) -> list[int]:
         opponents = [other for other in sorted(self._rated) if self._sides[other] != self._sides[user_id]]
@@ -93,20 +92,21 @@ def by_player(ratings: Iterable[Rating]) -> dict[int, list[Rating]]:
 def recount_independents(user_ids: Collection[int]) -> None:
     """For players whose ratings are locked."""
     # Read again, since a rating in a new pool may have been added while this waited for the lock.
-    for user_id, ratings in by_player(select(Rating, "user_id IN (%s)", user_ids)).items():
+    for user_id, ratings in by_player(Rating.objects.filter(user__in=user_ids)).items():
         independents = independents_of(user_id)[:INDEPENDENT_OPPONENTS]
         for rating in ratings:
             rating.independents = independents
             rating.set_flags()
-            update(rating, "independents", "held_back", "held_back_in_month")
+            rating.save(update_fields=["independents", "held_back", "held_back_in_month"])
 
 
 def _players_before_the_rule() -> list[int] | None:
     """Every rated player, or None if there are enough for the rule. No rating is ever deleted, so it never lapses."""
 
     def too_few() -> list[int] | None:
-        found = run("SELECT DISTINCT user_id FROM games_rating ORDER BY user_id LIMIT %s", PLAYERS_FOR_THE_RULE)
-        return [user_id for (user_id,) in found] if len(found) < PLAYERS_FOR_THE_RULE else None
+        players = Rating.objects.order_by("user_id").values_list("user", flat=True).distinct()
+        found = list(players[:PLAYERS_FOR_THE_RULE])
+        return found if len(found) < PLAYERS_FOR_THE_RULE else None
 
     if too_few() is None:
         return None
@@ -123,7 +123,7 @@ def _begin_rule(user_ids: Collection[int], now: datetime) -> None:
             has_gained = not rating.hidden and rating.month == month and rating.month_gain > LEAST_GAIN
             rating.exempt, rating.exempt_month = exempt, month if has_gained else None
             rating.set_flags()
-            update(rating)
+            rating.save()
 
 
 def review_exemptions(ratings: Sequence[Rating]) -> None:

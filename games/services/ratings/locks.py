@@ -9,7 +9,6 @@ from collections.abc import Collection
 
 from django.db import connection
 
-from basra_site.web.rows import row_lock, run, select
 from games.models import Rating
 
 # PostgreSQL's advisory locks have a key of two numbers. These are the first.
@@ -20,18 +19,24 @@ def has_row_locks() -> bool:
     return connection.vendor == "postgresql"
 
 
+def _lock(kind: int, keys: list[int]) -> None:
+    # The ORM has no advisory locks.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(%s, id) FROM unnest(%s::int[]) AS id", [kind, keys])
+
+
 def lock_players(user_ids: Collection[int]) -> None:
     """Keeps anyone else from adding to these players' histories. It needs no row, so it covers a first match too."""
     if has_row_locks():
-        run("SELECT pg_advisory_xact_lock(%s, id) FROM unnest(ARRAY[%s]::int[]) AS id", _PLAYERS, sorted(user_ids))
+        _lock(_PLAYERS, sorted(user_ids))
 
 
 def lock_newcomers() -> None:
     """Keeps anyone else from adding a rated player to the site."""
     if has_row_locks():
-        run("SELECT pg_advisory_xact_lock(%s, 0)", _NEWCOMERS)
+        _lock(_NEWCOMERS, [0])
 
 
 def lock_ratings(user_ids: Collection[int]) -> list[Rating]:
     """These players' ratings in every pool."""
-    return select(Rating, "user_id IN (%s) ORDER BY user_id, id" + row_lock("NO KEY UPDATE"), user_ids)
+    return list(Rating.objects.filter(user__in=user_ids).order_by("user_id", "pk").select_for_update(no_key=True))

@@ -4,35 +4,32 @@ A match counts for a player if it changed their rating and is not void. Two peop
 and they were on different sides of it. An opponent is independent if a match without the player counts for them.
 """
 
-from basra_site.web.rows import run
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-_INDEPENDENTS = """
-SELECT met.user_id FROM (
-    SELECT DISTINCT theirs.user_id FROM games_ratingchange own
-    JOIN games_match m ON m.id = own.match_id
-    JOIN games_ratingchange theirs ON theirs.match_id = own.match_id AND theirs.user_id <> own.user_id
-    JOIN games_seat a ON a.match_id = own.match_id AND a.user_id = own.user_id
-    JOIN games_seat b ON b.match_id = own.match_id AND b.user_id = theirs.user_id
-    WHERE own.user_id = %s AND m.voided_at IS NULL AND NOT (m.teams AND abs(a."index" - b."index") = 2)
-) met WHERE EXISTS (
-    SELECT 1 FROM games_ratingchange c JOIN games_match m ON m.id = c.match_id
-    WHERE c.user_id = met.user_id AND m.voided_at IS NULL
-    AND NOT EXISTS (SELECT 1 FROM games_seat s WHERE s.match_id = c.match_id AND s.user_id = %s)
-) ORDER BY met.user_id
-"""
-_MATCHES_TOGETHER = """
-SELECT s.user_id, count(*) FROM games_ratingchange c
-JOIN games_match m ON m.id = c.match_id JOIN games_seat s ON s.match_id = c.match_id
-WHERE c.user_id = %s AND c.pool = %s AND m.voided_at IS NULL AND s.user_id IS NOT NULL GROUP BY s.user_id
-"""
+from accounts.models import User
+from games.models import RatingChange, Seat
+
+
+def _counted(**conditions: object) -> QuerySet[RatingChange]:
+    return RatingChange.objects.filter(match__voided_at=None, **conditions)
 
 
 def independents_of(user_id: int) -> list[int]:
-    return [opponent for (opponent,) in run(_INDEPENDENTS, user_id, user_id)]
+    beside = Seat.objects.filter(match=OuterRef("match"), user=user_id)
+    same_side = Q(user=OuterRef("user")) | Q(match__teams=True, index=(OuterRef("index") + 2) % 4)
+    met = Seat.objects.filter(
+        ~Exists(beside.filter(same_side)),
+        match__in=_counted(user=user_id).values("match"),
+        match__rating_changes__user=F("user"),
+    )
+    elsewhere = _counted(user=OuterRef("pk")).filter(~Exists(beside))
+    independents = User.objects.filter(Exists(elsewhere), pk__in=met.values("user"))
+    return list(independents.order_by("pk").values_list("pk", flat=True))
 
 
 def companions_of(user_id: int, pool: str) -> list[int]:
     """The people who sat in every match that counts for the player in this pool."""
-    together = dict(run(_MATCHES_TOGETHER, user_id, str(pool)))
+    seats = Seat.objects.filter(match__in=_counted(user=user_id, pool=pool).values("match"), user__isnull=False)
+    together = dict(seats.values_list("user").annotate(Count("pk")))
     played = together.pop(user_id, 0)
     return sorted(other for other, matches in together.items() if matches == played)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from accounts.models import User
-from basra_site.web.rows import insert
 from games import elo
 from games.engine.rules import Rules
 from games.models import Author, Move, Pool, Rating, RatingChange, Seat
@@ -54,7 +53,7 @@ def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[in
 
 
 def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: datetime) -> None:
-    record = RatingChange(
+    RatingChange.objects.create(
         match_id=match_id,
         user=user,
         pool=rating.pool,
@@ -67,6 +66,5 @@ def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: d
         expected=change.expected,
         created_at=now,
     )
-    insert(record)
     add_match(rating, change.delta, now)
     rating.hidden = is_hidden(user)

@@ -9,7 +9,6 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import F
 
-from basra_site.web.rows import insert, select, update
 from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Status
 from games.services.matches import sql
 
@@ -55,7 +54,7 @@ def _void(match_ids: Collection[int], now: datetime) -> int:
     concerned = players.union(*companions.values(), *in_other_pools)
     lock_ratings(concerned)
 
-    ratings = {(rating.user_id, rating.pool): rating for rating in select(Rating, "user_id IN (%s)", players)}
+    ratings = {(rating.user_id, rating.pool): rating for rating in Rating.objects.filter(user__in=players)}
     for change in changes:
         _refund(ratings[change.user_id, change.pool], change, now)
     for key, others in companions.items():
@@ -64,13 +63,13 @@ def _void(match_ids: Collection[int], now: datetime) -> int:
     for own in by_player(ratings.values()).values():
         review_exemptions(own)
         for rating in own:
-            update(rating)
+            rating.save()
     recount_independents(concerned)
     return len(ids)
 
 
 def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
-    refund = RatingRefund(
+    refund = RatingRefund.objects.create(
         match_id=change.match_id,
         user_id=change.user_id,
         pool=change.pool,
@@ -80,7 +79,6 @@ def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
         after=rating.value - change.delta,
         created_at=now,
     )
-    insert(refund)
     rating.value, rating.matches, rating.voided = refund.after, rating.matches - 1, rating.voided + 1
 
 

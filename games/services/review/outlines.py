@@ -12,10 +12,9 @@ from games.engine.record import RecordedRound
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
-from games.models import Author, Match, Outline, Seat, Upload
+from games.models import Author, Match, Move, Outline, Seat, Upload
 from games.services.matches.sql import decks
 
-from . import sql
 from .timeline import Timeline
 
 # Stored, so a letter must keep its meaning.
@@ -83,7 +82,7 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
 
 
 def _replay_match(match: Match) -> tuple[Timeline, str]:
-    moves = sql.moves(match.pk)
+    moves = Move.objects.filter(match=match).order_by("ply").values_list("text", "seat", "author")
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
     return Timeline.of(match.rules, decks(match.pk), texts, seats), "".join([_LETTERS[each] for each in authors])
 

@@ -16,7 +16,7 @@ from games.engine.record import Record
 from games.models import Analysis, Match, Upload
 from games.services.workers.pool import workers
 
-from . import results, sql
+from . import results
 from .job import Graded
 from .outlines import course_of
 
@@ -44,7 +44,8 @@ def can_analyse(record: Record) -> bool:
 
 def find(source: Match | Upload) -> Analysis | None:
     """One made by another version of the grading counts as none, so it can be asked for again."""
-    return sql.analysis(source, VERSION)
+    # These are large, so they are loaded only if they are used.
+    return Analysis.objects.defer("record", "grades", "chances", "luck").filter(**_of(source), version=VERSION).first()
 
 
 def request(source: Match | Upload, record: Record) -> None:

@@ -9,7 +9,6 @@ from django.db import IntegrityError, transaction
 
 from games.models import AnalysedRound, Analysis
 
-from . import sql
 from .outlines import Course
 from .summary import VERSION, Summary, summarise
 
@@ -65,7 +64,7 @@ def summary_of(analysis: Analysis, course: Course) -> Summary:
 def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
     file_if_missing(analysis, course)
     results = Results({}, {})
-    for share in sql.analysed_rounds(analysis.pk, rounds):
+    for share in AnalysedRound.objects.filter(analysis=analysis, number__gte=rounds.start, number__lt=rounds.stop):
         start = course.timeline.starts[share.number]
         results.grades.update(enumerate(share.grades, start + 1))
         results.chances.update(enumerate(share.chances, start))

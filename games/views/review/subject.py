@@ -13,7 +13,6 @@ from games.engine.record_reader import read_record
 from games.engine.rules import Rules
 from games.models import Match, Status, Upload
 from games.services.matches.records import record_of
-from games.services.review import sql
 from games.services.review.outlines import Course, course_of, course_of_match
 from games.services.review.timeline import Timeline
 
@@ -98,7 +97,7 @@ def find_match(code: str) -> Match:
 
 
 def of_match(match: Match, viewer_id: int | None) -> Subject:
-    seats = sql.seats(match.pk)
+    seats = list(match.seats.select_related("user").order_by("index"))
     course = course_of_match(match, seats)
     return Subject(
         source=match,

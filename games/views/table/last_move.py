@@ -12,17 +12,17 @@ from games.engine.rounds import Play
 from games.models import Author
 from games.views.common.rendering import cached, macros
 
-from .kept import Kept
 from .people import names_of, short_names
+from .render_cache import RenderCache
 from .scene import Scene
 
 
-def draw_last_move(scene: Scene, kept: Kept | None = None) -> str:
+def draw_last_move(scene: Scene, drawn: RenderCache | None = None) -> str:
     last = scene.view.last if scene.view else None
     if last is None:
         return ""
     info = scene.info
-    names, short = (kept or Kept()).get("names", lambda: (names_of(info, info.sitters), short_names(info)))
+    names, short = (drawn or RenderCache()).get("names", lambda: (names_of(info, info.sitters), short_names(info)))
     html: str = macros("table/layout", scene.language).last_move(
         seat=last.seat,
         name=short[last.seat],

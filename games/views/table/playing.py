@@ -12,9 +12,9 @@ from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
 from games.views.common.rendering import cached, macros, render_frame
 
-from .kept import Kept, kept_for
 from .last_move import draw_last_move
 from .people import name_of, position
+from .render_cache import RenderCache, cache_for
 from .scene import Scene
 from .scoreboard import draw_scoreboard
 from .scores import score_sheet_of
@@ -38,18 +38,18 @@ def draw_playing(scene: Scene) -> SafeString:
     view = scene.view
     assert view is not None and view.turn is not None
     your_turn = scene.may_play and view.turn == view.seat
-    kept = kept_for(scene)
+    drawn = cache_for(scene)
     if isinstance(view, Observation):
-        parts = _basra(scene, view, kept, your_turn)
+        parts = _basra(scene, view, drawn, your_turn)
     else:
-        parts = _daq_arba(scene, view, kept, your_turn)
+        parts = _daq_arba(scene, view, drawn, your_turn)
     html: str = macros("table/layout", scene.language).table(
-        attributes=kept.get("attributes", lambda: render_frame("table/attributes", scene=scene)),
+        attributes=drawn.get("attributes", lambda: render_frame("table/attributes", scene=scene)),
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
-        status=kept.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn), scene.deadline),
-        last_move=draw_last_move(scene, kept),
+        status=drawn.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn), scene.deadline),
+        last_move=draw_last_move(scene, drawn),
         **parts,
     )
     return SafeString(html.strip())
@@ -68,10 +68,10 @@ def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
     )
 
 
-def _seats(scene: Scene, kept: Kept, holdings: Sequence[tuple[str, str]]) -> list[tuple[object, ...]]:
+def _seats(scene: Scene, drawn: RenderCache, holdings: Sequence[tuple[str, str]]) -> list[tuple[object, ...]]:
     """`holdings` has each seat's hand and pile."""
     assert scene.view is not None
-    plates = kept.get("plates", lambda: _plates(scene))
+    plates = drawn.get("plates", lambda: _plates(scene))
     return [(number, *plate, scene.view.turn == number, *holdings[number]) for number, plate in enumerate(plates)]
 
 
@@ -112,10 +112,10 @@ def _floor(pieces: Any, cards: Cards, burnt: Iterable[Card]) -> str:
     return "".join([cached(pieces.floor_card, card, card in burnt) for card in cards])
 
 
-def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict[str, Any]:
+def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
     pieces, playing = macros("table/pieces", scene.language), macros("table/playing", scene.language)
-    piles, scoreboard = kept.get(
-        "scores", lambda: (_piles(scene, view), draw_scoreboard(scene, view, kept)), (view.round_number, view.scores)
+    piles, scoreboard = drawn.get(
+        "scores", lambda: (_piles(scene, view), draw_scoreboard(scene, view, drawn)), (view.round_number, view.scores)
     )
     holdings = [(cached(pieces.held, size), pile) for size, pile in zip(view.hand_sizes, piles, strict=True)]
     buried = view.buried[-view.stock_size :] if view.stock_size else ()
@@ -124,7 +124,7 @@ def _basra(scene: Scene, view: Observation, kept: Kept, your_turn: bool) -> dict
         "deal": f"{view.round_number}.{view.deal}",
         "plays": _plays_of_deal(view),
         "scoreboard": scoreboard,
-        "seats": _seats(scene, kept, holdings),
+        "seats": _seats(scene, drawn, holdings),
         "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried),
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
         "floor_size": next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1]),
@@ -148,13 +148,13 @@ def _options(pieces: Any, options: Callable[..., str], view: Observation, card: 
     return options(card, choices)
 
 
-def _daq_arba(scene: Scene, view: DaqObservation, kept: Kept, your_turn: bool) -> dict[str, Any]:
+def _daq_arba(scene: Scene, view: DaqObservation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
     pieces = macros("table/pieces", scene.language)
     paid = DEBT - view.owed if view.owed else view.last.paid if view.last else 0
     return {
         "deal": "0.0",
         "owed": view.owed,
-        "seats": _seats(scene, kept, [("", cached(pieces.stack, size)) for size in view.stack_sizes]),
+        "seats": _seats(scene, drawn, [("", cached(pieces.stack, size)) for size in view.stack_sizes]),
         "stock": cached(pieces.debt, len(view.pile), paid, bool(view.owed or paid)),
         "floor": _floor(pieces, view.pile, view.burnt),
         "floor_size": "pile",

@@ -5,19 +5,19 @@ from django.utils.translation import pgettext
 from games.engine.observation import Observation
 from games.views.common.rendering import cached, macros
 
-from .kept import Kept
 from .people import short_names
+from .render_cache import RenderCache
 from .scene import Scene
 
 
-def draw_scoreboard(scene: Scene, view: Observation, kept: Kept) -> str:
+def draw_scoreboard(scene: Scene, view: Observation, drawn: RenderCache) -> str:
     rules, parts = view.rules, macros("table/scoreboard", scene.language)
     points = [banked + score.points for banked, score in zip(view.banked_points, view.scores, strict=True)]
     cards = [score.cards for score in view.scores]
-    majority = kept.get("majority", lambda: len(rules.fresh_deck()) // 2 + 1)
+    majority = drawn.get("majority", lambda: len(rules.fresh_deck()) // 2 + 1)
     most = max(cards)
     sides = []
-    for side, heading in kept.get("headings", lambda: _headings(scene)):
+    for side, heading in drawn.get("headings", lambda: _headings(scene)):
         leads = cards[side] == most and cards.count(most) == 1
         race = cached(parts.race, cards[side], majority, leads) if view.stake else ""
         sides.append((side, heading, cached(parts.points, points[side], rules.target), race))

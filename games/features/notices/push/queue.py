@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.conf import settings
 from django.utils import translation
 
-from games.extension import read_sessions, users_of
+from games.extension import signed_in_to
 from games.features.notices.models import Notice, Push, Subscription
 from games.features.notices.wording import entries_for
 from games.models import Presence
@@ -60,7 +60,7 @@ def claim(now: datetime, sending: Counter[str]) -> list[Message]:
 
 
 def _message(push: Push, notice: Notice, subscription: Subscription) -> Message | None:
-    (user,) = users_of([read_sessions([subscription.session_key]).get(subscription.session_key, {})])
+    _, user = signed_in_to([subscription.session_key]).get(subscription.session_key, (None, None))
     if not (user and user.pk == notice.user_id and service_of(subscription.endpoint)):
         Subscription.objects.filter(pk=subscription.pk).delete()
         return None

@@ -1,4 +1,4 @@
-"""Changes to Daphne 4.2 that it has no settings for. `install` replaces its classes with these."""
+"""Changes to Daphne and Twisted that they have no settings for. `install` replaces their classes with these."""
 
 import io
 from typing import Any
@@ -98,6 +98,17 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
             self._unread_bytes += len(content)
             if self._unread_bytes > MOST_UNREAD_BYTES:
                 self.dropConnection(abort=True)
+
+
+class QuietServer(server.Server):  # type: ignore[misc]
+    """Keeps the reason that it cannot listen, which Daphne only logs."""
+
+    listen_failure = ""
+
+    def listen_error(self, failure: Any) -> None:
+        cause = getattr(failure.value, "socketError", failure.value)
+        self.listen_failure = getattr(cause, "strerror", None) or str(cause)
+        self.stop()
 
 
 _kill_all_applications = server.Server.kill_all_applications

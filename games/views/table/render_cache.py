@@ -11,7 +11,7 @@ from .scene import Scene
 Part = TypeVar("Part")
 
 
-class Kept:
+class RenderCache:
     """The parts drawn for one point of view."""
 
     def __init__(self) -> None:
@@ -26,10 +26,10 @@ class Kept:
         return part
 
 
-_by_table: WeakKeyDictionary[TableInfo, dict[Hashable, Kept]] = WeakKeyDictionary()
+_by_table: WeakKeyDictionary[TableInfo, dict[Hashable, RenderCache]] = WeakKeyDictionary()
 
 
-def kept_for(scene: Scene) -> Kept:
+def cache_for(scene: Scene) -> RenderCache:
     viewer = (scene.language, scene.own and scene.own.index, scene.may_play, scene.signed_in)
     viewers = _by_table.get(scene.info) or _by_table.setdefault(scene.info, {})
-    return viewers.get(viewer) or viewers.setdefault(viewer, Kept())
+    return viewers.get(viewer) or viewers.setdefault(viewer, RenderCache())
