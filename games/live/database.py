@@ -2,9 +2,6 @@
 
 SQLite has one writer at a time, so one thread takes every lane in order of priority. On PostgreSQL the lanes have
 threads of their own, so that waiting for the network overlaps.
-
-Waking another thread costs more than most jobs do. So a job's result and the events that it published go back to the
-event loop in one call, and while moves are queueing, so do those of several jobs.
 """
 
 import asyncio
@@ -68,7 +65,6 @@ class _Thread(LiveThread):
     def __init__(self, jobs: PriorityQueue[Job]) -> None:
         super().__init__(name="database", daemon=True)
         self.jobs = jobs
-        self.for_loop: list[Call] = []
         self.failures_seen = _failures
 
     def run(self) -> None:
@@ -82,7 +78,7 @@ class _Thread(LiveThread):
             if self._next_is_like(first) and connection.vendor == "sqlite" and not interrupted.is_set():
                 self._run_together(first)
             else:
-                self._hand_back([first], [attempt(first.run)])
+                _hand_back(first, attempt(first.run))
 
     def _next_is_like(self, job: Job) -> bool:
         """Whether the next job could share a commit with this one."""
@@ -104,23 +100,21 @@ class _Thread(LiveThread):
                 yield job.run
 
         if outcomes := attempt_together(queued()):
-            self._hand_back(taken, outcomes)
+            for job, outcome in zip(taken, outcomes, strict=True):
+                _hand_back(job, outcome)
             if self._next_is_like(first):
                 let_other_writers_in()
         else:
             # Run alone, a damaged match fails only its own job.
             for job in taken:
-                self._hand_back([job], [attempt(job.run)])
+                _hand_back(job, attempt(job.run))
 
-    def _hand_back(self, jobs: list[Job], outcomes: list[Outcome]) -> None:
-        first = jobs[0].result
-        if isinstance(first, Future):
-            _resolve(first, outcomes[0])
-            return
-        results = [(_resolve, (job.result, outcome)) for job, outcome in zip(jobs, outcomes, strict=True)]
-        calls, self.for_loop = self.for_loop + results, []
-        if not first.get_loop().is_closed():
-            first.get_loop().call_soon_threadsafe(_call_all, calls)
+
+def _hand_back(job: Job, outcome: Outcome) -> None:
+    if isinstance(job.result, Future):
+        _resolve(job.result, outcome)
+    elif not (loop := job.result.get_loop()).is_closed():
+        loop.call_soon_threadsafe(_resolve, job.result, outcome)
 
 
 @cache
@@ -165,14 +159,6 @@ def _submit(lane: Lane, call: Call, result: "asyncio.Future[Any] | Future[Any]")
     _queues()[lane].put(Job(lane, next(_order), partial(_run, *call), result))
 
 
-def call_on_loop(loop: asyncio.AbstractEventLoop, function: Callable[..., Any], *arguments: Any) -> None:
-    """From any thread. From one of ours, the call goes along with the running job's result."""
-    if isinstance(thread := threading.current_thread(), _Thread):
-        thread.for_loop.append((function, arguments))
-    else:
-        loop.call_soon_threadsafe(function, *arguments)
-
-
 def _resolve(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> None:
     if result.cancelled():
         return
@@ -180,11 +166,6 @@ def _resolve(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> N
         result.set_exception(outcome.error)
     else:
         result.set_result(outcome.value)
-
-
-def _call_all(calls: list[Call]) -> None:
-    for function, arguments in calls:
-        function(*arguments)
 
 
 def _leave_pool() -> None:

@@ -18,7 +18,7 @@ from games.services.workers.pool import workers
 from . import interpreter, tasks
 from .attendance import PROCESS_ID, attendance
 from .base_socket import NoSuchSocket
-from .database import Lane, blocking, call_on_loop, in_database
+from .database import Lane, blocking, in_database
 from .hub import hub
 from .jobs import start_jobs
 from .ticker import ticker
@@ -34,7 +34,7 @@ def start(*server_jobs: Job) -> None:
     loop = asyncio.get_running_loop()
     with suppress(Error):
         blocking(ticker.beat)
-    events.senders.append(partial(call_on_loop, loop, hub.post))
+    events.senders.append(partial(loop.call_soon_threadsafe, hub.post))
     changes.listeners.append(partial(ticker.wake_if_due, loop))
     if settings.REDIS_URL:
         # Its client is installed only with the `cluster` extra.

@@ -18,7 +18,7 @@ from games.services.matches.table import Table
 from .arrivals import arrivals
 from .attendance import PROCESS_ID, attendance
 from .bot_turns import play_turn
-from .database import Lane, call_on_loop, in_database, interrupted, replace_dead_connections
+from .database import Lane, in_database, interrupted, replace_dead_connections
 from .rooms import rooms
 from .tasks import spawn
 
@@ -37,7 +37,7 @@ class Ticker:
     def wake_if_due(self, loop: asyncio.AbstractEventLoop, change: Change) -> None:
         """From any thread. A deadline that has already come need not wait for the next tick."""
         if isinstance(change, TableChanged) and change.table.due_at and change.table.due_at <= timezone.now():
-            call_on_loop(loop, self._wake.set)
+            loop.call_soon_threadsafe(self._wake.set)
 
     async def step(self) -> None:
         self._wake.clear()
