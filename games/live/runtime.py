@@ -34,7 +34,7 @@ def start(*server_jobs: Job) -> None:
     loop = asyncio.get_running_loop()
     with suppress(Error):
         blocking(ticker.beat)
-    events.senders.append(partial(loop.call_soon_threadsafe, hub.post))
+    events.senders.append(lambda topic, event: loop.call_soon_threadsafe(hub.post, topic, event))
     changes.listeners.append(partial(ticker.wake_if_due, loop))
     if settings.REDIS_URL:
         # Its client is installed only with the `cluster` extra.

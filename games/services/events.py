@@ -42,7 +42,7 @@ class Event:
 
 
 # Called in the thread that committed. Only a server process has one.
-senders: list[Callable[[str, Event], None]] = []
+senders: list[Callable[[str, Event], object]] = []
 
 
 def publish(topic: str, event: Event) -> None:

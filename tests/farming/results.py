@@ -16,6 +16,7 @@ def store(winners, losers, now, *, resigned_at=None, origin="table"):
         preset=rules.preset.name,
         players=rules.players,
         teams=rules.teams,
+        jokers=rules.jokers,
         target=rules.target,
         pace=30,
         listed=origin == "quick",

@@ -64,7 +64,7 @@ RELIANCES = (
         "self autocommit force_begin_transaction_with_broken_autocommit",
         "run_and_clear_commit_hooks",
     ),
-    Reliance(f"{_WRAPPER}.ensure_connection", "self", "connection wrap_database_errors"),
+    Reliance(f"{_WRAPPER}._cursor", "self name", "ensure_connection wrap_database_errors"),
     Reliance(f"{_WRAPPER}._prepare_cursor", "self cursor", "queries_logged"),
 )
 
