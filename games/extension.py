@@ -18,6 +18,7 @@ from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_sta
 from games.services.matches.changes import Saved, tables_saved
 from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.leaving import Resignation, resigned
+from games.services.ratings.voiding import Voided, matches_voided
 
 # Questions
 from games.services.matches.blocks import blocks_between

@@ -5,10 +5,12 @@ A void match has `Match.voided_at` set: `filter(voided_at=None)` leaves those ou
 
 from collections.abc import Collection
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F
 
+from basra_site.web.hooks import Hook
 from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Status
 from games.services.matches import sql
 
@@ -21,6 +23,15 @@ from .opponents import companions_of
 BATCH = 20
 
 _VOIDABLE = {"status": Status.FINISHED, "rated": True, "voided_at": None}
+
+
+class Voided(NamedTuple):
+    match_ids: list[int]
+    now: datetime
+
+
+# Sent under the matches' locks, once for each match, after ratings and careers are put right.
+matches_voided = Hook[Voided]()
 
 
 def void_match(match_id: int, now: datetime) -> bool:
@@ -65,6 +76,7 @@ def _void(match_ids: Collection[int], now: datetime) -> int:
         for rating in own:
             rating.save()
     recount_independents(concerned)
+    matches_voided.send(Voided(ids, now))
     return len(ids)
 
 
