@@ -21,7 +21,7 @@ from games.services.matches.leaving import Resignation, resigned
 from games.services.ratings.voiding import Voided, matches_voided
 
 # Questions
-from games.services.matches.blocks import blocks_between
+from games.services.matches.blocks import blocks_between, blocks_of
 from games.views.common.slots import page_context, page_requested
 from games.views.players.circles import Circle, circles_of
 
@@ -32,7 +32,7 @@ from games.services.lobby.seekers import PATIENCE
 from games.services.matches.origins import TABLE, AnyMatch, Origin, Place, Wording, origin_of, vacant_seat
 
 # Reading, opening, changing and ending a match
-from games.services.matches.blocks import blockers_of, blocks_among
+from games.services.matches.blocks import blockers_of, blocks_among, hidden_by_viewer, hidden_from
 from games.services.matches.changes import save_table
 from games.services.matches.ending import end_match
 from games.services.matches.leaving import leave
@@ -83,7 +83,7 @@ from games.views.common.charts import Plot, column, round_top
 from games.views.common.qr import qr_response
 from games.views.common.rendering import render_frame
 from games.views.common.toasts import heartbeat_frame, toast
-from games.views.lobby.listings import draw_listings, newest_listings
+from games.views.lobby.listings import draw_listings, listings_without, newest_listings
 from games.views.review.remarks import reason_told
 from games.views.review.words import pips, written
 from games.views.table.playing import draw_playing

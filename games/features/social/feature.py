@@ -1,7 +1,7 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Rows, Stored, blocks_between, circles_of
+from games.extension import Feature, Rows, Stored, blocks_between, blocks_of, circles_of
 
 from . import challenges, friends, relations, views
 from .models import Block, Follow
@@ -20,7 +20,11 @@ FEATURE = Feature(
         path("m/<slug:code>/people/", views.follow_from_result, name="follow_from_result"),
     ],
     origins=[challenges.CHALLENGE],
-    hooks=[blocks_between.calls(relations.blocks_among), circles_of.calls(friends.circles)],
+    hooks=[
+        blocks_between.calls(relations.blocks_among),
+        blocks_of.calls(relations.blocks_of),
+        circles_of.calls(friends.circles),
+    ],
     parts={
         "header.tabs": "social/parts.html#tab",
         "home.head": "social/parts.html#home-styles",

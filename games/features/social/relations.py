@@ -4,6 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import User
 from basra_site.web import limits
@@ -66,3 +67,7 @@ def unblock(user: User, other: User) -> None:
 
 def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
     return list(Block.objects.filter(user__in=user_ids, other__in=user_ids).values_list("user", "other"))
+
+
+def blocks_of(user_ids: Collection[int]) -> list[tuple[int, int]]:
+    return list(Block.objects.filter(Q(user__in=user_ids) | Q(other__in=user_ids)).values_list("user", "other"))
