@@ -4,7 +4,7 @@ from django.urls import path
 
 from accounts import deletion
 from accounts.hooks import signed_in, signed_out
-from games import stores, urls
+from games import erasing, stores, urls
 from games.feature import Feature, Job
 from games.live import analyst, ticker
 from games.live.attendance import CHECK_SESSIONS_SECONDS, attendance
@@ -17,7 +17,6 @@ from games.services.lobby import quick_match, rematch
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
-from games.views.about import own_data
 from games.views.table import entering
 
 CORE = Feature(
@@ -47,7 +46,7 @@ CORE = Feature(
         deletion.about_to_be_deleted.calls(account_changes.lock_matches),
         deletion.account_deleted.calls(account_changes.leave_for_good),
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),
-        deletion.erasing.calls(own_data.erase),
+        deletion.erasing.calls(erasing.erase),
         signed_in.calls(entering.take_seats),
         signed_out.calls(account_changes.end_sockets),
     ],

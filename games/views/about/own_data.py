@@ -1,4 +1,4 @@
-"""A player's copy of what the site stores about them, and erasing it. Records are a separate download."""
+"""A player's copy of what the site stores about them. Records are a separate download."""
 
 from typing import Any
 
@@ -9,7 +9,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.guests import account_required
-from accounts.models import User
 from basra_site.web import limits
 from basra_site.web.too_many import too_many
 from games.feature import Rows, stored_rows
@@ -19,14 +18,6 @@ MOST_ROWS = 20_000
 
 def _of(rows: Rows, user_id: int | None) -> QuerySet[Any]:
     return rows.model._default_manager.filter(**{rows.owner: user_id})
-
-
-def erase(user: User) -> None:
-    for rows in stored_rows():
-        if rows.owner and not rows.kept:
-            _of(rows, user.pk).delete()
-        elif rows.blanked:
-            _of(rows, user.pk).update(**rows.blanked)
 
 
 def _exported(rows: Rows, user_id: int | None) -> list[dict[str, Any]]:
