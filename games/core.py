@@ -12,7 +12,7 @@ from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
 from games.live.rooms import CATCH_UP_SECONDS, rooms
 from games.live.table_socket import TableSocket
 from games.services import account_changes, guests
-from games.services.clocks import abandoned, outages
+from games.services.clocks import abandoned, outages, time_zone
 from games.services.lobby import quick_match, rematch
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
@@ -47,6 +47,7 @@ CORE = Feature(
         deletion.account_deleted.calls(account_changes.leave_for_good),
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),
         deletion.erasing.calls(erasing.erase),
+        time_zone.zone_changed.calls(lambda change: months.recount_months(*change)),
         signed_in.calls(entering.take_seats),
         signed_out.calls(account_changes.end_sockets),
     ],

@@ -13,6 +13,7 @@ from accounts.hooks import Edit, Visit, account_edited, inactive_sign_in, name_w
 from games.live.base_socket import Told, socket_admitted, socket_told
 from games.services.account_changes import account_closed
 from games.services.clocks.outages import outage_ended, server_starting
+from games.services.clocks.time_zone import ZoneChange, zone_changed
 from games.services.guests import HandOver, seat_handed_over
 from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting
 from games.services.matches.changes import Saved, tables_saved

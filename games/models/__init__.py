@@ -2,7 +2,7 @@ from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
 from .live import Presence, Process, Seek, Uptime
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
-from .month import ClosedMonth, MonthResult
+from .month import Calendar, ClosedMonth, MonthResult
 from .outline import Outline
 from .rating import Pool, Rating, RatingChange, RatingRefund
 from .seat import LeftWhy, Result, Seat
@@ -12,6 +12,7 @@ __all__ = [
     "AnalysedRound",
     "Analysis",
     "Author",
+    "Calendar",
     "Career",
     "ClosedMonth",
     "EndReason",

@@ -1,8 +1,17 @@
-"""The top of each past month's board."""
+"""The top of each past month's board, and the zone in which months were counted."""
 
 from django.db import models
 
 from .rating import Rating
+
+
+class Calendar(models.Model):
+    """One row: the time zone in which every stored sum of a day or a month was counted."""
+
+    zone = models.CharField(max_length=64, default="UTC")
+
+    def __str__(self) -> str:
+        return self.zone
 
 
 class ClosedMonth(models.Model):

@@ -1,7 +1,7 @@
 """Cards, icons and the names of things, for any template."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from urllib.parse import urlencode
 
@@ -15,6 +15,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 
 from basra_site.web.addresses import public_address
+from basra_site.web.dates import site_date
 from games import naming
 from games.engine.cards import JOKER, RANK, Card
 from games.engine.own_rules import changes_of
@@ -122,7 +123,7 @@ _TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C"}
 @register.filter
 def moment(when: datetime, shows: str = "time") -> SafeString:
     """The one way to show a time, a date or a month. The page's script puts it in the viewer's time zone."""
-    text = date_format(when, _TIME_FORMATS[shows])
+    text = date_format(when.astimezone(UTC) if shows == "time" else site_date(when), _TIME_FORMATS[shows])
     return format_html('<time datetime="{}" data-shows="{}">{}</time>', when.isoformat(timespec="seconds"), shows, text)
 
 

@@ -27,6 +27,7 @@ ABOUT_NOBODY = {
     "daily.BotRound",
     "daily.Day",
     "farming.Progress",
+    "games.Calendar",
     "games.ClosedMonth",
     "games.Process",
     "games.Uptime",

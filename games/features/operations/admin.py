@@ -15,6 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from basra_site.web import queues
+from basra_site.web.dates import site_zone
 from games.extension import ReadOnly
 
 from . import days
@@ -46,6 +47,7 @@ class DayAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
             "periods": PERIODS,
             "period": period,
             "days": shown,
+            "zone": str(site_zone()),
             "charts": [(chart_of(name, shown), *words) for name, words in CHARTS.items()],
         }
         return render(request, "operations/days.html", self.admin_site.each_context(request) | page)

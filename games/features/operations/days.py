@@ -1,24 +1,27 @@
 """Counts players, sign-ups and matches by day. A day that is over is stored, and its matches are never read again."""
 
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Count, DateField, Func, Max, Q, QuerySet
+from django.db.models import Count, F, Max, Q, QuerySet
 
 from accounts.models import User
+from basra_site.web.dates import ONE_DAY, counting_in, date_in_query, end_of, site_date
+from games.extension import ZoneChange
 from games.models import Match, Result, Seat, Status
 
 from .models import Day
 
 # A match that ends at midnight may commit a little later.
 SETTLES_AFTER = timedelta(minutes=10)
-ONE_DAY = timedelta(days=1)
+BEFORE_ALL = date(1970, 1, 1)
+TOTALS = ("players", "sign_ups", "matches")
 
 
 def latest_days(count: int, now: datetime) -> list[Day]:
     """This many days in order, ending with today so far."""
     stored = store_ended_days(now)
-    today = now.astimezone(UTC).date()
+    today = site_date(now)
     dates = _dates(today - (count - 1) * ONE_DAY, today)
     known = {day.date: day for day in Day.objects.filter(date__gte=dates[0]).defer("unended_match_ids")}
     known |= _count_after(stored, today)
@@ -27,13 +30,13 @@ def latest_days(count: int, now: datetime) -> list[Day]:
 
 def store_ended_days(now: datetime) -> Day:
     """Returns the latest stored day. Two processes that do this at once store the same totals."""
-    last_date = (now - SETTLES_AFTER).astimezone(UTC).date() - ONE_DAY
-    stored = Day.objects.order_by("date").last() or Day(date=date.min)
+    last_date = site_date(now - SETTLES_AFTER) - ONE_DAY
+    stored = Day.objects.order_by("date").last() or Day(date=BEFORE_ALL)
     if stored.date >= last_date:
         return stored
     days = _count_after(stored, last_date)
     latest = days.setdefault(last_date, Day(date=last_date))
-    end, uncounted = _midnight(last_date + ONE_DAY), _uncounted_matches(stored)
+    end, uncounted = end_of(last_date), _uncounted_matches(stored)
     highest = uncounted.filter(ended_at__lt=end).aggregate(id=Max("id"))["id"] or 0
     latest.last_match_id = max(highest, stored.last_match_id)
     unended = uncounted.filter(Q(ended_at=None) | Q(ended_at__gte=end), id__lte=latest.last_match_id)
@@ -43,17 +46,34 @@ def store_ended_days(now: datetime) -> Day:
     return latest
 
 
+def recount_days(change: ZoneChange) -> None:
+    """What has since been erased cannot be counted again, so it stays on its date."""
+    if not (stored := {day.date: day for day in Day.objects.all()}):
+        return
+    with counting_in(change.old_zone):
+        countable = _count_after(Day(date=BEFORE_ALL), max(stored))
+    Day.objects.all().delete()
+    last_date = store_ended_days(change.now).date
+    for one, old in stored.items():
+        still_there = countable.get(one, Day())
+        erased = {name: max(getattr(old, name) - getattr(still_there, name), 0) for name in TOTALS}
+        if any(erased.values()):
+            kept_on = Day.objects.get_or_create(date=min(one, last_date))[0].date
+            Day.objects.filter(date=kept_on).update(**{name: F(name) + count for name, count in erased.items()})
+
+
 def _count_after(stored: Day, last_date: date) -> dict[date, Day]:
     """The days after the stored one on which anything happened, unsaved."""
-    span = _midnight(stored.date + ONE_DAY), _midnight(last_date + ONE_DAY) - timedelta.resolution
+    span = end_of(stored.date), end_of(last_date) - timedelta.resolution
+    ended, joined = (date_in_query(field, stored.date, last_date) for field in ("ended_at", "date_joined"))
     matches = _uncounted_matches(stored).filter(ended_at__range=span, status=Status.FINISHED)
     seats = Seat.objects.filter(_uncounted("match_id", stored), ended_at__range=span).exclude(result=Result.ABORTED)
     accounts = User.objects.filter(guest_name="", date_joined__range=span)
     days: dict[date, Day] = {}
     for field, totals in {
-        "matches": matches.values_list(_date_of("ended_at")).annotate(Count("id")),
-        "players": seats.values_list(_date_of("ended_at")).annotate(Count("user", distinct=True)),
-        "sign_ups": accounts.values_list(_date_of("date_joined")).annotate(Count("id")),
+        "matches": matches.values_list(ended).annotate(Count("id")),
+        "players": seats.values_list(ended).annotate(Count("user", distinct=True)),
+        "sign_ups": accounts.values_list(joined).annotate(Count("id")),
     }.items():
         for one, total in totals:
             setattr(days.setdefault(one, Day(date=one)), field, total)
@@ -67,15 +87,6 @@ def _uncounted(id_field: str, stored: Day) -> Q:
 
 def _uncounted_matches(stored: Day) -> QuerySet[Match]:
     return Match.objects.filter(_uncounted("id", stored))
-
-
-def _date_of(field: str) -> Func:
-    """On SQLite, Django's TruncDate calls Python for every row."""
-    return Func(field, function="DATE", output_field=DateField())
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, UTC)
 
 
 def _dates(first: date, last: date) -> list[date]:

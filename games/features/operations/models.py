@@ -42,7 +42,7 @@ class Announcement(models.Model):
 
 
 class Day(models.Model):
-    """The totals of one day in UTC, stored once the day is over."""
+    """The totals of one day, stored once the day is over."""
 
     date = models.DateField(primary_key=True)
     players = models.PositiveIntegerField(default=0)

@@ -5,11 +5,13 @@ from django.core.management.base import CommandError
 
 from accounts.models import User
 from basra_site.web.command import SiteCommand
+from basra_site.web.dates import counting_in
 from games.feature import installed
 from games.models import Match, Rating
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
 from games.services.audit.ratings import audit_rating, missing_ratings
+from games.services.clocks.time_zone import stored_zone
 
 
 class Command(SiteCommand):
@@ -19,9 +21,11 @@ class Command(SiteCommand):
         match_ids = list(Match.objects.order_by("id").values_list("id", flat=True))
         rating_ids = list(Rating.objects.order_by("id").values_list("id", flat=True))
         found = 0
-        for finding in _findings(match_ids, rating_ids):
-            self.stdout.write(finding)
-            found += 1
+        # A new BASRA_TIME_ZONE reaches the stored sums only when the server next starts.
+        with counting_in(stored_zone()):
+            for finding in _findings(match_ids, rating_ids):
+                self.stdout.write(finding)
+                found += 1
         checked = f"{_count(len(match_ids), 'match', 'matches')} and {_count(len(rating_ids), 'rating', 'ratings')}"
         if found:
             raise CommandError(f"{_count(found, 'disagreement', 'disagreements')} in {checked}")

@@ -1,20 +1,13 @@
 """The figures of a rating that follow from its matches: its value, peak, recent changes and month's gain."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from django.db.models import F, QuerySet, Sum
 
+from basra_site.web.dates import month_of, next_month, start_of
 from games import elo
 from games.models import Rating, RatingChange
 from games.models.rating import RECENT_MATCHES
-
-
-def month_of(moment: datetime) -> date:
-    return moment.date().replace(day=1)
-
-
-def next_month(month: date) -> date:
-    return (month + timedelta(days=31)).replace(day=1)
 
 
 def add_match(rating: Rating, delta: float, now: datetime) -> None:
@@ -49,8 +42,7 @@ def recount_figures(rating: Rating) -> None:
 
 
 def changes_in(month: date) -> QuerySet[RatingChange]:
-    start, end = (datetime.fromisoformat(f"{day}T00:00Z") for day in (month, next_month(month)))
-    return counted_changes().filter(created_at__gte=start, created_at__lt=end)
+    return counted_changes().filter(created_at__gte=start_of(month), created_at__lt=start_of(next_month(month)))
 
 
 def gain_in(rating: Rating, month: date) -> float:

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
 
+from basra_site.web.dates import month_of
 from basra_site.web.rows import insert, select, update
 from games.models import Rating
 from games.models.rating import ACTIVE_DAYS, INDEPENDENT_OPPONENTS, LEAST_GAIN, PLAYERS_FOR_THE_RULE
 
-from .figures import month_of
 from .locks import has_row_locks, lock_newcomers, lock_players, lock_ratings
 from .opponents import independents_of
 

@@ -1,14 +1,16 @@
-"""Stores the top of each month's board once the month is over."""
+"""Stores the top of each month's board once the month is over, and counts months again in a new time zone."""
 
-from datetime import date, datetime, timedelta
+from collections import defaultdict
+from datetime import date, datetime, timedelta, tzinfo
 
 from django.db import transaction
 from django.db.models import F, Max, Q, Sum
 
+from basra_site.web.dates import counting_in, month_of, next_month
 from games.models import ClosedMonth, MonthResult, Pool, Rating, RatingChange
 from games.models.rating import INDEPENDENT_OPPONENTS
 
-from .figures import changes_in, gain_in, month_of, next_month
+from .figures import changes_in, counted_changes, gain_in
 from .locks import lock_ratings
 
 # For each pool. Losers are kept too, since voiding a match can turn a loss into a gain.
@@ -52,3 +54,45 @@ def _leaders(month: date, pool: str) -> list[int]:
     changes = changes_in(month).filter(pool=pool, user__in=may_rank.values("user"))
     gains = changes.values("user").annotate(gain=Sum(F("after") - F("before"))).order_by("-gain", "user")
     return [row["user"] for row in gains[:RESULTS_KEPT]]
+
+
+def recount_months(old_zone: tzinfo, now: datetime) -> None:
+    """Move the matches that were played around the turn of a month to the month that they now fall in."""
+    everyone = Rating.objects.order_by("user_id", "pk").select_for_update(no_key=True)
+    ratings = {(one.user_id, one.pool): one for one in everyone}
+    gains = _all_gains()
+    with counting_in(old_zone):
+        old_gains = _all_gains()
+    for key, rating in ratings.items():
+        month = max(gains[key], default=month_of(rating.last_played_at))
+        if (rating.month, rating.month_gain) != (month, gain := gains[key].get(month, 0.0)):
+            rating.month, rating.month_gain = month, gain
+            rating.set_flags()
+            rating.save(update_fields=["month", "month_gain", "held_back_in_month"])
+
+    ClosedMonth.objects.filter(month__gte=month_of(now)).delete()
+    MonthResult.objects.filter(month__gte=month_of(now)).delete()
+    still_open = _first_open_month() or date.min
+    # Who may rank was settled when a month closed, so only a player whose gain has moved can join its results.
+    moved = defaultdict(set)
+    for key in ratings:
+        for month in gains[key].keys() | old_gains[key].keys():
+            if month < still_open and gains[key].get(month) != old_gains[key].get(month):
+                moved[month].add(key)
+    for month, keys in moved.items():
+        ClosedMonth.objects.get_or_create(month=month)
+        leaders = {(user_id, pool) for pool in Pool.values for user_id in _leaders(month, pool)}
+        stored = set(MonthResult.objects.filter(month=month).values_list("rating__user", "rating__pool"))
+        for key in keys & (leaders | stored):
+            gain = gains[key].get(month, 0.0)
+            MonthResult.objects.update_or_create(rating=ratings[key], month=month, defaults={"gain": gain})
+
+
+def _all_gains() -> dict[tuple[int, str], dict[date, float]]:
+    """For each player and pool, the gain in each month in which they played."""
+    gains: dict[tuple[int, str], dict[date, float]] = defaultdict(dict)
+    changes = counted_changes().order_by("id").values_list("user", "pool", "created_at", "before", "after")
+    for user_id, pool, created_at, before, after in changes.iterator():
+        own, month = gains[user_id, pool], month_of(created_at)
+        own[month] = own.get(month, 0.0) + (after - before)
+    return gains

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, get_args
 from django.db.models import Case, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.expressions import Combinable
 
+from basra_site.web.dates import month_of
 from games import elo
 from games.models import Rating
 from games.models.rating import ACTIVE_DAYS, LEAST_GAIN
-from games.services.ratings.figures import month_of
 
 from .paging import Page, read_page
 

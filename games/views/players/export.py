@@ -13,6 +13,7 @@ from django.views.decorators.http import require_GET
 
 from accounts.guests import account_required
 from basra_site.web import limits
+from basra_site.web.dates import site_time
 from basra_site.web.too_many import too_many
 from games import naming
 from games.engine.errors import BasraError
@@ -76,8 +77,9 @@ def _zipped(match_ids: Sequence[int], user_id: int | None, language: str) -> Ite
                 assert match.ended_at is not None
                 with override(language):
                     suffix, text = _contents(match, user_id)
-                name = f"{match.ended_at:%Y-%m-%d-%H%M}-{match.code}.{suffix}"
-                archive.writestr(ZipInfo(name, match.ended_at.timetuple()[:6]), text, ZIP_DEFLATED)
+                ended = site_time(match.ended_at)
+                name = f"{ended:%Y-%m-%d-%H%M}-{match.code}.{suffix}"
+                archive.writestr(ZipInfo(name, ended.timetuple()[:6]), text, ZIP_DEFLATED)
             yield outbox.take()
     yield outbox.take()
 

@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from basra_site.web.dates import month_of
 from games.models import Pool, Rating
 
 from .boards import PAGE_SIZE, AllTime, ThisMonth
@@ -34,7 +35,7 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "pool": pool,
         "monthly": monthly,
         "among": among,
-        "now": now,
+        "this_month": month_of(now),
         "page": board.page(pool, number),
         "standing": standing,
         "climbers": [] if monthly else ThisMonth(now, members).top(pool, CLIMBERS),

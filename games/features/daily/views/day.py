@@ -1,6 +1,6 @@
 """A day's boards and standings."""
 
-from datetime import UTC, date, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
-from basra_site.web.dates import site_date, start_of
+from basra_site.web.dates import end_of, site_date, week_of
 from games.extension import for_accounts, narrowing
 from games.features.daily import days, playing, scores, streaks
 from games.features.daily.models import BOARDS, Attempt, Board, Day
@@ -68,7 +68,7 @@ def _cards(day: Day, user_id: int | None) -> list[Card]:
 
 def _span(day: date, period: str) -> tuple[date, date]:
     if period == "week":
-        monday = day - timedelta(days=day.weekday())
+        monday = week_of(day)
         return monday, monday + timedelta(days=6)
     if period == "month":
         first = day.replace(day=1)
@@ -85,7 +85,7 @@ def _page(request: HttpRequest, day: Day) -> HttpResponse:
     context = {
         "day": day,
         "is_today": day.date == site_date(),
-        "ends_at": start_of(day.date + timedelta(days=1)).astimezone(UTC),
+        "ends_at": end_of(day.date),
         "day_before": Day.objects.filter(date__lt=day.date).order_by("-date").first(),
         "cards": cards,
         "finished": len(finished),
