@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from django.apps import AppConfig
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import FieldError, ImproperlyConfigured
 from django.db import transaction
 
 from accounts.models import User
@@ -52,6 +52,11 @@ def fault_of(feature: Feature, app: AppConfig, earlier: Iterable[str]) -> str:
         return f"needs {PACKAGE}{name}, which must come before it in INSTALLED_APPS"
     for slot in sorted(feature.parts.keys() - {slot for one in (*installed, feature) for slot in one.slots}):
         return f"has a part for {slot!r}, and there is no such slot"
+    for rows in (rows for stored in feature.stores for rows in stored.rows):
+        try:
+            rows.model._default_manager.values(*rows.columns.split())
+        except FieldError as error:
+            return f"exports a column that {rows.model.__name__} does not have ({error})"
     declared = {(rows.model, rows.owner) for stored in feature.stores for rows in stored.rows}
     for model in app.get_models():
         for field in model._meta.concrete_fields:

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 from django.apps import apps
 
-from games.feature import Feature, installed
+from games.feature import Feature, Rows, Stored, installed
 from games.features.social.feature import FEATURE as SOCIAL
+from games.features.social.models import Follow
 from games.installing import fault_of
 from tests.features.folders import NEEDS, ROOT, TREES, with_dependants
 
@@ -59,6 +60,7 @@ def test_every_slot_is_declared_drawn_and_documented():
     [
         (SOCIAL, [], "needs games.features.notices, which must come before it"),
         (replace(SOCIAL, parts={"home.pannels": "x.html"}), ["notices"], "'home.pannels', and there is no such slot"),
+        (Feature(stores=[Stored("", [Rows(Follow, "user", "follows", "user, other")])]), [], "keyword 'user,'"),
         (Feature(), [], "stores a player in Follow.user, so it must list"),
     ],
 )

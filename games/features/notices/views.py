@@ -1,6 +1,5 @@
 """The inbox, and the count for its badge."""
 
-from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -28,7 +27,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
     return render(request, template, {"entries": entries_for(list(notices))})
 
 
-def context(request: HttpRequest) -> Iterable[tuple[str, Any]]:
+def context(request: HttpRequest) -> list[dict[str, Any]]:
     # Functions, so that only a page that shows them does the work.
     @cache
     def count() -> int:
@@ -38,4 +37,4 @@ def context(request: HttpRequest) -> Iterable[tuple[str, Any]]:
         # An error page may be drawn before the middleware has set request.user.
         return "/ws/inbox/" if hasattr(request, "user") and request.user.is_authenticated else ""
 
-    return {"notice_count": count, "page_socket": socket, "push_is_on": lambda: is_subscribed(request)}.items()
+    return [{"notice_count": count, "page_socket": socket, "push_is_on": lambda: is_subscribed(request)}]

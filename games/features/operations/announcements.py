@@ -36,6 +36,6 @@ def closed_stamp(request: HttpRequest) -> int:
     return read_stamp(request.COOKIES.get(COOKIE, ""))
 
 
-def context(request: HttpRequest) -> Iterator[tuple[str, Announcement]]:
+def context(request: HttpRequest) -> Iterator[dict[str, Announcement]]:
     if (shown := current(timezone.now())) and shown.stamp > closed_stamp(request):
-        yield "announcement", shown
+        yield {"announcement": shown}

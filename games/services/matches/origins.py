@@ -169,7 +169,7 @@ def origin_of(match: AnyMatch) -> Origin:
 
 def origin_named(name: str) -> Origin:
     if name not in _origins:
-        raise UnknownRulesError(N_("this site does not know this kind of match; the site needs an upgrade"))
+        raise UnknownRulesError(N_("this kind of match belongs to a feature that this site does not have"))
     return _origins[name]
 
 

@@ -1,6 +1,7 @@
 """How features take part in the core's pages."""
 
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django import template
@@ -15,8 +16,8 @@ from games.feature import installed
 
 register = template.Library()
 
-# Names and values for every template. A value that costs something should be a function, which runs if it is used.
-page_context = Question[HttpRequest, tuple[str, Any]]()
+# Variables for every template. A value that costs something should be a function, which runs if it is used.
+page_context = Question[HttpRequest, Mapping[str, Any]]()
 # Asked before each view. The first answer is sent in its place.
 page_requested = Question[HttpRequest, HttpResponse]()
 
@@ -45,7 +46,7 @@ def slot(context: template.Context, name: str) -> SafeString:
 def context(request: HttpRequest) -> dict[str, Any]:
     page = request.resolver_match.view_name if request.resolver_match else ""
     tab = next((feature.tabs[page] for feature in installed if page in feature.tabs), "")
-    return {"current_tab": tab, **dict(page_context.ask(request))}
+    return {"current_tab": tab, **ChainMap(*map(dict, page_context.ask(request)))}
 
 
 class PageRequestedMiddleware(MiddlewareMixin):

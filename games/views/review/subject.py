@@ -34,6 +34,10 @@ class Subject:
     language: str = ""
 
     @property
+    def match(self) -> Match | None:
+        return self.source if isinstance(self.source, Match) else None
+
+    @property
     def title(self) -> str:
         sides = map(self.rules.seats_of, range(self.rules.sides))
         return " – ".join(" + ".join(self.players[seat].name for seat in seats) for seats in sides)
