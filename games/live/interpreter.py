@@ -1,7 +1,6 @@
-"""Two of Python's defaults that would otherwise show in the time a move takes."""
+"""Makes full garbage collections rare, since they would show in the time a move takes."""
 
 import gc
-import sys
 
 
 def tune() -> None:
@@ -10,6 +9,3 @@ def tune() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(2_000, 5, 4)
-    # A move lets go of the interpreter at every statement and write. By default a thread that is drawing a page
-    # may then keep it for 5 ms each time.
-    sys.setswitchinterval(0.002)
