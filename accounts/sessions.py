@@ -3,16 +3,16 @@
 This module is the site's SESSION_ENGINE. It stores sessions exactly as Django's database engine does.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from secrets import compare_digest
 from typing import Any
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends import db
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare
 
 from basra_site.web import rows
 
@@ -39,7 +39,7 @@ class SignIn:
     auth_hash: str = field(repr=False)
 
     def fits(self, password: str, epoch: int) -> bool:
-        return constant_time_compare(self.auth_hash, _auth_hash(password, epoch))
+        return compare_digest(self.auth_hash, _auth_hash(password, epoch))
 
 
 @lru_cache(maxsize=4096)
@@ -59,27 +59,29 @@ def sign_in_of(session: Any, key: str | None) -> SignIn | None:
     return None
 
 
-def _check(sign_ins: Collection[SignIn], columns: str) -> dict[SignIn, list[Any]]:
-    """The one check of a session, which is that of Django's `get_user`: it has not ended, its user is active, and
-    their password is the one that it signed in with. Gives these columns of the user, for those that pass."""
-    if not (asked := list(sign_ins)):
-        return {}
-    found = rows.run(
-        f"WITH asked (number, asked_key, asked_id) AS (VALUES {', '.join(['(%s)'] * len(asked))})"
+@lru_cache
+def _checking(count: int, columns: str) -> str:
+    return (
+        f"WITH asked (number, asked_key, asked_id) AS (VALUES {', '.join(['(%s)'] * count)})"
         f" SELECT number, password, session_epoch, {columns} FROM asked JOIN accounts_user ON id = asked_id"
-        " JOIN django_session ON session_key = asked_key WHERE is_active AND expire_date > %s",
-        *[(number, one.session_key, one.user_id) for number, one in enumerate(asked)],
-        timezone.now(),
+        " JOIN django_session ON session_key = asked_key WHERE is_active AND expire_date > %s"
     )
-    return {asked[number]: rest for number, password, epoch, *rest in found if asked[number].fits(password, epoch)}
 
 
-def still_valid(sign_ins: Collection[SignIn]) -> Collection[SignIn]:
-    return _check(sign_ins, "id").keys()
+def _check(asked: Sequence[SignIn], columns: str) -> list[tuple[SignIn, list[Any]]]:
+    """The one check of a session, which is that of Django's `get_user`: it has not ended, its user is active, and
+    their password is the one that it signed in with. Gives those that pass, with these columns of the user."""
+    values = [(number, one.session_key, one.user_id) for number, one in enumerate(asked)]
+    found = rows.run(_checking(len(asked), columns), *values, timezone.now()) if asked else []
+    return [(asked[number], rest) for number, password, epoch, *rest in found if asked[number].fits(password, epoch)]
 
 
-def users_of(sign_ins: Collection[SignIn]) -> dict[SignIn, User]:
-    return {one: rows.build(User, row) for one, row in _check(sign_ins, rows.columns_of(User)).items()}
+def still_valid(sign_ins: Sequence[SignIn]) -> list[SignIn]:
+    return [one for one, _ in _check(sign_ins, "id")]
+
+
+def users_of(sign_ins: Sequence[SignIn]) -> dict[SignIn, User]:
+    return {one: rows.build(User, row) for one, row in _check(sign_ins, rows.columns_of(User))}
 
 
 def signed_in_to(keys: Collection[str]) -> dict[str, tuple[SignIn, User]]:

@@ -8,12 +8,15 @@ import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import cache
+from types import NoneType
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import DateTimeField, Field, JSONField, Model
 
 M = TypeVar("M", bound=Model)
+
+_PLAIN = (str, int, float, NoneType)
 
 
 def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -23,17 +26,16 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         database.ensure_connection()
     mark, marks, flat = "?" if database.vendor == "sqlite" else "%s", [], []
     for value in values:
-        if value is None or isinstance(value, str | int | float):
-            marks.append(mark)
-            flat.append(value)
-        elif isinstance(value, Collection):
+        if isinstance(value, datetime):
+            value = database.ops.adapt_datetimefield_value(value)
+        elif not isinstance(value, _PLAIN) and isinstance(value, Collection):
             if not value:
                 return []
             marks.append(", ".join([mark] * len(value)))
             flat += value
-        else:
-            marks.append(mark)
-            flat.append(database.ops.adapt_datetimefield_value(value) if isinstance(value, datetime) else value)
+            continue
+        marks.append(mark)
+        flat.append(value)
     if database.queries_logged:
         database.queries_log.append({"sql": statement, "time": "0"})
     with database.wrap_database_errors:
@@ -45,9 +47,14 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.rownumber is not None else []
 
 
+@cache
+def on_postgres() -> bool:
+    return connections[DEFAULT_DB_ALIAS].vendor == "postgresql"
+
+
 def row_lock(mode: str = "UPDATE") -> str:
     """The clause that locks what a SELECT reads. On SQLite the transaction already holds the only write lock."""
-    return f" FOR {mode}" if connections[DEFAULT_DB_ALIAS].vendor == "postgresql" else ""
+    return f" FOR {mode}" if on_postgres() else ""
 
 
 def _columns(fields: Iterable["Field[Any, Any]"], pattern: str = '"{}"') -> str:

@@ -19,11 +19,11 @@ class Viewer:
     sign_in: SignIn | None = None
 
     def is_still_signed_in(self) -> bool:
-        return not no_longer_signed_in({self})
+        return bool(self.sign_in and still_valid([self.sign_in]))
 
 
 def no_longer_signed_in(viewers: set[Viewer]) -> set[Viewer]:
-    valid = still_valid([viewer.sign_in for viewer in viewers if viewer.sign_in])
+    valid = set(still_valid([viewer.sign_in for viewer in viewers if viewer.sign_in]))
     return {viewer for viewer in viewers if viewer.sign_in not in valid}
 
 

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from django.db import connection
 from django.utils import timezone
 
 from games import models
@@ -36,7 +35,7 @@ def player_at(table: Table, user_id: int | None) -> Sitter:
 
 def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, known: Table | None = None) -> Table:
     """A person's move, chosen when `ply` moves had been made. It also takes back a seat lost to timeouts."""
-    if known and connection.vendor == "postgresql" and (after := _play_without_reading(known, user_id, move, ply)):
+    if known and sql.can_append_and_advance() and (after := _play_without_reading(known, user_id, move, ply)):
         return after
     with locked(match_id, known) as table:
         sitter = _mover(table, user_id, ply)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from basra_site.web.rows import row_lock, run
+from basra_site.web.rows import on_postgres, row_lock, run
 from games.models import Match
 
 
@@ -35,10 +35,14 @@ def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None
     )
 
 
+def can_append_and_advance() -> bool:
+    return on_postgres()
+
+
 def append_and_advance(
     match_id: int, version: int, ply: int, seat: int, text: str, now: datetime, due_at: datetime | None, on_clock: bool
 ) -> bool:
-    """Stores a person's move in one statement, if the match is at this version. Only PostgreSQL can."""
+    """Stores a person's move in one statement, if the match is at this version."""
     statement = (
         "WITH advanced AS (UPDATE games_match SET ply = ply + 1, version = version + 1, due_at = %s, on_clock = %s"
         " WHERE id = %s AND version = %s RETURNING id)"
