@@ -142,7 +142,7 @@ class Socket(Consumer):
     async def push(self, html: str) -> None:
         if self.is_open:
             self.sent_at = time.monotonic()
-            await self.send(html)
+            await self.send_text(html)
 
     async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))

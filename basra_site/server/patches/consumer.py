@@ -23,6 +23,10 @@ class Consumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def closed(self) -> None:
         """Takes the place of `disconnect`, which a crash or a cancellation would skip."""
 
+    def send_text(self, text: str) -> Awaitable[None]:
+        sending: Awaitable[None] = self.base_send({"type": "websocket.send", "text": text})
+        return sending
+
     async def __call__(self, scope: dict[str, Any], receive: Callable[[], Awaitable[Message]], send: Any) -> None:
         self.scope, self.base_send = scope, send
         await receive()
