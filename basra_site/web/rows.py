@@ -6,12 +6,13 @@ signals and call no `save` method. pyproject.toml lists the modules that may use
 
 import json
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from functools import cache
 from types import NoneType
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connections
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.db.models import DateTimeField, Field, JSONField, Model
 
 M = TypeVar("M", bound=Model)
@@ -45,6 +46,15 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         cursor = database.Database.Cursor(database.connection).execute(statement % tuple(marks), flat)
         # Not `description`, which builds an object for each column.
         return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def bare_transaction() -> AbstractContextManager[None]:
+    """A cheaper `atomic`, for a block that only calls `run`. Django does not know that it is open."""
+    database = connections[DEFAULT_DB_ALIAS]
+    begin = (
+        transaction.atomic if database.in_atomic_block else getattr(database, "bare_transaction", transaction.atomic)
+    )
+    return begin()
 
 
 @cache

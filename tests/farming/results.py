@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.db import transaction
+
 from games.engine.rules import Rules
 from games.models import Author, EndReason, LeftWhy, Match, Move, Result, Seat, Status
 from games.services.ratings.updates import MOVES_THAT_COUNT, rate
@@ -9,6 +11,7 @@ from games.services.ratings.updates import MOVES_THAT_COUNT, rate
 WHOLE_MATCH = 192
 
 
+@transaction.atomic
 def store(winners, losers, now, *, resigned_at=None, origin="table"):
     """Two sides of one or two people. The first loser resigns after `resigned_at` moves, if that is given."""
     rules = Rules.of("classic", 2 * len(winners), len(winners) == 2)

@@ -35,7 +35,7 @@ def player_at(table: Table, user_id: int | None) -> Sitter:
 
 def play_own_move(match_id: int, user_id: int | None, move: Move, ply: int, known: Table | None = None) -> Table:
     """A person's move, chosen when `ply` moves had been made. It also takes back a seat lost to timeouts."""
-    if known and sql.can_append_and_advance() and (after := _play_without_reading(known, user_id, move, ply)):
+    if known and (after := _play_without_reading(known, user_id, move, ply)):
         return after
     with locked(match_id, known) as table:
         sitter = _mover(table, user_id, ply)
@@ -64,7 +64,7 @@ def _mover(table: Table, user_id: int | None, ply: int) -> Sitter:
 
 
 def _play_without_reading(known: Table, user_id: int | None, move: Move, ply: int) -> Table | None:
-    """Writes an ordinary move in one round trip instead of five. For any other, and for a refusal, this gives None."""
+    """An ordinary move is written without a lock or a read first. For any other, and for a refusal, this gives None."""
     try:
         sitter, after = _mover(known, user_id, ply), known.after(move, Author.PERSON)
     except BasraError:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from basra_site.web.rows import on_postgres, row_lock, run
+from basra_site.web.rows import bare_transaction, on_postgres, row_lock, run
 from games.models import Match
 
 
@@ -35,18 +35,21 @@ def advance_match(match_id: int, ply: int, version: int, due_at: datetime | None
     )
 
 
-def can_append_and_advance() -> bool:
-    return on_postgres()
-
-
 def append_and_advance(
     match_id: int, version: int, ply: int, seat: int, text: str, now: datetime, due_at: datetime | None, on_clock: bool
 ) -> bool:
-    """Stores a person's move in one statement, if the match is at this version."""
+    """Stores a person's move, if the match is at this version. On PostgreSQL it is one statement."""
+    advance = (
+        "UPDATE games_match SET ply = ply + 1, version = version + 1, due_at = %s, on_clock = %s"
+        " WHERE id = %s AND version = %s RETURNING id"
+    )
+    if not on_postgres():
+        with bare_transaction():
+            if advanced := bool(run(advance, due_at, on_clock, match_id, version)):
+                append_move(match_id, ply, seat, text, "person", now)
+        return advanced
     statement = (
-        "WITH advanced AS (UPDATE games_match SET ply = ply + 1, version = version + 1, due_at = %s, on_clock = %s"
-        " WHERE id = %s AND version = %s RETURNING id)"
-        " INSERT INTO games_move (match_id, ply, seat, text, author, made_at)"
+        f"WITH advanced AS ({advance}) INSERT INTO games_move (match_id, ply, seat, text, author, made_at)"
         " SELECT id, %s, %s, %s, 'person', %s FROM advanced RETURNING id"
     )
     return bool(run(statement, due_at, on_clock, match_id, version, ply, seat, text, now))

@@ -48,6 +48,15 @@ class DatabaseWrapper(base.DatabaseWrapper):
             for lock in reversed(held):
                 lock.release()
 
+    @contextmanager
+    def bare_transaction(self) -> Iterator[None]:
+        """See `rows.bare_transaction`."""
+        if self.connection is None:
+            self.ensure_connection()
+        with self._turn_to_write(), self.wrap_database_errors, self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield
+
     def close(self) -> None:
         try:
             super().close()
