@@ -25,7 +25,8 @@ def run(statement: str, *values: Any) -> list[tuple[Any, ...]]:
     database: Any = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         database.ensure_connection()
-    mark, marks, flat = "?" if database.vendor == "sqlite" else "%s", [], []
+    mark, marks = "?" if database.vendor == "sqlite" else "%s", []
+    flat: list[Any] = []
     for value in values:
         if isinstance(value, datetime):
             value = database.ops.adapt_datetimefield_value(value)
