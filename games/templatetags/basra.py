@@ -1,7 +1,7 @@
 """Cards, icons and the names of things, for any template."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from functools import cache
 from urllib.parse import urlencode
 
@@ -9,13 +9,14 @@ from django import template
 from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 
 from basra_site.web.addresses import public_address
-from basra_site.web.dates import site_date
+from basra_site.web.dates import end_of, month_of, next_month, site_date, start_of
 from games import naming
 from games.engine.cards import JOKER, RANK, Card
 from games.engine.own_rules import changes_of
@@ -125,6 +126,15 @@ def moment(when: datetime, shows: str = "time") -> SafeString:
     """The one way to show a time, a date or a month. The page's script puts it in the viewer's time zone."""
     text = date_format(when.astimezone(UTC) if shows == "time" else site_date(when), _TIME_FORMATS[shows])
     return format_html('<time datetime="{}" data-shows="{}">{}</time>', when.isoformat(timespec="seconds"), shows, text)
+
+
+@register.simple_tag
+def until_end_of(period: str, day: date | None = None, then: str = "") -> SafeString:
+    """Has the page load again, or go to `then`, when this "day" or "month" ends. It is the present one unless given."""
+    now = timezone.now()
+    ends_at = end_of(day or site_date(now)) if period == "day" else start_of(next_month(day or month_of(now)))
+    mark = '<i hidden data-turns-at="{}" data-turns-in="{}" data-then="{}"></i>'
+    return format_html(mark, ends_at.isoformat(), int((ends_at - now).total_seconds()) + 1, then)
 
 
 @register.simple_tag(takes_context=True)

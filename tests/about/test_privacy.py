@@ -26,6 +26,7 @@ ABOUT_NOBODY = {
     "daily.Board",
     "daily.BotRound",
     "daily.Day",
+    "daily.Reply",
     "farming.Progress",
     "games.Calendar",
     "games.ClosedMonth",

@@ -25,12 +25,12 @@ def first_legal(view):
     return view.legal_moves()[0]
 
 
-def play(table, choose=greedy_move, moves=48):
+def play(table, choose=greedy_move, moves=48, bot=greedy_move):
     """The bot answers greedily here, which is quicker. A server's own bot is tested in test_server.py."""
     while table.on_turn and table.ply < moves:
         view = table.observe(table.on_turn.index)
         if table.on_turn.bot:
-            deadlines.play_bot_move(deadlines.BotTurn(table.id, "expert", view), greedy_move(view), table)
+            deadlines.play_bot_move(deadlines.BotTurn(table.id, "expert", view), bot(view), table)
             table = load(table.id, table)
         else:
             table = play_own_move(table.id, table.on_turn.user_id, choose(view), table.ply, table)
@@ -50,4 +50,6 @@ def let_bots_play():
     while wanted := jobs.next_bot_round():
         board, level = wanted
         levels = ["easy" if level == "easy" and seat == board.seat else "medium" for seat in (0, 1)]
-        jobs.store_bot_round(board, level, *play_round(RULES, board.deck, levels))
+        opening = []
+        while opening is not None:
+            opening = jobs.store_bot_round(board, level, *play_round(RULES, board.deck, levels, opening))

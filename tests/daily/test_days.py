@@ -1,22 +1,28 @@
 from datetime import UTC, date, datetime
+from importlib import import_module
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from games.features.daily import days, scores
-from games.features.daily.models import Attempt, Board, Day, Score
+from basra_site.web.dates import ONE_DAY, end_of
+from games.engine.moves import parse_move
+from games.features.daily import days, jobs, scores
+from games.features.daily.models import Attempt, Board, Day, Reply, Score
 from games.features.social import relations
 from games.models import Match, Rating
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
 from games.services.matches import waiting
 from games.services.matches.loading import load
+from games.views.table.drawing import draw_table
 from tests.daily.boards import begin, first_legal, let_bots_play, play, play_day
 from tests.matches.test_races import together
+from tests.pages import dom
 from tests.social.pages import browser_of, page, path_of, post, table_at
 from tests.social.test_friends import queries_of
 from tests.stories import PASSWORD
@@ -133,14 +139,76 @@ def test_the_day_turns_at_the_sites_midnight(db, settings):
     assert [days.today(moment).date.day for moment in moments] == [1, 2]
 
 
-def test_an_upgrade_voids_a_day_that_has_begun_and_says_so(day, mona, monkeypatch):
-    monkeypatch.setattr(days, "bots_fingerprint", lambda: "before anyone played")
-    play(begin(mona))
-    assert standings(mona) and not page(mona, "/daily/").css("#void")
-    monkeypatch.setattr(days, "bots_fingerprint", lambda: "after")
+def moves_of(table):
+    return list(Match.objects.get(pk=table.id).moves.order_by("ply").values_list("text", flat=True))
+
+
+def test_the_same_play_gets_the_same_replies_after_the_bot_has_changed(day, mona, sami, hala, calendar):
+    first = moves_of(play(begin(mona)))
+    assert moves_of(play(begin(sami), bot=first_legal)) == first
+    assert len(standings(mona)) == 2 and not page(mona, "/daily/").css("#void")
+
+    # The four levels meet the same replies too, and add their own.
+    board = day.boards.get(number=1)
+    let_bots_play()
+    theirs = board.bot_rounds.get(level="easy").moves
+    assert moves_of(play(begin(hala), lambda view: parse_move(theirs[view.ply]), bot=first_legal)) == theirs
+    other = [first[0], next(move for move in theirs[1::2] if move != first[1])]
+    assert jobs.store_bot_round(board, "hard", (0, 0), other) == first[:2]
+
+    calendar()
+    practice = table_at(post(mona, f"/daily/{day}/1/practise/"))
+    assert moves_of(play(practice, bot=first_legal)) == first
+
+
+def test_an_upgrade_keeps_the_replies_that_the_day_has_had(day, mona, sami):
+    first = [moves_of(table) for table in play_day(mona)]
+    Reply.objects.all().delete()
+    import_module("games.features.daily.migrations.0003_store_replies").store_replies(apps, None)
+    assert [moves_of(play(begin(sami), bot=first_legal)) for _ in first] == first
+
+
+def test_a_day_that_an_earlier_version_voided_still_says_so(day, mona):
+    Day.objects.update(void=True)
+    play_day(mona)
     assert page(mona, "/daily/").css("#void") and standings(mona) == {}
-    play(begin(mona)), play(begin(mona))
     assert not page(mona, "/daily/").css("#day-score, #share-day, [data-streak]")
+
+
+def test_a_table_shows_its_deadline_and_says_why_a_late_board_is_not_scored(day, mona, sami, hala, calendar):
+    late, left, in_time = play(begin(mona), moves=46), begin(sami), play(begin(hala))
+    deadline = page(mona, path_of(late)).css_first("#finish-by time").attributes["datetime"]
+    assert datetime.fromisoformat(deadline) == end_of(day.date)
+    calendar()
+    assert "Not scored" in draw_table(play(late), mona.pk)
+    turn_the_day()
+    for user, table in ((mona, late), (sami, left)):
+        outcome = page(user, path_of(table)).css_first(".outcome").text()
+        assert "The day ended before" in outcome and "Board finished" not in outcome
+    assert "Board finished" in page(hala, path_of(in_time)).css_first("#outcome").text()
+    assert page(mona, path_of(late) + "review/") and not audit_match(late.id)[1]
+
+
+def test_a_closed_day_stays_over_when_its_date_comes_back(day, mona, calendar):
+    play(begin(mona))
+    let_bots_play()
+    calendar()
+    days.close_days(timezone.now() + days.SETTLES_AFTER)
+    calendar(-1)
+    assert Attempt.objects.get(match=play(begin(mona)).id).board.day_id == day.date + ONE_DAY
+    assert scores.scored().count() == 2 and page(mona, f"/daily/{day}/").css("[data-action=practise]")
+
+
+@pytest.mark.parametrize("is_guest", [True, False])
+def test_someone_with_no_account_is_led_from_the_home_page_to_what_they_can_play(day, client, calendar, is_guest):
+    calendar()
+    if is_guest:
+        client.post(f"/daily/{day}/2/practise/", {"guest": "on"})
+    today = dom(client.get(dom(client.get("/")).css_first("#todays-deal, a[href='/daily/']").attributes["href"]))
+    assert dom(client.get(today.css_first("#play-daily").attributes["href"])).css("input[type=password]")
+    earlier = dom(client.get(today.css_first("#practise-first").attributes["href"]))
+    action = earlier.css_first("#boards form").attributes["action"]
+    assert table_at(client.post(action, {"guest": "on"})).info.status == "playing"
 
 
 def test_a_boards_page_shows_the_field_and_where_the_best_line_parts(day, mona, sami):

@@ -5,10 +5,9 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from basra_site.web.dates import site_date
+from basra_site.web.dates import ONE_DAY, site_date
 from games.engine.errors import UnknownRulesError
 from games.extension import end_match, locked
-from games.features.daily.opponent import bots_fingerprint
 from games.models import EndReason, Status
 
 from .models import BOARDS, Attempt, Board, Day, Score
@@ -20,18 +19,15 @@ MOST_AT_ONCE = 10
 
 
 def today(now: datetime) -> Day:
-    day, opponent = Day.objects.filter(date=site_date(now)).first(), bots_fingerprint()
-    if day and (day.void or day.opponent == opponent):
-        return day
+    date = site_date(now)
+    while day := Day.objects.filter(date=date).first():
+        if not day.has_ended(now):
+            return day
+        date += ONE_DAY
     with transaction.atomic():
-        day, is_new = Day.objects.select_for_update(no_key=True).get_or_create(
-            date=site_date(now), defaults={"opponent": opponent}
-        )
+        day, is_new = Day.objects.get_or_create(date=date)
         if is_new:
             Board.objects.bulk_create(Board(day=day, number=number) for number in BOARDS)
-        elif day.opponent != opponent:
-            day.opponent, day.void = opponent, Attempt.objects.filter(board__day=day).exists()
-            day.save()
         return day
 
 

@@ -24,7 +24,7 @@ FEATURE = Feature(
         path("m/<slug:code>/board/", board.board_of_match, name="daily_of_match"),
     ],
     jobs=[Job(1, jobs.play_bot_rounds), Job(20, jobs.turn_the_day)],
-    origins=[origins.DAILY, origins.PRACTICE],
+    origins=[origins.DAILY, origins.PRACTICE, origins.LATE],
     hooks=[match_ended.calls(playing.note_result), seat_handed_over.calls(playing.keep_practice)],
     parts={
         "compete.tabs": "daily/parts.html#tab",

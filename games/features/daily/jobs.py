@@ -8,7 +8,7 @@ from games.bots.levels import LEVELS
 from games.extension import in_database, in_own_thread, workers
 from games.features.daily.opponent import play_round
 
-from . import days
+from . import days, replies
 from .models import OPPONENT, RULES, Board, BotRound
 
 
@@ -25,19 +25,25 @@ def seats_for(board: Board, level: str) -> list[str]:
     return [level if seat == board.seat else OPPONENT for seat in range(RULES.players)]
 
 
-def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: list[str]) -> None:
-    """Another process may have played it too, with the same moves."""
+def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: list[str]) -> list[str] | None:
+    """Gives the moves to play on from instead, if the opponent did not reply as it has to everyone else."""
+    if opening := replies.correction(board, moves):
+        return opening
+    # Another process may have played it too.
     result = points[board.seat] - points[1 - board.seat]
     BotRound.objects.bulk_create(
         [BotRound(board=board, level=level, result=result, moves=moves)], ignore_conflicts=True
     )
+    return None
 
 
 async def play_bot_rounds() -> None:
     while wanted := await in_database(next_bot_round):
         board, level = wanted
-        job = workers.submit(play_round, RULES, board.deck, seats_for(board, level))
-        await in_database(store_bot_round, board, level, *await asyncio.wrap_future(job))
+        opening: list[str] | None = []
+        while opening is not None:
+            job = workers.submit(play_round, RULES, board.deck, seats_for(board, level), opening)
+            opening = await in_database(store_bot_round, board, level, *await asyncio.wrap_future(job))
         if workers.backlog:
             # People are waiting for their bots.
             return

@@ -1,7 +1,10 @@
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from basra_site.web.dates import site_date
 from games.engine.cards import Cards
 from games.engine.rules import Rules
 from games.engine.shuffle import Shuffle
@@ -17,8 +20,7 @@ class Day(models.Model):
     """A day on which the site ran. One on which it was down has no row, and counts for nothing."""
 
     date = models.DateField(primary_key=True)
-    # The bots' fingerprint. If it changes once someone has begun, the day is void.
-    opponent = models.CharField(max_length=64)
+    # Earlier versions voided a day on which the bots were upgraded. No new day is void.
     void = models.BooleanField(default=False)
     # Whether its scores have been stored.
     closed = models.BooleanField(default=False)
@@ -28,6 +30,10 @@ class Day(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("daily_day", args=[self.date])
+
+    def has_ended(self, now: datetime | None = None) -> bool:
+        """A closed day stays over, even if a new time zone or a corrected clock brings its date back."""
+        return self.closed or self.date < site_date(now)
 
 
 class Board(models.Model):
@@ -79,6 +85,21 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return f"match {self.match_id}"
+
+
+class Reply(models.Model):
+    """The bot's move after one line of play on a board."""
+
+    board = models.ForeignKey(Board, models.CASCADE, related_name="+", db_index=False)
+    # A digest of the moves before it.
+    line = models.CharField(max_length=32)
+    move = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "line"], name="one_reply_a_line")]
+
+    def __str__(self) -> str:
+        return self.line
 
 
 class BotRound(models.Model):

@@ -6,13 +6,15 @@ from datetime import datetime
 
 from django.utils.translation import gettext, gettext_lazy
 
-from basra_site.web.dates import site_date
+from basra_site.web.dates import end_of
+from games import models
 from games.engine.errors import N_
 from games.engine.game import View
-from games.engine.moves import Move
-from games.extension import AnyMatch, Origin, TableInfo, Wording, workers
+from games.engine.moves import Move, parse_move
+from games.extension import AnyMatch, Origin, Table, TableInfo, Wording, workers
 from games.models import EndReason, Match, Seat, Status
 
+from . import replies
 from .models import Attempt, Board
 from .opponent import steady_move
 from .scores import scored
@@ -20,7 +22,7 @@ from .scores import scored
 
 def is_open_to(board: Board, user_id: int | None) -> bool:
     """Until its day ends, a board is sealed to everyone who has not finished it."""
-    return board.day_id < site_date() or scored().filter(board=board, user=user_id or 0).exists()
+    return board.day.has_ended() or scored().filter(board=board, user=user_id or 0).exists()
 
 
 class Practice(Origin):
@@ -40,7 +42,11 @@ class Practice(Origin):
 
     def title(self, match: AnyMatch) -> str:
         board = Board.objects.get(attempts__match=match.id)
-        title = gettext("Daily deal, board %(number)s") if self is DAILY else gettext("Practice, board %(number)s")
+        title = (
+            gettext("Daily deal, board %(number)s")
+            if isinstance(self, Daily)
+            else gettext("Practice, board %(number)s")
+        )
         return title % {"number": board.number}
 
     def deal_time(self, match: Match, seats: Sequence[Seat]) -> datetime:
@@ -49,13 +55,17 @@ class Practice(Origin):
     def wording(self, info: TableInfo) -> Wording:
         if info.status == Status.FINISHED:
             return Wording(outcome=gettext("Board finished"), event_button=gettext("See how you did"))
-        if self is DAILY and info.end_reason == EndReason.ABANDONED:
-            return Wording(why_it_ended=gettext("The day ended before this board was finished."))
         return Wording()
 
     async def bot_move(self, level: str, view: View) -> Move:
         """Everyone must meet the same opponent, so it thinks just as hard when the server is busy."""
         return await asyncio.wrap_future(workers.submit(steady_move, level, view))
+
+    def settle_bot_move(self, table: Table, chosen: Move) -> Move:
+        assert table.game is not None
+        board_id = Attempt.objects.values_list("board", flat=True).get(match=table.id)
+        line = list(models.Move.objects.filter(match=table.id).order_by("ply").values_list("text", flat=True))
+        return parse_move(replies.settle(board_id, line, str(table.game.play(chosen).last_move)))
 
 
 class Daily(Practice):
@@ -63,12 +73,32 @@ class Daily(Practice):
     label = gettext_lazy("Daily deal")
     is_open_to_all = may_resign = counts_basras = False
 
+    def finish_by(self, match: AnyMatch) -> datetime | None:
+        return None if match.has_ended else end_of(Board.objects.get(attempts__match=match.id).day_id)
+
+    def wording(self, info: TableInfo) -> Wording:
+        return _too_late() if info.end_reason == EndReason.ABANDONED else super().wording(info)
+
     def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
-        attempt = Attempt.objects.select_related("board").get(match=match.id)
+        attempt = Attempt.objects.select_related("board__day").get(match=match.id)
         return attempt.user_id == user_id or is_open_to(attempt.board, user_id)
 
     def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
         return match.has_ended and is_open_to(Board.objects.get(attempts__match=match.id), user_id)
 
 
-DAILY, PRACTICE = Daily(), Practice()
+class Late(Daily):
+    """What a board becomes when its last move is made after its day has ended."""
+
+    name = "daily-late"
+
+    def wording(self, info: TableInfo) -> Wording:
+        return _too_late()
+
+
+def _too_late() -> Wording:
+    why = gettext("The day ended before this board was finished, so it is not scored.")
+    return Wording(outcome=gettext("Not scored"), why_it_ended=why)
+
+
+DAILY, PRACTICE, LATE = Daily(), Practice(), Late()

@@ -5,14 +5,13 @@ from datetime import datetime
 from django.db import transaction
 
 from accounts.models import User
-from basra_site.web.dates import site_date
 from games.engine.errors import N_
 from games.extension import HandOver, MatchEnd, NotAllowedError, Options, Origin, check_may_open, lock_users, open_match
 from games.models import EndReason, Match, Seat, Status
 
 from . import days, streaks
 from .models import BOARDS, OPPONENT, RULES, Attempt, Board
-from .origins import DAILY, PRACTICE
+from .origins import DAILY, LATE, PRACTICE
 from .scores import scored
 
 
@@ -42,7 +41,7 @@ def next_table(user: User, now: datetime) -> Match | None:
 
 @transaction.atomic
 def practise(board: Board, user: User, now: datetime) -> Match:
-    if board.day_id >= site_date(now):
+    if not board.day.has_ended(now):
         raise NotAllowedError(N_("a board can be played for practice once its day is over"))
     # So that two taps queue, and the second finds the first one's table.
     lock_users([user.pk])
@@ -53,14 +52,16 @@ def practise(board: Board, user: User, now: datetime) -> Match:
 def note_result(end: MatchEnd) -> None:
     if end.table.info.origin not in (DAILY.name, PRACTICE.name) or end.reason != EndReason.PLAYED:
         return
-    attempt = Attempt.objects.select_related("board").get(match=end.table.id)
+    attempt = Attempt.objects.select_related("board__day").get(match=end.table.id)
     day, seat = attempt.board.day_id, attempt.board.seat
-    if attempt.practice or day == site_date(end.now):
+    if attempt.practice or not attempt.board.day.has_ended(end.now):
         attempt.result = (end.seats[seat].points or 0) - (end.seats[1 - seat].points or 0)
         attempt.save()
         finished = scored().filter(board__day=day, board__day__void=False, user=attempt.user_id)
         if not attempt.practice and finished.count() == len(BOARDS):
             streaks.extend(attempt.user_id, day)
+    else:
+        Match.objects.filter(pk=end.table.id).update(origin=LATE.name)
 
 
 def keep_practice(hand_over: HandOver) -> None:

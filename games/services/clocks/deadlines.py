@@ -65,7 +65,7 @@ def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None
     """Play what a bot chose, unless the turn has gone or its owner has come back meanwhile."""
     with locked(turn.match_id, known) as table:
         if table.ply == turn.view.ply and table.on_turn and table.on_turn.played_by:
-            play(table, move, Author.BOT, timezone.now())
+            play(table, origin_of(table.info).settle_bot_move(table, move), Author.BOT, timezone.now())
 
 
 def _time_out(table: Table, sitter: Sitter, view: View, now: datetime) -> None:

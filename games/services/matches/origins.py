@@ -92,12 +92,20 @@ class Origin:
         """What heads the table, if not the name of its rules."""
         return ""
 
+    def finish_by(self, match: AnyMatch) -> datetime | None:
+        """When it must be finished in order to count. The table shows this."""
+        return None
+
     def wording(self, info: TableInfo) -> Wording:
         return Wording()
 
     async def bot_move(self, level: str, view: View) -> Move | None:
         """The move of a bot that searches, or None for the usual one. If it raises, it is asked again."""
         return None
+
+    def settle_bot_move(self, table: Table, chosen: Move) -> Move:
+        """Under the match's lock: the move to play, now that a bot has chosen this one."""
+        return chosen
 
     def rematched(self, previous_id: int, match_id: int) -> None:
         """Called when a rematch of one of its matches is opened."""

@@ -31,6 +31,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "info": table.info,
         "origin": origin_of(table.info),
         "heading": origin_of(table.info).title(table.info),
+        "finish_by": origin_of(table.info).finish_by(table.info),
         "table": draw_table(table, request.user.pk),
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),

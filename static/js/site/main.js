@@ -1,5 +1,6 @@
 // What every page does.
 
+import "./calendar.js";
 import "./drafts.js";
 import "./forms.js";
 import "./requests.js";

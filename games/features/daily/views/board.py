@@ -11,7 +11,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from basra_site.web.dates import site_date
 from basra_site.web.middleware import wants_fragment
 from games.bots.levels import LEVELS
 from games.extension import for_players, open_to_visitors
@@ -54,7 +53,7 @@ def _comparison(attempt: Attempt, asked: str) -> dict[str, Any]:
 @require_safe
 @never_cache
 def board_page(request: HttpRequest, day: date, number: int) -> HttpResponse:
-    board, user_id = get_object_or_404(Board, day=day, number=number), request.user.pk
+    board, user_id = get_object_or_404(Board.objects.select_related("day"), day=day, number=number), request.user.pk
     if not is_open_to(board, user_id):
         return render(request, "daily/sealed.html", status=403)
     finished = board.attempts.filter(user=user_id or 0, result__isnull=False).order_by("-match")
@@ -71,7 +70,7 @@ def board_page(request: HttpRequest, day: date, number: int) -> HttpResponse:
         "spread": spread,
         "widest": max((band.results for band in spread), default=1),
         "bots": sorted(board.bot_rounds.all(), key=lambda one: LEVELS.index(one.level)),
-        "is_today": day == site_date(),
+        "is_today": not board.day.has_ended(),
         "has_next": scores.scored().filter(board__day=day, user=user_id or 0).count() < len(BOARDS),
     }
     return render(request, "daily/field.html" if wants_fragment(request) else "daily/board.html", context)

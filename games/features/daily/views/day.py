@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
-from basra_site.web.dates import end_of, site_date, week_of
+from basra_site.web.dates import ONE_DAY, end_of, next_month, site_date, week_of
 from games.extension import for_accounts, narrowing
 from games.features.daily import days, playing, scores, streaks
 from games.features.daily.models import BOARDS, Attempt, Board, Day
@@ -44,11 +44,12 @@ def _play(request: HttpRequest, user: User) -> HttpResponse:
 @require_safe
 @never_cache
 def past_day(request: HttpRequest, day: date) -> HttpResponse:
-    return (
-        redirect("daily")
-        if day == site_date()
-        else _page(request, get_object_or_404(Day, date=day, date__lt=site_date()))
-    )
+    if day == days.today(timezone.now()).date:
+        return redirect("daily")
+    found = get_object_or_404(Day, date=day)
+    if not found.has_ended():
+        raise Http404
+    return _page(request, found)
 
 
 def _cards(day: Day, user_id: int | None) -> list[Card]:
@@ -72,7 +73,7 @@ def _span(day: date, period: str) -> tuple[date, date]:
         return monday, monday + timedelta(days=6)
     if period == "month":
         first = day.replace(day=1)
-        return first, (first + timedelta(days=31)).replace(day=1) - timedelta(days=1)
+        return first, next_month(first) - ONE_DAY
     return day, day
 
 
@@ -84,7 +85,7 @@ def _page(request: HttpRequest, day: Day) -> HttpResponse:
     heading = gettext("Basra, the daily deal of %(date)s") % {"date": day.date.isoformat()}
     context = {
         "day": day,
-        "is_today": day.date == site_date(),
+        "is_today": not day.has_ended(),
         "ends_at": end_of(day.date),
         "day_before": Day.objects.filter(date__lt=day.date).order_by("-date").first(),
         "cards": cards,
