@@ -15,6 +15,7 @@ from basra_site.web import limits
 from basra_site.web.too_many import network_of, try_again_in
 
 from . import names, rates
+from .devices import known_device
 from .hooks import inactive_sign_in, name_wanted
 from .models import User, refuse_twin
 from .redirects import stays_on_site
@@ -48,7 +49,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         found = User.objects.signing_in_as(credentials["username"]).values_list("name_key", "password").first()
         key, stored = found or (names.fold(credentials["username"]), None)
         target = sha256(f"{key}:{stored}".encode()).hexdigest()
-        uses = (rates.GUESSES_AT_A_PASSWORD, target), (rates.FAILED_SIGN_INS, network_of(request))
+        uses: list[limits.Use] = [(rates.GUESSES_AT_A_PASSWORD, target), (rates.FAILED_SIGN_INS, network_of(request))]
+        # Checked for an unknown name too, so that both take as long.
+        if device := known_device(request, stored or target):
+            uses = [(rates.GUESSES_ON_A_KNOWN_DEVICE, device)]
         # Counted before the check, so that guesses sent together cannot pass the limit.
         if wait := limits.spend(*uses):
             raise TooManyGuessesError(wait)

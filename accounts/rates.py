@@ -11,6 +11,8 @@ NEW_GUESTS = Rate("guests", 300, 600)
 SIGN_INS = Rate("sign-ins", 3000, 300)
 FAILED_SIGN_INS = Rate("failed-sign-ins", 500, 300)
 GUESSES_AT_A_PASSWORD = Rate("guesses", 10, 300)
+# In place of the two above, which anyone can use up.
+GUESSES_ON_A_KNOWN_DEVICE = Rate("device-guesses", 10, 300)
 RESET_REQUESTS = Rate("reset-requests", 30, 600)
 MAILS_TO_A_MAILBOX = Rate("reset-mails", 5, 3600)
 RESETS = Rate("resets", 60, 600)

@@ -1,8 +1,9 @@
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
-from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
+
+from basra_site.web.addresses import public_address
 
 from .models import User
 
@@ -12,4 +13,4 @@ def reset_link(request: HttpRequest, user: User) -> str:
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     path = reverse("account_reset_password_from_key", kwargs=key)
     # Mail requires PUBLIC_URL, so a forged Host header never reaches a player's inbox.
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    return public_address(request, path)

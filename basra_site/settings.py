@@ -27,6 +27,7 @@ CONTACT = environment.contact()
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
+# web/hosts.py narrows "*" to this machine and its local network.
 ALLOWED_HOSTS = [split_domain_port(_public.netloc)[0], "localhost", "127.0.0.1", "[::1]"] if _public else ["*"]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public else []
 TRUSTED_PROXIES = environment.networks("BASRA_TRUSTED_PROXIES")
@@ -91,6 +92,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "basra_site.web.hosts.OwnHostMiddleware",
     "basra_site.web.errors.ErrorPageMiddleware",
     "django.middleware.common.CommonMiddleware",
     "basra_site.web.middleware.SocketPolicyMiddleware",
@@ -99,6 +101,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "accounts.middleware.SignedInMiddleware",
     "accounts.middleware.AccountLanguageMiddleware",
+    "accounts.devices.KnownDeviceMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",

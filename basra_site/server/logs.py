@@ -2,13 +2,14 @@
 
 import logging
 import re
+from urllib.parse import quote, unquote
 
 from django.core.exceptions import SuspiciousOperation
 from django.db import DataError, InterfaceError, OperationalError
 
 # We log none of these ourselves. They arrive in a request's path, or in the text of an exception.
 _HIDDEN = (
-    (re.compile(r"(/reset/key/)\S+"), r"\1[hidden]"),
+    (re.compile(r"((?:/|%2F)reset(?:/|%2F)key(?:/|%2F))\S+", re.IGNORECASE), r"\1[hidden]"),
     (re.compile(r"(://[^/\s:@]*:)[^/\s]+@"), r"\1[hidden]@"),
     # A match's secret, a seed or a session's key.
     (re.compile(r"\b(?:[0-9a-f]{64}|[0-9a-z]{32})\b"), "[hidden]"),
@@ -26,7 +27,15 @@ class Formatter(logging.Formatter):
             cause = str(error).partition("\n")[0]
             brief = {"msg": f"{record.getMessage()} ({cause!r})", "args": (), "exc_info": None, "exc_text": None}
             record = logging.makeLogRecord(record.__dict__ | brief)
-        line = super().format(record)
-        for pattern, replacement in _HIDDEN:
-            line = pattern.sub(replacement, line)
-        return line
+        return _masked(super().format(record))
+
+
+def loggable_path(address: str) -> str:
+    """For an access log. The query is left out: it may hold a whole link, an invitation's key or a searched name."""
+    return _masked(quote(unquote(address.partition("?")[0])))
+
+
+def _masked(text: str) -> str:
+    for pattern, replacement in _HIDDEN:
+        text = pattern.sub(replacement, text)
+    return text

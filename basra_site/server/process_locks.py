@@ -35,7 +35,7 @@ class _FileClaim:
 
     def __init__(self) -> None:
         path = f"{connection.settings_dict['NAME']}.serving"
-        self._holder = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+        self._holder = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
         try:
             self._holder.execute("PRAGMA journal_mode=OFF")
             self._holder.execute("BEGIN" if settings.REDIS_URL else "BEGIN EXCLUSIVE")

@@ -5,6 +5,7 @@ run. The browser gets the first answer's redirect and cookies, which it dropped 
 """
 
 import hashlib
+import logging
 import secrets
 import time
 from collections.abc import Callable
@@ -20,6 +21,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from . import errors
+
+logger = logging.getLogger(__name__)
 
 FIELD = "once"
 REMEMBERED_SECONDS = 120
@@ -60,6 +63,7 @@ class OnceMiddleware:
             if isinstance(answer := cache.get(key), Answer):
                 return _repeated(answer) if browser in answer.browsers else self.get_response(request)
             if time.monotonic() > deadline:
+                logger.error("A form for %s was sent again, and its first sending has not ended.", request.path)
                 return errors.overloaded(request)
             time.sleep(0.05)
         response = self.get_response(request)

@@ -115,8 +115,15 @@ def insert(row: Model, on_conflict: str = "") -> None:
     meta = row._meta
     fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
     conflict = on_conflict and f" ON CONFLICT {on_conflict}"
-    statement = f'INSERT INTO {meta.db_table} ({_columns(fields)}) VALUES (%s){conflict} RETURNING "{meta.pk.column}"'
-    for (pk,) in run(statement, _values(row, fields)):
+    statement, values = f"INSERT INTO {meta.db_table} ({_columns(fields)}) VALUES (%s){conflict}", _values(row, fields)
+    if connections[DEFAULT_DB_ALIAS].features.can_return_columns_from_insert:
+        found = run(f'{statement} RETURNING "{meta.pk.column}"', values)
+    else:
+        # SQLite before 3.35.
+        run(statement, values)
+        same = f"({_columns(fields)}) IS (%s) ORDER BY rowid DESC LIMIT 1"
+        found = run(f'SELECT "{meta.pk.column}" FROM {meta.db_table} WHERE changes() AND {same}', values)
+    for (pk,) in found:
         row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 

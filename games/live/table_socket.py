@@ -95,8 +95,8 @@ class TableSocket(Socket):
             await self.show(self.table, {})
         except BasraError as refusal:
             await self._refuse(refusal)
-        except Error as error:
-            logger.error("A message to match %s could not be saved: %s", self.match_id, type(error).__name__)
+        except Error:
+            logger.exception("A message to match %s could not be saved.", self.match_id)
             await self._refuse(RefusedError(N_("the server could not save that, so nothing changed; try again")))
 
     def _lane_for(self, message: MoveMessage | SeedMessage) -> Lane:

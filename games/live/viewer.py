@@ -8,6 +8,7 @@ from django.http import HttpRequest, parse_cookie
 from django.utils.translation import get_language_from_request
 
 from accounts.sessions import SignIn, signed_in_to, still_valid
+from basra_site.web.hosts import is_own_host
 
 Scope = dict[str, Any]
 
@@ -37,7 +38,8 @@ def is_from_this_site(scope: Scope) -> bool:
     if not origin or origin == settings.PUBLIC_URL.lower():
         return True
     schemes = ("https",) if scope.get("scheme") == "wss" else ("http", "https")
-    return origin in [f"{scheme}://{header(scope, b'host').lower()}" for scheme in schemes]
+    host = header(scope, b"host").lower()
+    return origin in [f"{scheme}://{host}" for scheme in schemes] and is_own_host(host)
 
 
 def identify_all(scopes: list[Scope]) -> list[Viewer]:

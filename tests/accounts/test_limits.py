@@ -24,13 +24,61 @@ def test_a_club_signs_up_from_one_address_but_a_flood_stops(client, clock):
 
 def test_guesses_at_one_name_share_an_allowance_across_spellings_hosts_and_addresses(client, mona, clock):
     for number in range(10):
-        client.defaults.update(REMOTE_ADDR=f"192.0.2.{number}", HTTP_HOST=f"host{number}.example")
+        client.defaults.update(REMOTE_ADDR=f"192.0.2.{number}", HTTP_HOST=f"host{number}.local")
         assert sign_in(client, "MONA" + "\u0640" * number, "guess").status_code == 200
     clock.advance(130)
     refusal = sign_in(client, "Mona")
     assert (refusal.status_code, refusal["Retry-After"]) == (429, "170")
     assert complaint(refusal) == "Too many failed tries. Try again in 3 minutes."
     assert sign_up(client, "Sami").status_code == 302
+
+
+def lock_out(name):
+    assert [sign_in(Client(), name, "guess").status_code for _ in range(11)][-1] == 429
+
+
+def visit(client, name):
+    assert sign_in(client, name).status_code == 302
+    client.post("/accounts/logout/")
+
+
+def test_a_strangers_guesses_do_not_lock_anyone_out_of_a_phone_that_they_have_used(client):
+    for name in ("Mona", "Sami"):
+        sign_up(client, name)
+        client.post("/accounts/logout/")
+    for name in ("Mona", "Sami"):
+        lock_out(name)
+        visit(client, name)
+        assert sign_in(Client(), name).status_code == 429
+
+
+def test_a_known_device_has_ten_guesses_of_its_own(client, mona):
+    other = Client()
+    visit(client, "Mona")
+    visit(other, "Mona")
+    assert [sign_in(client, "Mona", "guess").status_code for _ in range(11)] == [200] * 10 + [429]
+    visit(other, "Mona")
+
+
+def test_a_device_is_known_only_for_its_own_account_and_password(client, mona):
+    stranger = Client()
+    sign_up(stranger, "Sami")
+    stranger.post("/accounts/logout/")
+    visit(client, "Mona")
+    mona.set_password(NEW_PASSWORD)
+    mona.save()
+    lock_out("Mona")
+    forger = Client(headers={"Cookie": "basra_device=1.a-b.é-é.."})
+    assert [sign_in(one, "Mona", NEW_PASSWORD).status_code for one in (client, stranger, forger)] == [429] * 3
+
+
+def test_a_borrowed_session_cannot_collect_allowances(client, mona):
+    client.force_login(mona)
+    marks = set()
+    for _ in range(2):
+        client.get("/rules/")
+        marks.add(client.cookies.pop("basra_device").value.partition(".")[2])
+    assert len(marks) == 1
 
 
 def test_signing_in_rightly_uses_up_nothing(client, mona):

@@ -30,7 +30,7 @@ def measure():
     populate(PLAYERS)
     print(f"the first count: {seconds(lambda: days.store_ended_days(timezone.now())):.1f} s")
     print(f"matches today: {days.latest_days(1, timezone.now())[0].matches}")
-    client = Client()
+    client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.create_superuser("operator"))
 
     def open_page():

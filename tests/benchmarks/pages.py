@@ -89,7 +89,7 @@ class Site:
             call_command("migrate", verbosity=0)
             self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE}
             self.names |= add_features(self.names["regular"], players)
-            self.clients = {row.viewer: Client() for row in ROWS}
+            self.clients = {row.viewer: Client(SERVER_NAME="localhost") for row in ROWS}
             for viewer, client in self.clients.items():
                 if viewer:
                     client.force_login(self.names[viewer])

@@ -5,8 +5,8 @@ from importlib.metadata import version
 
 import pytest
 
-from basra_site.server.network import own_addresses
 from basra_site.server.patches import checks
+from basra_site.web.hosts import own_addresses
 from tests.clients import Player, start_match
 from tests.server import ROOT, free_port, is_listening, wait_until
 
@@ -116,7 +116,7 @@ def test_sigterm_ends_it_cleanly_with_sockets_bots_and_a_half_sent_request(serve
     ids=["daphne", "runserver"],
 )
 def test_plain_daphne_and_runserver_run_the_whole_site(servers, command):
-    site, second = servers(), servers()
+    site, second = servers(PYTHONUNBUFFERED="1"), servers()
     site.port = free_port()
     site.launch(sys.executable, *command.format(site.port).split())
     wait_until(lambda: is_listening(site.port), 90)
@@ -125,6 +125,10 @@ def test_plain_daphne_and_runserver_run_the_whole_site(servers, command):
     _, (own,) = start_match(mona, opponents="easy")
     own.play()
     assert own.play().ply >= 3
+    mona.get("/accounts/password/reset/key/1-hunter/")
+    mona.get("/nowhere/?next=%2Faccounts%2Fpassword%2Freset%2Fkey%2F1-hunter%2F")
+    wait_until(lambda: "/nowhere/" in site.log)
+    assert "hunter" not in site.log
 
     second.launch(sys.executable, *command.format(free_port()).split())
     assert second.process.wait(90) == 1 and "set REDIS_URL" in second.log

@@ -8,10 +8,10 @@ from django.core.management.base import CommandError, CommandParser
 from twisted.internet import reactor
 
 from basra_site.server import startup
-from basra_site.server.network import own_addresses
 from basra_site.server.patches import checks
 from basra_site.web import limits
 from basra_site.web.command import PlainCommand
+from basra_site.web.hosts import own_addresses
 
 
 class Command(PlainCommand):

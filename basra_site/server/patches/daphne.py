@@ -6,6 +6,7 @@ from typing import Any
 from daphne import http_protocol, server, ws_protocol
 from twisted.internet import tcp
 
+from basra_site.server import logs
 from basra_site.web import limits
 
 # A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
@@ -124,7 +125,17 @@ def _kill_running_applications(self: Any) -> Any:
         self.connections = everything
 
 
+_log_action = server.Server.log_action
+
+
+def _log_without_secrets(self: Any, protocol: str, action: str, details: dict[str, Any]) -> None:
+    """The access logs of `daphne` and `runserver` both come through here."""
+    if self.action_logger:
+        _log_action(self, protocol, action, details | {"path": logs.loggable_path(details["path"])})
+
+
 def install() -> None:
+    server.Server.log_action = _log_without_secrets
     http_protocol.WebRequest = Request
     ws_protocol.WebSocketFactory.protocol = Socket
     server.Server.kill_all_applications = _kill_running_applications

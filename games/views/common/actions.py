@@ -1,5 +1,6 @@
 """The decorator for views that change a match."""
 
+import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
@@ -19,6 +20,8 @@ from games.services.refusals import RefusedError, TooFastError
 
 from .refusals import refuse, status_of
 from .toasts import toast
+
+logger = logging.getLogger(__name__)
 
 Handler = Callable[..., HttpResponse]
 
@@ -45,6 +48,7 @@ def for_players(view: Handler) -> Handler:
         except BasraError as refusal:
             return _refusal(request, refusal, back)
         except OperationalError:
+            logger.exception("A request to %s could not be saved.", request.path)
             unsaved = UnsavedError(N_("the server could not save that, so nothing changed; try again"))
             return _refusal(request, unsaved, back)
 

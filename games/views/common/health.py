@@ -1,5 +1,6 @@
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.utils.log import log_response
 from django.views.decorators.cache import never_cache
 
 from basra_site.web import overload, queues
@@ -9,14 +10,16 @@ from games.services.clocks.outages import clocks_are_running
 @queues.served_by(queues.HEALTH)
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
+    cause = None
     try:
         state = "ok" if clocks_are_running() else "the clocks are not running"
-    except Error:
-        state = "the database does not answer"
+    except Error as error:
+        state, cause = "the database does not answer", error
     if state == "ok" and overload.is_overloaded():
         state = "overloaded"
     response = HttpResponse(f"{state}\n", content_type="text/plain")
     if state != "ok":
         response.status_code = 503
         response["Retry-After"] = overload.RETRY_AFTER_SECONDS
+        log_response("Not healthy: %s", state, response=response, exception=cause)
     return response

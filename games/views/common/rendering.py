@@ -15,14 +15,11 @@ from django.utils.safestring import SafeString
 from jinja2 import Environment, StrictUndefined, Template, pass_context
 from jinja2.ext import Extension
 from jinja2.runtime import Context
-from markupsafe import Markup
 
 from games.templatetags import basra as tags
 
+from .escaping import Compiler
 from .slots import fill
-
-# It only joins finished markup, and escaping that again would be a fifth of a frame's cost.
-_UNESCAPED = "table/layout.jinja"
 
 
 class _Unindent(Extension):
@@ -39,8 +36,9 @@ def _slot(context: Context, name: str) -> SafeString:
 
 def environment(**options: Any) -> Environment:
     """Named in the settings. A misspelt variable is an error, not a blank."""
-    options.update(undefined=StrictUndefined, autoescape=lambda name: name != _UNESCAPED)
+    options.update(undefined=StrictUndefined, autoescape=True)
     jinja = Environment(**options, extensions=["jinja2.ext.i18n", _Unindent])
+    jinja.code_generator_class = Compiler
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(tags.register.filters, floatformat=floatformat)
     jinja.globals.update(slot=_slot)
@@ -74,6 +72,6 @@ def cached(macro: Callable[..., str], *arguments: Hashable) -> str:
     return macro(*arguments).strip()
 
 
-def joined(parts: Iterable[str]) -> Markup:
+def joined(parts: Iterable[str]) -> SafeString:
     """Only for parts that are already markup."""
-    return Markup("".join(parts))
+    return SafeString("".join(parts))

@@ -10,7 +10,7 @@ from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
-from games.views.common.rendering import cached, macros, render_frame
+from games.views.common.rendering import cached, joined, macros, render_frame
 
 from .last_move import draw_last_move
 from .people import name_of, position
@@ -52,7 +52,7 @@ def draw_playing(scene: Scene) -> SafeString:
         last_move=draw_last_move(scene, drawn),
         **parts,
     )
-    return SafeString(html.strip())
+    return SafeString(html)
 
 
 def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
@@ -109,7 +109,7 @@ def _plays_of_deal(view: Observation) -> str:
 
 
 def _floor(pieces: Any, cards: Cards, burnt: Iterable[Card]) -> str:
-    return "".join([cached(pieces.floor_card, card, card in burnt) for card in cards])
+    return joined([cached(pieces.floor_card, card, card in burnt) for card in cards])
 
 
 def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
@@ -128,8 +128,8 @@ def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool)
         "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried),
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
         "floor_size": next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1]),
-        "hand": "".join([cached(pieces.hand_card, card) for card in view.hand]),
-        "options": "".join([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
+        "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
+        "options": joined([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
         "round_score": score_sheet_of(scene.info, view, view.round_number - 1) if round_just_ended else "",
     }
 

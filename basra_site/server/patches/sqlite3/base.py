@@ -13,6 +13,8 @@ from django.db.backends.sqlite3 import base
 
 from basra_site.web.threads import is_live_thread
 
+from . import bulk_ids
+
 _writer = threading.Lock()
 # Pages queue here first, so a live move waits for one page at most.
 _next_page = threading.Lock()
@@ -20,6 +22,9 @@ _next_page = threading.Lock()
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _held: ExitStack | None = None
+
+    if not base.DatabaseWrapper.features_class.can_return_columns_from_insert:
+        features_class, ops_class = bulk_ids.Features, bulk_ids.Operations
 
     def set_autocommit(self, autocommit: bool, force_begin_transaction_with_broken_autocommit: bool = False) -> None:
         """`atomic` turns autocommit off to begin, and on again after the commit or the rollback."""
