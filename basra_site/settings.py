@@ -77,7 +77,7 @@ INSTALLED_APPS = [
     "games.features.metrics",
     "allauth",
     "allauth.account",
-    "django.contrib.admin",
+    "basra_site.web.admin_app.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -129,7 +129,7 @@ TEMPLATES = [
                 "games.views.common.live_match.context",
                 "games.views.common.slots.context",
             ],
-            "builtins": ["basra_site.server.patches.csrf_token", "games.views.common.slots"],
+            "builtins": ["basra_site.server.patches.csrf_token", "basra_site.web.stale", "games.views.common.slots"],
         },
     },
     {

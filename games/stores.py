@@ -76,7 +76,7 @@ STORES = [
         ],
     ),
     Stored(
-        _("The latest 50 records that you upload are kept, with the names in them, until you remove them."),
+        _("The records that you upload, up to 50, are kept, with the names in them, until you remove them."),
         [Rows(models.Upload, "user", "uploads", "code uploaded_at record")],
     ),
     Stored(

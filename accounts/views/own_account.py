@@ -5,6 +5,7 @@ from typing import cast
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpResponseForbidden
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -14,9 +15,11 @@ from django.views.decorators.http import require_POST
 from accounts import avatars, forms, preferences
 from accounts.deletion import delete_account
 from accounts.guests import account_required
+from accounts.locking import lock_user
 from accounts.models import Theme, User
 from accounts.rates import limit_confirmations
 from accounts.redirects import stays_on_site
+from basra_site.web import stale
 
 
 @never_cache
@@ -65,8 +68,11 @@ def change_email(request: HttpRequest) -> HttpResponse:
     form = forms.EmailForm(user, request.POST or None, initial={"email": user.email})
     if not form.is_valid():
         return render(request, "accounts/email.html", {"form": form})
-    user.email = form.cleaned_data["email"]
-    user.save(update_fields=["email"])
+    with transaction.atomic():
+        if stored := lock_user(user.pk):
+            stale.check(request.POST.get(stale.FIELD), stored.email)
+            user.email = form.cleaned_data["email"]
+            user.save(update_fields=["email"])
     messages.success(request, _("Your address is saved.") if user.email else _("Your address is removed."))
     return redirect("account_settings")
 

@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
-from . import loose_json, own_rules
+from . import loose_json, own_rules, record_keys
 from .cards import Cards, first_repeat, parse_cards
 from .errors import N_, BasraError, RecordError
 from .moves import FLIP, Move, parse_move
 from .places import REASONS_TO_LEAVE, Leaver
 from .presets import DEFAULT_PRESET
 from .record import FORMAT, FORMAT_WITH_CHANGES, Record, RecordedRound
-from .record_keys import check_placing, check_spelling
+from .record_keys import check_meaning, check_placing, check_spelling
 from .rules import Rules
 from .shuffle import SEED, Shuffle
 from .text import excerpt, tidy
@@ -21,6 +21,9 @@ MOST_MOVES_IN_A_ROUND = 60
 MOST_FLIPS = 10_000
 LONGEST_DECK = 2_000
 LONGEST_NAME = 60
+
+_RECORD_KEYS = ("format", "rules", "players", "shuffle", "rounds", "left")
+_RULES_KEYS = ("preset", "players", "teams", "jokers", "target")
 
 _HEX_64 = re.compile(r"[0-9a-f]{64}")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
@@ -46,12 +49,17 @@ def read_record(source: bytes | str) -> Record:
             found=excerpt(written_format),
             known=f"{FORMAT}, {FORMAT_WITH_CHANGES}",
         )
-    check_spelling(document, ("format", "rules", "players", "shuffle", "rounds", "left"))
+    match document.get("rounds"):
+        case [dict() as first, *_] if "flips" not in first:
+            check_meaning(document, (*_RECORD_KEYS, "moves"), record_keys.IN_ROUND, home=first)
+    check_spelling(document, _RECORD_KEYS)
+    check_meaning(document, _RECORD_KEYS, record_keys.IN_RECORD)
     written_rules = _object(_field(document, "rules", {}), "rules")
     check_placing(document, written_rules, ("preset", "teams", "jokers", "target"), "rules")
+    check_meaning(document, _RECORD_KEYS, record_keys.BESIDE_RULES, home=written_rules)
     if written_format == FORMAT_WITH_CHANGES:
         _check_changes_are_found(document, written_rules)
-    elif isinstance(changes := written_rules.get("changes"), dict) and changes.keys() & own_rules.KEYS:
+    elif any(map(_has_own_rules, (written_rules, *written_rules.values(), document.get("changes")))):
         raise RecordError(N_("a record with “changes” needs the format %(format)s"), format=FORMAT_WITH_CHANGES)
     else:
         written_rules = written_rules | {"changes": None}
@@ -63,6 +71,9 @@ def read_record(source: bytes | str) -> Record:
         raise in_round(2, RecordError(N_("Daq Arba' is one round, with no teams and no target")))
     if isinstance(rounds[0], dict):
         check_placing(document, rounds[0], ("moves",) if rules.preset.is_basra else ("flips",), "rounds")
+    for inner in (written_rules, *rounds):
+        if isinstance(inner, dict):
+            _check_nothing_strayed(inner, document, written_rules)
     return Record(
         rules,
         tuple(_round(rules, number, fields) for number, fields in enumerate(rounds, 1)),
@@ -114,15 +125,31 @@ def _number(value: object, key: str) -> int:
     return int(digits[1])
 
 
+def _has_own_rules(value: object) -> bool:
+    return isinstance(value, dict) and not value.keys().isdisjoint(own_rules.KEYS)
+
+
+def _check_nothing_strayed(inner: dict[str, Any], document: dict[str, Any], rules: dict[str, Any]) -> None:
+    """`inner` is the rules, or a round."""
+    check_placing(inner, rules, ("preset", "teams", "jokers", "target"), "rules")
+    for key in ("left", "shuffle"):
+        if isinstance(inner.get(key), list | dict) and inner[key] and not document.get(key):
+            raise RecordError(N_("“%(key)s” belongs at the top of the record, beside “rounds”"), key=key)
+
+
 def _check_changes_are_found(document: dict[str, Any], rules: dict[str, Any]) -> None:
     """Changes that went unread would give a wrong score."""
     check_placing(document, rules, ("changes",), "rules")
     check_spelling(rules, ("changes",))
+    check_meaning(
+        rules, ("changes",), {"changes": record_keys.Meaning(r"change|custom|override", dict, _has_own_rules)}
+    )
     check_placing(rules, _object(_field(rules, "changes", {}), "changes"), own_rules.KEYS, "changes")
 
 
 def _rules(fields: dict[str, Any]) -> Rules:
-    check_spelling(fields, ("preset", "players", "teams", "jokers", "target"))
+    check_spelling(fields, _RULES_KEYS)
+    check_meaning(fields, (*_RULES_KEYS, *own_rules.KEYS), record_keys.IN_RULES)
     teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
     if teams is None:
         raise RecordError(N_("“teams” must be true or false"))
@@ -150,7 +177,10 @@ def _players(rules: Rules, value: object) -> tuple[str, ...] | None:
 
 def _name(written: str) -> str:
     visible = "".join(character for character in written if character.isprintable() or character.isspace())
-    return " ".join(visible.split())[:LONGEST_NAME]
+    if len(name := " ".join(visible.split())) > LONGEST_NAME:
+        template = N_("“%(name)s” is too long; a name has at most %(most)s characters")
+        raise RecordError(template, name=excerpt(name), most=LONGEST_NAME)
+    return name
 
 
 def _shuffle(rules: Rules, value: object) -> Shuffle | None:
@@ -194,6 +224,10 @@ def _round(rules: Rules, number: int, value: object) -> RecordedRound:
         else:
             check_spelling(fields, ("deck",) if fields.keys() & {"flips", "moves"} else ("deck", "flips", "moves"))
         deck = _deck(rules, _required(fields, "deck"))
+        if rules.preset.is_basra:
+            check_meaning(fields, ("deck", "moves", "flips"), record_keys.IN_ROUND)
+        elif not fields.get("moves"):
+            check_meaning(fields, ("deck", "moves", "flips"), record_keys.IN_FLIPPED_ROUND)
         if "flips" in fields and rules.preset.is_basra:
             raise RecordError(N_("flip is a move of Daq Arba' only"))
         if "flips" in fields:

@@ -111,7 +111,7 @@ def test_everything_that_scripts_store_is_listed(page):
 
 def test_its_figures_are_those_of_the_code(page):
     assert f"After {KEPT_FOR.days} days without a match" in page.text()
-    assert f"The latest {uploads.MOST_KEPT} records" in page.text()
+    assert f"upload, up to {uploads.MOST_KEPT}, are kept" in page.text()
     assert max(settings.SESSION_COOKIE_AGE, settings.CSRF_COOKIE_AGE, settings.LANGUAGE_COOKIE_AGE) == 365 * 24 * 3600
 
 

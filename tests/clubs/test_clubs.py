@@ -184,3 +184,15 @@ def test_names_and_limits(mona, sami, monkeypatch):
     assert page(mona, "/leaderboard/").css(f'#among a[href*="{path.split("/")[2]}"]')
     monkeypatch.setattr(membership, "MOST_MEMBERS", 1)
     assert post(sami, path + "join/").status_code == 429
+
+
+def test_a_confirmed_result_is_beyond_its_typists_reach(mona, sami, hala):
+    path = found(mona, sami, hala)
+    type_in(sami, path, سامي=3, mona=101)
+    type_in(sami, path, سامي=3, hala=101)
+    address = f"{path}results/{Result.objects.get().pk}/"
+    assert post(hala, address, confirm="on").status_code == 302
+    again = [{"سامي": 3, "hala": 101}, {"سامي": 4, "hala": 101}, {"سامي": 3, "mona": 101}]
+    assert [type_in(sami, path, **sides).status_code for sides in again] == [302, 409, 409]
+    assert post(sami, address, remove="on").status_code == 403
+    assert standings(mona, path) == [("hala", "1"), ("سامي", "0")]

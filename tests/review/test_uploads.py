@@ -103,10 +103,34 @@ def test_uploads_are_rate_limited(client, monkeypatch):
     assert (answer.status_code, page.css_first("textarea").text()) == (429, record())
 
 
-def test_only_a_players_latest_uploads_are_kept(mona, sami):
-    theirs = uploads.keep(sami.pk, record())
-    kept = [uploads.keep(mona.pk, record(players=[str(number), ""])) for number in range(uploads.MOST_KEPT + 2)]
-    assert set(Upload.objects.all()) == {theirs, *kept[2:]}
+def test_an_upload_past_the_limit_is_refused_and_evicts_nothing(client, mona):
+    kept = [uploads.keep(mona.pk, record(players=[str(number), ""])) for number in range(uploads.MOST_KEPT)]
+    answer, page = send(client, text=record())
+    assert (answer.status_code, page.css_first("textarea").text()) == (409, record())
+    assert "remove one first" in words(page, "#upload-error")
+    assert send(client, text=record(players=["0", ""]))[0].status_code == 200
+    assert set(Upload.objects.all()) == set(kept)
+
+
+def file_of(text):
+    return SimpleUploadedFile("m.json", text.encode())
+
+
+def test_a_file_does_not_displace_typed_text(client):
+    answer, page = send(client, text=record(["3S"]), file=file_of(record()))
+    assert (answer.status_code, page.css_first("textarea").text()) == (400, record(["3S"]))
+    assert "both a file and pasted text" in words(page, "#upload-error") and not Upload.objects.exists()
+    assert send(client, text=record(), file=file_of(record()))[0].status_code == 200
+
+
+def test_a_second_faulty_file_replaces_the_first_in_the_box_unless_that_was_edited(client):
+    first, second = record(["KD"]) + "\n", record(["QD"])
+    _, page = send(client, file=file_of(first))
+    mark = page.css_first("[name=from_file]").attributes["value"]
+    _, page = send(client, text=first.replace("\n", "\r\n"), from_file=mark, file=file_of(second))
+    assert "QD" in words(page, "#upload-error") and page.css_first("textarea").text() == second
+    _, page = send(client, text=record(["JD"]), from_file=mark, file=file_of(second))
+    assert page.css_first("textarea").text() == record(["JD"])
 
 
 def test_an_upload_goes_when_its_owner_removes_it_or_deletes_the_account(client, mona, sami):

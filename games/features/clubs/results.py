@@ -27,6 +27,8 @@ class Side(NamedTuple):
     # A member's name stands for their account.
     names: Sequence[str]
     points: int
+    # Players whose accounts are known, so that their names are never copied.
+    user_ids: Sequence[int] = ()
 
 
 class Standing(NamedTuple):
@@ -66,6 +68,8 @@ def store_typed(club: Club, source: str, sides: Sequence[Side], now: datetime, *
     points = [side.points for side in sides]
     for number, side in enumerate(sides):
         halves = 0 if side.points < max(points) else 2 if points.count(side.points) == 1 else 1
+        for user_id in side.user_ids:
+            result.lines.create(side=number, points=side.points, halves=halves, user_id=user_id)
         for name in side.names:
             who = {"user_id": members[fold(name)]} if fold(name) in members else {"name": name, "name_key": fold(name)}
             result.lines.create(side=number, points=side.points, halves=halves, **who)
@@ -82,13 +86,20 @@ def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: date
         counts = role_of(club, user.pk) == Role.ORGANISER
         source = f"pad:{user.pk}:{sheet}"
         if not counts and (earlier := Result.objects.filter(club=club, source=source).first()):
-            stored = sorted({(line.side, line.points) for line in earlier.lines.all()})
-            if stored == [(number, side.points) for number, side in enumerate(sides)]:
+            if _says_the_same(earlier, sides):
                 return earlier.counts
+            if earlier.counts:
+                raise RefusedError(N_("this result has been confirmed; to correct it, ask an organiser to delete it"))
             # A new row, so that a confirmation of the old figures cannot pass for these.
             earlier.delete()
         store_typed(club, source, sides, now, typed_by=user, counts=counts)
         return counts
+
+
+def _says_the_same(result: Result, sides: Sequence[Side]) -> bool:
+    lines = result.lines.select_related("user")
+    stored = {(line.side, line.user.name_key if line.user else line.name_key, line.points) for line in lines}
+    return stored == {(number, fold(name), side.points) for number, side in enumerate(sides) for name in side.names}
 
 
 def may_confirm(result: Result, user_id: int | None, role: str) -> bool:

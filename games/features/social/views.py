@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.html import format_html
@@ -11,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import Challengers, User
+from basra_site.web import stale
 from basra_site.web.middleware import wants_fragment
 from games.engine.errors import N_, MalformedError
 from games.extension import (
@@ -114,6 +116,9 @@ def save_settings(request: HttpRequest, user: User) -> HttpResponse:
     challengers = request.POST.get("challengers", user.challengers)
     if challengers not in Challengers.values:
         raise MalformedError(N_("that message was not understood"))
-    User.objects.filter(pk=user.pk).update(challengers=challengers, shows_online="shows_online" in request.POST)
+    with transaction.atomic():
+        stored = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+        stale.check(request.POST.get(stale.FIELD), stored.challengers, stored.shows_online)
+        User.objects.filter(pk=user.pk).update(challengers=challengers, shows_online="shows_online" in request.POST)
     messages.success(request, gettext("Your choices are saved."))
     return redirect("account_settings")

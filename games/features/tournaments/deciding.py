@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
+from basra_site.web import stale
 from games.engine.errors import N_
 from games.extension import RefusedError
 from games.features.clubs import results
@@ -35,7 +36,9 @@ class Decision(NamedTuple):
         return cls([LOSS if is_absent else WIN for is_absent in absent], [])
 
 
-def decide(tournament_id: int, organiser: User, pairing_id: int, token: str | None, decision: Decision) -> None:
+def decide(
+    tournament_id: int, organiser: User, pairing_id: int, token: str | None, decision: Decision, seen: str | None = None
+) -> None:
     now = timezone.now()
     with changing(tournament_id) as tournament:
         check_runs(tournament, organiser.pk)
@@ -45,6 +48,7 @@ def decide(tournament_id: int, organiser: User, pairing_id: int, token: str | No
             raise RefusedError(N_("this tournament is over"))
         if not pairing or token not in (None, pairing.token):
             raise RefusedError(N_("a correction has changed this pairing; open it again"))
+        stale.check(seen, pairing.halves, pairing.points)
         if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
             raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
         changes_winner = pairing.halves not in ([], decision.halves)
@@ -121,7 +125,7 @@ def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: da
         source = f"pairing:{pairing.pk}"
         if decision.points:
             sides = [
-                results.Side(_people_of(side), total)
+                results.Side(_names_of(side), total, side.user_ids)
                 for side, total in zip(pairing.sides, decision.points, strict=True)
             ]
             results.store_typed(tournament.club, source, sides, now, counts=True)
@@ -129,6 +133,5 @@ def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: da
             Result.objects.filter(club=tournament.club, source=source).delete()
 
 
-def _people_of(entrant: Entrant) -> list[str]:
-    accounts = [one.username for one in (entrant.user, entrant.partner) if one]
-    return accounts or [name.strip() for name in entrant.name.split("+", 1) if name.strip()]
+def _names_of(entrant: Entrant) -> list[str]:
+    return [name.strip() for name in entrant.name.split("+", 1) if name.strip()]

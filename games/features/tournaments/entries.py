@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from accounts.names import fold
-from basra_site.web import limits
+from basra_site.web import limits, stale
 from games import elo
 from games.engine.errors import N_
 from games.extension import NotAllowedError, RefusedError, blockers_of, check_rate
@@ -130,13 +130,14 @@ def withdraw(tournament_id: int, user: User) -> None:
     progress.carry_on(tournament_id)
 
 
-def set_removed(tournament_id: int, organiser: User, entrant_id: int, removed: bool) -> None:
+def set_removed(tournament_id: int, organiser: User, entrant_id: int, removed: bool, seen: str | None = None) -> None:
     """Remove an entrant, or let one back in."""
     with changing(tournament_id) as tournament:
         check_runs(tournament, organiser.pk)
         if tournament.status not in UNFINISHED:
             raise RefusedError(N_("this tournament is over"))
         entrant = tournament.entrants.filter(pk=entrant_id)
+        stale.check(seen, *(entrant.values_list("withdrawn", "removed").first() or ()))
         if not removed:
             if tournament.status == Stage.PLAYING and tournament.format == Format.KNOCKOUT:
                 raise RefusedError(N_("this tournament takes no more entries"))

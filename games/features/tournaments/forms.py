@@ -79,11 +79,13 @@ class TournamentForm(TableForm):
 
 def read_names(pasted: str) -> list[str]:
     """A name a line, or one line with commas. A list's numbers and bullets are dropped."""
-    lines = [line for line in pasted.splitlines()[:MOST_LINES] if any(letter.isalnum() for letter in line)]
+    lines = [line for line in pasted.splitlines() if any(letter.isalnum() for letter in line)]
     if len(lines) == 1:
-        lines = [part for part in re.split("[,،;؛]", lines[0])[:MOST_LINES] if part.strip()]
+        lines = [part for part in re.split("[,،;؛]", lines[0]) if part.strip()]
     if not lines:
         raise MalformedError(N_("write a name on each line"))
+    if len(lines) > MOST_LINES:
+        raise MalformedError(N_("that list has more than %(most)s names"), most=MOST_LINES)
     marks = "\ufeff\u200e\u200f"
     return [read_name(_LIST_MARK.sub("", line.strip(marks)).strip(" \t,،;؛")) for line in lines]
 

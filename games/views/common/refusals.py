@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from accounts.redirects import stays_on_site
+from basra_site.web import stale
 from games import naming
 from games.engine.errors import BasraError, UnknownRulesError
 from games.services.refusals import RefusedError
@@ -27,4 +29,7 @@ class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, RefusedError | UnknownRulesError):
             return refuse(request, naming.error_text(error), status_of(error))
+        if isinstance(error, stale.StaleFormError):
+            form = request.headers.get("Referer", "")
+            return refuse(request, str(stale.EXPLANATION), 409, form if stays_on_site(request, form) else "")
         return None

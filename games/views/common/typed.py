@@ -14,8 +14,11 @@ MOST_POINTS = 9999
 
 def read_name(typed: str) -> str:
     """The name of a group, an event or someone with no account. Marks that would reorder a page are dropped."""
-    visible = "".join(letter for letter in typed[: 10 * LONGEST_NAME] if letter.isprintable() or letter.isspace())
-    name = " ".join(unicodedata.normalize("NFC", visible).split())
+    visible = "".join(letter for letter in typed if letter.isprintable() or letter.isspace())
+    name = " ".join(visible.split())
+    # Normalising is slow for a long run of marks, and could not bring such a name under the limit.
+    if len(name) <= 10 * LONGEST_NAME:
+        name = unicodedata.normalize("NFC", name)
     if not any(letter.isalnum() for letter in name):
         raise MalformedError(N_("a name needs a letter or a digit"))
     if len(name) > LONGEST_NAME:

@@ -9,13 +9,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.guests import account_required
-from basra_site.web import limits
+from basra_site.web import limits, stale
 from basra_site.web.too_many import try_again_in, with_wait
 from games import naming
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD
 from games.models import Upload
 from games.services.review import uploads
+from games.views.common.refusals import status_of
 
 from .players import recorded_players
 
@@ -38,25 +39,43 @@ def upload_page(request: HttpRequest) -> HttpResponse:
         return _form(request, _too_large(), text, 413)
     if not file and not text.strip():
         return _form(request, _("Choose a file, or paste a record."), status=400)
+    if len(request.FILES.getlist("file")) > 1:
+        return _form(request, _("Choose one file at a time."), text, 400)
+    if isinstance(source, bytes):
+        # A page cannot choose the file again, so if it is refused its text is put where it can be corrected.
+        in_file = source.decode(json.detect_encoding(source), errors="replace")
+        if text.strip() and _stamp(text) not in (_stamp(in_file), request.POST.get("from_file")):
+            both = _(
+                "You sent both a file and pasted text. Send the text alone, or clear it and choose the file again."
+            )
+            return _form(request, both, text, 400)
+        text = in_file
     if wait := limits.spend((limits.UPLOADS, request.user.pk)):
         error_text = " ".join([_("That is a lot of records in a short time."), try_again_in(wait)])
-        return with_wait(_form(request, error_text, text), wait)
+        return with_wait(_form(request, error_text, text, from_file=bool(file)), wait)
     try:
         return redirect(uploads.keep(request.user.pk, source))
     except BasraError as error:
-        if isinstance(source, bytes) and not text.strip():
-            # A page cannot choose the file again, so its text is put where it can be corrected.
-            text = source.decode(json.detect_encoding(source), errors="replace")
         # JSON can spell half a character, which the message may quote but no page can carry.
-        return _form(request, naming.error_text(error).encode(errors="replace").decode(), text, 400)
+        cause = naming.error_text(error).encode(errors="replace").decode()
+        return _form(request, cause, text, status_of(error), from_file=bool(file))
 
 
-def _form(request: HttpRequest, error: str = "", text: str = "", status: int = 200) -> HttpResponse:
+def _stamp(text: str) -> str:
+    """The same after a browser has changed the line ends."""
+    return stale.stamp(text.split())
+
+
+def _form(
+    request: HttpRequest, error: str = "", text: str = "", status: int = 200, from_file: bool = False
+) -> HttpResponse:
     own = Upload.objects.filter(user=request.user.pk).defer("record")
     newest = own.annotate(standings=F("outline__timeline__standings")).order_by("-uploaded_at")
     context = {
         "error": error,
         "text": text,
+        # Until it is edited, a file's text in the box makes way for the next file.
+        "from_file": _stamp(text) if from_file else request.POST.get("from_file", ""),
         "largest": LARGEST_RECORD,
         "too_large": _too_large(),
         "most_kept": uploads.MOST_KEPT,

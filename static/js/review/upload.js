@@ -12,8 +12,8 @@ form.addEventListener("submit", (event) => {
   error.scrollIntoView({ block: "nearest" });
 });
 
-// A chosen file does not outlast the page, so its text is offered as the draft.
+// A chosen file does not outlast the page, so its text is offered as the draft, unless something was typed.
 form.elements.file.addEventListener("change", async ({ target: { files } }) => {
   const text = files[0]?.size <= Number(form.dataset.largest) ? await files[0].text() : "";
-  form.elements.text.dataset.draft = text.includes("\0") ? "" : text;
+  form.elements.text.dataset.draft = form.elements.text.value.trim() || text.includes("\0") ? "" : text;
 });

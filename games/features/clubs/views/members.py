@@ -7,6 +7,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, MalformedError
 from games.extension import for_accounts, read_name
@@ -45,7 +46,9 @@ def club_settings(request: HttpRequest, user: User, code: str) -> HttpResponse:
     membership.check_organiser(club, user.pk)
     if not isinstance(sent := _form(request, club), Club):
         return sent
-    Club.objects.filter(pk=club.pk).update(name=sent.name, private=sent.private, by_approval=sent.by_approval)
+    with membership.locked(club) as club:
+        stale.check(request.POST.get(stale.FIELD), club.name, club.private, club.by_approval)
+        Club.objects.filter(pk=club.pk).update(name=sent.name, private=sent.private, by_approval=sent.by_approval)
     messages.success(request, gettext("Your choices are saved."))
     return redirect(club)
 
@@ -73,7 +76,9 @@ def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
         role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
         if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
             raise MalformedError(N_("that message was not understood"))
-        membership.set_role(club, user, int(user_id), Role(role))
+        with membership.locked(club):
+            stale.check(request.POST.get(stale.FIELD), membership.role_of(club, int(user_id)))
+            membership.set_role(club, user, int(user_id), Role(role))
         return redirect("club_members", code)
     organises = membership.role_of(club, user.pk) == Role.ORGANISER
     rows = (club.members.all() if organises else membership.insiders(club)).select_related("user")

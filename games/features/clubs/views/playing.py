@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
 from games.extension import (
@@ -33,10 +34,12 @@ def usual_rules(request: HttpRequest, user: User, code: str) -> HttpResponse:
     membership.check_organiser(club, user.pk)
     words = {"heading": gettext("The club's usual rules"), "button": gettext("Save"), "for_members": True}
     if request.method != "POST":
-        return show_form(request, user, club.usual_table or {"preset": "classic"}, **words)
+        return show_form(request, user, club.usual_table or {"preset": "classic"}, stored=club.usual_table, **words)
     if not (form := TableForm(request.POST)).is_valid():
-        return show_errors(request, form, **words)
-    Club.objects.filter(pk=club.pk).update(usual_table=form.remembered)
+        return show_errors(request, form, stored=club.usual_table, **words)
+    with membership.locked(club) as club:
+        stale.check(request.POST.get(stale.FIELD), club.usual_table)
+        Club.objects.filter(pk=club.pk).update(usual_table=form.remembered)
     return redirect(club)
 
 

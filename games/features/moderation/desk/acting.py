@@ -5,6 +5,7 @@ from http import HTTPStatus
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -12,8 +13,9 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from basra_site.web import stale
 from games.engine.errors import N_
-from games.extension import NotAllowedError
+from games.extension import NotAllowedError, lock_user
 from games.features.moderation.models import Kind
 from games.features.moderation.reports import close
 from games.features.moderation.sanctions import impose, lift
@@ -62,9 +64,15 @@ def sanction(request: HttpRequest, operator: User, pk: int, kind: str) -> HttpRe
     form = (ReasonForm if kind == Kind.RENAME else TimedForm)(request.POST if request.method == "POST" else None)
     if form.is_valid():
         now, hours = timezone.now(), form.cleaned_data.get("hours")
-        impose(operator, pk, kind, form.cleaned_data["reason"], now + timedelta(hours=hours) if hours else None, now)
-        messages.success(request, gettext("Done. The player will see your reason."))
-        return redirect("desk:player", pk)
+        until = now + timedelta(hours=hours) if hours else None
+        with transaction.atomic():
+            lock_user(pk)
+            in_force = player.sanctions.filter(kind=kind).first()
+            if not stale.is_stale(request.POST.get(stale.FIELD), in_force.pk if in_force else 0):
+                impose(operator, pk, kind, form.cleaned_data["reason"], until, now)
+                messages.success(request, gettext("Done. The player will see your reason."))
+                return redirect("desk:player", pk)
+        form.add_error(None, stale.EXPLANATION)
     return draw(
         request,
         "sanction",

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
+from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
 from games.extension import RefusedError, for_accounts, offer, player_named, read_points, status_of
@@ -116,7 +117,8 @@ def entrants(request: HttpRequest, user: User, code: str) -> HttpResponse:
             names = read_names(request.POST.get("names", ""))
             entries.add_names(tournament.pk, user, list(map(as_pair, names)) if tournament.pairs else names)
             return redirect(tournament)
-        entries.set_removed(tournament.pk, user, _id(request, "entrant"), removed="remove" in request.POST)
+        seen = request.POST.get(stale.FIELD)
+        entries.set_removed(tournament.pk, user, _id(request, "entrant"), "remove" in request.POST, seen)
     except BasraError as refusal:
         return _again(request, "tournaments/entrants.html", context, refusal)
     return redirect("entrants", code)
@@ -133,11 +135,14 @@ def pairing_result(request: HttpRequest, user: User, code: str, number: int) -> 
     if request.method != "POST":
         return render(request, "tournaments/pairing.html", context)
     try:
+        if len(request.POST.getlist("points")) > 2:
+            raise MalformedError(N_("that message was not understood"))
         if absent := _ABSENT.get(request.POST.get("absent", "")):
             decision = deciding.Decision.by_absence(absent)
         else:
             decision = deciding.Decision.by_points(*map(read_points, typed))
-        deciding.decide(tournament.pk, user, pairing.pk, request.POST.get("sides"), decision)
+        sides, seen = request.POST.get("sides"), request.POST.get(stale.FIELD)
+        deciding.decide(tournament.pk, user, pairing.pk, sides, decision, seen)
     except BasraError as refusal:
         return _again(request, "tournaments/pairing.html", context, refusal)
     return redirect(f"{tournament.get_absolute_url()}#pairing-{pairing.pk}")
