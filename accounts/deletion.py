@@ -10,7 +10,7 @@ from django.utils import timezone
 from basra_site.web.hooks import Hook
 
 from . import preferences
-from .models import Challengers, User
+from .models import Challengers, EarlierName, User
 
 # For locks that come before the player's own row.
 about_to_be_deleted = Hook[User]()
@@ -32,6 +32,9 @@ def _tell_subscribers(instance: User, **_: Any) -> None:
 def delete_account(user: User) -> None:
     """Erase everything that identifies the player. The row stays, so that opponents keep their matches."""
     about_to_be_deleted.send(user)
+    if user.email:
+        # It is erased from texts as the names are. Saving notes the present name.
+        EarlierName.objects.get_or_create(user=user, name=user.email)
     # Names cannot contain a full stop, so this one is always free.
     user.username = f"deleted.{user.pk}"
     user.email = user.language = user.guest_name = ""

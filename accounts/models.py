@@ -101,10 +101,19 @@ class User(auth.AbstractUser):
         if self.pk and (fields is None or "is_active" in fields):
             for was_active, epoch in User.objects.filter(pk=self.pk).values_list("is_active", "session_epoch"):
                 self.session_epoch = epoch + (was_active != self.is_active)
+        if self.pk and (fields is None or {"username", "guest_name"} & set(fields)):
+            self._note_earlier_name()
         if fields:
             derived = {"username": ["name_key", "name_shape"], "is_active": ["session_epoch"]}
             kwargs["update_fields"] = {*fields, *(extra for field in fields for extra in derived.get(field, ()))}
         super().save(*args, **kwargs)
+
+    def _note_earlier_name(self) -> None:
+        for username, guest_name in User.objects.filter(pk=self.pk).values_list("username", "guest_name"):
+            name = guest_name or username
+            # A guest's number and a deleted account's label name nobody.
+            if name != (self.guest_name or self.username) and not name.isdecimal() and "." not in name:
+                EarlierName.objects.get_or_create(user=self, name=name)
 
     def clean_fields(self, exclude: Collection[str] | None = None) -> None:
         """A name that was registered under older rules stays valid."""
@@ -140,6 +149,36 @@ class User(auth.AbstractUser):
 
     def get_short_name(self) -> str:
         return self.display_name
+
+
+class EarlierName(models.Model):
+    """A name that a player had, so that deleting the account can erase it from what was written about them."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    name = models.CharField(max_length=254)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "name"], name="earlier_name_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SessionOwner(models.Model):
+    """Whose a session is, which the session itself says only in encoded form."""
+
+    # With no constraints, a sign-in neither waits for a deletion nor fails because of one.
+    session = models.OneToOneField(
+        "sessions.Session", models.CASCADE, primary_key=True, related_name="owner", db_constraint=False
+    )
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_constraint=False)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"a session of user {self.user_id}"
 
 
 def shown_name(username: str, guest_name: str) -> str:

@@ -1,10 +1,11 @@
 """Who is signed in, for pages, sockets and every move. The ORM would be a third of the cost of a small request.
 
-This module is the site's SESSION_ENGINE. It stores sessions exactly as Django's database engine does.
+This module is the site's SESSION_ENGINE. It stores sessions as Django's database engine does, and notes whose each is.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import lru_cache
 from secrets import compare_digest
 from typing import Any
@@ -12,13 +13,18 @@ from typing import Any
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends import db
+from django.db import transaction
 from django.utils import timezone
 
 from basra_site.web import rows
 
-from .models import User
+from .models import SessionOwner, User
 
 Session = dict[str, Any]
+
+MOST_CLEARED_AT_ONCE = 500
+# allauth notes here the name that was typed, even for a sign-in that it then refuses. The site has no use for it.
+_NOT_STORED = "account_authentication_methods"
 
 
 class SessionStore(db.SessionStore):
@@ -28,6 +34,25 @@ class SessionStore(db.SessionStore):
         key = self.session_key or ""
         # Django's `load` also clears the key of a session that does not exist.
         return _read([key]).get(key) or super().load()
+
+    def encode(self, session_dict: Session) -> str:
+        return super().encode({key: value for key, value in session_dict.items() if not key.startswith(_NOT_STORED)})
+
+    def save(self, must_create: bool = False) -> None:
+        with transaction.atomic():
+            super().save(must_create)
+            if user_id := self.get(auth.SESSION_KEY):
+                owner = SessionOwner(session_id=self.session_key, user_id=user_id)
+                SessionOwner.objects.bulk_create(
+                    [owner], update_conflicts=True, update_fields=["user"], unique_fields=["session"]
+                )
+
+
+def clear_expired(now: datetime) -> bool:
+    sessions = SessionStore.get_model_class().objects
+    keys = list(sessions.filter(expire_date__lt=now).values_list("pk", flat=True)[:MOST_CLEARED_AT_ONCE])
+    sessions.filter(pk__in=keys).delete()
+    return len(keys) == MOST_CLEARED_AT_ONCE
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from accounts import deletion
+from accounts import deletion, sessions
 from accounts.hooks import signed_in, signed_out
 from games import erasing, stores, urls
 from games.feature import Feature, Job
@@ -34,7 +34,9 @@ CORE = Feature(
         Job(1, analyst.step),
         Job(60, quick_match.forget_stale_seeks),
         Job(300, abandoned.end_abandoned_matches),
-        Job(300, guests.clear_guests),
+        Job(300, guests.clear_guests, is_slow=True),
+        Job(3600, sessions.clear_expired),
+        Job(3600, erasing.finish_earlier_deletions, is_slow=True),
         Job(300, months.close_next_month, is_slow=True),
     ],
     origins=[TABLE, quick_match.QUICK_MATCH, rematch.REMATCH],

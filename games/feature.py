@@ -40,6 +40,8 @@ class Rows(NamedTuple):
     # The rows are deleted with their owner's account, unless they are kept. Kept rows are given the `blanked` values.
     kept: bool = False
     blanked: Mapping[str, object] = {}
+    # Columns of text that the site or an operator writes. A deleted player's names are erased from them in every row.
+    mentions: str = ""
 
 
 class Stored(NamedTuple):

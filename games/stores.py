@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import preferences
-from accounts.models import User
+from accounts.models import EarlierName, SessionOwner, User
 from games import models
 from games.feature import Rows, Stored
 
@@ -39,10 +39,14 @@ STORES = [
             Rows(Permission),
         ],
     ),
+    Stored(
+        _("If your name changes, the earlier one is kept, so that deleting your account can erase that too."),
+        [Rows(EarlierName, "user", "earlier_names", "name")],
+    ),
     Stored(lazy(_email_words, str)(), []),
     Stored(
         _("Each browser that you sign in on has a session, which lasts for a year or until you sign out."),
-        [Rows(Session)],
+        [Rows(Session, "owner__user"), Rows(SessionOwner, "user")],
     ),
     Stored(
         _(
@@ -88,7 +92,7 @@ STORES = [
     ),
     Stored(
         _("The admin keeps a log of which operator changed which account, and when."),
-        [Rows(LogEntry)],
+        [Rows(LogEntry, mentions="object_repr")],
         is_for_fair_play=True,
     ),
 ]

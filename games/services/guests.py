@@ -65,8 +65,8 @@ def clear_guests(now: datetime) -> None:
     for user_id in list(_gone(now).values_list("pk", flat=True)[:MOST_CLEARED_AT_ONCE]):
         with transaction.atomic():
             for guest in _gone(now).select_for_update().filter(pk=user_id):
-                if guest.seats.exists():
-                    delete_account(guest)
-                else:
+                has_played = guest.seats.exists()
+                delete_account(guest)
+                if not has_played:
                     Match.objects.filter(host=guest).update(host=None)
                     guest.delete()

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 
 from accounts.deletion import delete_account
-from accounts.models import User
+from accounts.models import EarlierName, User
 from games.feature import stored_rows
 from games.features.tournaments.audit import audit_all
 from tests.site.every_feature import use_every_feature
@@ -12,6 +12,7 @@ from tests.social.pages import browser_of
 
 PARTS = {rows.exported_as: rows for rows in stored_rows() if rows.exported_as}
 NOT_EXPORTED = {
+    "accounts.SessionOwner.user",
     # Rights in the admin, and what operators did there.
     "accounts.User_groups.user",
     "accounts.User_user_permissions.user",
@@ -56,6 +57,7 @@ def test_every_column_that_names_a_player_is_exported_or_known_not_to_be():
 
 
 def test_the_export_holds_each_feature_and_no_secret(story, mona, omar, client):
+    EarlierName.objects.create(user=mona, name="zahra")
     answer = browser_of(mona).get("/export/account.json")
     empty = {title for title, rows in answer.json().items() if not rows}
     assert empty <= {"uploads", "sanctions", "abandoned", "push_addresses", "tournaments_as_partner", "rating_refunds"}

@@ -6,6 +6,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from basra_site.config import environment
 from tests.pages import dom
+from tests.server import ROOT
+from tests.stories import finished
 
 pytestmark = pytest.mark.django_db
 
@@ -48,11 +50,26 @@ def test_a_bad_contact_is_refused(monkeypatch, value):
         environment.contact()
 
 
-def test_robots_may_read_the_front_pages_and_invitations_only(client):
+def test_robots_may_read_the_front_pages_and_what_players_share_only(client):
     response = client.get("/robots.txt")
     assert response["Content-Type"].startswith("text/plain")
     rules = re.findall(r"^Disallow: (\S+)$", response.content.decode(), re.MULTILINE)
-    barred = re.compile("|".join(re.escape(rule).replace(r"\*", ".*") for rule in rules))
+    barred = re.compile("|".join(re.escape(rule).replace(r"\*", ".*").replace(r"\$", "$") for rule in rules))
     open_pages = ["/", "/rules/", "/about/", "/privacy/", "/leaderboard/", "/m/abc/", "/static/1/icons/preview.jpg"]
-    closed = ["/admin/", "/accounts/login/", "/u/mona/", "/m/abc/review/?ply=3", "/m/abc/record.json", "/records/abc/"]
+    closed = ["/admin/", "/accounts/login/", "/u/mona/?page=2", "/m/abc/review/?ply=3", "/m/abc/record.json"]
+    open_pages += ["/m/abc/review/", "/u/mona/", "/records/abc/", "/daily/2027-01-01/"]
+    closed += ["/records/", "/records/abc/record.json", "/u/mona/report/", "/daily/2027-01-01/1/"]
     assert [path for path in open_pages + closed if barred.match(path)] == closed
+
+
+def test_a_profile_and_a_review_stay_out_of_search_results(client, mona, sami):
+    for path in ("/u/mona/", f"/m/{finished(mona, sami).code}/review/"):
+        assert "noindex" in dom(client.get(path)).css_first("meta[name=robots]").attributes["content"]
+
+
+def test_every_link_to_a_file_is_marked_for_the_installed_app():
+    sources = "".join(path.read_text() for path in (ROOT / "templates").rglob("*.*"))
+    links = [
+        link for link in re.findall(r"<a\s.*?</a>", sources, re.DOTALL) if re.search("download|export", link, re.I)
+    ]
+    assert len(links) >= 7 and [link for link in links if "data-download" not in link] == []

@@ -1,6 +1,7 @@
 """Whoever makes the site store something new must declare it in `stores`, `cookies` or `browser_storage`."""
 
 import ast
+import math
 import re
 from importlib import import_module
 
@@ -9,9 +10,9 @@ from django.apps import apps
 from django.conf import settings
 from django.contrib.messages.storage.cookie import CookieStorage
 
-from accounts import preferences
+from accounts import names, preferences
 from accounts.models import User
-from games.feature import installed
+from games.feature import installed, stored_rows
 from games.services.guests import KEPT_FOR
 from games.services.review import uploads
 from tests.pages import dom
@@ -34,9 +35,16 @@ ABOUT_NOBODY = {
     "games.Uptime",
     "moderation.RefusedWord",
     "notices.PushKey",
-    "operations.Announcement",
     "quitters.LastOutage",
 }
+TYPED_BY_PLAYERS = """
+    clubs.Club.name clubs.Line.name clubs.Line.name_key games.Outline.heading tournaments.Entrant.name
+    tournaments.Tournament.name
+"""
+HOLDS_NO_NAME = """
+    admin.LogEntry.change_message admin.LogEntry.object_id auth.Group.name auth.Permission.codename auth.Permission.name
+    clubs.Result.source games.Analysis.record games.Match.secret games.Move.text games.Round.deck games.Seat.seed
+"""
 # The columns of an account, under the page's words for them.
 ACCOUNT_COLUMNS = {
     "your name": "id username name_key name_shape shape_is_unique guest_name",
@@ -90,6 +98,22 @@ def test_every_model_is_described_or_holds_nothing_about_anyone(page):
 def test_every_column_of_an_account_is_described(page):
     assert {field.name for field in User._meta.fields} == set(" ".join(ACCOUNT_COLUMNS.values()).split())
     assert [words for words in ACCOUNT_COLUMNS if words not in page.text()] == []
+
+
+def test_every_column_of_free_text_is_erased_or_known_to_need_no_erasing():
+    """One that the site or an operator may write a name in belongs in `mentions`."""
+    handled = set()
+    for rows in stored_rows():
+        goes = [field.name for field in rows.model._meta.fields] if rows.owner and not rows.kept else []
+        handled |= {(rows.model, column) for column in (*goes, *rows.blanked, *rows.mentions.split())}
+    free = {
+        f"{model._meta.label}.{field.name}"
+        for model in {rows.model for rows in stored_rows()} - {User}
+        for field in model._meta.fields
+        if field.get_internal_type() in ("CharField", "TextField") and not field.choices
+        if (field.max_length or math.inf) >= names.LONGEST and (model, field.name) not in handled
+    }
+    assert free <= {*TYPED_BY_PLAYERS.split(), *HOLDS_NO_NAME.split()}
 
 
 def test_every_cookie_is_listed(page):

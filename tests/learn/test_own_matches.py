@@ -1,14 +1,19 @@
 import pytest
 
 from games.analysis.reasons import Why
+from games.engine.replay import replay
 from games.features.learn import insights
 from games.features.learn.models import Solver
-from games.models import Analysis
+from games.features.learn.puzzles import judging
+from games.models import Analysis, Match
+from games.services.matches.leaving import resign
+from games.services.matches.records import record_of
+from games.services.review.outlines import course_of
 from games.services.workers.pool import workers
 from tests.learn.pages import HTMX, answer, frames, outcome, page
 from tests.review.analyses import analysed
 from tests.review.review_pages import words
-from tests.stories import finished
+from tests.stories import dealt, finished, play_on
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -70,3 +75,23 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
 
 def test_every_reason_belongs_to_one_kind_of_mistake():
     assert sorted(code for codes in insights.KINDS.values() for code in codes) == sorted(Why)
+
+
+def test_a_mistake_in_a_later_round_is_a_puzzle_and_none_blocks_the_queue(client, mona, sami, monkeypatch):
+    table = play_on(dealt(mona, sami, target=151), 48 + 12)
+    match = Match.objects.get(pk=resign(table.id, sami.pk).id)
+    analysed(match)
+    summary = Analysis.objects.get().summary
+    fault = summary["seats"][0]["mistakes"][0]
+    # The second round's first move, and one in its second deal.
+    summary["seats"][0]["mistakes"] = [fault | {"ply": ply} for ply in (49, 58)]
+    Analysis.objects.update(summary=summary)
+    first, second = (f"/puzzles/mine/{match.code}/{ply}/" for ply in (49, 58))
+    client.force_login(mona)
+    assert course_of(match).timeline.with_history(57).finished_rounds == replay(record_of(match)).game.finished_rounds
+    later = page(client, first).css_first("#skip-puzzle").attributes["href"]
+    assert client.get(later)["Location"] == second and page(client, second).css("[data-move]")
+    assert frames(answer(client, second, answer="on"))
+
+    monkeypatch.setattr(judging, "question", lambda game: 1 / 0)
+    assert client.get("/puzzles/mine/", follow=True).redirect_chain[-1][0] == "/learn/"

@@ -41,7 +41,7 @@ def test_the_download_needs_an_account_a_match_and_some_patience(mona, sami, cli
     monkeypatch.setattr(limits, "EXPORTS", limits.EXPORTS._replace(most=2, seconds=10**10))
     assert client.get("/export/")["Location"] == "/accounts/login/?next=/export/"
     client.force_login(mona)
-    assert "Finish a match first" in client.get("/export/").text
+    assert "Finish a match first" in client.get("/export/", follow=True).text
 
     resign(dealt(mona, sami).id, sami.pk)
 

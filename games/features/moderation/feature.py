@@ -96,13 +96,16 @@ FEATURE = Feature(
                 "A warning, a removed name, a bar from rated play or a ban is stored with its reason and its end. A"
                 " message to you about one, or about your report, is kept until you have seen it."
             ),
-            [Rows(Message, "user"), Rows(Sanction, "player", "sanctions", "kind reason until removed_name")],
+            [
+                Rows(Message, "user"),
+                Rows(Sanction, "player", "sanctions", "kind reason until removed_name", mentions="reason"),
+            ],
             is_for_fair_play=True,
         ),
         Stored(
             _("What an operator does to an account or a match is recorded for good, with who did it, when and why."),
             [
-                Rows(Entry, "player", kept=True, blanked={"detail": "", "reason": ""}),
+                Rows(Entry, "player", kept=True, blanked={"detail": "", "reason": ""}, mentions="detail reason"),
                 Rows(Entry, "operator", kept=True),
             ],
             is_for_fair_play=True,

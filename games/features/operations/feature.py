@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from games.extension import Feature, Job, Rows, Stored, page_context, zone_changed
 
 from . import announcements, days, views
-from .models import Day
+from .models import Announcement, Day
 
 FEATURE = Feature(
     title=_("Running the site"),
@@ -13,7 +13,11 @@ FEATURE = Feature(
     hooks=[page_context.calls(announcements.context), zone_changed.calls(days.recount_days)],
     parts={"page.head": "operations/parts.html#styles", "page.top": "operations/parts.html#banner"},
     stores=[
-        Stored(_("The numbers of players, sign-ups and matches are kept for each day, with no names."), [Rows(Day)])
+        Stored(_("The numbers of players, sign-ups and matches are kept for each day, with no names."), [Rows(Day)]),
+        Stored(
+            _("The operator's announcements are kept until the operator deletes them."),
+            [Rows(Announcement, mentions="arabic english")],
+        ),
     ],
     cookies={announcements.COOKIE: _("Remembers the last announcement that you closed.")},
 )

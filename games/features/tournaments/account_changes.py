@@ -1,6 +1,6 @@
 """Looks at a player's tournaments again when they are banned, leave a club or delete their account."""
 
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from accounts.models import User
@@ -23,6 +23,12 @@ def go_on_without(user: User) -> None:
                     tournament.manual = False
                 elif user.deleted_at:
                     running.call_off(tournament)
+
+
+def redraw_without(user: User) -> None:
+    """Pages are kept by version, and those of finished tournaments show the name too."""
+    entered = Entrant.objects.filter(Q(user=user) | Q(partner=user)).values("tournament")
+    Tournament.objects.filter(Q(pk__in=entered) | Q(organiser=user)).update(version=F("version") + 1)
 
 
 def look_at_club(club: Club) -> None:

@@ -2,7 +2,17 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
 from basra_site.web.queues import COSTLY, served_by
-from games.extension import Feature, Job, Rows, Stored, account_closed, match_ended, outage_ended, signed_in
+from games.extension import (
+    Feature,
+    Job,
+    Rows,
+    Stored,
+    account_closed,
+    account_deleted,
+    match_ended,
+    outage_ended,
+    signed_in,
+)
 from games.features.clubs.membership import someone_left
 
 from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies
@@ -42,6 +52,7 @@ FEATURE = Feature(
     # These lock tournaments or matches, which come before what their senders hold.
     after_commit=[
         account_closed.calls(account_changes.go_on_without),
+        account_deleted.calls(account_changes.redraw_without),
         someone_left.calls(account_changes.look_at_club),
         outage_ended.calls(tables.renew_grace),
     ],

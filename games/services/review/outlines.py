@@ -12,7 +12,7 @@ from games.engine.record import RecordedRound
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
-from games.models import Author, Match, Move, Outline, Seat, Upload
+from games.models import Author, Match, Move, Outline, Seat, Status, Upload
 from games.services.matches.sql import decks
 
 from .timeline import Timeline
@@ -33,6 +33,7 @@ class Course(NamedTuple):
     left: tuple[Leaver, ...]
     # Only an upload has names of its own.
     names: tuple[str, ...] | None = None
+    was_aborted: bool = False
 
     def author(self, ply: int) -> str:
         """Who made the move that led to this position."""
@@ -50,7 +51,7 @@ class Course(NamedTuple):
     def places(self) -> tuple[int, ...] | None:
         """One for each side; None if play stopped short of the match's end."""
         timeline = self.timeline
-        if timeline.finished or (self.left and leaving_ends_match(timeline.rules)):
+        if not self.was_aborted and (timeline.finished or (self.left and leaving_ends_match(timeline.rules))):
             return places(timeline.rules, timeline.standings, self.leavers)
         return None
 
@@ -78,6 +79,7 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
         frozenset(seat.index for seat in seats if seat.user_id is None),
         Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
         tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why) for seat in seats if seat.left_why),
+        was_aborted=match.status == Status.ABORTED,
     )
 
 

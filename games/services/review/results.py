@@ -24,7 +24,12 @@ def file(analysis: Analysis, course: Course) -> None:
     """Store a finished analysis's summary and its rounds."""
     analysis.refresh_from_db(fields=["grades", "chances", "luck", "luck_until"])
     grades, chances = analysis.grades, _without_leavers(course, analysis.chances)
-    analysis.summary = summarise(course, grades, chances, analysis.luck if analysis.has_luck else None)
+    summary = summarise(course, grades, chances, analysis.luck if analysis.has_luck else None)
+    if course.places:
+        # Only now, so that the last move is not blamed for what a resignation or the clock decided.
+        chances[-1] = _shares([place == 1 for place in course.places])
+        summary["points"][-1] = (course.timeline.last_ply, chances[-1])
+    analysis.summary = summary
     rounds = [
         AnalysedRound(analysis=analysis, number=number, grades=grades[start:end], chances=chances[start : end + 1])
         for number, (start, end) in enumerate(pairwise(course.timeline.starts))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from games.engine.basra import Basra
@@ -79,6 +80,13 @@ class Timeline:
     def end_of(self, number: int) -> Basra:
         """A round of Basra after its last move, with all its plays."""
         return round_replay.last_position(self.rules, self.rounds[number])
+
+    def with_history(self, ply: int) -> Basra:
+        """A position of Basra with the score of every earlier round, which a table needs for its sheet."""
+        game = self[ply]
+        assert isinstance(game, Basra)
+        done = game.round.number + (game.turn is None)
+        return replace(game, finished_rounds=tuple(self.end_of(number).finished_rounds[-1] for number in range(done)))
 
     def __getitem__(self, ply: int) -> Game:
         written = self.rounds[self.round_of_move(ply)]

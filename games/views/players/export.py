@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
-from django.urls import reverse
+from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
@@ -20,7 +21,6 @@ from games.engine.errors import BasraError
 from games.models import Match, Seat
 from games.services.matches.records import record_of
 from games.services.matches.visibility import may_reveal
-from games.views.common.refusals import refuse
 
 MATCHES_A_CHUNK = 50
 
@@ -30,11 +30,11 @@ MATCHES_A_CHUNK = 50
 @account_required
 def export_matches(request: HttpRequest) -> HttpResponseBase:
     name = request.user.get_username()
-    back = reverse("profile", args=[name])
     seats = Seat.objects.filter(user=request.user.pk, ended_at__isnull=False)
     match_ids = list(seats.order_by("ended_at").values_list("match", flat=True))
     if not match_ids:
-        return refuse(request, _("There is nothing to download yet. Finish a match first."), 404, back)
+        messages.info(request, _("There is nothing to download yet. Finish a match first."))
+        return redirect("profile", name)
     if wait := limits.spend((limits.EXPORTS, request.user.pk)):
         return too_many(request, wait)
     chunks = _zipped(match_ids, request.user.pk, get_language())

@@ -85,7 +85,8 @@ function check() {
   const { findings, badRounds, kept, deal } = examine();
   panel.dataset.outcome = verdictOn(findings, kept);
   if (kept && panel.dataset.match && panel.dataset.outcome !== "failed") rememberDeal(kept, deal);
-  const company = texts(".seed:not(.of-bot)").length > 1 ? "people" : "bots";
+  // An upload's names are not checked, so nothing shows that its other seats were bots.
+  const company = !panel.dataset.match ? "upload" : texts(".seed:not(.of-bot)").length > 1 ? "people" : "bots";
   for (const line of panel.querySelectorAll("[data-company]")) line.hidden = line.dataset.company !== company;
   document.getElementById("shuffle-bad-rounds").textContent = badRounds.join(", ");
   for (const line of panel.querySelectorAll("[data-finding]")) line.hidden = !findings.includes(line.dataset.finding);

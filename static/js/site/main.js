@@ -1,6 +1,7 @@
 // What every page does.
 
 import "./calendar.js";
+import "./downloads.js";
 import "./drafts.js";
 import "./forms.js";
 import "./requests.js";

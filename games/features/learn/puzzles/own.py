@@ -1,5 +1,7 @@
 """`/puzzles/mine/`: a player's worst mistakes in analysed matches, as puzzles that only they can open."""
 
+import logging
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.cache import cache
@@ -26,6 +28,8 @@ from . import judging
 
 SOLUTION_KEPT_SECONDS = 3600
 
+logger = logging.getLogger(__name__)
+
 
 class BusyError(RefusedError):
     status = 429
@@ -49,7 +53,8 @@ def waiting(user_id: int, matches: list[analysed.Analysed]) -> list[str]:
 @for_players
 def next_mistake(request: HttpRequest, user: User) -> HttpResponse:
     if addresses := waiting(user.pk, analysed.latest(user.pk)):
-        return redirect(addresses[0])
+        skipped = request.GET.get("after")
+        return redirect(addresses[(addresses.index(skipped) + 1) % len(addresses) if skipped in addresses else 0])
     messages.info(request, _("No mistakes are waiting. Open the review of a match to find more."))
     return redirect("learn")
 
@@ -65,10 +70,17 @@ def mistake(request: HttpRequest, code: str, ply: int) -> HttpResponse:
     if not found or ply not in [fault["ply"] for fault in found.own["mistakes"]]:
         raise Http404
     timeline = course_of(found.match).timeline
-    game, played = timeline[ply - 1], timeline[ply].last_move
-    assert isinstance(game, Basra) and played
-    if request.method != "POST":
-        return render(request, "learn/own_puzzle.html", judging.question(game) | {"match": found.match})
+    try:
+        game, played = timeline.with_history(ply - 1), timeline[ply].last_move
+        assert played
+        question = judging.question(game) if request.method != "POST" else None
+    except Exception:
+        # Whatever the cause, it would stay at the head of the queue for good.
+        logger.exception("No puzzle could be made of move %s of match %s.", ply, code)
+        RevisitedMistake.objects.get_or_create(user=user, match=found.match, ply=ply)
+        return redirect("own_puzzles")
+    if question:
+        return render(request, "learn/own_puzzle.html", question | {"match": found.match})
     move = judging.asked_move(request, game)
     answer = judging.judge(game, _solution(request, f"solution:{code}:{ply}", game), move)
     if answer.revealed:
