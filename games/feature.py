@@ -42,6 +42,8 @@ class Rows(NamedTuple):
     blanked: Mapping[str, object] = {}
     # Columns of text that the site or an operator writes. A deleted player's names are erased from them in every row.
     mentions: str = ""
+    # Narrows the export, where some rows only repeat others.
+    exported_if: Mapping[str, object] = {}
 
 
 class Stored(NamedTuple):

@@ -54,7 +54,13 @@ STORES = [
             " the result and any analysis. The phrases that you send at a table are not stored."
         ),
         [
-            Rows(models.Seat, "user", "matches", "match__code index result place points left_why ended_at", kept=True),
+            Rows(
+                models.Seat,
+                "user",
+                "matches",
+                "match__code index result place points left_why ended_at match__voided_at",
+                kept=True,
+            ),
             *map(Rows, (models.Match, models.Round, models.Move)),
             *map(Rows, (models.Analysis, models.AnalysedRound, models.Outline)),
         ],
@@ -72,7 +78,14 @@ STORES = [
                 "played wins draws losses left basras rounds streak best_streak",
                 kept=True,
             ),
-            Rows(models.Rivalry, "user", "opponents", "opponent__username bot played wins draws losses", kept=True),
+            Rows(
+                models.Rivalry,
+                "user",
+                "opponents",
+                "opponent__username bot played wins draws losses",
+                kept=True,
+                exported_if={"public": False},
+            ),
             Rows(models.Rating, "user", "ratings", "pool value matches peak last_played_at", kept=True),
             Rows(models.RatingChange, "user", "rating_changes", _ENTRY, kept=True),
             Rows(models.RatingRefund, "user", "rating_refunds", _ENTRY, kept=True),

@@ -20,8 +20,11 @@ class Tally(models.Model):
 
 class Career(Tally):
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
-    # Aborted matches count here and nowhere else.
+    # The length of the history. Matches that count for nothing else count here.
     ended = models.PositiveIntegerField(default=0)
+    last_ended_at = models.DateTimeField(null=True)
+    # Rated matches that are not public for good. A profile looks for them only if there are any.
+    withheld = models.PositiveIntegerField(default=0, db_default=0)
     left = models.PositiveIntegerField(default=0)
     basras = models.PositiveIntegerField(default=0)
     rounds = models.PositiveIntegerField(default=0)
@@ -48,7 +51,7 @@ class Rivalry(Tally):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     opponent = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+", db_index=False)
     bot = models.CharField(max_length=10, blank=True)
-    # Each record is kept twice: whole for the player, and with only the public matches for everyone else.
+    # Each record is kept twice: whole for the player, and for everyone else with the matches that are public for good.
     public = models.BooleanField()
 
     class Meta:

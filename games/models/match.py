@@ -90,7 +90,8 @@ class Match(models.Model):
     pace = models.PositiveSmallIntegerField(help_text="Seconds per turn; 0 for no clock.")
     days = models.PositiveSmallIntegerField(default=0, db_default=0, help_text="Days per turn, at a slow table.")
     listed = models.BooleanField()
-    # False for tables that were opened while a link-only match was promised to stay out of public histories.
+    # False if the origin decides (`Origin.shows_rated`), and for tables that were opened while a link-only match was
+    # promised to stay out of public histories.
     public_if_rated = models.BooleanField(default=True, db_default=False)
     wants_rated = models.BooleanField()
     rated = models.BooleanField(default=False)

@@ -61,7 +61,7 @@ class Seat(models.Model):
 
     @property
     def wins_with_this(self) -> int:
-        return self.series_wins + (self.result == Result.WIN)
+        return self.series_wins + (self.result == Result.WIN and not self.match.voided_at)
 
     @property
     def display_name(self) -> str:

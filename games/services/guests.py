@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.deletion import delete_account
@@ -14,13 +14,15 @@ from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Seat, Status
 from games.services.account_changes import leave_for_good
+from games.services.matches import sql
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.loading import locked
 from games.services.matches.waiting import advance_waiting_table
+from games.services.ratings.careers import recounting
 
 KEPT_FOR = timedelta(days=30)
-MOST_CLEARED_AT_ONCE = 50
+MOST_CLEARED_AT_ONCE = MOST_HANDED_OVER_AT_ONCE = 50
 
 
 class HandOver(NamedTuple):
@@ -32,7 +34,7 @@ seat_handed_over = Hook[HandOver]()
 
 
 def hand_over_seats(guest: User, user: User) -> None:
-    """Give the guest's unfinished matches to the account, and redraw them. After a sign-up, the two are one row."""
+    """Give the guest's matches to the account, and redraw them. After a sign-up, the two are one row."""
     for match_id in list(Seat.objects.filter(user=guest, ended_at=None).values_list("match", flat=True)):
         with suppress(UnknownRulesError), locked(match_id) as table:
             if table.info.has_ended:
@@ -52,7 +54,25 @@ def hand_over_seats(guest: User, user: User) -> None:
     if guest != user:
         # Nobody should wait for a seat that could not be handed over.
         leave_for_good(guest)
+        _hand_over_ended(guest, user)
     announce(SessionsChanged(guest.pk))
+
+
+def _hand_over_ended(guest: User, user: User) -> None:
+    """A match in which both sat stays the guest's, since nobody has two seats."""
+    beside = Seat.objects.filter(match=OuterRef("match"), user=user)
+    ended = Seat.objects.filter(~Exists(beside), user=guest, ended_at__isnull=False).values_list("match", flat=True)
+    while batch := list(ended.order_by("match")[:MOST_HANDED_OVER_AT_ONCE]):
+        with transaction.atomic():
+            sql.lock_matches(batch)
+            # Read again under the lock, in case the form was sent twice.
+            match_ids = list(ended.filter(match__in=batch))
+            with recounting(match_ids):
+                Seat.objects.filter(match__in=match_ids, user=guest).update(user=user)
+                Match.objects.filter(pk__in=match_ids, host=guest).update(host=user)
+                Match.objects.filter(pk__in=match_ids).update(version=F("version") + 1)
+            for match_id in match_ids:
+                seat_handed_over.send(HandOver(match_id, user))
 
 
 def _gone(now: datetime) -> QuerySet[User]:

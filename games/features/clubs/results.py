@@ -11,7 +11,7 @@ from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
 from games.engine.errors import N_
-from games.extension import MatchEnd, NotAllowedError, RefusedError, check_rate, origin_of
+from games.extension import MatchEnd, NotAllowedError, RefusedError, check_rate, not_void, origin_of
 from games.models import Result as Outcome
 
 from .membership import check_member, insiders, locked, role_of
@@ -141,7 +141,7 @@ def results_of(club: Club) -> QuerySet[Result]:
 
 def standings(club: Club, span: tuple[datetime, datetime] | None = None) -> list[Standing]:
     """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead."""
-    lines = Line.objects.filter(result__club=club, result__counts=True, result__match__voided_at=None)
+    lines = Line.objects.filter(not_void("result__match__"), result__club=club, result__counts=True)
     if span:
         lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
     removed = club.members.filter(role=Role.REMOVED).values("user")

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from games.engine.errors import N_
@@ -38,6 +39,12 @@ class AtClub(Origin):
     name = "club"
     is_open_to_all = False
     rematch_origin = "club-rematch"
+    who_sees_rated = gettext_lazy(
+        "This match is rated, so once it ends anyone can see it on its players’ profiles, unless the club is private."
+    )
+
+    def shows_rated(self, match_id: OuterRef) -> Exists:
+        return Exists(ClubMatch.objects.filter(match=match_id, club__private=False))
 
     def rematched(self, previous_id: int, match_id: int) -> None:
         if club := club_of(previous_id):
@@ -65,8 +72,8 @@ AT_CLUB, SET_BY_ORGANISER, REMATCH_AT_CLUB = AtClub(), SetByOrganiser(), Rematch
 
 
 def open_at(club: Club | None, origin: Origin, options: Options, seats: Sequence[Seat], **columns: object) -> Table:
-    """It is in no public list, and at a private club in no public history either."""
-    columns["public_if_rated"] = not (club and club.private)
+    """It is in no public list. Whether a public history shows it follows from the club's setting on the day."""
+    columns["public_if_rated"] = club is None
     table = open_match(origin, replace(options, listed=False), seats, timezone.now(), **columns)
     if club:
         ClubMatch.objects.create(match_id=table.id, club=club)

@@ -28,7 +28,7 @@ def is_open_to(board: Board, user_id: int | None) -> bool:
 class Practice(Origin):
     name = "daily-practice"
     event_route = "daily_of_match"
-    takes_seeds = has_winner = False
+    takes_seeds = has_winner = counts_in_careers = False
     shuffle_at_table = gettext_lazy(
         "Everyone gets the same cards, so no player adds a seed. This is the shuffle's commitment; the review checks it"
         " when the match is over."
@@ -71,7 +71,7 @@ class Practice(Origin):
 class Daily(Practice):
     name = "daily"
     label = gettext_lazy("Daily deal")
-    is_open_to_all = may_resign = counts_basras = False
+    is_open_to_all = may_resign = False
 
     def finish_by(self, match: AnyMatch) -> datetime | None:
         return None if match.has_ended else end_of(Board.objects.get(attempts__match=match.id).day_id)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
-from games.extension import QUICK_MATCH
+from games.extension import QUICK_MATCH, not_void
 from games.models import Pool, Rating, RatingChange
 
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
@@ -30,7 +30,7 @@ class Played(NamedTuple):
 
 def _latest(user_id: int, pool: str, most: int) -> QuerySet[RatingChange]:
     latest = RatingChange.objects.filter(user=user_id, pool=pool).order_by("-matches_before")[:most]
-    return RatingChange.objects.filter(pk__in=latest, match__voided_at=None)
+    return RatingChange.objects.filter(not_void("match__"), pk__in=latest)
 
 
 def history_of(player_id: int, pool: str) -> list[Played]:

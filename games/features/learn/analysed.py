@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from django.db.models import F
 
 from games.analysis.grades import VERSION
-from games.extension import SeatSummary, Summary, course_of, file_if_missing, is_filed, may_reveal
+from games.extension import SeatSummary, Summary, course_of, file_if_missing, is_filed, may_reveal, not_void
 from games.models import Analysis, Match, Seat
 
 MATCHES_SEARCHED, MOST_ANALYSED = 200, 30
@@ -24,7 +24,7 @@ class Analysed(NamedTuple):
 
 def latest(user_id: int) -> list[Analysed]:
     """Newest first."""
-    ended = Seat.objects.filter(user=user_id, ended_at__isnull=False).order_by("-ended_at")
+    ended = Seat.objects.filter(not_void("match__"), user=user_id, ended_at__isnull=False).order_by("-ended_at")
     return list(_analysed(user_id, dict(ended.values_list("match", "index")[:MATCHES_SEARCHED])))
 
 

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from accounts.models import User
-from games.extension import Circle
+from games.extension import Circle, not_void
 from games.models import Presence, Rivalry, Seat, Status
 
 from .models import Block, Follow
@@ -32,7 +32,8 @@ def _followed_ids(user: User) -> list[int]:
 
 def _recent_ids(user: User) -> list[int]:
     """The latest first, with partners, and without guests or anyone whom the player has blocked."""
-    own = Seat.objects.filter(user=user, ended_at__isnull=False).order_by("-ended_at").values("match")[:RECENT_MATCHES]
+    ended = Seat.objects.filter(not_void("match__"), user=user, ended_at__isnull=False)
+    own = ended.order_by("-ended_at").values("match")[:RECENT_MATCHES]
     blocked = Block.objects.filter(user=user, other=OuterRef("user"))
     seats = Seat.objects.filter(~Exists(blocked), match__in=own, user__guest_name="", user__is_active=True)
     met = seats.exclude(user=user).order_by("-ended_at", "index").values_list("user", flat=True)

@@ -3,11 +3,7 @@
 from collections.abc import Iterable
 
 from games.models import Career, Rivalry
-from games.services.ratings.careers import recount, rival_of
-
-_TALLY = ("played", "wins", "draws", "losses")
-# Not the streaks: two matches that end together may have been counted in either order.
-_SUMS = (*_TALLY, "ended", "left", "basras", "rounds")
+from games.services.ratings.careers import SUMS, recount, rival_of, tally_of
 
 
 def audit_career(user_id: int) -> list[str]:
@@ -17,13 +13,13 @@ def audit_career(user_id: int) -> list[str]:
         right, right_rivalries = recount(user_id)
         findings = [
             f"it has {name} {getattr(stored, name)}, but the matches give {getattr(right, name)}"
-            for name in _SUMS
+            for name in SUMS
             if getattr(stored, name) != getattr(right, name)
         ]
         if rivalries != _records(right_rivalries):
             findings.append("its record against opponents is not what the matches give")
-        # Or a match ended while this was being read.
-        if not findings or _stored(user_id).ended == stored.ended:
+        # Or a match ended, or was voided, while this was being read.
+        if not findings or _sums(_stored(user_id)) == _sums(stored):
             return findings
 
 
@@ -31,5 +27,9 @@ def _stored(user_id: int) -> Career:
     return Career.objects.filter(user=user_id).first() or Career()
 
 
+def _sums(career: Career) -> list[int]:
+    return [getattr(career, name) for name in SUMS]
+
+
 def _records(rivalries: Iterable[Rivalry]) -> dict[object, list[int]]:
-    return {rival_of(rivalry): [getattr(rivalry, name) for name in _TALLY] for rivalry in rivalries}
+    return {rival_of(rivalry): tally_of(rivalry) for rivalry in rivalries}

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from django.db.models import Expression, OuterRef
+
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.game import View
@@ -80,8 +82,10 @@ class Origin:
     why_no_hints = ""
     # What a history calls its matches.
     label: "StrOrPromise" = ""
-    # False if basras in public totals would give its cards away.
-    counts_basras = True
+    # False to leave its matches out of every career figure and every record against an opponent.
+    counts_in_careers = True
+    # With `shows_rated`: what a waiting rated table says of who will see the match.
+    who_sees_rated: "StrOrPromise" = ""
     # In seconds. The page finishes its animations in any case.
     longest_bot_pause = float("inf")
     may_resign = True
@@ -151,6 +155,10 @@ class Origin:
     def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
         return match.has_ended
 
+    def shows_rated(self, match_id: OuterRef) -> Expression | None:
+        """For its rated matches that were opened without `public_if_rated`: whether profiles show one to all today."""
+        return None
+
 
 _origins: dict[str, Origin] = {}
 
@@ -160,6 +168,14 @@ def register(origin: Origin) -> None:
 
 
 TABLE = Origin()
+
+
+def all_origins() -> list[Origin]:
+    return list(_origins.values())
+
+
+def origins_outside_careers() -> list[str]:
+    return [name for name, origin in _origins.items() if not origin.counts_in_careers]
 
 
 def offer_origins() -> list[str]:

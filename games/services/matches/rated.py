@@ -13,6 +13,7 @@ RATED_MEETINGS_A_DAY = 5
 _RECENT = (
     'SELECT m.id, s.user_id, s."index", m.teams FROM games_seat s JOIN games_match m ON m.id = s.match_id'
     " WHERE s.user_id IN (%s) AND (s.ended_at IS NULL OR s.ended_at > %s) AND m.rated AND m.started_at > %s"
+    " AND m.voided_at IS NULL"
 )
 
 

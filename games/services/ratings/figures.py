@@ -8,6 +8,7 @@ from basra_site.web.dates import month_of, next_month, start_of
 from games import elo
 from games.models import Rating, RatingChange
 from games.models.rating import RECENT_MATCHES
+from games.services.matches.counting import not_void
 
 
 def add_match(rating: Rating, delta: float, now: datetime) -> None:
@@ -26,7 +27,7 @@ def add_match(rating: Rating, delta: float, now: datetime) -> None:
 
 def counted_changes() -> QuerySet[RatingChange]:
     """The changes of the matches that are not void."""
-    return RatingChange.objects.filter(match__voided_at=None)
+    return RatingChange.objects.filter(not_void("match__"))
 
 
 def recount_figures(rating: Rating) -> None:

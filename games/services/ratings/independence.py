@@ -115,12 +115,12 @@ def _players_before_the_rule() -> list[int] | None:
 
 
 def _begin_rule(user_ids: Collection[int], now: datetime) -> None:
-    """Only those who have a rank at this moment stay exempt."""
+    """Only those who have a rank at this moment, or would have but for a sanction, stay exempt."""
     since, month = now - timedelta(days=ACTIVE_DAYS), month_of(now)
     for ratings in by_player(lock_ratings(user_ids)).values():
-        exempt = any(not (each.hidden or each.provisional) and each.last_played_at >= since for each in ratings)
+        exempt = any(not each.provisional and each.last_played_at >= since for each in ratings)
         for rating in ratings:
-            has_gained = not rating.hidden and rating.month == month and rating.month_gain > LEAST_GAIN
+            has_gained = rating.month == month and rating.month_gain > LEAST_GAIN
             rating.exempt, rating.exempt_month = exempt, month if has_gained else None
             rating.set_flags()
             rating.save()

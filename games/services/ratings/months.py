@@ -1,10 +1,11 @@
 """Stores the top of each month's board once the month is over, and counts months again in a new time zone."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date, datetime, timedelta, tzinfo
 
 from django.db import transaction
-from django.db.models import F, Max, Q, Sum
+from django.db.models import F, Max, Q, QuerySet, Sum
 
 from basra_site.web.dates import counting_in, month_of, next_month
 from games.models import ClosedMonth, MonthResult, Pool, Rating, RatingChange
@@ -13,7 +14,7 @@ from games.models.rating import INDEPENDENT_OPPONENTS
 from .figures import changes_in, counted_changes, gain_in
 from .locks import lock_ratings
 
-# For each pool. Losers are kept too, since voiding a match can turn a loss into a gain.
+# For each pool, and one more for each player who is hidden, so that they take nobody's place.
 RESULTS_KEPT = 50
 # For a match that ended just before midnight to be committed.
 GRACE = timedelta(minutes=1)
@@ -48,12 +49,25 @@ def _first_open_month() -> date | None:
     return month_of(first.created_at) if first else None
 
 
-def _leaders(month: date, pool: str) -> list[int]:
+def _may_rank(month: date, pool: str) -> QuerySet[Rating]:
+    """Sanctions play no part: a page leaves out whoever is under one, for as long as it lasts."""
     has_opponents = Q(**{f"independents__{INDEPENDENT_OPPONENTS - 1}__isnull": False})
-    may_rank = Rating.objects.filter(has_opponents | Q(exempt=True) | Q(exempt_month=month), pool=pool, hidden=False)
+    return Rating.objects.filter(has_opponents | Q(exempt=True) | Q(exempt_month=month), pool=pool)
+
+
+def add_late_results(voided: Iterable[RatingChange]) -> None:
+    """With a void loss gone, a player who was far down a closed month's board may be at its top."""
+    for user_id, pool, month in {(one.user_id, one.pool, month_of(one.created_at)) for one in voided if one.delta < 0}:
+        if ClosedMonth.objects.filter(month=month).exists():
+            for rating in _may_rank(month, pool).filter(user=user_id):
+                MonthResult.objects.get_or_create(rating=rating, month=month, defaults={"gain": gain_in(rating, month)})
+
+
+def _leaders(month: date, pool: str) -> list[int]:
+    may_rank = _may_rank(month, pool)
     changes = changes_in(month).filter(pool=pool, user__in=may_rank.values("user"))
     gains = changes.values("user").annotate(gain=Sum(F("after") - F("before"))).order_by("-gain", "user")
-    return [row["user"] for row in gains[:RESULTS_KEPT]]
+    return [row["user"] for row in gains[: RESULTS_KEPT + may_rank.filter(hidden=True).count()]]
 
 
 def recount_months(old_zone: tzinfo, now: datetime) -> None:

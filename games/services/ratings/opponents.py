@@ -9,9 +9,11 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from accounts.models import User
 from games.models import RatingChange, Seat
 
+from .figures import counted_changes
+
 
 def _counted(**conditions: object) -> QuerySet[RatingChange]:
-    return RatingChange.objects.filter(match__voided_at=None, **conditions)
+    return counted_changes().filter(**conditions)
 
 
 def independents_of(user_id: int) -> list[int]:

@@ -1,22 +1,25 @@
 """Voiding rated matches. Each change is reversed by a new entry, and nothing in a history is rewritten.
 
-A void match has `Match.voided_at` set: `filter(voided_at=None)` leaves those out.
+A void match has `Match.voided_at` set, and games/services/matches/counting.py leaves it out of every figure.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F
 
 from basra_site.web.hooks import Hook
-from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Status
+from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Result, Seat, Status
 from games.services.matches import sql
 
+from .careers import recounting
 from .figures import gain_in, recount_figures
 from .independence import by_player, recount_independents, review_exemptions
 from .locks import lock_players, lock_ratings
+from .months import add_late_results
 from .opponents import companions_of
 
 # Matches in one transaction. On SQLite every move waits for it.
@@ -50,12 +53,38 @@ def void_matches_of(user_id: int, now: datetime) -> int:
 
 @transaction.atomic
 def _void(match_ids: Collection[int], now: datetime) -> int:
-    found = sql.lock_matches(match_ids)
-    ids = list(Match.objects.filter(pk__in=found, **_VOIDABLE).values_list("id", flat=True))
+    sql.lock_matches([*match_ids, *chain.from_iterable(map(_rematches_after, match_ids))])
+    ids = list(Match.objects.filter(pk__in=match_ids, **_VOIDABLE).values_list("id", flat=True))
     if not ids:
         return 0
-    # The new version makes every process redraw the result for whoever has it open.
-    Match.objects.filter(pk__in=ids).update(voided_at=now, version=F("version") + 1)
+    for match_id in ids:
+        _take_out_of_series(match_id)
+    with recounting(ids):
+        # The new version makes every process redraw the result for whoever has it open.
+        Match.objects.filter(pk__in=ids).update(voided_at=now, version=F("version") + 1)
+        _reverse_changes(ids, now)
+    matches_voided.send(Voided(ids, now))
+    return len(ids)
+
+
+def _rematches_after(match_id: int) -> Iterator[int]:
+    while rematch_id := Match.objects.filter(rematch_of=match_id).values_list("id", flat=True).first():
+        yield rematch_id
+        match_id = rematch_id
+
+
+def _take_out_of_series(match_id: int) -> None:
+    winners = set(Seat.objects.filter(match=match_id, result=Result.WIN).values_list("user", flat=True))
+    for rematch_id in _rematches_after(match_id):
+        # Whoever misses a rematch starts again from nothing.
+        seats = Seat.objects.filter(match=rematch_id, user__in=winners, series_wins__gt=0)
+        if not (winners := set(seats.values_list("user", flat=True))):
+            return
+        seats.update(series_wins=F("series_wins") - 1)
+        Match.objects.filter(pk=rematch_id).update(version=F("version") + 1)
+
+
+def _reverse_changes(ids: list[int], now: datetime) -> None:
     changes = list(RatingChange.objects.filter(match__in=ids).order_by("-id"))
     players = {change.user_id for change in changes}
     lock_players(players)
@@ -70,14 +99,13 @@ def _void(match_ids: Collection[int], now: datetime) -> int:
         _refund(ratings[change.user_id, change.pool], change, now)
     for key, others in companions.items():
         ratings[key].companions = others
-        _recount(ratings[key])
+        recount_rating(ratings[key])
     for own in by_player(ratings.values()).values():
         review_exemptions(own)
         for rating in own:
             rating.save()
     recount_independents(concerned)
-    matches_voided.send(Voided(ids, now))
-    return len(ids)
+    add_late_results(changes)
 
 
 def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
@@ -94,7 +122,8 @@ def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
     rating.value, rating.matches, rating.voided = refund.after, rating.matches - 1, rating.voided + 1
 
 
-def _recount(rating: Rating) -> None:
+def recount_rating(rating: Rating) -> None:
+    """Its past months' gains are saved, and the rating itself is not."""
     recount_figures(rating)
     rating.set_flags()
     for result in MonthResult.objects.filter(rating=rating):

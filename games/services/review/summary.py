@@ -35,7 +35,7 @@ class TurnSummary(TypedDict):
 
 
 class Cost(TypedDict):
-    """A seat's faults that have one reason. Points are severities, which are alike in every preset."""
+    """A seat's faults that have one reason. Points are the expected points lost, as the review shows them."""
 
     count: int
     points: float
@@ -102,7 +102,7 @@ def _seat(course: Course, grades: dict[int, Grade], chances: Sequence[Sequence[f
     worst_first = sorted((ply for ply, grade in grades.items() if grade.is_fault), key=lambda ply: -grades[ply].loss)
     costs: dict[str, Cost] = {}
     for ply in worst_first:
-        reason, points = grades[ply].reason, grades[ply].severity
+        reason, points = grades[ply].reason, grades[ply].loss
         assert reason
         cost = costs.setdefault(reason.code.value, Cost(count=0, points=0, ply=ply, worst=points))
         cost["count"], cost["points"] = cost["count"] + 1, round(cost["points"] + points, 2)

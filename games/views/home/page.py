@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games import naming
 from games.models import Match, Pool, Presence, Rating, Seat, Status
+from games.services.matches.counting import not_void
 from games.views.lobby.page import own_tables_frame, public_tables
 from games.views.lobby.table_form import usual_preset
 from games.views.players.boards import AllTime
@@ -37,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _latest_public_match() -> list[Seat]:
     """The seats of the newest finished match that anyone may see."""
-    latest = Match.objects.filter(status=Status.FINISHED, listed=True).order_by("-id").values("id")[:1]
+    latest = Match.objects.filter(not_void(), status=Status.FINISHED, listed=True).order_by("-id").values("id")[:1]
     return list(Seat.objects.filter(match=latest).select_related("user", "match").order_by("index"))
 
 

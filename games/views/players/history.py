@@ -11,16 +11,15 @@ from accounts.models import User
 from accounts.spelling import LONGEST_TYPED
 from games import naming
 from games.engine.errors import UnknownRulesError
-from games.models import Career, Match, RatingChange, Result, Seat
+from games.models import Career, Match, RatingChange, RatingRefund, Result, Seat
+from games.services.matches.counting import career_seats
 from games.services.matches.origins import Origin, known_origin
+from games.services.matches.publicity import shown_to
 
-from .paging import Page, read_page
+from .paging import Page, read_newest_first
 from .people import Name, opponents_like
 
 PAGE_SIZE = 20
-
-# A link-only table's address stays private until its match has ended, and for good unless it was rated.
-_PUBLIC = Q(match__listed=True) | Q(match__rated=True, match__public_if_rated=True, ended_at__isnull=False)
 
 
 class Filters(NamedTuple):
@@ -62,11 +61,14 @@ class Row(NamedTuple):
 
 def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
     seats = Seat.objects.filter(user=player)
-    if viewer_id == player.pk:
-        return seats
-    if viewer_id is None:
-        return seats.filter(_PUBLIC)
-    return seats.filter(_PUBLIC | Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id)))
+    return seats if viewer_id == player.pk else seats.filter(shown_to(viewer_id))
+
+
+def hidden_matches(player: User, career: Career | None, viewer_id: int | None) -> int:
+    """How many of the rated matches that count are missing from the history that this viewer sees."""
+    if viewer_id == player.pk or not (career and career.withheld):
+        return 0
+    return Seat.objects.filter(career_seats(), ~shown_to(viewer_id), user=player, match__rated=True).count()
 
 
 def watchable_match(player: User, viewer_id: int | None) -> Match | None:
@@ -78,7 +80,7 @@ def watchable_match(player: User, viewer_id: int | None) -> Match | None:
     return next((seat.match for seat in playing.select_related("match").only("match__code")[:1]), None)
 
 
-def history_page(player: User, viewer_id: int | None, filters: Filters, number: int) -> Page[Any]:
+def history_page(player: User, viewer_id: int | None, filters: Filters, query: Mapping[str, Any]) -> Page[Any]:
     seats, ended = _visible_seats(player, viewer_id), "ended_at"
     if filters.result:
         seats = seats.filter(result=filters.result)
@@ -92,15 +94,16 @@ def history_page(player: User, viewer_id: int | None, filters: Filters, number: 
             theirs = Seat.objects.filter(user__in=people).values("match")
             seats, ended = seats.filter(match__in=theirs), "match__ended_at"
     seats = seats.filter(**{f"{ended}__isnull": False})
-    newest = seats.select_related("match").order_by(f"-{ended}", "-match_id")
-    page: Page[Any] = read_page(
-        number,
-        PAGE_SIZE,
-        between=lambda start, stop: list(newest[start:stop]),
-        count=seats.count,
-        final=lambda rows: list(newest.reverse()[:rows])[::-1],
+    page: Page[Any] = read_newest_first(
+        seats.select_related("match"), query, PAGE_SIZE, time="ended_at", key="match_id", time_column=ended
     )
     return replace(page, rows=_rows(page.rows))
+
+
+def refunds_of(player: User, viewer_id: int | None) -> QuerySet[RatingRefund]:
+    """The latest first. `is_shown` says whether the viewer may be led to the match."""
+    is_shown = Exists(_visible_seats(player, viewer_id).filter(match=OuterRef("match")))
+    return player.rating_refunds.select_related("match").annotate(is_shown=is_shown).order_by("-created_at", "-id")
 
 
 def latest_rows(player: User, most: int) -> list[Row]:

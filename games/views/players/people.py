@@ -1,9 +1,8 @@
 """Finding players by name, and naming them on a page."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, When
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Length
 from django.http import Http404
@@ -61,17 +60,6 @@ def _bot_is_called(level: str, key: str) -> bool:
             if key in fold(naming.bot_name(level)):
                 return True
     return False
-
-
-def rivalries_of(player: User, viewer_id: int | None) -> QuerySet[Rivalry]:
-    """The most played first."""
-    # `in`, since SQLite would not use the index for a bare boolean.
-    visible = Rivalry.objects.filter(user=player, public__in=[viewer_id != player.pk])
-    return visible.select_related("opponent").order_by("-played", "id")
-
-
-def with_names(rivalries: Iterable[Rivalry]) -> list[tuple[Name, Rivalry]]:
-    return [(Name.of(rivalry.opponent, rivalry.bot), rivalry) for rivalry in rivalries]
 
 
 def players_like(text: str, most: int) -> list[User]:

@@ -1,6 +1,5 @@
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -14,9 +13,10 @@ from games.models import Career, Pool, Rating, RatingRefund, Rivalry
 
 from .boards import PAGE_SIZE, AllTime, Standing
 from .chart import MOST_POINTS, Chart, charts_of
-from .history import Filters, history_page, watchable_match
-from .paging import page_holding, page_number, read_page
-from .people import player_or_404, rivalries_of, with_names
+from .history import Filters, hidden_matches, history_page, refunds_of, watchable_match
+from .paging import page_holding, page_number, read_newest_first, read_page
+from .people import player_or_404
+from .rivals import Rivals
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
 REFUNDS_ON_PROFILE, REFUNDS_A_PAGE = 3, 20
@@ -53,21 +53,23 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "is_own": viewer_id == player.pk,
         "filters": filters,
         "is_filtered": any(filters),
-        "page": history_page(player, viewer_id, filters, page_number(request.GET.get("page", ""))),
+        "page": history_page(player, viewer_id, filters, request.GET),
     }
     if wants_fragment(request):
         return render(request, "players/history.html", context)
 
-    rivals = list(rivalries_of(player, viewer_id)[: RIVALS_ON_PROFILE + 1])
+    career = Career.objects.filter(user=player).first()
+    rivals = Rivals(player, career, viewer_id).between(0, RIVALS_ON_PROFILE + 1)
     versus = Rivalry.objects.filter(user=viewer_id, opponent=player, public=False)
-    refunds = list(_refunds_of(player)[:MOST_POINTS])
+    refunds = list(refunds_of(player, viewer_id)[:MOST_POINTS])
     context |= {
         "presets": list(naming.PRESET_NAMES),
         "cards": _rating_cards(player, refunds),
         "refunds": refunds[:REFUNDS_ON_PROFILE],
         "has_more_refunds": len(refunds) > REFUNDS_ON_PROFILE,
-        "career": Career.objects.filter(user=player).first(),
-        "rivals": with_names(rivals[:RIVALS_ON_PROFILE]),
+        "career": career,
+        "hidden_matches": hidden_matches(player, career, viewer_id),
+        "rivals": rivals[:RIVALS_ON_PROFILE],
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
         "viewers_tally": next(iter(versus), None) if viewer_id not in (None, player.pk) else None,
         "live": watchable_match(player, viewer_id),
@@ -79,33 +81,24 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
 def opponents(request: HttpRequest, username: str) -> HttpResponse:
     player = player_or_404(username)
     is_own = request.user.pk == player.pk
-    rivals = rivalries_of(player, request.user.pk)
+    rivals = Rivals(player, Career.objects.filter(user=player).first(), request.user.pk)
     page = read_page(
         page_number(request.GET.get("page", "")),
         RIVALS_A_PAGE,
-        between=lambda start, stop: list(rivals[start:stop]),
+        between=rivals.between,
         count=rivals.count,
     )
-    context = {"player": player, "is_own": is_own, "page": page, "rivals": with_names(page.rows)}
+    context = {"player": player, "is_own": is_own, "page": page, "rivals": page.rows}
     return render(request, "players/opponents.html", context)
 
 
 @require_safe
 def corrections(request: HttpRequest, username: str) -> HttpResponse:
     player = player_or_404(username)
-    refunds = _refunds_of(player)
-    page = read_page(
-        page_number(request.GET.get("page", "")),
-        REFUNDS_A_PAGE,
-        between=lambda start, stop: list(refunds[start:stop]),
-        count=refunds.count,
-    )
+    refunds = refunds_of(player, request.user.pk)
+    page = read_newest_first(refunds, request.GET, REFUNDS_A_PAGE, time="created_at", key="id")
     context = {"player": player, "is_own": request.user.pk == player.pk, "page": page}
     return render(request, "players/refunds.html", context)
-
-
-def _refunds_of(player: User) -> QuerySet[RatingRefund]:
-    return player.rating_refunds.select_related("match").order_by("-id")
 
 
 def _rating_cards(player: User, refunds: list[RatingRefund]) -> list[RatingCard]:

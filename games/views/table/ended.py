@@ -52,7 +52,7 @@ def _standings(scene: Scene) -> list[dict[str, object]]:
             "place": sitters[0].place,
             "points": points[side],
             "is_own": scene.own in sitters,
-            "series_wins": sitters[0].series_wins + (sitters[0].result == Result.WIN),
+            "series_wins": sitters[0].series_wins + (sitters[0].result == Result.WIN and not scene.info.voided),
             "people": [{"sitter": sitter, "name": name_of(scene.info, sitter)} for sitter in sitters],
         }
         for side, sitters in sides
