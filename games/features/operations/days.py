@@ -1,14 +1,15 @@
 """Counts players, sign-ups and matches by day. A day that is over is stored, and its matches are never read again."""
 
+from collections import defaultdict
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Count, F, Max, Q, QuerySet
 
 from accounts.models import User
-from basra_site.web.dates import ONE_DAY, counting_in, date_in_query, end_of, site_date
-from games.extension import ZoneChange
-from games.models import Match, Result, Seat, Status
+from basra_site.web.dates import ONE_DAY, counting_in, date_in_query, end_of, site_date, start_of
+from games.extension import Voided, ZoneChange, counted_seats, not_void
+from games.models import Match, Seat, Status
 
 from .models import Day
 
@@ -62,12 +63,27 @@ def recount_days(change: ZoneChange) -> None:
             Day.objects.filter(date=kept_on).update(**{name: F(name) + count for name, count in erased.items()})
 
 
+def take_out(voided: Voided) -> None:
+    """From the stored days: the void matches, and the players who had no other match that day."""
+    by_date: dict[date, list[Seat]] = defaultdict(list)
+    for seat in Seat.objects.filter(match__in=voided.match_ids):
+        by_date[site_date(seat.ended_at)].append(seat)
+    for day in Day.objects.filter(date__in=by_date).order_by("date").select_for_update():
+        players = {seat.user_id for seat in by_date[day.date]}
+        others = Seat.objects.filter(
+            counted_seats(), user__in=players, ended_at__gte=start_of(day.date), ended_at__lt=end_of(day.date)
+        )
+        day.players = max(0, day.players - len(players - set(others.values_list("user", flat=True))))
+        day.matches = max(0, day.matches - len({seat.match_id for seat in by_date[day.date]}))
+        day.save(update_fields=["players", "matches"])
+
+
 def _count_after(stored: Day, last_date: date) -> dict[date, Day]:
     """The days after the stored one on which anything happened, unsaved."""
     span = end_of(stored.date), end_of(last_date) - timedelta.resolution
     ended, joined = (date_in_query(field, stored.date, last_date) for field in ("ended_at", "date_joined"))
-    matches = _uncounted_matches(stored).filter(ended_at__range=span, status=Status.FINISHED)
-    seats = Seat.objects.filter(_uncounted("match_id", stored), ended_at__range=span).exclude(result=Result.ABORTED)
+    matches = _uncounted_matches(stored).filter(not_void(), ended_at__range=span, status=Status.FINISHED)
+    seats = Seat.objects.filter(_uncounted("match_id", stored), counted_seats(), ended_at__range=span)
     accounts = User.objects.filter(guest_name="", date_joined__range=span)
     days: dict[date, Day] = {}
     for field, totals in {

@@ -1,9 +1,9 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Rows, Stored, match_ended, outage_ended, resigned, seek_starting
+from games.extension import Feature, Rows, Stored, match_ended, matches_voided, outage_ended, resigned, seek_starting
 
-from . import gate, offences, views
+from . import gate, offences, strikes, views
 from .models import Quitter
 
 FEATURE = Feature(
@@ -12,6 +12,7 @@ FEATURE = Feature(
         seek_starting.calls(gate.check_seek),
         resigned.calls(offences.judge_resignation),
         match_ended.calls(offences.judge_absences),
+        matches_voided.calls(strikes.take_back),
         outage_ended.calls(offences.note_outage),
     ],
     parts={"table.resign": "quitters/on_resigning.html"},
@@ -19,10 +20,10 @@ FEATURE = Feature(
         Stored(
             _(
                 "If you abandon a match with strangers or do not turn up for one, the site stores how often you have"
-                " done so lately, how and when you last did, and any wait before your next quick match. That goes when"
+                " done so lately, how and when you did, and any wait before your next quick match. That goes when"
                 " you delete your account."
             ),
-            [Rows(Quitter, "user", "abandoned", "strikes offence struck_at kept_out_until")],
+            [Rows(Quitter, "user", "abandoned", "strikes offence struck_at kept_out_until history")],
             is_for_fair_play=True,
         )
     ],

@@ -17,6 +17,8 @@ class Quitter(models.Model):
     struck_at = models.DateTimeField()
     warned = models.BooleanField(default=False)
     kept_out_until = models.DateTimeField(null=True)
+    # Each `Strike` since the player last had none, so that one can be taken back if its match is voided.
+    history = models.JSONField(default=list, db_default=[])
 
     def __str__(self) -> str:
         return f"{self.strikes} strikes"

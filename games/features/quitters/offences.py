@@ -71,4 +71,4 @@ def _strike_unless_excused(table: Table, user_ids: list[int | None], offence: Of
         return
     # An account that was closed during the match had no way to finish it.
     for user_id in User.objects.filter(pk__in=user_ids, is_active=True).order_by("pk").values_list("pk", flat=True):
-        strike(user_id, offence, now)
+        strike(user_id, offence, now, table.id)

@@ -1,12 +1,13 @@
 """What each strike costs, and how strikes fade."""
 
 from datetime import datetime, timedelta
+from typing import TypedDict
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from games.extension import QUICK_MATCH, TABLE
-from games.models import Seat, Seek, Status
+from games.extension import QUICK_MATCH, TABLE, Voided, counted_seats
+from games.models import Seat, Seek
 
 from .models import Offence, Quitter
 
@@ -20,21 +21,51 @@ TIME_TO_FADE = timedelta(days=2)
 OPEN_ORIGINS = (QUICK_MATCH.name, TABLE.name)
 
 
+class Strike(TypedDict):
+    match: int | None
+    offence: str
+    at: str
+    # Whether the player had been warned by then.
+    warned: bool
+
+
 @transaction.atomic
-def strike(user_id: int, offence: Offence, now: datetime) -> None:
+def strike(user_id: int, offence: Offence, now: datetime, match_id: int | None = None) -> None:
     Quitter.objects.bulk_create([Quitter(user_id=user_id, offence=offence, struck_at=now)], ignore_conflicts=True)
     quitter = Quitter.objects.select_for_update().get(pk=user_id)
-    before = strikes_left(quitter, now)
-    quitter.warned = quitter.warned and before >= STRIKES_TO_WARN
-    # Nobody waits without having been warned, however many strikes come before they next press quick match.
-    quitter.strikes = min(before + 1, STRIKES_TO_WARN + len(WAITS) * quitter.warned)
-    quitter.offence, quitter.struck_at = offence, now
-    if quitter.warned:
-        quitter.kept_out_until = now + WAITS[quitter.strikes - STRIKES_TO_WARN - 1]
+    _add(quitter, Strike(match=match_id, offence=offence, at=now.isoformat(), warned=quitter.warned))
     quitter.save()
     # Only a new seek is checked, so one that is running must start again. After the commit, since pairing locks
     # seeks before matches.
     transaction.on_commit(lambda: Seek.objects.filter(user=user_id).delete(), robust=True)
+
+
+def _add(quitter: Quitter, new: Strike) -> None:
+    now = datetime.fromisoformat(new["at"])
+    before = strikes_left(quitter, now)
+    quitter.history = [*quitter.history, new] if before else [new]
+    quitter.warned = new["warned"] and before >= STRIKES_TO_WARN
+    # Nobody waits without having been warned, however many strikes come before they next press quick match.
+    quitter.strikes = min(before + 1, STRIKES_TO_WARN + len(WAITS) * quitter.warned)
+    quitter.offence, quitter.struck_at = new["offence"], now
+    if quitter.warned:
+        quitter.kept_out_until = now + WAITS[quitter.strikes - STRIKES_TO_WARN - 1]
+
+
+def take_back(voided: Voided) -> None:
+    """Count the strikes of these matches' players again, as if the matches had not been played."""
+    players = Seat.objects.filter(match__in=voided.match_ids).values("user")
+    for quitter in Quitter.objects.filter(pk__in=players).order_by("pk").select_for_update():
+        standing = [one for one in quitter.history if one["match"] not in voided.match_ids]
+        if not standing:
+            quitter.delete()
+            continue
+        was_warned = quitter.warned
+        quitter.strikes, quitter.history, quitter.kept_out_until = 0, [], None
+        for one in standing:
+            _add(quitter, one)
+        quitter.warned = was_warned and quitter.strikes >= STRIKES_TO_WARN
+        quitter.save()
 
 
 def strikes_left(quitter: Quitter, now: datetime) -> int:
@@ -45,10 +76,11 @@ def strikes_left(quitter: Quitter, now: datetime) -> int:
     others = Seat.objects.filter(~Q(user=quitter.pk), match=OuterRef("match"), user__isnull=False)
     finished = Seat.objects.filter(
         Exists(others),
+        counted_seats(),
         user=quitter.pk,
         ended_at__gt=quitter.struck_at,
+        ended_at__lte=now,
         left_why="",
-        match__status=Status.FINISHED,
         match__listed=True,
         match__origin__in=OPEN_ORIGINS,
     )

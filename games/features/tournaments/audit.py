@@ -35,7 +35,8 @@ def _check(tournament: Tournament) -> Iterator[str]:
         yield "a round was paired before the one before it had ended"
     for pairing in tournament.pairings.exclude(second=None).prefetch_related("games__match__seats"):
         yield from (f"{pairing} {finding}" for finding in _check_pairing(pairing, state.format))
-    if tournament.status == Stage.FINISHED:
+    # One that is due has a void match to take in.
+    if tournament.status == Stage.FINISHED and not tournament.due_at:
         stored = dict(tournament.entrants.filter(complete=True).values_list("pk", "place"))
         if stored != {row.entrant: row.place for row in standings(state)}:
             yield "its places are not those that its results give"

@@ -19,7 +19,7 @@ from .access import check_runs
 from .formats.pairing import in_leading_order, leads_of
 from .formats.state import DRAW, LOSS, WIN, Format
 from .models import Entrant, How, Pairing, Stage, Tournament
-from .store import changing, state_of
+from .store import changing, state_of, void_pairings
 
 
 class Decision(NamedTuple):
@@ -52,6 +52,9 @@ def decide(
         if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
             raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
         changes_winner = pairing.halves not in ([], decision.halves)
+        if tournament.format == Format.SWISS and void_pairings(tournament).filter(pk=pairing.pk).exists():
+            # It has no winner to change, and later pairings stand.
+            changes_winner = False
         if (
             changes_winner
             and pairing.round < tournament.round

@@ -10,12 +10,13 @@ from games.extension import (
     account_closed,
     account_deleted,
     match_ended,
+    matches_voided,
     outage_ended,
     signed_in,
 )
 from games.features.clubs.membership import someone_left
 
-from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies
+from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies, voided
 from .models import Entrant, Game, Pairing, Tournament
 from .views import actions, downloads, pages
 
@@ -48,12 +49,17 @@ FEATURE = Feature(
     jobs=[Job(0.5, jobs.move_all_on), Job(1, sockets.refresh_pages)],
     origins=[tables.IN_TOURNAMENT],
     audits=[audit.audit_all],
-    hooks=[match_ended.calls(tables.note_result), signed_in.calls(signing_up.join_as_wished)],
+    hooks=[
+        match_ended.calls(tables.note_result),
+        matches_voided.calls(voided.mark_due),
+        signed_in.calls(signing_up.join_as_wished),
+    ],
     # These lock tournaments or matches, which come before what their senders hold.
     after_commit=[
         account_closed.calls(account_changes.go_on_without),
         account_deleted.calls(account_changes.redraw_without),
         someone_left.calls(account_changes.look_at_club),
+        matches_voided.calls(voided.move_on),
         outage_ended.calls(tables.renew_grace),
     ],
     parts={

@@ -15,7 +15,7 @@ from .formats.pairing import next_round
 from .formats.standings import standings
 from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
 from .models import Entrant, Game, How, Pairing, Stage, Tournament
-from .store import changing, state_of
+from .store import changing, state_of, void_pairings
 
 BETWEEN_ROUNDS = timedelta(seconds=30)
 # Few enough that no move waits long behind one step.
@@ -93,7 +93,7 @@ def _begin_round(tournament: Tournament, meetings: Sequence[Meeting], now: datet
 
 
 def settle(tournament: Tournament, now: datetime) -> None:
-    """Take in whatever has happened elsewhere: matches that ended, and accounts or memberships that did."""
+    """Take in what has happened elsewhere: matches that ended or were voided, and closed accounts or memberships."""
     for game in Game.objects.filter(pairing__tournament=tournament, counted=False, ended=True).select_related(
         "pairing"
     ):
@@ -106,6 +106,8 @@ def settle(tournament: Tournament, now: datetime) -> None:
         _no_longer_eligible(tournament).update(withdrawn=True, removed=True)
         _forfeit_for_leavers(tournament)
         _see_if_round_is_over(tournament, now)
+    elif tournament.status == Stage.FINISHED:
+        finish(tournament, now)
 
 
 def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
@@ -148,11 +150,15 @@ def _forfeit_for_leavers(tournament: Tournament) -> None:
 
 
 def round_is_over(tournament: Tournament) -> bool:
+    """A bracket also waits for the organiser to say who goes on from a void match."""
+    if tournament.format == Format.KNOCKOUT and void_pairings(tournament).filter(round=tournament.round).exists():
+        return False
     return not tournament.pairings.filter(round=tournament.round, how="").exists()
 
 
 def _see_if_round_is_over(tournament: Tournament, now: datetime) -> None:
     if not round_is_over(tournament):
+        tournament.next_round_at = None
         return
     if tournament.round == tournament.rounds:
         finish(tournament, now)
@@ -165,9 +171,8 @@ def finish(tournament: Tournament, now: datetime) -> None:
     tournament.status, tournament.next_round_at, tournament.ended_at = Stage.FINISHED, None, tournament.ended_at or now
     state, removed = state_of(tournament), set(tournament.entrants.filter(removed=True).values_list("pk", flat=True))
     # A place on the podium takes a match played, or an opponent who did not come.
-    came = {
-        side for one in state.meetings if one.sides[1:] for side in one.sides if any(one.leads) or side == one.winner
-    }
+    met = [one for one in state.meetings if one.sides[1:] and not one.is_void]
+    came = {side for one in met for side in one.sides if any(one.leads) or side == one.winner}
     entrants = [
         Entrant(pk=row.entrant, place=row.place, on_podium=row.place <= 3 and row.entrant in came - removed)
         for row in standings(state)

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
-from games.extension import Event, publish
+from games.extension import Event, not_void, publish
 
 from .formats.state import Format, State
-from .models import Entrant, Tournament
+from .models import Entrant, Game, How, Pairing, Tournament
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +37,22 @@ def seeded(tournament: Tournament) -> QuerySet[Entrant]:
     return tournament.entrants.filter(complete=True).order_by("-rating", "pk")
 
 
+def void_pairings(tournament: Tournament) -> QuerySet[Pairing]:
+    """Those that a void match decided, until an organiser enters a result."""
+    later = Game.objects.filter(pairing=OuterRef("pairing"), match__gt=OuterRef("match"))
+    deciding = Game.objects.filter(~not_void("match__"), ~Exists(later), pairing=OuterRef("pk"))
+    return tournament.pairings.filter(Exists(deciding), how=How.PLAYED)
+
+
 def state_of(tournament: Tournament) -> State:
     entrants = list(seeded(tournament).values_list("pk", "withdrawn"))
     pairings = tournament.pairings.order_by("round", "slot")
+    void = set(void_pairings(tournament).values_list("pk", flat=True))
     return State(
         Format(tournament.format),
         tournament.rounds,
         tournament.round,
         tuple(pk for pk, _ in entrants),
         frozenset(pk for pk, withdrawn in entrants if withdrawn),
-        tuple(pairing.meeting for pairing in pairings),
+        tuple(pairing.meeting.voided() if pairing.pk in void else pairing.meeting for pairing in pairings),
     )

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.core.management.base import CommandError
+from django.core.management.base import CommandError, CommandParser
 
 from accounts.models import User
 from basra_site.web.command import SiteCommand
@@ -11,11 +11,17 @@ from games.models import Match, Rating
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
 from games.services.audit.ratings import audit_rating, missing_ratings
+from games.services.audit.rebuilding import rebuild_sums
 from games.services.clocks.time_zone import stored_zone
 
 
 class Command(SiteCommand):
     help = "Replay every stored match, check shuffles, results and all that is summed from them, and name any faults."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--rebuild", action="store_true", help="first work careers and ratings' sums out again from the matches"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         match_ids = list(Match.objects.order_by("id").values_list("id", flat=True))
@@ -23,6 +29,8 @@ class Command(SiteCommand):
         found = 0
         # A new BASRA_TIME_ZONE reaches the stored sums only when the server next starts.
         with counting_in(stored_zone()):
+            if options["rebuild"]:
+                rebuild_sums()
             for finding in _findings(match_ids, rating_ids):
                 self.stdout.write(finding)
                 found += 1

@@ -40,10 +40,12 @@ def standings(state: State) -> list[Standing]:
 
 def _knockout_places(state: State) -> dict[int, int]:
     """Those who went out in one round share a place. Only the final's winner ends up first."""
-    won = Counter(meeting.winner for meeting in state.meetings)
-    lost = {side for one in state.meetings if one.halves for side in one.sides if side != one.winner}
+    # The latest round won, since an earlier win may be void.
+    won = Counter({meeting.winner: meeting.round for meeting in sorted(state.meetings, key=lambda one: one.round)})
+    latest = [one for one in state.meetings if one.round == state.round]
+    lost = {side for one in latest if one.halves for side in one.sides if side != one.winner}
     left = {one for one in state.withdrawn if won[one] < state.rounds}
-    paired = {side for one in state.meetings if one.round == state.round for side in one.sides} or set(state.seeds)
+    paired = {side for one in latest for side in one.sides} or set(state.seeds)
     still_in = paired - lost - left
     reached = {one: state.rounds if one in still_in else won[one] for one in state.seeds}
     sizes = Counter(reached.values())

@@ -27,6 +27,11 @@ class Meeting(NamedTuple):
     points: tuple[int, ...] = (0, 0)
     # How many of its matches each side led.
     leads: tuple[int, ...] = (0, 0)
+    is_void: bool = False
+
+    def voided(self) -> "Meeting":
+        """It counts for neither side."""
+        return self._replace(halves=(LOSS, LOSS), points=(0, 0), is_void=True)
 
     @property
     def winner(self) -> int | None:

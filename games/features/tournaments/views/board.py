@@ -9,7 +9,7 @@ from django.utils.translation import gettext, pgettext
 
 from games.features.tournaments.formats.standings import Standing, standings
 from games.features.tournaments.formats.state import WIN, Format
-from games.features.tournaments.models import Game, Pairing, Stage, Tournament
+from games.features.tournaments.models import Game, How, Pairing, Stage, Tournament
 from games.features.tournaments.store import seeded, state_of
 
 
@@ -66,10 +66,12 @@ class Board:
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
         for pairing in self.tournament.pairings.filter(round__lte=len(rounds)).order_by("round", "slot"):
             code, is_live, is_void = tables.get(pairing.pk, ("", False, False))
+            is_void = is_void and pairing.how == How.PLAYED
+            halves = pairing.meeting.voided().halves if is_void else pairing.halves
             sides = [
                 Side(
                     self.names.get(side, ""),
-                    pairing.halves[index] / WIN if pairing.halves else None,
+                    halves[index] / WIN if halves else None,
                     pairing.points[index] if pairing.points else None,
                 )
                 for index, side in enumerate(pairing.meeting.sides)
