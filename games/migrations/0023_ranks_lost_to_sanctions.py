@@ -80,10 +80,20 @@ def restore_winners(history):
                     results.create(rating=rating.get(), month=month, gain=gain)
 
 
+def drop_unearned(history):
+    """Places that rested on independent opponents from matches that are now void."""
+    lacking = Q(rating__exempt=False, rating__independents__1__isnull=True)
+    for result in list(history.rows("MonthResult").filter(lacking).select_related("rating")):
+        end = history.start_of((result.month + timedelta(days=31)).replace(day=1))
+        if history.rule_began and history.rule_began < end and result.rating.exempt_month != result.month:
+            result.delete()
+
+
 def restore(apps, _):
     history = History(apps)
     restore_exemptions(history)
     restore_winners(history)
+    drop_unearned(history)
 
 
 class Migration(migrations.Migration):

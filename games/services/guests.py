@@ -52,9 +52,9 @@ def hand_over_seats(guest: User, user: User) -> None:
             else:
                 save_table(table, lobby=True)
     if guest != user:
+        _hand_over_ended(guest, user)
         # Nobody should wait for a seat that could not be handed over.
         leave_for_good(guest)
-        _hand_over_ended(guest, user)
     announce(SessionsChanged(guest.pk))
 
 

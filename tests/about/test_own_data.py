@@ -1,5 +1,7 @@
 """The export and the deletion of an account cover everything that is stored."""
 
+import json
+
 import pytest
 from django.apps import apps
 
@@ -7,6 +9,8 @@ from accounts.deletion import delete_account
 from accounts.models import EarlierName, User
 from games.feature import stored_rows
 from games.features.tournaments.audit import audit_all
+from games.views.about import own_data
+from tests.players.player_pages import placed
 from tests.site.every_feature import use_every_feature
 from tests.social.pages import browser_of
 
@@ -56,15 +60,31 @@ def test_every_column_that_names_a_player_is_exported_or_known_not_to_be():
     assert columns - {f"{part.model._meta.label}.{part.owner}" for part in PARTS.values()} == NOT_EXPORTED
 
 
+def exported(user):
+    return browser_of(user).get("/export/account.json").getvalue().decode()
+
+
+def test_the_export_is_whole_and_has_one_row_an_opponent(mona, sami, monkeypatch):
+    monkeypatch.setattr(own_data, "ROWS_A_CHUNK", 2)
+    codes = []
+    for count in (4, 1):
+        codes += [placed(mona, sami).code for _ in range(count)]
+        stored = json.loads(exported(mona))
+        assert [row["match__code"] for row in stored["matches"]] == codes[::-1]
+        assert [(row["opponent__username"], row["wins"]) for row in stored["opponents"]] == [
+            (sami.username, len(codes))
+        ]
+
+
 def test_the_export_holds_each_feature_and_no_secret(story, mona, omar, client):
     EarlierName.objects.create(user=mona, name="zahra")
-    answer = browser_of(mona).get("/export/account.json")
-    empty = {title for title, rows in answer.json().items() if not rows}
+    answer = exported(mona)
+    empty = {title for title, rows in json.loads(answer).items() if not rows}
     assert empty <= {"uploads", "sanctions", "abandoned", "push_addresses", "tournaments_as_partner", "rating_refunds"}
-    assert answer.json()["blocks"] == [{"other__username": omar.username}]
-    assert mona.password not in answer.text and "secret" not in answer.text
-    theirs = browser_of(omar).get("/export/account.json")
-    assert "stalling" not in theirs.text and theirs.json()["blocks"] == []
+    assert json.loads(answer)["blocks"] == [{"other__username": omar.username}]
+    assert mona.password not in answer and "secret" not in answer
+    theirs = exported(omar)
+    assert "stalling" not in theirs and json.loads(theirs)["blocks"] == []
     assert client.get("/export/account.json").status_code == 302
 
 

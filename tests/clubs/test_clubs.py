@@ -4,12 +4,13 @@ import pytest
 from django.utils import timezone
 
 from accounts.deletion import delete_account
-from games.features.clubs import membership
-from games.features.clubs.models import Club, Result
+from games.features.clubs import membership, results
+from games.features.clubs.models import Club, Line, Result
 from games.models import Match, Rating
 from games.services.matches import waiting
 from games.services.matches.loading import load
 from games.services.ratings.voiding import void_match
+from tests.players.player_pages import placed
 from tests.social.pages import browser_of, notices, page, path_of, post, reason, table_at
 from tests.stories import connect, play_on
 
@@ -196,3 +197,26 @@ def test_a_confirmed_result_is_beyond_its_typists_reach(mona, sami, hala):
     assert [type_in(sami, path, **sides).status_code for sides in again] == [302, 409, 409]
     assert post(sami, address, remove="on").status_code == 403
     assert standings(mona, path) == [("hala", "1"), ("سامي", "0")]
+
+
+def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
+    path = found(mona, sami)
+    placed(mona, hala)
+    tables = [play(table_at(post(mona, path + "play/", rated="on", target=0, pace=30)), mona, sami) for _ in range(3)]
+    void_match(tables[0].id, timezone.now())
+
+    def seen(viewer):
+        pages = [page(viewer, f"/u/mona/{more}") for more in ("", "opponents/", "corrections/")]
+        hidden = [node.attributes["data-hidden-matches"] for node in pages[0].css("[data-hidden-matches]")]
+        records = [sum(int(cell.text()) for cell in row.css("td")) for row in pages[1].css(".rivals tbody tr")]
+        return [sum(table.info.code in one.html for table in tables) for one in pages], records, hidden
+
+    public = seen(hala)
+    assert public == ([3, 0, 1], [2, 1], [])
+    post(mona, path + "settings/", name="Club", private="on")
+    assert seen(hala) == ([0, 0, 0], [1], ["2"]) and seen(mona) == public
+    assert seen(sami) == ([3, 0, 1], [1], [])
+    post(mona, path + "settings/", name="Club")
+    assert seen(hala) == public and not list(results.audit())
+    Line.objects.filter(result__match=tables[1].id).update(halves=1)
+    assert len(list(results.audit())) == 1

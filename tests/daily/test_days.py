@@ -62,6 +62,7 @@ def test_everyone_gets_the_same_cards_and_seat_once(day, mona, sami):
         assert post(mona, path_of(hers) + "rematch/").status_code == 409 and audit_match(hers.id)[1] == []
     assert post(mona, "/daily/")["Location"] == "/daily/"
     assert len(set(shown)) == 3 and not Rating.objects.exists() and audit_career(mona.pk) == []
+    assert not page(mona, "/u/mona/").css("#career, .rivals")
 
 
 def test_two_taps_make_one_table(transactional_db, mona):

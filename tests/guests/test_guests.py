@@ -10,11 +10,12 @@ from selectolax.lexbor import LexborHTMLParser
 from accounts import rates
 from accounts.models import User
 from basra_site.web import limits
-from games.models import Career, Match, Rating, Seat
+from games.models import Career, Match, Rating, Rivalry, Seat
 from games.services.audit.careers import audit_career
 from games.services.guests import KEPT_FOR, clear_guests
 from games.services.matches import leaving, seating, waiting
 from games.services.matches.loading import load
+from tests.players.player_pages import placed
 from tests.social.pages import post
 from tests.stories import PASSWORD, connect, play_on, seated
 
@@ -198,3 +199,17 @@ def test_a_guest_who_signs_out_is_asked_first_and_leaves_nobody_waiting(client, 
     assert Match.objects.get().status == "playing"
     client.post("/accounts/logout/")
     assert Match.objects.get().end_reason == "resigned"
+
+
+def test_signing_in_brings_finished_matches_but_for_one_in_which_both_sat(client, mona, sami):
+    guest = guest_at(client, seated(mona))
+    for sitters in ((guest, mona), (sami, "easy"), (guest, "easy"), (guest, sami)):
+        shared = placed(*sitters)
+
+    client.post("/accounts/login/", {"login": sami.username, "password": PASSWORD})
+
+    career = Career.objects.get(user=sami)
+    assert (career.wins, career.losses, career.best_streak, career.streak) == (3, 1, 3, 0)
+    assert [seat.match for seat in guest.seats.all()] == [shared]
+    assert [(row.opponent, row.losses) for row in Rivalry.objects.filter(user=mona, public=False)] == [(sami, 1)]
+    assert not [finding for user in (guest, mona, sami) for finding in audit_career(user.pk)]

@@ -46,6 +46,10 @@ def test_mistakes_come_back_worst_first_to_their_player_alone(client, mona, sami
     assert not Solver.objects.exists()
 
 
+def own_faults(match, seat, grades):
+    return [grades[move.ply] for move in match.moves.filter(seat=seat) if grades[move.ply].is_fault]
+
+
 def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatch):
     first, second = finished(mona, sami), finished(sami, mona, secret=1)
     client.force_login(mona)
@@ -61,7 +65,10 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
     assert int(words(shown, "#luck-by-match bdi").replace("−", "-")) == round(luck)
     assert [first.code in link.attributes["href"] for link in shown.css("#accuracy-chart a")] == [True, False]
     assert shown.css("#kinds li a")
+    own = [grade for seat, match in enumerate((first, second)) for grade in own_faults(match, seat, grades[match.code])]
     for kind in shown.css("#kinds li"):
+        lost = sum(grade.loss for grade in own if grade.reason.code in insights.KINDS[kind.css_first("b").text()])
+        assert f"Points lost: {lost:.0f}." in kind.text()
         for link in kind.css("a"):
             code, ply = link.attributes["href"].split("/")[2], int(link.attributes["href"].split("=")[1])
             assert grades[code][ply - 1].reason.code in insights.KINDS[kind.css_first("b").text()]

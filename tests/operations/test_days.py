@@ -1,8 +1,10 @@
 import random
 from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from accounts.deletion import delete_account
@@ -11,7 +13,9 @@ from games.features.operations import days
 from games.features.operations.charts import chart_of
 from games.features.operations.models import Day
 from games.models import Match, Seat
+from games.services.ratings.voiding import void_match
 from tests.pages import dom
+from tests.ratings.results import beat
 from tests.stories import finished, seated
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
@@ -134,3 +138,17 @@ def test_the_charts_need_the_permission(client, mona):
     assert client.get(PAGE).url.startswith("/admin/login/")
     User.objects.update(is_staff=True)
     assert client.get(PAGE).status_code == 403
+
+
+@pytest.mark.parametrize("how", ["before the day is stored", "after", "before the upgrade"])
+def test_a_void_match_is_in_no_days_totals(mona, sami, hala, how):
+    void, _ = beat(mona, sami, when=at(0)), beat(mona, hala, when=at(0))
+    if how != "before the day is stored":
+        assert totals(2, at(1))[0] == (3, 0, 2)
+    if how == "before the upgrade":
+        Match.objects.filter(pk=void.pk).update(voided_at=at(1))
+        assert list(days.audit())
+        import_module("games.features.operations.migrations.0002_without_void_matches").take_out(apps, None)
+    else:
+        void_match(void.pk, at(1))
+    assert totals(2, at(1))[0] == (2, 0, 1) and not list(days.audit())

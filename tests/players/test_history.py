@@ -1,3 +1,5 @@
+from urllib.parse import parse_qsl, urlsplit
+
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
@@ -46,8 +48,27 @@ def test_pages_hold_every_match_once_and_their_links_keep_the_filters(mona, sami
     pages = [profile(mona, result="win", page=number) for number in (1, 2, 3, "last", 99)]
 
     assert list(map(reviews, pages)) == [wins[:3], wins[3:6], wins[6:], wins[6:], wins[6:]]
-    assert pages[0].css_first("[rel=next]").attributes["href"] == "?result=win&page=2#history"
-    assert pages[4].css_first("[rel=prev]").attributes["href"] == "?result=win&page=2#history"
+    assert reviews(follow(pages[0], "next")) == reviews(follow(pages[4], "prev")) == wins[3:6]
+    assert "result=win&page=2" in pages[0].css_first("[rel=next]").attributes["href"]
+
+
+def follow(page, rel):
+    return profile(
+        User(username="mona"), **dict(parse_qsl(urlsplit(page.css_first(f"[rel={rel}]").attributes["href"]).query))
+    )
+
+
+def test_a_match_that_ends_between_two_pages_shifts_neither(mona, sami, monkeypatch):
+    monkeypatch.setattr(history, "PAGE_SIZE", 2)
+    codes = [placed(mona, sami).code for _ in range(5)][::-1]
+    pages = [profile(mona)]
+    for rel in ("next", "next", "prev"):
+        placed(mona, sami)
+        pages.append(follow(pages[-1], rel))
+
+    assert list(map(reviews, pages)) == [codes[:2], codes[2:4], codes[4:], codes[2:4]]
+    for nonsense in ("x", "9" * 17 + "-" + "9" * 18, "9" * 40 + "-1", "0-0"):
+        assert reviews(profile(mona, before=nonsense)) == reviews(profile(mona))
 
 
 def test_htmx_gets_the_list_alone_but_the_whole_page_when_going_back(mona, sami):

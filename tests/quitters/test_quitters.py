@@ -17,6 +17,7 @@ from games.services.lobby.rematch import rematch
 from games.services.matches import seating, waiting
 from games.services.matches.leaving import resign
 from games.services.matches.loading import load
+from games.services.ratings.voiding import void_match
 from tests.stories import connect, dealt, finished, play_on, run_clock
 
 HTMX = {"HX-Request": "true"}
@@ -197,3 +198,20 @@ def test_the_notice_is_harmless_to_a_visitor_and_to_a_player_with_no_strike(clie
     assert client.get("/play/quick/wait/").status_code == 302
     client.force_login(mona)
     assert 'data-state="clear"' in client.get("/play/quick/wait/").text
+
+
+def test_a_void_match_takes_its_strike_and_its_wait_with_it(mona, sami):
+    def quit_early():
+        return resign(dealt(mona, sami, rated=True).id, mona.pk).id
+
+    first, second = quit_early(), quit_early()
+    with pytest.raises(quick_match.SeekStoppedError):
+        quick_match.seek(mona, "classic")
+    third = quit_early()
+    assert Quitter.objects.get().kept_out_until
+
+    void_match(third, timezone.now())
+    assert list(Quitter.objects.values_list("strikes", "kept_out_until")) == [(2, None)]
+    for match_id in (first, second):
+        void_match(match_id, timezone.now())
+    assert not struck()

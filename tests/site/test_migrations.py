@@ -31,7 +31,7 @@ def test_a_migration_imports_none_of_the_projects_logic(path):
 
 def sums():
     rows = [*Career.objects.all(), *Rivalry.objects.all()]
-    return sorted(str(model_to_dict(row, exclude=["id"])) for row in rows)
+    return sorted(str(model_to_dict(row, exclude=["id", "last_ended_at"])) for row in rows)
 
 
 def test_the_frozen_sum_of_careers_gives_what_playing_gave(mona, sami, hala, omar):

@@ -246,11 +246,35 @@ def test_two_processes_pair_a_round_once(transactional_db, mona, monkeypatch):
     assert (Pairing.objects.count(), Match.objects.count(), cup.row.round) == (6, 6, 1)
 
 
-def test_a_voided_final_is_marked_and_its_result_stands(mona, sami):
+def test_a_void_final_counts_for_neither_side_until_the_organiser_enters_a_result(
+    mona, sami, django_capture_on_commit_callbacks
+):
     event = Event(mona, mona, sami, format="knockout", rated="on").start()
+    final = win(*event.tables(), mona)
     event.tick()
-    final = play_on(deal(*event.tables()))
+    assert event.row.entrants.filter(on_podium=True, place=1)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        void_match(final.id, timezone.now())
+
+    assert page(sami, event.path).css("[data-void]") and event.latest == [{"mona": 0, "سامي": 0}]
+    assert event.places == {"mona": 2, "سامي": 2} and not event.row.entrants.filter(on_podium=True)
+    event.enter("سامي")
+    assert event.places == {"سامي": 1, "mona": 2} and event.row.entrants.get(on_podium=True, place=1).user == sami
+
+
+@pytest.mark.parametrize("format", ["knockout", "swiss"])
+def test_a_bracket_waits_for_the_result_of_a_void_match_and_a_swiss_goes_on(mona, format):
+    event = Event(mona, *people(4), format=format, rounds=3, rated="on").start()
+    void, _ = [win(table) for table in event.tables()]
+    loser = Match.objects.get(pk=void.id).seats.get(result="loss").user.username
     event.tick()
-    places = event.places
-    void_match(final.id, timezone.now())
-    assert page(sami, event.path).css("[data-void]") and event.places == places
+    void_match(void.id, timezone.now())
+    event.tick(60)
+    assert event.row.round == (1 if format == "knockout" else 2)
+    assert sum(row["score"] for row in event.results["standings"]) == 1
+
+    assert event.enter(loser, round=1).status_code == 302
+    event.tick(60)
+    assert event.row.round == 2 and any(loser in sides for sides in event.latest)
+    assert {row["name"]: row["score"] for row in event.results["standings"]}[loser] == 1

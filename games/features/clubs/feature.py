@@ -27,6 +27,7 @@ FEATURE = Feature(
     needs=["notices", "social"],
     routes=[path("clubs/new/", members.new_club, name="new_club"), path("c/<slug:code>/", include(club))],
     origins=[tables.AT_CLUB, tables.SET_BY_ORGANISER, tables.REMATCH_AT_CLUB],
+    audits=[results.audit],
     hooks=[
         match_ended.calls(results.count_online_match),
         account_closed.calls(membership.hand_over_clubs),

@@ -1,6 +1,6 @@
 """A club's results, online and typed in, and the standings that they add up to. They never touch Elo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -54,6 +54,15 @@ def count_online_match(end: MatchEnd) -> None:
             Line(result=result, user=one.user, side=side_of(one.index), points=one.points, halves=_HALVES[one.result])
             for one in end.seats
         )
+
+
+def audit() -> Iterator[str]:
+    """Each online result against the seats of its match."""
+    for result in Result.objects.exclude(match=None).select_related("match").order_by("pk").iterator():
+        assert result.match
+        due = {(seat.user_id, seat.points, _HALVES.get(seat.result)) for seat in result.match.seats.all()}
+        if due != set(result.lines.values_list("user", "points", "halves")):
+            yield f"Match {result.match.code}: its club has a result that the match does not give."
 
 
 @transaction.atomic

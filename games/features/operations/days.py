@@ -1,6 +1,7 @@
 """Counts players, sign-ups and matches by day. A day that is over is stored, and its matches are never read again."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
 from django.db import transaction
@@ -76,6 +77,18 @@ def take_out(voided: Voided) -> None:
         day.players = max(0, day.players - len(players - set(others.values_list("user", flat=True))))
         day.matches = max(0, day.matches - len({seat.match_id for seat in by_date[day.date]}))
         day.save(update_fields=["players", "matches"])
+
+
+def audit() -> Iterator[str]:
+    """Only the matches: accounts and guests that have since been merged or erased cannot be counted again."""
+    totals = Day.objects.values_list("date", "matches")
+    if not (stored := dict(totals)):
+        return
+    counted = _count_after(Day(date=BEFORE_ALL), max(stored))
+    # A day that has changed since had a match voided meanwhile.
+    for one, matches in totals.order_by("date"):
+        if stored.get(one) == matches != (due := counted.get(one, Day()).matches):
+            yield f"The activity of {one}: it has {matches} matches, but {due} count."
 
 
 def _count_after(stored: Day, last_date: date) -> dict[date, Day]:

@@ -10,6 +10,7 @@ FEATURE = Feature(
     title=_("Running the site"),
     routes=[path("announcement/close/", views.close_announcement, name="close_announcement")],
     jobs=[Job(5, announcements.refresh), Job(3600, days.store_ended_days, is_slow=True)],
+    audits=[days.audit],
     hooks=[
         page_context.calls(announcements.context),
         zone_changed.calls(days.recount_days),

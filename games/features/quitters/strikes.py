@@ -42,7 +42,7 @@ def strike(user_id: int, offence: Offence, now: datetime, match_id: int | None =
 
 def _add(quitter: Quitter, new: Strike) -> None:
     now = datetime.fromisoformat(new["at"])
-    before = strikes_left(quitter, now)
+    before = strikes_left(quitter, now, Q(ended_at__lte=now))
     quitter.history = [*quitter.history, new] if before else [new]
     quitter.warned = new["warned"] and before >= STRIKES_TO_WARN
     # Nobody waits without having been warned, however many strikes come before they next press quick match.
@@ -68,7 +68,7 @@ def take_back(voided: Voided) -> None:
         quitter.save()
 
 
-def strikes_left(quitter: Quitter, now: datetime) -> int:
+def strikes_left(quitter: Quitter, now: datetime, *among: Q) -> int:
     """Good matches are counted here, when it matters, so that a match which ends well costs no query."""
     left = quitter.strikes - max(now - quitter.struck_at, timedelta()) // TIME_TO_FADE
     if left <= 0:
@@ -77,9 +77,9 @@ def strikes_left(quitter: Quitter, now: datetime) -> int:
     finished = Seat.objects.filter(
         Exists(others),
         counted_seats(),
+        *among,
         user=quitter.pk,
         ended_at__gt=quitter.struck_at,
-        ended_at__lte=now,
         left_why="",
         match__listed=True,
         match__origin__in=OPEN_ORIGINS,

@@ -1,15 +1,15 @@
 """Stores the top of each month's board once the month is over, and counts months again in a new time zone."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta, tzinfo
 
 from django.db import transaction
 from django.db.models import F, Max, Q, QuerySet, Sum
 
-from basra_site.web.dates import counting_in, month_of, next_month
+from basra_site.web.dates import counting_in, month_of, next_month, start_of
 from games.models import ClosedMonth, MonthResult, Pool, Rating, RatingChange
-from games.models.rating import INDEPENDENT_OPPONENTS
+from games.models.rating import INDEPENDENT_OPPONENTS, PLAYERS_FOR_THE_RULE
 
 from .figures import changes_in, counted_changes, gain_in
 from .locks import lock_ratings
@@ -55,12 +55,23 @@ def _may_rank(month: date, pool: str) -> QuerySet[Rating]:
     return Rating.objects.filter(has_opponents | Q(exempt=True) | Q(exempt_month=month), pool=pool)
 
 
-def add_late_results(voided: Iterable[RatingChange]) -> None:
-    """With a void loss gone, a player who was far down a closed month's board may be at its top."""
+def review_results(voided: Iterable[RatingChange], concerned: Collection[int]) -> None:
+    """After a voiding, for players whose ratings are locked and put right."""
+    # With a void loss gone, a player who was far down a closed month's board may be at its top.
     for user_id, pool, month in {(one.user_id, one.pool, month_of(one.created_at)) for one in voided if one.delta < 0}:
         if ClosedMonth.objects.filter(month=month).exists():
             for rating in _may_rank(month, pool).filter(user=user_id):
                 MonthResult.objects.get_or_create(rating=rating, month=month, defaults={"gain": gain_in(rating, month)})
+    # A place goes with the independent opponents who earned it, unless none were needed yet.
+    for result in MonthResult.objects.filter(rating__user__in=concerned, rating__exempt=False).select_related("rating"):
+        may_rank = _may_rank(result.month, result.rating.pool).filter(pk=result.rating_id)
+        if not may_rank.exists() and _rule_had_begun(start_of(next_month(result.month))):
+            result.delete()
+
+
+def _rule_had_begun(moment: datetime) -> bool:
+    players = RatingChange.objects.filter(created_at__lt=moment).values("user").distinct()
+    return players[:PLAYERS_FOR_THE_RULE].count() == PLAYERS_FOR_THE_RULE
 
 
 def _leaders(month: date, pool: str) -> list[int]:

@@ -19,7 +19,7 @@ from .careers import recounting
 from .figures import gain_in, recount_figures
 from .independence import by_player, recount_independents, review_exemptions
 from .locks import lock_players, lock_ratings
-from .months import add_late_results
+from .months import review_results
 from .opponents import companions_of
 
 # Matches in one transaction. On SQLite every move waits for it.
@@ -105,7 +105,7 @@ def _reverse_changes(ids: list[int], now: datetime) -> None:
         for rating in own:
             rating.save()
     recount_independents(concerned)
-    add_late_results(changes)
+    review_results(changes, concerned)
 
 
 def _refund(rating: Rating, change: RatingChange, now: datetime) -> None:
