@@ -11,6 +11,6 @@ def mark_due(apps, _):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0001_initial"), ("games", "0012_ranks_and_refunds")]
+    dependencies = [("tournaments", "0002_link_copied_names"), ("games", "0012_ranks_and_refunds")]
 
     operations = [migrations.RunPython(mark_due, migrations.RunPython.noop)]
