@@ -14,6 +14,7 @@ from games.live.table_socket import TableSocket
 from games.services import account_changes, guests
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.lobby import quick_match, rematch
+from games.services.matches import one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
@@ -32,6 +33,7 @@ CORE = Feature(
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),
         Job(1, analyst.step),
+        Job(1, one_clock.wake_tables),
         Job(60, quick_match.forget_stale_seeks),
         Job(300, abandoned.end_abandoned_matches),
         Job(300, guests.clear_guests, is_slow=True),
@@ -45,6 +47,7 @@ CORE = Feature(
     hooks=[
         match_ended.calls(updates.rate_ended_match),
         match_ended.calls(careers.count_ended_match),
+        match_ended.calls(quick_match.note_who_stayed),
         deletion.about_to_be_deleted.calls(account_changes.lock_matches),
         deletion.account_deleted.calls(account_changes.leave_for_good),
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),

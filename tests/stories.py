@@ -3,12 +3,14 @@
 import hashlib
 import uuid
 
+from django.utils import timezone
+
 from accounts.models import User
 from games.bots.greedy import greedy_move
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.clocks import deadlines
-from games.services.matches import opening, presence, seating, waiting
+from games.services.matches import one_clock, opening, presence, seating, waiting
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 
@@ -63,6 +65,14 @@ def run_clock(table):
     if turn := deadlines.act(table.id, table.due_at, table):
         deadlines.play_bot_move(turn, greedy_move(turn.view))
     return load(table.id, table)
+
+
+def tick(table, now=None):
+    """Do what a server would for a waiting table, at this time."""
+    now = now or timezone.now()
+    one_clock.wake_tables(now)
+    deadlines.act(table.id, now)
+    return load(table.id)
 
 
 def play_on(table, moves=10_000):

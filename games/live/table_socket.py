@@ -67,11 +67,12 @@ class TableSocket(Socket):
     async def show(self, table: Table, frames: dict[object, str]) -> None:
         viewer = self.viewer
         sitter = table.info.sitter_for(viewer.user_id)
-        point_of_view = (viewer.language, viewer.user_id is None, sitter and sitter.index)
+        vacated = table.info.vacated.get(viewer.user_id or 0)
+        point_of_view = (viewer.language, viewer.user_id is None, sitter and sitter.index, vacated)
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
         await self.push(frames[point_of_view])
-        was_removed = sitter is None and table.info.vacated.get(viewer.user_id or 0) == Vacated.REMOVED
+        was_removed = sitter is None and vacated == Vacated.REMOVED
         is_news, self._was_removed = was_removed and not self._was_removed, was_removed
         if is_news:
             await self.push(self._removal_notice())

@@ -59,6 +59,8 @@ class Vacated(models.TextChoices):
     # They did not accept an invitation or a rematch, or come to it, in time.
     LAPSED = "lapsed"
     DECLINED = "declined"
+    # They stayed at a quick match that someone else left, or never came to.
+    STRANDED = "stranded"
 
 
 class Author(models.TextChoices):

@@ -30,6 +30,8 @@ class Seat(models.Model):
     # Kept for a player who has not yet accepted. A rematch's seats have no time of their own.
     invited = models.BooleanField(default=False)
     kept_until = models.DateTimeField(null=True)
+    # Before the deal: whether they had another match to finish when the table last looked.
+    busy = models.BooleanField(default=False, db_default=False)
     # Matches this player won in the run of rematches before this one.
     series_wins = models.PositiveIntegerField(default=0)
 

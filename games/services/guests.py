@@ -17,7 +17,10 @@ from games.services.account_changes import leave_for_good
 from games.services.matches import sql
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import SessionsChanged, announce, save_table
+from games.services.matches.leaving import resign
 from games.services.matches.loading import locked
+from games.services.matches.one_clock import may_take_over
+from games.services.matches.table import Table
 from games.services.matches.waiting import advance_waiting_table
 from games.services.ratings.careers import recounting
 
@@ -33,10 +36,16 @@ class HandOver(NamedTuple):
 seat_handed_over = Hook[HandOver]()
 
 
-def hand_over_seats(guest: User, user: User) -> None:
-    """Give the guest's matches to the account, and redraw them. After a sign-up, the two are one row."""
+def hand_over_seats(guest: User, user: User) -> bool:
+    """Give the guest's matches to the account, and redraw them. After a sign-up, the two are one row.
+
+    Says whether a match had to be resigned because the account has a clock running in another.
+    """
+    clashed = False
     for match_id in list(Seat.objects.filter(user=guest, ended_at=None).values_list("match", flat=True)):
         with suppress(UnknownRulesError), locked(match_id) as table:
+            if _is_second_clock(table, guest, user):
+                table, clashed = resign(match_id, guest.pk, for_good=True), True
             if table.info.has_ended:
                 continue
             seat, now = Seat.objects.filter(match=match_id, user=guest), timezone.now()
@@ -56,6 +65,13 @@ def hand_over_seats(guest: User, user: User) -> None:
         # Nobody should wait for a seat that could not be handed over.
         leave_for_good(guest)
     announce(SessionsChanged(guest.pk))
+    return clashed
+
+
+def _is_second_clock(table: Table, guest: User, user: User) -> bool:
+    sitter = table.info.sitter_for(guest.pk)
+    is_playing = table.on_turn and sitter and not (sitter.left_why or table.is_out(sitter))
+    return bool(is_playing) and not table.info.sitter_for(user.pk) and not may_take_over(table.info, user.pk)
 
 
 def _hand_over_ended(guest: User, user: User) -> None:

@@ -181,9 +181,14 @@ def test_backing_out_before_the_deal_is_free(mona, sami):
     run_clock(paired(mona, sami))
     # One came and went before the other arrived.
     run_clock(arrive(connect(arrive(paired(mona, sami), mona), mona, sockets=0), sami))
-    # One stood up, so the other was never led to the table.
-    run_clock(seating.stand_up(arrive(paired(mona, sami), sami).id, sami.pk))
-    assert list(Match.objects.values_list("end_reason", flat=True)) == ["expired"] * 4
+    # One stood up before the other had come.
+    seating.stand_up(arrive(paired(mona, sami), sami).id, sami.pk)
+    # One was dealt in elsewhere, and so never came.
+    table = arrive(paired(mona, sami), sami)
+    dealt(mona, bots="easy")
+    run_clock(table)
+    ends = Match.objects.filter(origin="quick").order_by("pk").values_list("end_reason", flat=True)
+    assert list(ends) == ["cancelled", "expired", "expired", "cancelled", "cancelled"]
     assert struck() == {}
 
 

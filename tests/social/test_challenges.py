@@ -127,6 +127,23 @@ def test_crossed_challenges_meet_at_one_table(mona, sami):
     assert challenge(sami, mona).id == table.id and notices(sami) == []
 
 
+@pytest.mark.parametrize(
+    "other", [{"preset": "egyptian"}, {"pace": 5}, {"rated": "on"}, {"days": 1}, {"private": "on"}, {"players": 3}]
+)
+def test_a_challenge_in_return_with_other_rules_shows_the_first_and_accepts_nothing(mona, sami, other):
+    table = challenge(mona, sami, **other)
+    assert challenge(sami, mona).id == table.id and Match.objects.count() == 1
+    assert load(table.id).info.sitter_for(sami.pk).invited and page(sami, path_of(table)).css("#accept")
+
+
+def test_challenges_that_cross_at_one_moment_make_one_table(transactional_db, mona, sami):
+    first, second = together(
+        lambda: challenges.challenge(mona, sami, Options(Rules.of("egyptian"))),
+        lambda: challenges.challenge(sami, mona, Options(Rules.of())),
+    )
+    assert first.id == second.id and sum(one.invited for one in load(first.id).info.sitters) == 1
+
+
 def test_a_player_in_a_live_match_can_accept_only_a_slow_one(mona, sami, hala):
     dealt(sami, hala)
     assert reason(post(sami, path_of(challenge(mona, sami)) + "join/"))[1].startswith("Finish the match")

@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 from accounts.models import Challengers, User
 from basra_site.web import limits
 from games.engine.errors import N_
+from games.engine.rules import Rules
 from games.extension import (
     NotAllowedError,
     Options,
@@ -90,20 +91,36 @@ def _kept_seat(index: int, guest: User, days: int, now: datetime) -> Seat:
 
 
 def challenge(host: User, guest: User, options: Options, bots: str = "") -> Table:
-    """The same challenge again gives the table that is already waiting. If the other player made it, this accepts."""
+    """The same challenge again gives the table that is already waiting. So does any challenge in return, which
+    accepts only if it asks for just what that table offers."""
     table = _find_or_open(host, guest, options, bots)
-    return table if table.info.host_id == host.pk else join(table.id, host)
+    info = table.info
+    others = [sitter.bot if sitter else "" for sitter in info.seats[2:]]
+    is_agreed = _terms(Match.objects.get(pk=table.id)) == _terms_of(options) and info.listed == options.listed
+    if info.host_id != host.pk and is_agreed and others == [bots] * len(others):
+        return join(table.id, host)
+    return table
+
+
+def _terms(match: Match) -> tuple[Rules, int, bool]:
+    return match.rules, match.days or match.pace, match.wants_rated
+
+
+def _terms_of(options: Options) -> tuple[Rules, int, bool]:
+    return options.rules, options.days or options.pace, options.rated
 
 
 @transaction.atomic
 def _find_or_open(host: User, guest: User, options: Options, bots: str) -> Table:
     # So that two taps queue, and the second finds the first one's table.
     lock_users([host.pk, guest.pk])
-    wanted = (options.rules, options.days or options.pace, options.rated)
     between_them = Q(host=host, seats__user=guest) | Q(host=guest, seats__user=host)
-    for match in Match.objects.filter(between_them, origin=CHALLENGE.name, status=Status.WAITING):
-        if host != guest and (match.rules, match.days or match.pace, match.wants_rated) == wanted:
-            return load(match.pk)
+    waiting = Match.objects.filter(between_them, origin=CHALLENGE.name, status=Status.WAITING).order_by("-pk")
+    same = [match for match in waiting if _terms(match) == _terms_of(options)]
+    # A larger table that this player has accepted may wait for days, and is no reason not to play meanwhile.
+    crossed = waiting.filter(Q(players=2) | Q(seats__user=host, seats__invited=True), host=guest)
+    if host != guest and (found := same or list(crossed)):
+        return load(found[0].pk)
     _check_may_invite(host, guest)
     check_may_open(host)
     _spend(host, guest)

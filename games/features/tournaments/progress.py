@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import compress
 from typing import NamedTuple
 
 from django.conf import settings
@@ -121,7 +122,7 @@ def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
 def _count(tournament: Tournament, game: Game) -> None:
     pairing = game.pairing
     if not game.points:
-        forfeit(pairing, game.halves)
+        forfeit(pairing, game.halves, list(compress(pairing.meeting.sides, game.excused)))
         return
     before = pairing.meeting
     pairing.points = [sum(both) for both in zip(before.points, game.points, strict=True)]
@@ -131,12 +132,12 @@ def _count(tournament: Tournament, game: Game) -> None:
     pairing.save()
 
 
-def forfeit(pairing: Pairing, halves: Sequence[int]) -> None:
-    """Whoever scores nothing was absent, and is withdrawn."""
+def forfeit(pairing: Pairing, halves: Sequence[int], excused: Sequence[int] = ()) -> None:
+    """Whoever scores nothing was absent, and is withdrawn unless they are among the excused entrants."""
     pairing.halves, pairing.how = list(halves), How.FORFEIT
     pairing.save()
     absent = [side for side, score in zip(pairing.meeting.sides, halves, strict=True) if score == LOSS]
-    Entrant.objects.filter(pk__in=absent).update(withdrawn=True)
+    Entrant.objects.filter(pk__in=absent).exclude(pk__in=excused).update(withdrawn=True)
 
 
 def _forfeit_for_leavers(tournament: Tournament) -> None:

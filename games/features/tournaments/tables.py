@@ -33,11 +33,15 @@ from .formats.state import DRAW, LOSS, WIN
 from .models import Game, Pairing, Stage, Tournament
 from .store import state_of
 
+# For an entrant who is in another match.
+LONGEST_WAIT = timedelta(minutes=15)
+
 
 class InTournament(AtClub, Summoning):
     name = "tournament"
     event_route = "tournament_of_match"
     summons = Kind.TOURNAMENT
+    comes_first = True
 
     def title(self, match: AnyMatch) -> str:
         return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""
@@ -46,6 +50,7 @@ class InTournament(AtClub, Summoning):
         was_cancelled = info.end_reason == EndReason.CANCELLED
         return Wording(
             while_someone_is_away=gettext("Stay on this page. Whoever is not here in time loses the match."),
+            while_someone_is_busy=gettext("Whoever is still in another match after 15 minutes loses this one."),
             leave_button=gettext("Withdraw from the tournament"),
             why_it_ended=gettext("The tournament has gone on without this match.") if was_cancelled else "",
         )
@@ -56,8 +61,23 @@ class InTournament(AtClub, Summoning):
     def is_called_off(self, match: Match, seats: Sequence[Seat]) -> bool:
         return len(seats) < match.players
 
+    def busy_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        """The grace runs for those who are free, until they have come."""
+        grace_ends = self.no_show_deadline(match, seats)
+        if any(not seat.busy and not _has_come(seat, was_kept_waiting=True) for seat in seats):
+            return grace_ends
+        return max(grace_ends, match.created_at + LONGEST_WAIT)
+
+    def time_to_come_when_free(self, match: Match) -> timedelta:
+        return timedelta(seconds=Tournament.objects.get(pairings__games=match.id).grace)
+
 
 IN_TOURNAMENT = InTournament()
+
+
+def _has_come(seat: Seat, was_kept_waiting: bool) -> bool:
+    """A page sends its seed as it connects. One that has done so need not stay open for someone else's match."""
+    return not seat.away_since or (was_kept_waiting and bool(seat.seed))
 
 
 def lacking_a_table(tournament: Tournament) -> QuerySet[Pairing]:
@@ -90,18 +110,35 @@ def note_result(end: MatchEnd) -> None:
         return
     sides = [[seat for seat in end.seats if seat.index % 2 == side] for side in (0, 1)]
     points = [side[0].points or 0 for side in sides] if end.places else []
+    excused: list[bool] = []
     if end.places:
         halves = [DRAW if max(end.places) == 1 else WIN if place == 1 else LOSS for place in end.places]
     elif end.table.game:
         halves = [LOSS, LOSS]
     else:
-        # Before the grace is over, only someone who has stood up is missing.
-        in_time = end.reason != EndReason.EXPIRED
-        here = [[seat for seat in side if in_time or not seat.away_since] for side in sides]
-        halves = [WIN if 2 * len(side) == end.table.info.rules.players else LOSS for side in here]
+        halves, excused = _forfeits(end, sides)
     for game in Game.objects.filter(match=end.table.id):
         order = slice(None, None, -1 if game.swapped else 1)
-        Game.objects.filter(pk=game.pk).update(halves=halves[order], points=points[order], ended=True)
+        columns = {"halves": halves[order], "points": points[order], "excused": excused[order]}
+        Game.objects.filter(pk=game.pk).update(ended=True, **columns)
+
+
+def _forfeits(end: MatchEnd, sides: list[list[Seat]]) -> tuple[list[int], list[bool]]:
+    """For a table that closed undealt: each side's score, and whether it lost only for being in another match."""
+    absent, late = [], []
+    # Before the time is up, only someone who has stood up is missing.
+    if end.reason == EndReason.EXPIRED:
+        busy = [seat for seat in end.seats if seat.busy]
+        absent = [seat for seat in end.seats if not (seat.busy or _has_come(seat, was_kept_waiting=bool(busy)))]
+        if Match.objects.filter(pk=end.table.id, created_at__lte=end.now - LONGEST_WAIT).exists():
+            late = busy
+    halves, excused = [], []
+    for side in sides:
+        came = 2 * sum(seat not in absent for seat in side) == end.table.info.rules.players
+        is_late = any(seat in late for seat in side)
+        halves.append(WIN if came and not is_late else LOSS)
+        excused.append(came and is_late)
+    return halves, excused
 
 
 def needless_tables(tournament: Tournament) -> list[int]:

@@ -1,9 +1,12 @@
 """Finding people for a rated duel or team match. Each seeker's page asks every moment or two, on any process."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -13,15 +16,16 @@ from basra_site.web.rows import insert, run, select
 from games import elo
 from games.engine.errors import N_
 from games.engine.rules import Rules
-from games.models import EndReason, Match, Pool, Seat, Seek, Status
+from games.models import EndReason, Match, Pool, Seat, Seek, Status, Vacated
 from games.services.matches import seating, sql
 from games.services.matches.changes import announce_lobby
-from games.services.matches.ending import end_match
-from games.services.matches.live_match import live_match
+from games.services.matches.ending import MatchEnd
+from games.services.matches.live_match import match_to_play_first
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
 from games.services.matches.origins import Origin, Wording
 from games.services.matches.table import TableInfo
+from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError
 
 from . import seekers
@@ -53,11 +57,32 @@ class QuickMatch(Origin):
     def time_to_gather(self, listed: bool) -> timedelta:
         return TIME_TO_ARRIVE
 
+    def is_called_off(self, match: Match, seats: Sequence[Seat]) -> bool:
+        """Looking again is quicker than waiting for anyone."""
+        return len(seats) < match.players or any(seat.busy for seat in seats)
+
     def wording(self, info: TableInfo) -> Wording:
-        return Wording(seat_lapsed=gettext("Your opponent has gone to another match."))
+        if not info.ended_at or info.sitters:
+            return Wording()
+        queue = {"preset": info.rules.preset.name, "again": "on"} | ({"teams": "on"} if info.rules.teams else {})
+        # Whoever sees it later may no longer be there to play.
+        is_news = timezone.now() - info.ended_at < TIME_TO_ARRIVE
+        return Wording(
+            why_it_ended=gettext("Someone left before the deal.") if info.end_reason == EndReason.CANCELLED else "",
+            onward=f"{reverse('quick_match')}?{urlencode(queue)}" if is_news else "",
+        )
 
 
 QUICK_MATCH = QuickMatch()
+
+
+def note_who_stayed(end: MatchEnd) -> None:
+    """When a quick match closes undealt, mark those whose search goes on."""
+    if end.table.info.origin == QUICK_MATCH.name and not end.table.game:
+        # Until the time is up, someone who is away may be on their way.
+        ran_out = end.reason == EndReason.EXPIRED
+        stayed = [seat.user_id for seat in end.seats if not (seat.busy or (ran_out and seat.away_since))]
+        vacate(Match.objects.get(pk=end.table.id), stayed, Vacated.STRANDED)
 
 
 class NewSeek(NamedTuple):
@@ -80,10 +105,10 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> 
     """Start or go on looking, with `anyone` at any rating. Once the seek that comes back has a match, it is over.
 
     Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
-    A player who is in a live match is given that one.
+    A player who has another match to play first is given that one.
     """
     now = timezone.now()
-    if match := live_match(user.pk):
+    if match := match_to_play_first(user.pk):
         return _found(user, match, now)
     own = next(iter(select(Seek, "user_id = %s", user.pk)), None)
     if own and own.match_id and (joined := select(Match, f"{_UNDEALT} AND id = %s", user.pk, own.match_id)):
@@ -155,7 +180,7 @@ def stop_seeking(user: User) -> None:
         with locked(match.id) as table:
             own = table.info.sitter_for(user.pk)
             if table.info.status == Status.WAITING and own and own.away_since:
-                end_match(table, EndReason.EXPIRED, timezone.now())
+                seating.stand_up(table.id, user.pk)
 
 
 def forget_stale_seeks(now: datetime) -> None:

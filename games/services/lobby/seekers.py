@@ -9,7 +9,7 @@ from basra_site.web.rows import row_lock, run, select
 from games import elo
 from games.models import Seek
 from games.services.matches.blocks import blocks_among
-from games.services.matches.live_match import live_match
+from games.services.matches.live_match import engagements
 from games.services.matches.rated import may_play_rated
 from games.services.matches.table import Table
 
@@ -78,7 +78,7 @@ def lineups(own: Seek, now: datetime) -> Iterator[list[int]]:
             weakest, low, high, strongest = sorted(seeks, key=lambda seek: seek.rating)
             seeks = [weakest, low, strongest, high]
         # Since the others last asked, they may have been dealt into a match, or barred.
-        if any(live_match(other.user_id) for other in others) or blocks_among([seek.user_id for seek in seeks]):
+        if engagements([other.user_id for other in others]) or blocks_among([seek.user_id for seek in seeks]):
             continue
         if not own.rated or may_play_rated({seek.user_id: seat % 2 for seat, seek in enumerate(seeks)}, now):
             yield [seek.user_id for seek in seeks]
@@ -93,7 +93,7 @@ def open_tables(own: Seek) -> list[int]:
 def fits(table: Table, own: Seek, now: datetime) -> bool:
     """Whether one of `open_tables` still has room, is in the seeker's range, and would stay rated with them."""
     info = table.info
-    if info.has_ended or None not in info.seats or any(live_match(user_id) for user_id in info.user_ids):
+    if info.has_ended or None not in info.seats or engagements(info.user_ids):
         return False
     in_range = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
     sides = {one.user_id or 0: one.index % 2 for one in info.sitters} | {own.user_id: info.seats.index(None) % 2}

@@ -1,24 +1,55 @@
 """The one rule for whether a player is in a match: it is being played, it has a clock, and they have not left it."""
 
-from basra_site.web.rows import select
+from collections.abc import Collection
+from typing import NamedTuple
+
+from basra_site.web.rows import run, select
+from games.engine.errors import UnknownRulesError
 from games.models import Match
 
 from .loading import load
+from .origins import origins_that_come_first
 
-_LIVE = (
-    "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL AND left_why = '')"
-    " AND started_at IS NOT NULL AND pace > 0 ORDER BY id DESC"
+_ENGAGED = (
+    "SELECT s.user_id, m.id, m.started_at IS NOT NULL, m.players > 2 AND m.preset = 'daq-arba'"
+    " FROM games_seat s JOIN games_match m ON m.id = s.match_id"
+    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND s.left_why = ''"
+    " AND CASE WHEN m.started_at IS NULL THEN m.days = 0 AND m.origin IN (%s) ELSE m.pace > 0 END ORDER BY m.id"
 )
 
 
+class Engagement(NamedTuple):
+    match_id: int
+    # If not, it is a waiting table whose origin comes first.
+    is_live: bool
+
+
+def engagements(user_ids: Collection[int]) -> dict[int, list[Engagement]]:
+    """What each of these people must play before they begin another match, the oldest first."""
+    found: dict[int, list[Engagement]] = {}
+    for user_id, match_id, is_live, may_drop_out in run(_ENGAGED, user_ids, origins_that_come_first() or [""]):
+        if not (is_live and may_drop_out and _has_dropped_out(match_id, user_id)):
+            found.setdefault(user_id, []).append(Engagement(match_id, bool(is_live)))
+    return found
+
+
 def live_match(user_id: int) -> Match | None:
-    matches = select(Match, _LIVE, user_id)
-    return next((match for match in matches if not _has_dropped_out(match, user_id)), None)
+    return _first([one for one in engagements([user_id]).get(user_id, ()) if one.is_live])
 
 
-def _has_dropped_out(match: Match, user_id: int) -> bool:
+def match_to_play_first(user_id: int) -> Match | None:
+    """The live match, or else the table that waits for this player and comes first."""
+    return _first(sorted(engagements([user_id]).get(user_id, ()), key=lambda one: not one.is_live))
+
+
+def _first(found: list[Engagement]) -> Match | None:
+    return select(Match, "id = %s", found[0].match_id)[0] if found else None
+
+
+def _has_dropped_out(match_id: int, user_id: int) -> bool:
     """Daq Arba' goes on without a player who has no cards left."""
-    if match.players == 2 or match.preset != "daq-arba":
+    try:
+        table = load(match_id)
+    except UnknownRulesError:
         return False
-    table = load(match.id)
     return any(table.is_out(sitter) for sitter in table.info.sitters if sitter.user_id == user_id)

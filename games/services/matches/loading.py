@@ -119,6 +119,7 @@ def _info(rows: Rows) -> TableInfo:
         public_if_rated=match.public_if_rated,
         voided=match.voided_at is not None,
         days=match.days,
+        ended_at=match.ended_at,
     )
 
 
@@ -135,6 +136,7 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         provisional=matches < elo.PROVISIONAL_MATCHES,
         has_seed=bool(seat.seed),
         invited=seat.invited,
+        busy=seat.busy,
         series_wins=seat.series_wins,
         away_since=seat.away_since,
         timeouts_in_a_row=seat.timeouts_in_a_row,

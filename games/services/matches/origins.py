@@ -53,12 +53,14 @@ class Wording(NamedTuple):
 
     # Before the deal.
     while_someone_is_away: str = ""
-    seat_lapsed: str = ""
+    while_someone_is_busy: str = ""
     leave_button: str = ""
     # Afterwards.
     outcome: str = ""
     why_it_ended: str = ""
     event_button: str = ""
+    # The address to which the page of a player who was stranded here goes by itself.
+    onward: str = ""
 
 
 class Origin:
@@ -67,6 +69,8 @@ class Origin:
     name = "table"
     # An offer is for playing right now. A player loses their seat at it once they are dealt into another match.
     is_offer = False
+    # While such a table waits, its players are dealt into no other match with a clock.
+    comes_first = False
     # Set to False if `may_watch` reads the database, which a socket must not do on the event loop.
     is_open_to_all = True
     # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
@@ -131,6 +135,15 @@ class Origin:
         assert match.expires_at is not None
         return match.expires_at
 
+    def busy_deadline(self, match: Match, seats: Sequence[Seat]) -> datetime:
+        """In place of `no_show_deadline`, while everyone has sat down and someone has another match to finish."""
+        assert match.expires_at is not None
+        return match.expires_at + LINK_ONLY_LIFE
+
+    def time_to_come_when_free(self, match: Match) -> timedelta:
+        """How long the table then waits, from the end of that other match."""
+        return table_life(match.listed)
+
     def without_no_shows(self, match: Match, seats: list[Seat], now: datetime) -> list[Seat] | None:
         """After the deadline: the seats that go on waiting, or None to close the table. It costs nobody anything."""
         return None
@@ -180,6 +193,10 @@ def origins_outside_careers() -> list[str]:
 
 def offer_origins() -> list[str]:
     return [name for name, origin in _origins.items() if origin.is_offer]
+
+
+def origins_that_come_first() -> list[str]:
+    return [name for name, origin in _origins.items() if origin.comes_first]
 
 
 def known_origin(name: str) -> Origin:

@@ -10,7 +10,7 @@ from games.engine.moves import Move, parse_move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
-from . import pacing, sql
+from . import one_clock, pacing, sql
 from .changes import announce_move, save_table
 from .ending import end_match
 from .loading import load, locked
@@ -86,6 +86,8 @@ def _play_without_reading(known: Table, user_id: int | None, move: Move, ply: in
 
 
 def restore_seat(table: Table, sitter: Sitter) -> None:
+    if sitter.left_why and sitter.user_id and not one_clock.may_take_over(table.info, sitter.user_id):
+        raise RefusedError(N_("finish the match that you are playing first"))
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
     seat.update(timeouts_in_a_row=0, left_why="", left_ply=None, left_at=None)
 

@@ -7,6 +7,9 @@ from uuid import UUID
 from basra_site.web.rows import bare_transaction, on_postgres, row_lock, run
 from games.models import Match
 
+# The first key of a person's advisory lock, which no other kind of lock may share.
+_CLOCKS = 0xC10C
+
 
 def lock_match(match_id: int) -> int:
     """Lock the match and give its version."""
@@ -19,6 +22,17 @@ def lock_match(match_id: int) -> int:
 def lock_matches(ids: Collection[int]) -> dict[int, str]:
     """Lock the matches in the order of their ids, and give their statuses."""
     return dict(run("SELECT id, status FROM games_match WHERE id IN (%s) ORDER BY id" + row_lock("NO KEY UPDATE"), ids))
+
+
+def lock_clocks(user_ids: Collection[int], *, wait: bool) -> bool:
+    """Lock these people against any other transaction that would start a clock for them, and say whether it could.
+
+    It is not their rows that are locked, since a ban holds one of those while it waits for their matches.
+    """
+    if not on_postgres():
+        return True
+    take = "pg_advisory_xact_lock(%s, %s) IS NOT NULL" if wait else "pg_try_advisory_xact_lock(%s, %s)"
+    return all(run(f"SELECT {take}", _CLOCKS, user_id % 2**31)[0][0] for user_id in sorted(user_ids))
 
 
 def append_move(match_id: int, ply: int, seat: int, text: str, author: str, now: datetime) -> None:

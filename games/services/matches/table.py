@@ -36,6 +36,8 @@ class Sitter:
     # An id from accounts.avatars, or empty for the name's initial.
     avatar: str = ""
     guest_name: str = ""
+    # Before the deal: they have another match to finish first.
+    busy: bool = False
 
     @property
     def played_by(self) -> str:
@@ -73,6 +75,7 @@ class TableInfo:
     voided: bool = False
     # Days per turn at a slow table, whose `pace` is 0.
     days: int = 0
+    ended_at: datetime | None = None
 
     @property
     def sitters(self) -> list[Sitter]:

@@ -1,6 +1,6 @@
 """A table before the deal, which waits until its players are seated, connected and have sent their seeds.
 
-At a slow table they need not be connected.
+At a slow table they need not be connected. At one with a clock they must have no other match to finish.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -17,7 +17,7 @@ from games.engine.shuffle import SEED
 from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
-from . import pacing, sql
+from . import one_clock, pacing, sql
 from .changes import announce_lobby, announce_tables
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
@@ -60,10 +60,11 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     if lapsed := [seat for seat in rows.seats if seat.kept_until and seat.kept_until <= now]:
         vacate(match, [seat.user_id for seat in lapsed], Vacated.LAPSED)
         rows, lobby = rows._replace(seats=[seat for seat in rows.seats if seat not in lapsed]), True
+    one_clock.note_who_is_busy(match, rows.seats, now)
     seats: list[Seat] | None = rows.seats
     if called_off := origin.is_called_off(match, rows.seats):
         seats = None
-    elif not _is_ready(match, rows.seats) and now >= origin.no_show_deadline(match, rows.seats):
+    elif not _is_ready(match, rows.seats) and now >= _waits_until(match, rows.seats):
         seats = origin.without_no_shows(match, rows.seats, now)
     if not seats or not (people := _people(seats)):
         origin.stopped_waiting(match)
@@ -77,11 +78,11 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
     if match.host_id and match.host_id not in people:
         match.host_id = people[0]
-    deadline = origin.deal_time(match, seats) if match.ready_at else origin.no_show_deadline(match, seats)
+    deadline = origin.deal_time(match, seats) if match.ready_at else _waits_until(match, seats)
     match.due_at = min([deadline, *(seat.kept_until for seat in seats if seat.kept_until)])
     match.version += 1
     table = table_from(rows)
-    if match.ready_at and now >= match.due_at:
+    if match.ready_at and now >= match.due_at and one_clock.may_deal(match, seats):
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
         if not match.days:
@@ -116,8 +117,15 @@ def _people(seats: list[Seat]) -> list[int]:
 
 def _is_ready(match: Match, seats: list[Seat]) -> bool:
     needs_pages = origin_of(match).takes_seeds and not match.days
-    missing = any(seat.invited or (seat.away_since and needs_pages) for seat in seats)
+    missing = any(seat.invited or seat.busy or (seat.away_since and needs_pages) for seat in seats)
     return len(seats) == match.players and not missing
+
+
+def _waits_until(match: Match, seats: list[Seat]) -> datetime:
+    origin = origin_of(match)
+    if one_clock.is_held_up(match, seats):
+        return origin.busy_deadline(match, seats)
+    return origin.no_show_deadline(match, seats)
 
 
 def _deal(waiting: Table, match: Match, now: datetime) -> Table:

@@ -35,7 +35,7 @@ def quick_match(request: HttpRequest, user: User) -> HttpResponse:
     # `anyone` comes with taking on a player who is waiting, which leaves the usual queue as it was.
     teams, anyone = "teams" in sent, "anyone" in sent
     if request.method != "POST":
-        context = {"presets": QUEUES, "preset": preset, "teams": teams, "anyone": anyone}
+        context = {"presets": QUEUES, "preset": preset, "teams": teams, "anyone": anyone, "again": "again" in sent}
         return render(request, "lobby/quick_match.html", context)
     try:
         seek = service.seek(user, preset, teams, anyone)

@@ -30,6 +30,7 @@ def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
         last_author=table.last_author,
         clock_ms=None if left is None else max(0, round(left * 1000)),
         deadline=table.due_at if table.game is None else deadline if table.info.days else None,
+        vacated=table.info.vacated.get(user_id or 0, ""),
     )
 
 

@@ -3,6 +3,9 @@
 import re
 from contextlib import suppress
 
+from django.contrib import messages
+from django.utils.translation import gettext
+
 from accounts.guests import guest_of
 from accounts.hooks import Visit
 from games.engine.errors import BasraError
@@ -16,8 +19,9 @@ _TABLE = re.compile(r"/m/(?P<code>\w+)/(?P<sit>\?sit)?")
 
 def take_seats(visit: Visit) -> None:
     request, user = visit
-    if guest := guest_of(request):
-        hand_over_seats(guest, user)
+    if (guest := guest_of(request)) and hand_over_seats(guest, user):
+        said = gettext("Your account is in another match, so the one that you were playing as a guest was resigned.")
+        messages.warning(request, said)
     address = _TABLE.fullmatch(request.POST.get("next") or request.GET.get("next", ""))
     is_new = request.resolver_match is not None and request.resolver_match.url_name == "account_signup"
     if address and (is_new or address["sit"]):

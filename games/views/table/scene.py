@@ -22,6 +22,8 @@ class Scene(NamedTuple):
     clock_ms: int | None
     # At a slow table, when that runs out. Before the deal, when the table stops waiting.
     deadline: datetime | None = None
+    # Why the viewer lost their seat before the deal, as a `Vacated`.
+    vacated: str = ""
 
     def is_away(self, sitter: Sitter) -> bool:
         """The viewer never is, though their page is drawn before its socket has connected."""

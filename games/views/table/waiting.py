@@ -32,5 +32,6 @@ def draw_waiting(scene: Scene) -> SafeString:
         host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
         invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),
+        busy=names_of(info, [sitter for sitter in info.sitters if sitter.busy]),
         away=names_of(info, [sitter for sitter in info.sitters if scene.is_missed(sitter) and not sitter.invited]),
     )
