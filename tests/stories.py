@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from unittest.mock import patch
 
 from django.utils import timezone
 
@@ -50,6 +51,12 @@ def dealt(*people, **options):
         table = waiting.add_seed(table.id, user.pk, f"{index + 1:032x}")
     assert table.info.status == Status.PLAYING
     return table
+
+
+def dealt_as_well(*people, **options):
+    """Whatever else these people are playing, as older releases dealt. Such matches go on after an upgrade."""
+    with patch.object(one_clock, "engagements", return_value={}):
+        return dealt(*people, **options)
 
 
 def dealt_with_a_bots_seed(user):

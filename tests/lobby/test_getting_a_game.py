@@ -51,7 +51,7 @@ def test_a_rematch_that_was_called_off_can_be_offered_again(mona, sami):
 
 def test_a_rematch_needs_an_ended_match_of_ones_own(mona, sami, hala):
     with pytest.raises(RefusedError, match="not ended"):
-        rematch(dealt(mona, sami).id, mona)
+        rematch(dealt(mona, sami, pace=0).id, mona)
     with pytest.raises(RefusedError, match="only the players"):
         rematch(finished(mona, sami).id, hala)
 

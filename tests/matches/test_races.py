@@ -21,7 +21,7 @@ from games.services.matches.leaving import resign
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 from games.services.refusals import RefusedError
-from tests.stories import connect, dealt, finished, person, play_on, seated
+from tests.stories import connect, dealt, dealt_as_well, finished, person, play_on, seated
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -80,7 +80,7 @@ def test_resigning_a_timeout_and_the_last_card_give_one_result_and_one_rating_ch
 
 def test_matches_of_the_same_players_end_together_and_the_history_adds_up(mona, sami, hala):
     pairs = [(mona, sami), (sami, mona), (hala, mona), (sami, hala)]
-    tables = [play_on(dealt(*pair, rated=True, target=0, secret=n), LAST_PLY) for n, pair in enumerate(pairs)]
+    tables = [play_on(dealt_as_well(*pair, rated=True, target=0, secret=n), LAST_PLY) for n, pair in enumerate(pairs)]
     assert not refused(together(*map(next_move, tables)))
     rating = Rating.objects.get(user=mona)
     assert rating.matches == 3
@@ -91,7 +91,7 @@ def test_matches_of_the_same_players_end_together_and_the_history_adds_up(mona, 
 def test_unrated_matches_end_together_and_each_counts_once_in_the_careers(mona, sami, hala):
     pairs = [(mona, sami), (sami, mona), (hala, mona), (sami, hala)]
     for played in (3, 6):
-        tables = [play_on(dealt(*pair, target=0, secret=n), LAST_PLY) for n, pair in enumerate(pairs)]
+        tables = [play_on(dealt_as_well(*pair, target=0, secret=n), LAST_PLY) for n, pair in enumerate(pairs)]
         assert not refused(together(*map(next_move, tables)))
         assert Career.objects.get(user=mona).played == played
     call_command("audit")
@@ -163,7 +163,7 @@ def test_several_tickers_find_a_bot_due_and_one_gets_its_turn(mona):
 
 
 def test_processes_come_back_from_an_outage_together_while_people_move(mona, sami):
-    tables = [dealt(mona, sami, pace=pace) for pace in (5, 30, 5, 60)]
+    tables = [dealt_as_well(mona, sami, pace=pace) for pace in (5, 30, 5, 60)]
     processes = [uuid.uuid4() for _ in range(3)]
     long_ago = timezone.now() - timedelta(minutes=5)
     Process.objects.bulk_create(Process(id=process, beat_at=long_ago) for process in processes)
