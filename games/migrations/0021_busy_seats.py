@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('games', '0019_copy_seat_presets'),
+        ('games', "0020_calendar"),
     ]
 
     operations = [
