@@ -15,7 +15,7 @@ from games.models import Move
 from games.services.matches import changes
 from games.services.matches.play import play_own_move
 from games.services.refusals import RefusedError
-from tests.stories import dealt
+from tests.stories import dealt_as_well
 
 pytestmark = pytest.mark.usefixtures("database_thread")
 on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="on PostgreSQL each move commits alone")
@@ -23,7 +23,7 @@ on_sqlite = pytest.mark.skipif(connection.vendor != "sqlite", reason="on Postgre
 
 @pytest.fixture
 def tables(mona, sami):
-    return [dealt(mona, sami, secret=number) for number in range(3)]
+    return [dealt_as_well(mona, sami, secret=number) for number in range(3)]
 
 
 @pytest.fixture

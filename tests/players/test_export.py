@@ -20,8 +20,8 @@ def test_the_download_holds_each_ended_match_and_replay_reads_them(mona, sami, h
     aborted = dealt(sami, mona)
     while not aborted.info.has_ended:
         aborted = run_clock(aborted)
-    dealt(sami, mona)
     resign(dealt(mona, hala).id, hala.pk)
+    dealt(sami, mona)
     client.force_login(sami)
 
     response = client.get("/export/", headers={"Accept-Encoding": "gzip"})

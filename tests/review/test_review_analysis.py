@@ -92,7 +92,7 @@ def test_nothing_is_analysed_for_a_visitor_a_live_match_or_daq_arba(client, mona
     assert ask(client, match)["HX-Redirect"].startswith("/accounts/login/")
     assert client.get(f"/m/{match.code}/review/?ply=0&try=")["Location"].startswith("/accounts/login/")
     client.force_login(mona)
-    live = Match.objects.get(pk=play_on(dealt(mona, sami), 2).id)
+    live = Match.objects.get(pk=play_on(dealt(mona, sami, pace=0), 2).id)
     assert ask(client, live).status_code == 403
     assert client.get(f"/m/{live.code}/review/?ply=0&try=").status_code == 302
     assert ask(client, resigned(play_on(dealt(mona, sami, preset="daq-arba"), 2), sami)).status_code == 400

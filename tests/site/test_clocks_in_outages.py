@@ -8,7 +8,7 @@ from games.models import Match, Process, Seat
 from games.services.clocks import outages
 from games.services.matches import presence, sql
 from games.services.matches.loading import load
-from tests.stories import PROCESS, connect, dealt
+from tests.stories import PROCESS, connect, dealt, dealt_as_well
 
 OTHER = uuid.UUID(int=2)
 
@@ -69,7 +69,7 @@ def test_an_outage_does_not_count_as_time_away_at_a_table_with_no_clock(mona, sa
 
 
 def test_while_a_crowd_returns_only_the_clocks_of_tables_with_someone_absent_are_held(mona, sami):
-    absent, present, not_yet_due = (dealt(mona, sami, pace=5) for _ in range(3))
+    absent, present, not_yet_due = (dealt_as_well(mona, sami, pace=5) for _ in range(3))
     for table in (absent, not_yet_due):
         connect(table, mona, 0)
     Match.objects.update(due_at=ago(1))
@@ -82,7 +82,7 @@ def test_while_a_crowd_returns_only_the_clocks_of_tables_with_someone_absent_are
 
 
 def test_a_player_who_returns_in_a_crowd_gets_a_whole_turn_and_a_spectator_gives_none(mona, sami, hala):
-    returned_to, watched = dealt(mona, sami), dealt(mona, sami)
+    returned_to, watched = dealt_as_well(mona, sami), dealt_as_well(mona, sami)
     connect(returned_to, mona, 0)
     Match.objects.update(due_at=ago(1))
 
