@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('games', "0020_calendar"),
+        ('games', "0023_ranks_lost_to_sanctions"),
     ]
 
     operations = [
