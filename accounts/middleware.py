@@ -1,9 +1,10 @@
 from django.conf import settings
 from django.contrib.auth.middleware import AuthenticationMiddleware
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.deprecation import MiddlewareMixin
 
+from .preferences import FORGOTTEN
 from .sessions import sign_in_of, users_of
 
 
@@ -14,6 +15,11 @@ class SignedInMiddleware(AuthenticationMiddleware):
         sign_in = sign_in_of(request.session, request.session.session_key)
         if sign_in and (user := users_of([sign_in]).get(sign_in)):
             request.user = user
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        for cookie in request.META.get(FORGOTTEN, ()):
+            response.delete_cookie(cookie, samesite="Lax")
+        return response
 
 
 class AccountLanguageMiddleware(MiddlewareMixin):

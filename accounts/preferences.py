@@ -7,8 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
 from .avatars import AVATARS
+from .hooks import Visit
 from .models import Theme, User
 
+FORGOTTEN = "basra.forgotten_cookies"
 _SWITCH = {"on": True, "off": False}
 # For each preference, the values that a request may send, and what is stored for each.
 CHOICES: dict[str, dict[str, Any]] = {
@@ -44,11 +46,21 @@ def context(request: HttpRequest) -> dict[str, Any]:
 def keep(request: HttpRequest, response: HttpResponse, name: str, choice: str) -> None:
     if request.user.is_authenticated:
         User.objects.filter(pk=request.user.pk).update(**{name: CHOICES[name][choice]})
-    remember(response, _cookie(name), choice)
+    else:
+        remember(response, _cookie(name), choice)
+
+
+def forget_visitor(visit: Visit) -> None:
+    """Once someone has signed in or out, a visitor's choices in this browser are not the next person's."""
+    forget(visit.request, *map(_cookie, CHOICES))
+
+
+def forget(request: HttpRequest, *cookies: str) -> None:
+    """Has the response to this request delete these cookies."""
+    request.META.setdefault(FORGOTTEN, set()).update(request.COOKIES.keys() & cookies)
 
 
 def remember(response: HttpResponse, cookie: str, value: str) -> None:
-    """A signed-in player gets the cookie too, so that signing out does not change how the site looks."""
     response.set_cookie(
         cookie,
         value,

@@ -2,19 +2,20 @@
 
 from django.urls import path
 
-from accounts import deletion, sessions
+from accounts import deletion, preferences, sessions
 from accounts.hooks import signed_in, signed_out
 from games import erasing, stores, urls
 from games.feature import Feature, Job
 from games.live import analyst, ticker
 from games.live.attendance import CHECK_SESSIONS_SECONDS, attendance
+from games.live.gate import CHECK_ACCESS_SECONDS, gate
 from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
 from games.live.rooms import CATCH_UP_SECONDS, rooms
 from games.live.table_socket import TableSocket
 from games.services import account_changes, guests
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.lobby import quick_match, rematch
-from games.services.matches import one_clock
+from games.services.matches import access, one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
@@ -28,6 +29,8 @@ CORE = Feature(
         Job(outages.BEAT.total_seconds(), ticker.ticker.keep_beating),
         Job(1, attendance.retry_unsaved),
         Job(CHECK_SESSIONS_SECONDS, attendance.check_sessions),
+        Job(CHECK_ACCESS_SECONDS, gate.check_all),
+        Job(access.SWEEP_SECONDS, access.sweep_waiting_tables, is_slow=True),
         Job(1, rooms.send_heartbeats),
         Job(CATCH_UP_SECONDS, rooms.catch_up),
         Job(BATCH_SECONDS, lobby.send_batch),
@@ -54,6 +57,8 @@ CORE = Feature(
         deletion.erasing.calls(erasing.erase),
         time_zone.zone_changed.calls(lambda change: months.recount_months(*change)),
         signed_in.calls(entering.take_seats),
+        signed_in.calls(preferences.forget_visitor),
+        signed_out.calls(preferences.forget_visitor),
         signed_out.calls(account_changes.end_sockets),
     ],
     slots=[

@@ -16,6 +16,7 @@ from games.services.clocks.outages import outage_ended, server_starting
 from games.services.clocks.time_zone import ZoneChange, zone_changed
 from games.services.guests import HandOver, seat_handed_over
 from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting
+from games.services.matches.access import access_changed
 from games.services.matches.changes import Saved, tables_saved
 from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.leaving import Resignation, resigned
@@ -33,6 +34,7 @@ from games.services.lobby.seekers import PATIENCE
 from games.services.matches.origins import TABLE, AnyMatch, Origin, Place, Wording, origin_of, vacant_seat
 
 # Reading, opening, changing and ending a match
+from games.services.matches.access import follow_access
 from games.services.matches.blocks import blockers_of, blocks_among, hidden_by_viewer, hidden_from
 from games.services.matches.changes import save_table
 from games.services.matches.counting import counted_seats, not_void
@@ -41,7 +43,7 @@ from games.services.matches.leaving import leave
 from games.services.matches.loading import load, locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.play import player_at
-from games.services.matches.seating import check_host, free_seat, join, keep_seat, stand_up
+from games.services.matches.seating import check_host, join, keep_seat
 from games.services.matches.table import Sitter, Table, TableInfo
 from games.services.matches.visibility import check_may_watch, may_reveal
 from games.services.matches.waiting import extend_waits
@@ -58,7 +60,7 @@ from accounts.forms import name_field
 from accounts.guests import account_required, guest_of
 from accounts.lengths import LengthFirstForm
 from accounts.locking import lock_user, lock_users
-from accounts.preferences import remember
+from accounts.preferences import forget, remember
 from accounts.redirects import stays_on_site
 from accounts.reserved_names import readings
 from accounts.sessions import deactivated_user_of, signed_in_to
@@ -96,6 +98,7 @@ from games.views.table.scores import score_sheet_of
 from games.live.base_socket import Socket
 from games.live.batches import Batcher
 from games.live.database import Lane, in_database, in_own_thread
+from games.live.gate import gate
 from games.live.hub import hub
 from games.live.rooms import HEARTBEAT_SECONDS
 from games.live.tasks import spawn

@@ -82,8 +82,7 @@ class Socket(Consumer):
                 if self.viewer.user_id:
                     socket_admitted.send(self)
         except (NotAllowedError, UnknownRulesError) as refusal:
-            await self.push(notice_frame(refusal, self.viewer.language))
-            await self.close_with(REFUSED)
+            await self.turn_away(refusal)
         except Error:
             await self.close_with(UNAVAILABLE)
 
@@ -147,6 +146,11 @@ class Socket(Consumer):
     async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))
         await self.close_with(TOO_MANY)
+
+    async def turn_away(self, refusal: BasraError) -> None:
+        if self.is_open:
+            await self.push(notice_frame(refusal, self.viewer.language))
+            await self.close_with(REFUSED)
 
     async def sign_out(self) -> None:
         await self.push(notice_frame(BasraError(N_("you have been signed out")), self.viewer.language))

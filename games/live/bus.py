@@ -17,6 +17,7 @@ from redis.backoff import NoBackoff
 from games.services.events import Event
 
 from .attendance import PROCESS_ID, attendance
+from .gate import gate
 from .hub import hub
 from .lobby import lobby
 from .rooms import rooms
@@ -161,4 +162,5 @@ class Bus:
 async def _read_what_was_missed() -> None:
     lobby.mark_all_stale()
     await attendance.check_sessions()
+    await gate.check_all()
     await rooms.catch_up()

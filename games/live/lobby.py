@@ -1,6 +1,7 @@
 """`/ws/lobby/`: the lobby's lists, pushed in batches.
 
-However many tables change between two batches, the shared lists are read once and rendered once a language.
+However many tables change between two batches, the shared lists are read once and rendered once a language, and
+once more for each viewer who has a block with someone in them.
 A person's own list is read only when one of their matches changed, or waits for another player's move.
 """
 
@@ -9,12 +10,13 @@ import time
 from collections import defaultdict
 from contextlib import suppress
 
+from django.conf import settings
 from django.db import Error
 
 from games.services.events import LOBBY, Event
 from games.services.matches.changes import LobbyChanged
 from games.views.common.toasts import heartbeat_frame
-from games.views.lobby.page import own_tables_frames, public_tables_frames
+from games.views.lobby.page import PublicLists, own_tables_frames
 
 from .base_socket import Socket
 from .batches import Batcher
@@ -28,13 +30,21 @@ _REFRESH_SECONDS = 15
 TURNS_SECONDS = 5
 
 
-_public_reader = Batcher[None, dict[str, str]](lambda askers: [public_tables_frames()] * len(askers))
+def _read_public() -> PublicLists:
+    lists = PublicLists()
+    # Here, so that the event loop draws only for the few who have a block.
+    for language, _ in settings.LANGUAGES:
+        lists.frame_for(None, language)
+    return lists
+
+
+_public_reader = Batcher[None, PublicLists](lambda askers: [_read_public()] * len(askers))
 _own_reader = Batcher(own_tables_frames)
 
 
 class LobbySocket(Socket):
     draws_page = True
-    own_tables = ""
+    own_tables = public_tables = ""
 
     async def enter(self) -> None:
         await super().enter()
@@ -53,7 +63,7 @@ class LobbySocket(Socket):
 class Lobby:
     def __init__(self) -> None:
         self._sockets: dict[int | None, set[LobbySocket]] = defaultdict(set)
-        self._public: dict[str, str] = {}
+        self._public: PublicLists | None = None
         self._read_at = float("-inf")
         self._stale_users: set[int] = set()
 
@@ -61,14 +71,15 @@ class Lobby:
         viewer = socket.viewer
         # With no sockets there was no subscription, so the lists may be old.
         if not self._sockets:
-            self._public = {}
+            self._public = None
         self._sockets[viewer.user_id].add(socket)
         await hub.subscribe(LOBBY, self)
-        if not self._public:
+        if not (public := self._public):
             self._read_at = time.monotonic()
-            self._public = await _public_reader.ask(None)
+            public = self._public = await _public_reader.ask(None)
         socket.own_tables = await _own_reader.ask((viewer.user_id, viewer.language)) if viewer.user_id else ""
-        await socket.push(self._public[viewer.language] + socket.own_tables)
+        socket.public_tables = (self._public or public).frame_for(viewer.user_id, viewer.language)
+        await socket.push(socket.public_tables + socket.own_tables)
 
     def remove(self, socket: LobbySocket) -> None:
         user_id = socket.viewer.user_id
@@ -120,11 +131,12 @@ class Lobby:
 
     async def _refresh_public(self) -> None:
         self._read_at = time.monotonic()
-        frames = await in_database(public_tables_frames)
-        if frames != self._public:
-            self._public = frames
-            for socket in self._everyone():
-                await socket.push(frames[socket.viewer.language])
+        public = self._public = await in_database(_read_public)
+        for socket in self._everyone():
+            frame = public.frame_for(socket.viewer.user_id, socket.viewer.language)
+            if frame != socket.public_tables:
+                socket.public_tables = frame
+                await socket.push(frame)
 
     def _everyone(self) -> list[LobbySocket]:
         return [socket for sockets in self._sockets.values() for socket in sockets]

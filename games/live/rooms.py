@@ -41,6 +41,9 @@ class Watcher(Protocol):
     viewer: Viewer
     sent_at: float
 
+    @property
+    def sees_play(self) -> bool: ...
+
     async def show(self, table: Table, frames: dict[object, str]) -> None: ...
 
     async def push(self, html: str) -> None: ...
@@ -68,7 +71,9 @@ class Room:
             case MovePlayed() | NewVersion() if not known or known.version < event.version:
                 spawn(self.reload())
             case Phrase() if known:
-                for socket in [one for one in self.sockets if one.viewer.user_id not in event.muted_for]:
+                for socket in [
+                    one for one in self.sockets if one.sees_play and one.viewer.user_id not in event.muted_for
+                ]:
                     await socket.push(phrase_frame(known.info, event.seat, event.phrase, socket.viewer.language))
 
     async def reload(self) -> None:
@@ -128,7 +133,7 @@ class Rooms:
         for match_id, room in list(self._rooms.items()):
             if room.table and match_id % HEARTBEAT_SECONDS == self._second:
                 for socket in [socket for socket in room.sockets if socket.sent_at < quiet_since]:
-                    await socket.push(heartbeat_frame(room.table.ply))
+                    await socket.push(heartbeat_frame(room.table.ply if socket.sees_play else 0))
 
 
 async def _reload_if_readable(room: Room) -> None:

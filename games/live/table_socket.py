@@ -10,22 +10,25 @@ from games.engine.errors import N_, BasraError
 from games.models import Presence, Vacated
 from games.services.events import table_topic
 from games.services.matches.blocks import blockers_of
-from games.services.matches.origins import origin_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
-from games.services.matches.visibility import check_may_watch
+from games.services.matches.visibility import Sight, sights_of
 from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from games.views.common.toasts import notice_frame
 from games.views.table.frames import table_frame
 
 from .base_socket import Socket
+from .batches import Batcher
 from .database import Lane, in_database
+from .gate import gate
 from .hub import hub
 from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
 from .rooms import Phrase, Room, rooms
 
 logger = logging.getLogger(__name__)
+
+_sights = Batcher(sights_of)
 
 
 class SignedOutError(Exception):
@@ -40,6 +43,12 @@ class TableSocket(Socket):
     needs_match = draws_page = True
     room: Room | None = None
     _was_removed = False
+    # For a spectator: how the table appears to them, or None while that is being asked, and who sat there at the time.
+    _sight: Sight | None = None
+    _asked_about: tuple[int, ...] | None = None
+    _times_held = 0
+    # The version and the sight of the last frame that they were sent.
+    _shown: tuple[int, Sight] | None = None
 
     async def enter(self) -> None:
         assert self.match_id is not None
@@ -47,15 +56,17 @@ class TableSocket(Socket):
         await hub.subscribe(table_topic(self.match_id), room)
         await super().enter()
         await room.reload()
-        if origin_of(self.table.info).is_open_to_all:
-            check_may_watch(self.table.info, self.viewer.user_id)
-        else:
-            await in_database(check_may_watch, self.table.info, self.viewer.user_id)
+        await gate.add(self)
         room.sockets.add(self)
-        await self.show(self.table, {})
+        if self._is_seated:
+            await self.show(self.table, {})
+        else:
+            self.hold_frames()
+            await self.check_access()
 
     def leave(self) -> None:
         super().leave()
+        gate.remove(self)
         if self.room:
             rooms.leave(self.room, self)
 
@@ -64,18 +75,62 @@ class TableSocket(Socket):
         assert self.room is not None and self.room.table is not None
         return self.room.table
 
+    @property
+    def _is_seated(self) -> bool:
+        return self.viewer.user_id in self.table.info.user_ids
+
+    @property
+    def sees_play(self) -> bool:
+        return self._is_seated or (self._sight is not None and not self._sight.looks_closed)
+
+    def hold_frames(self) -> None:
+        self._sight, self._asked_about = None, self.table.info.user_ids
+        self._times_held += 1
+
+    async def check_access(self) -> None:
+        # A table that has been shown as closed does not come back to life as a result.
+        stays_closed = self._shown and self._shown[1].looks_closed and self.table.info.has_ended
+        if self._is_seated or stays_closed:
+            return
+        times_held = self._times_held
+        sight = await _sights.ask((self.table.info, self.viewer.user_id))
+        # Otherwise the facts have changed since this asked, and a later check answers.
+        if times_held == self._times_held and not self._is_seated:
+            sight.check()
+            self._sight = sight
+            await self.show(self.table, {})
+
     async def show(self, table: Table, frames: dict[object, str]) -> None:
         viewer = self.viewer
-        sitter = table.info.sitter_for(viewer.user_id)
-        vacated = table.info.vacated.get(viewer.user_id or 0)
-        point_of_view = (viewer.language, viewer.user_id is None, sitter and sitter.index, vacated)
+        if not (sitter := table.info.sitter_for(viewer.user_id)):
+            await self._show_spectator(table, frames)
+            return
+        self._sight = self._asked_about = self._shown = None
+        self._was_removed = False
+        point_of_view = (viewer.language, sitter.index)
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
         await self.push(frames[point_of_view])
-        was_removed = sitter is None and vacated == Vacated.REMOVED
+
+    async def _show_spectator(self, table: Table, frames: dict[object, str]) -> None:
+        if self._asked_about != table.info.user_ids:
+            gate.doubt(self)
+        viewer, sight = self.viewer, self._sight
+        if sight is None or self._shown == (shown := (0 if sight.looks_closed else table.version, sight)):
+            return
+        self._shown, table = shown, sight.of(table)
+        point_of_view = (viewer.language, viewer.user_id is None, sight, table.info.vacated.get(viewer.user_id or 0))
+        if point_of_view not in frames:
+            frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language, sight.why_no_seat)
+        await self.push(frames[point_of_view])
+        was_removed = self._is_removed_from(table)
         is_news, self._was_removed = was_removed and not self._was_removed, was_removed
         if is_news:
             await self.push(self._removal_notice())
+
+    def _is_removed_from(self, table: Table) -> bool:
+        user_id = self.viewer.user_id or 0
+        return user_id not in table.info.user_ids and table.info.vacated.get(user_id) == Vacated.REMOVED
 
     def _removal_notice(self) -> str:
         return notice_frame(RefusedError(N_("the host removed you from this table")), self.viewer.language, stays=True)
@@ -140,5 +195,7 @@ class TableSocket(Socket):
         """Answer with the current table and the reason, in one frame."""
         await hub.drained()
         user_id, language = self.viewer.user_id, self.viewer.language
-        notice = self._removal_notice() if self._was_removed else notice_frame(refusal, language)
-        await self.push(table_frame(self.table, user_id, language) + notice)
+        notice = self._removal_notice() if self._is_removed_from(self.table) else notice_frame(refusal, language)
+        sight = Sight() if self._is_seated else self._sight
+        frame = table_frame(sight.of(self.table), user_id, language, sight.why_no_seat) if sight else ""
+        await self.push(frame + notice)

@@ -61,6 +61,8 @@ class Vacated(models.TextChoices):
     DECLINED = "declined"
     # They stayed at a quick match that someone else left, or never came to.
     STRANDED = "stranded"
+    # They may no longer sit there, as after a block or after leaving its club.
+    BARRED = "barred"
 
 
 class Author(models.TextChoices):

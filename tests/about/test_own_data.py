@@ -32,6 +32,8 @@ NOT_EXPORTED = {
     "clubs.Result.typed_by",
     # These repeat another part, or last only while a page is open.
     "account.EmailAddress.user",
+    "clubs.Invitee.host",
+    "clubs.Invitee.user",
     "games.Match.host",
     "games.Presence.user",
     "games.Rivalry.opponent",

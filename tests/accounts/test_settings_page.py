@@ -102,3 +102,13 @@ def test_the_deletion_page_warns_of_matches_and_uploads_before_it_asks(client, m
     client.force_login(mona)
     before_the_form = client.get("/accounts/delete/", HTTP_ACCEPT_LANGUAGE=language).text.partition('"password"')[0]
     assert all(word in before_the_form for word in words)
+
+
+def test_one_persons_preferences_do_not_go_into_the_next_account_made_there(client):
+    prefer(client, "four_colour", "on")
+    sign_up(client, "سامي")
+    prefer(client, "sound", "off")
+    client.post("/accounts/logout/")
+    sign_up(client, "hala")
+    chosen = User.objects.filter(username__in=["سامي", "hala"]).order_by("pk").values_list("four_colour", "sound")
+    assert list(chosen) == [(True, False), (False, True)]

@@ -91,3 +91,26 @@ def test_a_move_that_cannot_be_played_is_refused_in_a_toast(client, move):
 @pytest.mark.parametrize("address", ["/learn/none/", "/learn/jack/0/", "/learn/jack/3/", "/puzzles/none/"])
 def test_an_unknown_address_is_not_found(client, address):
     assert client.get(address).status_code == 404
+
+
+@pytest.mark.parametrize("signs_in_first", [True, False])
+def test_one_persons_lessons_do_not_go_to_the_next_who_signs_in(client, mona, sami, signs_in_first):
+    steps = [
+        lambda: finish(client, "matching"),
+        lambda: client.post("/accounts/login/", {"login": mona.username, "password": PASSWORD}),
+    ]
+    for step in reversed(steps) if signs_in_first else steps:
+        step()
+    # As when a session runs out, with no signing out.
+    del client.cookies["sessionid"]
+    client.post("/accounts/login/", {"login": sami.username, "password": PASSWORD})
+    assert count(client) == "0 of 8 finished"
+    assert list(FinishedLesson.objects.values_list("user", flat=True)) == [mona.pk]
+
+
+def test_a_guests_lessons_follow_them_when_they_sign_in(client, mona):
+    client.post("/play/new/", {"guest": "on"})
+    finish(client, "matching")
+    assert FinishedLesson.objects.get().user.is_guest
+    client.post("/accounts/login/", {"login": mona.username, "password": PASSWORD})
+    assert FinishedLesson.objects.filter(user=mona).count() == 1

@@ -112,7 +112,7 @@ def test_a_blocked_player_hears_what_anyone_hears_at_a_closed_door(mona, sami, h
     assert reason(post(sami, path_of(third_partys) + "join/")) == at_closed_table
     assert post(hala, path_of(third_partys) + "invite/", username=sami.username).status_code == 403
     assert notices(mona) == [] and listed(mona, "recent-people") == []
-    assert "data-online" not in row_of(sami, mona).attributes
+    assert row_of(sami, mona) is None
 
     post(mona, "/u/سامي/unblock/")
     assert post(sami, path_of(third_partys) + "join/").status_code == 302

@@ -74,3 +74,28 @@ def test_a_blocked_players_phrases_reach_everyone_but_the_blocker(people):
         connection.expect(lambda frame: 'data-from="1"' in frame.html)
     halas.send(say="luck")
     assert 'data-from="2"' in monas.expect(lambda frame: "data-from" in frame.html).html
+
+
+def test_a_block_reaches_the_open_lobby_and_table(people):
+    mona, sami, hala = people
+    path = hala.make_table(players=3, listed="on")
+    code = path.split("/")[2]
+    mona.post(f"/u/{sami.name}/block/")
+    lobby, table = sami.connect("/lobby/"), sami.connect(path)
+
+    def lists(has_it):
+        lobby.expect(lambda frame: "public-tables" in frame.html and (code in frame.html) == has_it)
+
+    lists(has_it=True)
+    table.until(lambda frame: frame.status == "waiting")
+    mona.post(path + "join/")
+    lists(has_it=False)
+    table.until(lambda frame: frame.status == "aborted")
+    assert not any(mona.name in frame.html for frame in table.frames)
+
+    mona.post(f"/u/{sami.name}/unblock/")
+    lists(has_it=True)
+    assert table.until(lambda frame: frame.status == "waiting").dom.css("#sit-2")
+    hala.post(f"/u/{sami.name}/block/")
+    lists(has_it=False)
+    table.until(lambda frame: frame.status == "aborted")

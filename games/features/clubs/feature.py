@@ -5,7 +5,7 @@ from basra_site.web.costly import costly
 from games.extension import Feature, Rows, Stored, account_closed, account_deleted, circles_of, match_ended
 
 from . import membership, results, tables
-from .models import Club, ClubMatch, Line, Member, Result
+from .models import Club, ClubMatch, Invitee, Line, Member, Result
 from .views import members, page, playing
 
 club = [
@@ -40,14 +40,16 @@ FEATURE = Feature(
     stores=[
         Stored(
             _(
-                "A club keeps its members, who has asked to join or been removed, and its results with the names"
-                " typed in them. Anyone with its link sees its page, unless it is private. Deleting your account ends"
-                " your membership, and shows you in its results as “Former player”."
+                "A club keeps its members, who has asked to join, been removed or been invited to its tables, and its"
+                " results with the names typed in them. Anyone with its link sees its page, unless it is private."
+                " Deleting your account ends your membership, and shows you in its results as “Former player”."
             ),
             [
                 Rows(Member, "user", "clubs", "club__name role"),
                 Rows(Line, "user", "club_results", "result__club__name result__played_at side points", kept=True),
                 Rows(Result, "typed_by", kept=True),
+                Rows(Invitee, "user"),
+                Rows(Invitee, "host"),
                 Rows(Club),
                 Rows(ClubMatch),
             ],

@@ -8,15 +8,17 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from basra_site.web import limits
+from basra_site.web import limits, stale
 from basra_site.web.hooks import Hook
 from games.engine.errors import N_
-from games.extension import Circle, NotAllowedError, RefusedError, TooManyError, check_rate
+from games.extension import Circle, NotAllowedError, RefusedError, TooManyError, check_rate, follow_access
 
 from .models import INSIDE, Club, Member, Role
 
 MOST_MEMBERS, MOST_ASKING, MOST_CLUBS = 500, 100, 20
 NEW_CLUBS = limits.Rate("new-clubs", 5, 24 * 3600)
+
+ONLY_MEMBERS = N_("this is only for the club's members")
 
 # Someone has left the club, or has been removed from it.
 someone_left = Hook[Club]()
@@ -40,7 +42,7 @@ def may_see(club: Club, user_id: int | None) -> bool:
 
 def check_member(club: Club, user_id: int | None) -> None:
     if role_of(club, user_id) not in INSIDE:
-        raise NotAllowedError(N_("this is only for the club's members"))
+        raise NotAllowedError(ONLY_MEMBERS)
 
 
 def check_organiser(club: Club, user_id: int | None) -> None:
@@ -88,6 +90,7 @@ def join(club: Club, user: User) -> None:
             _check_not_full(club, wanted)
         club.members.update_or_create(user=user, defaults={"role": wanted})
         _keep_an_organiser(club)
+    follow_access(user.pk)
 
 
 def leave(club: Club, user: User) -> None:
@@ -95,11 +98,13 @@ def leave(club: Club, user: User) -> None:
         # A removal is kept, or leaving would undo it.
         club.members.filter(user=user).exclude(role=Role.REMOVED).delete()
         _after_leaving(club)
+    follow_access(user.pk)
 
 
-def set_role(club: Club, organiser: User, user_id: int, role: Role) -> None:
-    """Approve, promote, demote, remove or let back in."""
+def set_role(club: Club, organiser: User, user_id: int, role: Role, seen: str | None = None) -> None:
+    """Approve, promote, demote, remove or let back in. `seen` is the form's stamp of the role that it showed."""
     with locked(club):
+        stale.check(seen, role_of(club, user_id))
         check_organiser(club, organiser.pk)
         if not (before := role_of(club, user_id)):
             raise RefusedError(N_("that player is no longer in the club"))
@@ -117,6 +122,7 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role) -> None:
             _check_not_full(club, role)
         member.update(role=role)
         _after_leaving(club)
+    follow_access(user_id)
 
 
 def _after_leaving(club: Club) -> None:

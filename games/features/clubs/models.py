@@ -60,6 +60,20 @@ class ClubMatch(models.Model):
         return f"match {self.match_id}"
 
 
+class Invitee(models.Model):
+    """Someone outside the club whom a member has invited to its table. It holds while that member is one."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "user"], name="invited_to_a_table_once")]
+
+    def __str__(self) -> str:
+        return f"match {self.match_id}"
+
+
 class Result(models.Model):
     """A match played at the club: online, or with real cards if it has no `match`."""
 

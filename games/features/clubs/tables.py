@@ -14,7 +14,6 @@ from games.extension import (
     AnyMatch,
     Options,
     Origin,
-    Place,
     RefusedError,
     Rematch,
     Table,
@@ -25,8 +24,8 @@ from games.extension import (
 from games.features.notices.tracking import Summoning
 from games.models import Match, Seat, Status
 
-from .membership import check_member, check_organiser, insiders, may_see
-from .models import Club, ClubMatch
+from .membership import ONLY_MEMBERS, check_member, check_organiser, insiders, may_see, role_of
+from .models import INSIDE, Club, ClubMatch, Invitee, Role
 
 
 def club_of(match_id: int) -> Club | None:
@@ -34,10 +33,9 @@ def club_of(match_id: int) -> Club | None:
 
 
 class AtClub(Origin):
-    """Only members sit, and at a private club only they watch."""
+    """Only members and those whom they invite sit, and at a private club only they watch."""
 
     name = "club"
-    is_open_to_all = False
     rematch_origin = "club-rematch"
     who_sees_rated = gettext_lazy(
         "This match is rated, so once it ends anyone can see it on its players’ profiles, unless the club is private."
@@ -49,11 +47,21 @@ class AtClub(Origin):
     def rematched(self, previous_id: int, match_id: int) -> None:
         if club := club_of(previous_id):
             ClubMatch.objects.create(match_id=match_id, club=club)
+            Invitee.objects.bulk_create(
+                Invitee(match_id=match_id, user_id=one.user_id, host_id=one.host_id)
+                for one in Invitee.objects.filter(match=previous_id)
+            )
 
-    def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
-        if (club := club_of(table.id)) and not table.info.sitter_for(user.pk):
-            check_member(club, user.pk)
-        return super().place_for(table, user, wanted)
+    def inviting(self, match: AnyMatch, host_id: int, user_id: int) -> None:
+        if (club := club_of(match.id)) and role_of(club, user_id) not in INSIDE:
+            Invitee.objects.update_or_create(match_id=match.id, user_id=user_id, defaults={"host_id": host_id})
+
+    def why_no_seat(self, match: AnyMatch, user_id: int) -> str:
+        club = club_of(match.id)
+        if not club or (role := role_of(club, user_id)) in INSIDE:
+            return ""
+        invited = Invitee.objects.filter(match=match.id, user=user_id, host__in=insiders(club).values("user"))
+        return "" if role != Role.REMOVED and invited.exists() else ONLY_MEMBERS
 
     def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
         club = club_of(match.id)

@@ -71,7 +71,7 @@ class Practice(Origin):
 class Daily(Practice):
     name = "daily"
     label = gettext_lazy("Daily deal")
-    is_open_to_all = may_resign = False
+    may_resign = False
 
     def finish_by(self, match: AnyMatch) -> datetime | None:
         return None if match.has_ended else end_of(Board.objects.get(attempts__match=match.id).day_id)

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Rows, Stored, signed_in
+from games.extension import Feature, Rows, Stored, signed_in, signed_out
 
 from . import hub, insights
 from .lessons import progress
@@ -22,7 +22,7 @@ FEATURE = Feature(
         path("puzzles/mine/<slug:code>/<int:ply>/", own.mistake, name="own_puzzle"),
         path("puzzles/<slug:code>/", puzzles.puzzle, name="puzzle"),
     ],
-    hooks=[signed_in.calls(progress.keep_with_account)],
+    hooks=[signed_in.calls(progress.keep_with_account), signed_out.calls(progress.forget_cookie)],
     parts={
         "header.tabs": "learn/parts.html#tab",
         "home.links": "learn/parts.html#home",

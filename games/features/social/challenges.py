@@ -21,9 +21,9 @@ from games.extension import (
     TableInfo,
     TooFastError,
     Wording,
-    blockers_of,
     check_host,
     check_may_open,
+    hidden_from,
     join,
     keep_seat,
     load,
@@ -76,7 +76,7 @@ def _check_may_invite(host: User, guest: User, seated: Sequence[int] = ()) -> No
         guest.challengers == Challengers.FOLLOWED and Follow.objects.filter(user=guest, other=host).exists()
     )
     # One answer for every reason, so that nobody learns of a block.
-    if not (welcome and guest.is_active) or blockers_of(host.pk, [guest.pk]) or blockers_of(guest.pk, seated):
+    if not (welcome and guest.is_active) or hidden_from(guest.pk) & {host.pk, *seated}:
         raise NotAllowedError(N_("this player is not taking challenges"))
 
 

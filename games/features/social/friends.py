@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext
 
 from accounts.models import User
-from games.extension import Circle, not_void
+from games.extension import Circle, hidden_from, not_void
 from games.models import Presence, Rivalry, Seat, Status
 
 from .models import Block, Follow
@@ -49,14 +49,17 @@ def friends_of(user: User) -> list[Friend]:
     followed, recent = set(_followed_ids(user)), _recent_ids(user)
     if not (followed or recent):
         return []
-    hidden = Q(shows_online=False) | Exists(Block.objects.filter(user=OuterRef("pk"), other=user))
-    people = User.objects.filter(pk__in={*followed, *recent}, is_active=True).annotate(
-        is_online=~hidden & Exists(Presence.objects.filter(user=OuterRef("pk")))
+    hidden = hidden_from(user.pk)
+    people = User.objects.filter(pk__in={*followed, *recent} - hidden, is_active=True).annotate(
+        is_online=Q(shows_online=True) & Exists(Presence.objects.filter(user=OuterRef("pk")))
     )
     online = [person.pk for person in people if person.is_online]
+    in_play = _seats_in_play(online).annotate(
+        is_hidden=Exists(Seat.objects.filter(match=OuterRef("match"), user__in=hidden))
+    )
     playing = {
-        user_id: code if listed else ""
-        for user_id, code, listed in _seats_in_play(online).values_list("user", "match__code", "match__listed")
+        user_id: code if listed and not is_hidden else ""
+        for user_id, code, listed, is_hidden in in_play.values_list("user", "match__code", "match__listed", "is_hidden")
     }
     tallies = Rivalry.objects.filter(user=user, public__in=[False], opponent__in=[person.pk for person in people])
     records = {tally.opponent_id: tally for tally in tallies}

@@ -1,16 +1,14 @@
 """Following and blocking."""
 
 from collections.abc import Collection
-from contextlib import suppress
 
 from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import User
 from basra_site.web import limits
-from games.engine.errors import N_, BasraError
-from games.extension import RefusedError, TooManyError, check_rate, free_seat, locked, stand_up
-from games.models import Seat, Status
+from games.engine.errors import N_
+from games.extension import RefusedError, TooManyError, check_rate, follow_access
 
 from .models import Block, Follow
 
@@ -44,25 +42,12 @@ def block(user: User, other: User) -> None:
     with transaction.atomic():
         Block.objects.get_or_create(user=user, other=other)
         unfollow(user, other)
-    theirs = Seat.objects.filter(user=other, ended_at=None, match__status=Status.WAITING).values("match")
-    for match_id in list(Seat.objects.filter(user=user, match__in=theirs).values_list("match", flat=True)):
-        # It may have been dealt or closed since it was read.
-        with suppress(BasraError):
-            _part(match_id, user, other)
-
-
-def _part(match_id: int, user: User, other: User) -> None:
-    """At a waiting table: the host frees the blocked player's seat, and someone who was invited declines."""
-    with locked(match_id) as table:
-        own, theirs = table.info.sitter_for(user.pk), table.info.sitter_for(other.pk)
-        if theirs and table.info.host_id == user.pk:
-            free_seat(match_id, user.pk, theirs.index)
-        elif own and own.invited:
-            stand_up(match_id, user.pk)
+    follow_access(user.pk, other.pk)
 
 
 def unblock(user: User, other: User) -> None:
-    Block.objects.filter(user=user, other=other).delete()
+    if Block.objects.filter(user=user, other=other).delete()[0]:
+        follow_access(user.pk, other.pk)
 
 
 def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:

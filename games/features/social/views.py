@@ -20,6 +20,8 @@ from games.extension import (
     RefusedError,
     TableForm,
     for_accounts,
+    hidden_by_viewer,
+    hidden_from,
     player_named,
     player_or_404,
     show_errors,
@@ -31,7 +33,7 @@ from games.extension import (
 
 from . import challenges, relations
 from .friends import friends_of
-from .models import Block, Follow
+from .models import Follow
 
 MOST_OFFERED = 8
 
@@ -70,12 +72,13 @@ block, unblock = _relation_view(relations.block), _relation_view(relations.unblo
 
 @require_safe
 def follow_from_result(request: HttpRequest, code: str) -> HttpResponse:
-    """A button for each of a match's players whom the viewer has neither followed nor blocked."""
+    """A button for each of a match's players whom the viewer does not follow yet."""
     viewer_id = request.user.pk or 0
     people = User.objects.filter(pk__in=table_to_watch(request, code).info.user_ids, guest_name="", is_active=True)
-    for model in (Follow, Block):
-        people = people.exclude(pk__in=model.objects.filter(user=viewer_id).values("other"))
-    return render(request, "social/from_result.html", {"people": people.exclude(pk=viewer_id)})
+    people = people.exclude(pk__in=Follow.objects.filter(user=viewer_id).values("other"))
+    return render(
+        request, "social/from_result.html", {"people": people.exclude(pk__in={viewer_id, *hidden_from(viewer_id)})}
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -104,7 +107,10 @@ def invite(request: HttpRequest, user: User, code: str) -> HttpResponse:
         table = challenges.invite(table.id, user, guest)
     if not wants_fragment(request):
         return redirect("table", code)
-    people = [friend for friend in friends_of(user) if friend.user.pk not in table.info.user_ids][:MOST_OFFERED]
+    seated = table.info.user_ids
+    left_out = {*seated, *hidden_by_viewer(seated)} if user.pk in seated else set()
+    free = [friend for friend in friends_of(user) if friend.user.pk not in left_out]
+    people = [friend for friend in free if friend.user.challengers != Challengers.NOBODY][:MOST_OFFERED]
     response = render(request, "social/invite.html", {"people": people, "code": code, "is_open": request.POST})
     response["HX-Retarget"] = "#invite-people"
     return response

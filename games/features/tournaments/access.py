@@ -5,8 +5,8 @@ from django.shortcuts import get_object_or_404
 
 from games.engine.errors import N_
 from games.extension import NotAllowedError
-from games.features.clubs.membership import may_see, role_of
-from games.features.clubs.models import Role
+from games.features.clubs.membership import ONLY_MEMBERS, may_see, role_of
+from games.features.clubs.models import INSIDE, Member, Role
 
 from .models import Pairing, Tournament
 
@@ -14,8 +14,17 @@ from .models import Pairing, Tournament
 def tournament_or_404(code: str, viewer_id: int | None) -> Tournament:
     tournament = get_object_or_404(Tournament.objects.select_related("club", "organiser"), code=code)
     if tournament.club and not may_see(tournament.club, viewer_id):
-        raise NotAllowedError(N_("this is only for the club's members"))
+        raise NotAllowedError(ONLY_MEMBERS)
     return tournament
+
+
+def may_follow(viewers: list[tuple[str, int | None]]) -> list[bool]:
+    """For each tournament's code and viewer, whether they may see it. It takes two queries at most."""
+    private = Tournament.objects.filter(code__in={code for code, _ in viewers}, club__private=True)
+    clubs = dict(private.values_list("code", "club"))
+    members = Member.objects.filter(club__in=clubs.values(), user__in={pk for _, pk in viewers}, role__in=INSIDE)
+    inside = set(members.values_list("club", "user"))
+    return [code not in clubs or (clubs[code], user_id) in inside for code, user_id in viewers]
 
 
 def pairing_or_404(code: str, number: object) -> Pairing:

@@ -1,6 +1,6 @@
 """Entering a tournament, and leaving it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -10,7 +10,7 @@ from accounts.names import fold
 from basra_site.web import limits, stale
 from games import elo
 from games.engine.errors import N_
-from games.extension import NotAllowedError, RefusedError, blockers_of, check_rate
+from games.extension import NotAllowedError, RefusedError, blocks_among, check_rate
 from games.features.clubs.membership import check_member, role_of
 from games.features.clubs.models import INSIDE
 from games.models import Pool, Rating
@@ -85,7 +85,7 @@ def _pair(tournament: Tournament, user: User, partner: User | None) -> Entrant:
     if not partner or partner == user:
         raise RefusedError(N_("this tournament is for pairs, so give your partner's name"))
     is_taken = entries_of(partner.pk).filter(Q(complete=True) | Q(removed=True), tournament=tournament).exists()
-    if is_taken or not partner.is_active or blockers_of(user.pk, [partner.pk]):
+    if is_taken or not partner.is_active or blocks_among([user.pk, partner.pk]):
         raise RefusedError(N_("that player cannot be your partner here"))
     accepts = invitations.filter(user=partner, partner=user).exists()
     club = tournament.club
@@ -97,6 +97,14 @@ def _pair(tournament: Tournament, user: User, partner: User | None) -> Entrant:
         return Entrant(tournament=tournament, user=user, partner=partner, complete=False)
     invitations.filter(Q(user=partner) | Q(partner__in=(user, partner))).delete()
     return Entrant(tournament=tournament, user=partner, partner=user)
+
+
+def withdraw_blocked_invitations(user_ids: Collection[int]) -> None:
+    pending = Entrant.objects.filter(user__in=user_ids, partner__in=user_ids, complete=False, removed=False)
+    for entry in pending.filter(tournament__status__in=UNFINISHED):
+        if blocks_among(entry.user_ids):
+            with changing(entry.tournament_id):
+                pending.filter(pk=entry.pk).delete()
 
 
 def _check_names_are_free(tournament: Tournament, names: Sequence[str]) -> None:

@@ -7,6 +7,7 @@ from games.extension import (
     Job,
     Rows,
     Stored,
+    access_changed,
     account_closed,
     account_deleted,
     match_ended,
@@ -16,7 +17,7 @@ from games.extension import (
 )
 from games.features.clubs.membership import someone_left
 
-from . import account_changes, audit, jobs, signing_up, sockets, tables, trophies, voided
+from . import account_changes, audit, entries, jobs, signing_up, sockets, tables, trophies, voided
 from .models import Entrant, Game, Pairing, Tournament
 from .views import actions, downloads, pages
 
@@ -58,6 +59,7 @@ FEATURE = Feature(
     after_commit=[
         account_closed.calls(account_changes.go_on_without),
         account_deleted.calls(account_changes.redraw_without),
+        access_changed.calls(entries.withdraw_blocked_invitations),
         someone_left.calls(account_changes.look_at_club),
         matches_voided.calls(voided.move_on),
         outage_ended.calls(tables.renew_grace),

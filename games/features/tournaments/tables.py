@@ -42,6 +42,7 @@ class InTournament(AtClub, Summoning):
     event_route = "tournament_of_match"
     summons = Kind.TOURNAMENT
     comes_first = True
+    keeps_blocked_apart = False
 
     def title(self, match: AnyMatch) -> str:
         return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""

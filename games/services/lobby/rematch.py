@@ -9,11 +9,12 @@ from django.utils import timezone
 from accounts.models import User
 from games.engine.errors import N_
 from games.models import Match, Seat, Status, Vacated
+from games.services.matches.admission import check_may_sit
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.origins import Origin, Place, origin_named, origin_of, table_life, vacant_seat
-from games.services.matches.seating import check_not_blocked, join
+from games.services.matches.seating import join
 from games.services.matches.table import Table
 from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError, RefusedError
@@ -58,6 +59,9 @@ class Rematch(Origin):
         if previous := match.rematch_of_id:
             # The old table shows the offer. It is locked after the commit, since `rematch` locks it before this one.
             transaction.on_commit(lambda: _redraw(previous), robust=True)
+
+    def turned_someone_away(self, match: Match) -> None:
+        self.stopped_waiting(match)
 
 
 REMATCH = Rematch()
@@ -109,7 +113,9 @@ def _has_room_for(offered: Match, user: User) -> bool:
 
 
 def _offer(previous: Match, host: User) -> Table:
-    check_not_blocked(host.pk, list(filter(None, previous.seats.values_list("user", flat=True))))
+    origin, people = origin_of(previous), list(filter(None, previous.seats.values_list("user", flat=True)))
+    check_may_sit(previous, host.pk, people)
+    barred = {str(user_id): Vacated.BARRED for user_id in people if origin.why_no_seat(previous, user_id)}
     check_may_open(host)
     options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed, previous.days)
     seats = [
@@ -121,10 +127,9 @@ def _offer(previous: Match, host: User) -> Table:
             series_wins=seat.wins_with_this,
         )
         for seat in previous.seats.select_related("user")
-        if seat.user is None or seat.user.is_active
+        if seat.user is None or (seat.user.is_active and str(seat.user_id) not in barred)
     ]
-    columns = {"host": host, "rematch_of": previous, "public_if_rated": previous.public_if_rated}
-    origin = origin_of(previous)
+    columns = {"host": host, "rematch_of": previous, "public_if_rated": previous.public_if_rated, "vacated": barred}
     table = open_match(origin_named(origin.rematch_origin), options, seats, timezone.now(), **columns)
     origin.rematched(previous.id, table.id)
     return table

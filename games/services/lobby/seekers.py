@@ -25,7 +25,7 @@ _NEAREST = (
     " ORDER BY abs(rating - %s), id LIMIT %s"
 )
 _WAITING = (
-    "SELECT u.username, s.preset, s.teams, s.rating FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
+    "SELECT u.id, u.username, s.preset, s.teams, s.rating FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
     " WHERE s.rated AND s.match_id IS NULL AND s.seen_at >= %s AND NOT (s.preset = %s AND s.teams = %s)"
     " ORDER BY s.started_at LIMIT %s"
 )
@@ -38,6 +38,7 @@ _OPEN_TABLES = (
 
 
 class Waiting(NamedTuple):
+    user_id: int
     name: str
     preset: str
     teams: bool
@@ -57,7 +58,7 @@ def waiting_seekers(now: datetime, besides: Seek | None = None) -> list[Waiting]
     """Those who have waited longest, in every queue but this seek's own."""
     queue = (besides.preset, besides.teams) if besides else ("", False)
     found = run(_WAITING, now - PATIENCE, *queue, WAITING_SHOWN)
-    return [Waiting(name, preset, bool(teams), round(rating)) for name, preset, teams, rating in found]
+    return [Waiting(pk, name, preset, bool(teams), round(rating)) for pk, name, preset, teams, rating in found]
 
 
 def candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:

@@ -13,13 +13,12 @@ from games import elo
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
-from games.models import Match, Pool, RatingChange, Seat
+from games.models import Match, Pool, RatingChange, Seat, Vacated
 
 from . import sql
 from .table import Sitter, Table, TableInfo
 
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
-_REMATCH_HOST = "SELECT host_id FROM games_match WHERE rematch_of_id = %s AND status = 'waiting'"
 
 
 @contextmanager
@@ -91,10 +90,10 @@ def _game(match: Match, known: Table | None) -> tuple[Game | None, str]:
 
 def _info(rows: Rows) -> TableInfo:
     match, rules = rows.match, rows.match.rules
-    changes, rematch_host_id = {}, None
+    changes, offer = {}, None
     if match.has_ended:
         changes = {change.user_id: change for change in select(RatingChange, "match_id = %s", match.id)}
-        rematch_host_id = next((host for (host,) in run(_REMATCH_HOST, match.id)), None)
+        offer = next(iter(select(Match, "rematch_of_id = %s AND status = 'waiting'", match.id)), None)
     sitters = {}
     for seat in rows.seats:
         rating = rows.ratings.get((seat.user_id or 0, Pool.of(rules)), (elo.START, 0))
@@ -113,7 +112,10 @@ def _info(rows: Rows) -> TableInfo:
         end_reason=match.end_reason,
         seats=tuple(sitters.get(index) for index in range(rules.players)),
         is_rematch=match.rematch_of_id is not None,
-        rematch_host_id=rematch_host_id,
+        rematch_host_id=offer.host_id if offer else None,
+        rematch_without=frozenset(int(pk) for pk, why in offer.vacated.items() if why != Vacated.LAPSED)
+        if offer
+        else frozenset(),
         origin=match.origin,
         vacated={int(user_id): why for user_id, why in match.vacated.items()},
         public_if_rated=match.public_if_rated,

@@ -71,8 +71,8 @@ class Origin:
     is_offer = False
     # While such a table waits, its players are dealt into no other match with a clock.
     comes_first = False
-    # Set to False if `may_watch` reads the database, which a socket must not do on the event loop.
-    is_open_to_all = True
+    # False if two players are seated together even when one has blocked the other.
+    keeps_blocked_apart = True
     # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
     # Such a match has no rematch.
     event_route = ""
@@ -122,6 +122,16 @@ class Origin:
         """How long a new table waits for its players."""
         return table_life(listed)
 
+    def why_no_seat(self, match: AnyMatch, user_id: int) -> str:
+        """The refusal, if this player may not sit here today. It is asked until the deal, and again for a rematch."""
+        return ""
+
+    def inviting(self, match: AnyMatch, host_id: int, user_id: int) -> None:
+        """Called before `why_no_seat` is asked about someone whom the host invites."""
+
+    def turned_someone_away(self, match: Match) -> None:
+        """Called when a player has lost their seat because they may no longer sit here."""
+
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         """Where this player may sit, or a RefusedError. Here anyone may take a free seat."""
         return Place(vacant_seat(table, wanted))
@@ -162,7 +172,7 @@ class Origin:
         """Called when the table is dealt or closed."""
 
     def may_watch(self, match: AnyMatch, user_id: int | None) -> bool:
-        """Anyone who has the address may."""
+        """Anyone who has the address may. Say yes to whoever has a seat: their socket does not ask."""
         return True
 
     def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:

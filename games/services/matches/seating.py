@@ -1,6 +1,5 @@
 """Sitting down, standing up, and the host's changes to the seats."""
 
-from collections.abc import Collection
 from datetime import datetime
 
 from django.utils import timezone
@@ -11,13 +10,14 @@ from games.engine.errors import N_
 from games.models import Match, Presence, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
-from .blocks import blockers_of
+from .admission import CLOSED, check_may_sit
 from .leaving import take_seat_back
 from .live_match import live_match
 from .loading import locked
 from .opening import check_guest_has_room
 from .origins import Place, check_seat_exists, origin_of, table_life, vacant_seat
 from .table import Table
+from .visibility import sight_of
 from .waiting import advance_waiting_table, vacate
 
 
@@ -28,6 +28,8 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
         if own and table.info.status != Status.WAITING:
             may_return = own.may_return and table.info.status == Status.PLAYING
             return take_seat_back(table, own, now) if may_return else table
+        if own is None or own.invited:
+            check_may_sit(table.info, user.pk, () if table.info.has_ended else table.info.user_ids)
         _check_waiting(table)
         if own and seat in (None, own.index):
             if not own.invited:
@@ -39,7 +41,6 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
             if user.is_guest and not own:
                 _check_guest_may_sit(table, user)
             place = origin_of(table.info).place_for(table, user, seat)
-        check_not_blocked(user.pk, () if own and not own.invited else table.info.user_ids)
         connected = Presence.objects.filter(match_id=match_id, user=user).exists()
         columns = {
             "index": place.seat,
@@ -56,7 +57,7 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
 def stand_up(match_id: int, user_id: int) -> Table:
     """Leave before the deal, or decline an invitation. It costs nothing."""
     with locked(match_id) as table:
-        _check_waiting(table)
+        _check_waiting(sight_of(table.info, user_id).of(table))
         if (own := table.info.sitter_for(user_id)) and own.invited:
             vacate(Match.objects.get(pk=match_id), [user_id], Vacated.DECLINED)
             return advance_waiting_table(table, timezone.now())
@@ -103,12 +104,6 @@ def swap_seats(match_id: int, host_id: int, seat: int, to: int) -> Table:
         return advance_waiting_table(table, timezone.now())
 
 
-def check_not_blocked(user_id: int, seated: Collection[int]) -> None:
-    """In the words of any closed table, so that the player does not learn of the block."""
-    if blockers_of(user_id, seated):
-        raise RefusedError(N_("this table has closed"))
-
-
 def _check_guest_may_sit(table: Table, guest: User) -> None:
     if table.info.rated:
         raise NotAllowedError(N_("this match is rated, so it needs an account"))
@@ -117,7 +112,7 @@ def _check_guest_may_sit(table: Table, guest: User) -> None:
 
 def _check_waiting(table: Table) -> None:
     if table.info.has_ended:
-        raise RefusedError(N_("this table has closed"))
+        raise RefusedError(CLOSED)
     if table.info.status != Status.WAITING:
         raise RefusedError(N_("the cards have already been dealt at this table"))
 
@@ -130,6 +125,9 @@ def check_host(table: Table, user_id: int) -> None:
 
 def keep_seat(table: Table, seat: Seat, now: datetime) -> Table:
     """Adds the seat of someone who is invited to a locked table, which then waits its whole time again."""
+    assert seat.user_id and table.info.host_id
+    origin_of(table.info).inviting(table.info, table.info.host_id, seat.user_id)
+    check_may_sit(table.info, seat.user_id, table.info.user_ids)
     seat.match_id = table.id
     seat.save()
     Match.objects.filter(pk=table.id).update(expires_at=now + table_life(table.info.listed, table.info.days))

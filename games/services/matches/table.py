@@ -76,6 +76,8 @@ class TableInfo:
     # Days per turn at a slow table, whose `pace` is 0.
     days: int = 0
     ended_at: datetime | None = None
+    # Those for whom the rematch on offer has no seat.
+    rematch_without: frozenset[int] = frozenset()
 
     @property
     def sitters(self) -> list[Sitter]:

@@ -18,6 +18,7 @@ from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from . import one_clock, pacing, sql
+from .admission import turned_away
 from .changes import announce_lobby, announce_tables
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
@@ -60,6 +61,11 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     if lapsed := [seat for seat in rows.seats if seat.kept_until and seat.kept_until <= now]:
         vacate(match, [seat.user_id for seat in lapsed], Vacated.LAPSED)
         rows, lobby = rows._replace(seats=[seat for seat in rows.seats if seat not in lapsed]), True
+    if gone := turned_away(match, rows.seats):
+        for user_id, why in gone.items():
+            vacate(match, [user_id], why)
+        origin.turned_someone_away(match)
+        rows, lobby = rows._replace(seats=[seat for seat in rows.seats if seat.user_id not in gone]), True
     one_clock.note_who_is_busy(match, rows.seats, now)
     seats: list[Seat] | None = rows.seats
     if called_off := origin.is_called_off(match, rows.seats):

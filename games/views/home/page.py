@@ -9,8 +9,9 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games import naming
 from games.models import Match, Pool, Presence, Rating, Seat, Status
+from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
-from games.views.lobby.page import own_tables_frame, public_tables
+from games.views.lobby.page import PublicLists, own_tables_frame
 from games.views.lobby.table_form import usual_preset
 from games.views.players.boards import AllTime
 from games.views.players.history import latest_rows
@@ -21,13 +22,14 @@ RECENT_SHOWN, LEADERS_SHOWN, ONLINE_SHOWN = 3, 5, 12
 @require_safe
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
+    hidden = hidden_from(request.user.pk)
     context: dict[str, Any] = {
-        "public_tables": public_tables(),
+        "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
         "levels": naming.LEVEL_NAMES,
         "preset": usual_preset(request.user),
         "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
-        "to_watch": _latest_public_match(),
-        **_online(request.user.pk),
+        "to_watch": _latest_public_match(hidden),
+        **_online(hidden | {request.user.pk or 0}),
     }
     if isinstance(user := request.user, User):
         context["own_tables"] = own_tables_frame(user.pk, translation.get_language())
@@ -36,14 +38,15 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home/page.html", context)
 
 
-def _latest_public_match() -> list[Seat]:
+def _latest_public_match(hidden: frozenset[int]) -> list[Seat]:
     """The seats of the newest finished match that anyone may see."""
-    latest = Match.objects.filter(not_void(), status=Status.FINISHED, listed=True).order_by("-id").values("id")[:1]
+    public = Match.objects.filter(not_void(), status=Status.FINISHED, listed=True).exclude(seats__user__in=hidden)
+    latest = public.order_by("-id").values("id")[:1]
     return list(Seat.objects.filter(match=latest).select_related("user", "match").order_by("index"))
 
 
-def _online(viewer_id: int | None) -> dict[str, Any]:
+def _online(left_out: frozenset[int]) -> dict[str, Any]:
     """The others who have a page open, and do not hide it."""
-    present = Presence.objects.filter(user__shows_online=True).exclude(user=viewer_id or 0).values("user").distinct()
+    present = Presence.objects.filter(user__shows_online=True).exclude(user__in=left_out).values("user").distinct()
     people = list(User.objects.filter(pk__in=present.order_by("-user")[:ONLINE_SHOWN]))
     return {"online": people, "more_online": present.count() - len(people)}

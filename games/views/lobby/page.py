@@ -1,16 +1,16 @@
 """The front page's lists of tables, which the lobby's socket keeps up to date."""
 
-from django.conf import settings
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
 from games.models import Match, Seat, Status
-from games.services.lobby.seekers import Waiting, waiting_seekers
+from games.services.lobby.seekers import waiting_seekers
+from games.services.matches.blocks import hidden_by_viewer
 from games.services.matches.loading import read_rows, table_from
 from games.services.matches.origins import offer_origins
 from games.views.common import rendering
 
-from .listings import Listing, draw_listings, newest_listings
+from .listings import Listing, draw_listings, listings_without, newest_listings
 
 OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 60
 
@@ -26,22 +26,29 @@ def _public_listings() -> dict[str, list[Listing]]:
     }
 
 
-def _public_tables(lists: dict[str, list[Listing]], seekers: list[Waiting]) -> SafeString:
-    rows = {f"{name}_tables": draw_listings(listings, name) for name, listings in lists.items()}
-    return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)
+class PublicLists:
+    """The shared lists as they are now. Viewers of one language share a drawing, unless a block hides a row."""
 
+    def __init__(self) -> None:
+        self._lists, self._seekers = _public_listings(), waiting_seekers(timezone.now())
+        listed = {user_id for listings in self._lists.values() for one in listings for user_id in one.user_ids}
+        self._hidden = hidden_by_viewer(listed | {seeker.user_id for seeker in self._seekers})
+        self._frames: dict[tuple[frozenset[int], str], SafeString] = {}
 
-def public_tables() -> SafeString:
-    return _public_tables(_public_listings(), waiting_seekers(timezone.now()))
+    def frame_for(self, viewer_id: int | None, language: str) -> SafeString:
+        hidden = self._hidden.get(viewer_id or 0, frozenset())
+        if (hidden, language) not in self._frames:
+            with translation.override(language):
+                self._frames[hidden, language] = self._draw(hidden)
+        return self._frames[hidden, language]
 
-
-def public_tables_frames() -> dict[str, str]:
-    """The shared lists in each language."""
-    lists, seekers, frames = _public_listings(), waiting_seekers(timezone.now()), dict[str, str]()
-    for language, _ in settings.LANGUAGES:
-        with translation.override(language):
-            frames[language] = _public_tables(lists, seekers)
-    return frames
+    def _draw(self, hidden: frozenset[int]) -> SafeString:
+        rows = {
+            f"{name}_tables": draw_listings(listings_without(hidden, listings), name)
+            for name, listings in self._lists.items()
+        }
+        seekers = [seeker for seeker in self._seekers if seeker.user_id not in hidden]
+        return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)
 
 
 def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:

@@ -15,6 +15,7 @@ from games.engine.presets import PRESETS
 from games.models import Seek
 from games.services.lobby import quick_match as service
 from games.services.lobby import seekers
+from games.services.matches.blocks import hidden_from
 from games.views.common import rendering
 from games.views.common.actions import for_players
 
@@ -52,14 +53,16 @@ def _progress(seek: Seek) -> HttpResponse:
     now = timezone.now()
     window, waited = seekers.window(seek, now), now - seek.started_at
     waiting = seekers.waiting_seekers(now, besides=seek) if seek.rated else []
+    near = seekers.candidates(seek, now) if seek.teams else []
+    hidden = hidden_from(seek.user_id) if waiting or near else frozenset()
     progress = rendering.render_frame(
         "lobby/progress",
         lowest=max(0, round(seek.rating) - window),
         highest=round(seek.rating) + window,
         takes_anyone=waited >= service.TIME_TO_ACCEPT_ANYONE,
         offer_bot=waited >= BOT_OFFERED_AFTER,
-        seekers=waiting,
-        gathered=seek.teams and min(1 + len(seekers.candidates(seek, now)), seekers.players_needed(seek)),
+        seekers=[one for one in waiting if one.user_id not in hidden],
+        gathered=seek.teams and min(1 + sum(one.user_id not in hidden for one in near), seekers.players_needed(seek)),
     )
     return HttpResponse(progress)
 

@@ -12,6 +12,7 @@ from accounts.spelling import LONGEST_TYPED
 from games import naming
 from games.engine.errors import UnknownRulesError
 from games.models import Career, Match, RatingChange, RatingRefund, Result, Seat
+from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import career_seats
 from games.services.matches.origins import Origin, known_origin
 from games.services.matches.publicity import shown_to
@@ -77,7 +78,9 @@ def watchable_match(player: User, viewer_id: int | None) -> Match | None:
         return None
     seats = _visible_seats(player, viewer_id).filter(ended_at=None, match__started_at__isnull=False, left_why="")
     playing = seats.filter(Q(match__pace__gt=0) | Q(away_since=None)).order_by("-match__pace", "-match")
-    return next((seat.match for seat in playing.select_related("match").only("match__code")[:1]), None)
+    match = next((seat.match for seat in playing.select_related("match").only("match__code")[:1]), None)
+    hidden = hidden_from(viewer_id) if match and viewer_id != player.pk else ()
+    return None if hidden and Seat.objects.filter(match=match, user__in=hidden).exists() else match
 
 
 def history_page(player: User, viewer_id: int | None, filters: Filters, query: Mapping[str, Any]) -> Page[Any]:

@@ -12,6 +12,7 @@ from accounts.models import User
 from accounts.names import fold
 from games import naming
 from games.models import Rivalry
+from games.services.matches.blocks import hidden_from
 
 MOST_OPPONENTS_FOUND = 100
 
@@ -62,11 +63,12 @@ def _bot_is_called(level: str, key: str) -> bool:
     return False
 
 
-def players_like(text: str, most: int) -> list[User]:
+def players_like(text: str, most: int, viewer_id: int | None) -> list[User]:
     """Names that start with the text, then names that hold it; the shortest first, so an exact one leads."""
     key = fold(text)
     if not key:
         return []
     found = User.objects.filter(name_key__contains=key, is_active=True, deleted_at=None, guest_name="")
     order = (Case(When(name_key__startswith=key, then=0), default=1), Length("name_key"), "name_key")
+    found = found.exclude(pk__in=hidden_from(viewer_id))
     return list(found.order_by(*order).only("username").prefetch_related("ratings")[:most])

@@ -34,9 +34,9 @@ def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
     )
 
 
-def draw_table(table: Table, user_id: int | None, language: str = "") -> SafeString:
+def draw_table(table: Table, user_id: int | None, language: str = "", why_no_seat: str = "") -> SafeString:
     """In the active language. Naming it too saves looking it up, which is slow."""
     scene = scene_for(table, user_id, language)
     if table.info.status == Status.PLAYING:
         return draw_playing(scene)
-    return draw_ended(scene) if table.info.has_ended else draw_waiting(scene)
+    return draw_ended(scene) if table.info.has_ended else draw_waiting(scene, why_no_seat)

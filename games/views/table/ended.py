@@ -15,7 +15,8 @@ from .scores import score_sheet_of
 
 def draw_ended(scene: Scene) -> SafeString:
     info, view = scene.info, scene.view
-    offerer = info.sitter_for(info.rematch_host_id)
+    is_left_out = scene.own and scene.own.user_id in info.rematch_without
+    offerer = None if is_left_out else info.sitter_for(info.rematch_host_id)
     finished = info.status == Status.FINISHED
     round_score, left = "", [sitter.index for sitter in info.sitters if sitter.left_why]
     if isinstance(view, Observation) and view.turn is None:

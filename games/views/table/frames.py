@@ -10,9 +10,9 @@ from .people import name_of
 from .phrases import PHRASES
 
 
-def table_frame(table: Table, user_id: int | None, language: str) -> str:
+def table_frame(table: Table, user_id: int | None, language: str, why_no_seat: str = "") -> str:
     with translation.override(language):
-        return draw_table(table, user_id, language)
+        return draw_table(table, user_id, language, why_no_seat)
 
 
 def phrase_frame(info: TableInfo, seat: int, phrase: str, language: str) -> str:

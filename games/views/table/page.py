@@ -14,7 +14,7 @@ from games.models import Result, Seat
 from games.services.matches.origins import origin_of
 
 from .drawing import draw_table, scene_for
-from .finding import table_to_watch
+from .finding import table_and_sight, table_to_watch
 from .invitation import invitation_context
 from .last_move import draw_move, in_words
 from .people import name_of
@@ -26,13 +26,13 @@ from .since import moves_since_own
 @require_safe
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
-    table = table_to_watch(request, code)
+    table, sight = table_and_sight(request, code)
     context = {
         "info": table.info,
         "origin": origin_of(table.info),
         "heading": origin_of(table.info).title(table.info),
         "finish_by": origin_of(table.info).finish_by(table.info),
-        "table": draw_table(table, request.user.pk),
+        "table": draw_table(table, request.user.pk, why_no_seat=sight.why_no_seat),
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),
         "since": moves_since_own(table, request.user.pk),

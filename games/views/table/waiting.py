@@ -2,13 +2,15 @@
 
 from django.utils.safestring import SafeString
 
+from games import naming
+from games.services.refusals import RefusedError
 from games.views.common.rendering import render_frame
 
 from .people import name_of, names_of
 from .scene import Scene
 
 
-def draw_waiting(scene: Scene) -> SafeString:
+def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
     info, rules = scene.info, scene.info.rules
     seats = [
         {
@@ -29,6 +31,7 @@ def draw_waiting(scene: Scene) -> SafeString:
         info=info,
         own=scene.own,
         seats=seats,
+        why_no_seat=naming.error_text(RefusedError(why_no_seat)) if why_no_seat else "",
         host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
         invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),

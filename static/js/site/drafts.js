@@ -2,6 +2,8 @@
 
 const KEY = "basra:drafts";
 const FIELDS = 'main :is(textarea, select, input:not([type="password"], [name*="password"], [type="hidden"], [type="file"], [type="range"], [readonly], [data-preference]))';
+// What a player typed comes back only to that player. What a visitor or a guest typed follows them into an account.
+const { account } = document.body.dataset;
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
 const nameOf = (field) => `${field.form?.id} ${field.name} ${isTicked(field) ? field.id + field.value : ""}`;
 
@@ -24,11 +26,11 @@ document.addEventListener("submit", ({ target: form }) => {
   const fields = [...document.querySelectorAll(FIELDS)];
   const valueOf = (field) => (isTicked(field) ? field.checked : field.dataset.draft || field.value);
   const values = Object.fromEntries(fields.map((field) => [nameOf(field), valueOf(field)]));
-  update((drafts) => ({ ...drafts, [location.pathname]: { values, unsent: form.matches("[data-language]") } }));
+  update((drafts) => ({ ...drafts, [location.pathname]: { values, account, unsent: form.matches("[data-language]") } }));
 });
 
 update(({ [location.pathname]: own, ...others }) => {
-  if (own?.unsent) restore(own.values);
+  if (own?.unsent && (!own.account || own.account === account)) restore(own.values);
   // A form that led to any other page was taken, so its draft is dropped.
   if (!document.querySelector("[data-entrance]")) return {};
   for (const draft of Object.values(others)) draft.unsent = true;

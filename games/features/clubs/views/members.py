@@ -10,7 +10,7 @@ from accounts.models import User
 from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, MalformedError
-from games.extension import for_accounts, read_name
+from games.extension import follow_access, for_accounts, hidden_from, read_name
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
 
@@ -49,6 +49,8 @@ def club_settings(request: HttpRequest, user: User, code: str) -> HttpResponse:
     with membership.locked(club) as club:
         stale.check(request.POST.get(stale.FIELD), club.name, club.private, club.by_approval)
         Club.objects.filter(pk=club.pk).update(name=sent.name, private=sent.private, by_approval=sent.by_approval)
+    if sent.private and not club.private:
+        follow_access()
     messages.success(request, gettext("Your choices are saved."))
     return redirect(club)
 
@@ -76,11 +78,10 @@ def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
         role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
         if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
             raise MalformedError(N_("that message was not understood"))
-        with membership.locked(club):
-            stale.check(request.POST.get(stale.FIELD), membership.role_of(club, int(user_id)))
-            membership.set_role(club, user, int(user_id), Role(role))
+        membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
         return redirect("club_members", code)
     organises = membership.role_of(club, user.pk) == Role.ORGANISER
-    rows = (club.members.all() if organises else membership.insiders(club)).select_related("user")
-    listed = sorted(rows, key=lambda row: (_ORDER.index(Role(row.role)), row.user.name_key))
+    # An organiser must be able to remove anyone.
+    rows = club.members.all() if organises else membership.insiders(club).exclude(user__in=hidden_from(user.pk))
+    listed = sorted(rows.select_related("user"), key=lambda row: (_ORDER.index(Role(row.role)), row.user.name_key))
     return render(request, "clubs/members.html", {"club": club, "members": listed, "organises": organises})

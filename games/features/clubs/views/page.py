@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web.dates import site_date, start_of
 from basra_site.web.middleware import wants_fragment
-from games.extension import draw_listings, newest_listings, options_from, qr_response
+from games.extension import draw_listings, hidden_from, listings_without, newest_listings, options_from, qr_response
 from games.features.clubs import results, tables
 from games.features.clubs.membership import insiders, role_of
 from games.features.clubs.models import INSIDE, Club, Role
@@ -45,8 +45,9 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
 
 def _now(club: Club, viewer_id: int | None, role: str) -> dict[str, Any]:
     """The part that the page asks for again every few seconds."""
-    online = Presence.objects.filter(user__shows_online=True).values("user")
-    listings = newest_listings(tables.open_tables(club), TABLES_SHOWN)
+    hidden = hidden_from(viewer_id)
+    online = Presence.objects.filter(user__shows_online=True).exclude(user__in=hidden).values("user")
+    listings = listings_without(hidden, newest_listings(tables.open_tables(club), TABLES_SHOWN))
     has_room = [one for one in listings if one.waiting and len(one.sitters) < one.rules.players and role in INSIDE]
     unconfirmed = results.results_of(club).filter(counts=False)[:UNCONFIRMED_SHOWN] if role in INSIDE else []
     return {
