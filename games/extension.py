@@ -12,6 +12,7 @@ from accounts.deletion import account_deleted
 from accounts.hooks import Edit, Visit, account_edited, inactive_sign_in, name_wanted, signed_in, signed_out, signed_up
 from games.live.base_socket import Told, socket_admitted, socket_told
 from games.services.account_changes import account_closed
+from games.services.clocks.deadlines import Timeout, timed_out
 from games.services.clocks.outages import outage_ended, server_starting
 from games.services.clocks.time_zone import ZoneChange, zone_changed
 from games.services.guests import HandOver, seat_handed_over
@@ -20,6 +21,7 @@ from games.services.matches.access import access_changed
 from games.services.matches.changes import Saved, tables_saved
 from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.leaving import Resignation, resigned
+from games.services.matches.waiting import Vacating, seats_vacating
 from games.services.ratings.voiding import Voided, matches_voided
 
 # Questions

@@ -17,6 +17,7 @@ from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from games.views.common.toasts import notice_frame
 from games.views.table.frames import table_frame
+from games.views.table.since import since_frame
 
 from .base_socket import Socket
 from .batches import Batcher
@@ -60,9 +61,15 @@ class TableSocket(Socket):
         room.sockets.add(self)
         if self._is_seated:
             await self.show(self.table, {})
+            await self._show_missed_moves()
         else:
             self.hold_frames()
             await self.check_access()
+
+    async def _show_missed_moves(self) -> None:
+        table, viewer = self.table, self.viewer
+        if table.info.days and (missed := await in_database(since_frame, table, viewer.user_id, viewer.language)):
+            await self.push(missed)
 
     def leave(self) -> None:
         super().leave()

@@ -21,8 +21,10 @@ self.addEventListener("fetch", (event) => {
 self.addEventListener("push", (event) => {
   const { title, text, link } = event.data.json();
   const icon = "{% static 'icons/icon-192.png' %}";
-  // A table's new message takes the place of its last one.
-  event.waitUntil(self.registration.showNotification(title, { body: text, icon, tag: link, renotify: true, data: link }));
+  // A new message takes the place of the last one with its link. Safari ignores `tag`, so that one is also closed.
+  const closeOld = self.registration.getNotifications().then((all) => all.filter((old) => old.data === link).forEach((old) => old.close()));
+  const show = () => self.registration.showNotification(title, { body: text, icon, tag: link, renotify: true, data: link });
+  event.waitUntil(closeOld.then(show, show));
 });
 
 self.addEventListener("notificationclick", (event) => {

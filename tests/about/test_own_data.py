@@ -30,6 +30,7 @@ NOT_EXPORTED = {
     "social.Block.other",
     "social.Follow.other",
     "clubs.Result.typed_by",
+    "notices.Notice.who",
     # These repeat another part, or last only while a page is open.
     "account.EmailAddress.user",
     "clubs.Invitee.host",

@@ -10,7 +10,7 @@ from games.features.clubs.models import Club, Member, Role
 from games.features.daily import days
 from games.features.daily.models import Attempt, Day, Score
 from games.features.learn.models import FirstTry
-from games.features.notices.models import Kind, Notice
+from games.features.notices.models import Notice
 from games.features.social.models import Follow
 from games.features.tournaments.models import Tournament
 from tests.benchmarks.large_site import copy_row
@@ -33,7 +33,7 @@ def add_features(regular, players):
     names = "\n".join(f"entrant {number}" for number in range(ENTRANTS))
     Event(regular, names=names, format="swiss", rounds=4, real_cards="on", club=club.code).start()
     Follow.objects.create(user=regular, other_id=2)
-    Notice.objects.create(user=regular, match_id=1, kind=Kind.RESULT)
+    Notice.objects.create(user=regular, match_id=1, kind="result")
     FirstTry.objects.create(user=regular, puzzle="0", solved=True)
     today = days.today(now)
     Attempt.objects.create(match_id=1, board=today.boards.order_by("pk")[0], user=regular, practice=False, result=0)

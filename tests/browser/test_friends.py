@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import click_move, expect_status
 from tests.browser.visitor import PHONE
+from tests.clients import Player
+from tests.notices.push_service import PushService
 from tests.server import wait_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
@@ -66,6 +68,14 @@ def test_a_slow_table_from_the_form_to_the_next_turn(visit):
     click_move(sami.page)
     expect(sami.page.locator("#since")).to_have_count(0)
 
+    sami.page.evaluate("dispatchEvent(new Event('offline'))")
+    click_move(mona.page)
+    expect(mona.page.locator("#table")).to_have_attribute("data-ply", "3")
+    sami.page.evaluate("dispatchEvent(new Event('online'))")
+    expect(sami.page.locator("#since li")).to_have_count(1)
+    with mona.page.expect_response("**/inbox/read/"):
+        click_move(sami.page)
+
 
 def test_the_worker_shows_a_push_and_the_offline_page(visit, servers):
     site = servers().start()
@@ -89,6 +99,41 @@ def test_the_worker_shows_a_push_and_the_offline_page(visit, servers):
     site.start()
     page.click("text=Try again")
     expect(page.locator("h1")).to_have_text("Leaderboard")
+
+
+# Chromium's own would call a real push service.
+PUSH_MANAGER = """
+const stored = () => JSON.parse(localStorage.getItem("subscription"));
+const wrap = (one) => one && { ...one, toJSON: () => one, unsubscribe: async () => localStorage.removeItem("subscription") };
+PushManager.prototype.getSubscription = async () => wrap(stored());
+PushManager.prototype.subscribe = async () => {
+  const { endpoint, ...keys } = %s;
+  localStorage.setItem("subscription", JSON.stringify({ endpoint: endpoint + ++localStorage.made, keys }));
+  return wrap(stored());
+};
+localStorage.made ??= 0;
+"""
+
+
+@pytest.mark.slow
+def test_a_page_repairs_a_subscription_that_the_service_or_the_browser_dropped(visit, servers):
+    with PushService() as service:
+        site = servers(BASRA_PUSH_SERVICES=service.url).start()
+        mona, sami = visit(site=site, permissions=["notifications"]).signed_up("mona"), Player(site, "sami")
+        mona.page.add_init_script(PUSH_MANAGER % json.dumps(service.subscription("phone")))
+        mona.page.goto("/inbox/")
+        with mona.page.expect_response("**/push/subscribe/"):
+            mona.page.check("[data-push] input")
+        service.answers["phone1"] = [410]
+        sami.post(f"/u/{mona.name}/challenge/")
+        wait_until(lambda: 'content="lost"' in mona.player.get("/inbox/").text)
+        for script in ("", "localStorage.removeItem('subscription')"):
+            mona.page.evaluate(script)
+            with mona.page.expect_response("**/push/subscribe/"):
+                mona.page.reload()
+            expect(mona.page.locator("[data-push] input")).to_be_checked()
+        sami.post(f"/u/{mona.name}/challenge/", pace=20)
+        wait_until(lambda: service.received["phone3"])
 
 
 def test_without_https_the_switch_says_why_it_is_off(visit):

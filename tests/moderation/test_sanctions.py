@@ -1,11 +1,13 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
 from accounts.models import User
-from games.features.moderation.models import Entry, Kind, Sanction
+from games.features.moderation.models import Entry, Kind, Message, Sanction
 from games.features.moderation.sanctions import end_lapsed, impose
 from games.models import Match, Seat, Seek
 from games.services.lobby.quick_match import seek
@@ -71,6 +73,23 @@ def test_a_ban_signs_out_explains_itself_and_lapses(desk, mona):
     hours_pass(25)
     assert not signed_in(browser) and not told(browser)
     assert sign_in(browser, "mona", PASSWORD).status_code == 302
+    assert not told(browser)
+
+
+@pytest.mark.parametrize("kind", ["warning", "bar", "ban"])
+@pytest.mark.parametrize("from_before_the_upgrade", [False, True])
+def test_a_sanction_that_ended_unseen_is_shown_once(desk, mona, kind, from_before_the_upgrade):
+    sanction(desk, mona, kind, "Stop <i>stalling</i>")
+    if from_before_the_upgrade:
+        Message.objects.filter(kind="ban").delete()
+        Message.objects.update(kind="", reason="")
+        import_module("games.features.moderation.migrations.0005_reasons_in_messages").copy_reasons(apps, None)
+    hours_pass(25)
+    browser = Client()
+    sign_in(browser, "mona", PASSWORD)
+    (words,) = texts(browser.get("/rules/"), f'[data-sanction="{kind}"]')
+    assert words.endswith("The reason: Stop <i>stalling</i>") and "until" not in words
+    assert not told(browser)
 
 
 def test_a_session_that_ended_before_the_ban_is_not_told_the_reason(desk, mona):

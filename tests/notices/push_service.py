@@ -39,11 +39,15 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         message = json.loads(http_ece.decrypt(body, private_key=service.key, auth_secret=service.auth))
         service.received[device].append(message | {"signer": signer_of(self.headers["Authorization"], service.url)})
+        service.headers.append(self.headers)
         if service.hangs:
             service.closing.wait()
             return
         self.send_response(service.answers[device].pop(0) if service.answers[device] else 201)
+        if service.retry_after:
+            self.send_header("Retry-After", service.retry_after)
         self.end_headers()
+        self.wfile.write(service.reason)
 
     def log_message(self, *_):
         pass
@@ -56,6 +60,7 @@ class PushService(ThreadingHTTPServer):
         self.key, self.auth = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
         # By device: the messages, and the statuses to answer with before 201.
         self.received, self.answers = defaultdict(list), defaultdict(list)
+        self.headers, self.retry_after, self.reason = [], "", b""
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def subscription(self, device):

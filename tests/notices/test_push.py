@@ -1,20 +1,26 @@
+import json
 import re
 from collections import Counter
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from django.utils.http import http_date
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from games.features.notices.models import Push, Subscription
+from games.features.notices import tracking
+from games.features.notices.models import Notice, Push, Subscription
 from games.features.notices.push import queue, sending, subscriptions
+from games.features.notices.tables import TIME_TO_LOOK
+from games.features.social.models import Block
 from games.services.matches import seating
 from tests.clients import Player, play_out, start_match
-from tests.notices.push_service import PushService
+from tests.notices.push_service import PushService, decoded
 from tests.server import wait_until
 from tests.social.pages import browser_of, challenge, path_of
-from tests.stories import PASSWORD, set_sockets
+from tests.social.test_slow_tables import slow
+from tests.stories import PASSWORD, connect, dealt, play_on, set_sockets
 
 
 @pytest.fixture
@@ -56,7 +62,17 @@ def test_a_claimed_message_is_left_alone_until_its_lease_ends(mona, sami, servic
 
 
 @pytest.mark.parametrize(
-    ("answers", "tries", "kept"), [([500, 429], 3, 1), ([503] * 9, 5, 1), ([410], 1, 0), ([404], 1, 0), ([400], 1, 1)]
+    ("answers", "tries", "kept"),
+    [
+        ([500, 429], 3, 1),
+        ([406], 2, 1),
+        ([503] * 9, 5, 1),
+        ([410], 1, 0),
+        ([404], 1, 0),
+        ([400], 1, 1),
+        ([401], 1, 1),
+        ([403], 1, 1),
+    ],
 )
 def test_retries_and_dead_subscriptions(mona, sami, service, answers, tries, kept):
     subscribed(sami, service)
@@ -67,13 +83,16 @@ def test_retries_and_dead_subscriptions(mona, sami, service, answers, tries, kep
     assert (len(service.received["phone"]), Subscription.objects.count(), Push.objects.count()) == (tries, kept, 0)
 
 
-@pytest.mark.parametrize("why", ["page open", "cancelled", "signed out", "turned off", "password reset", "deleted"])
+@pytest.mark.parametrize(
+    "why", ["seen", "blocked", "cancelled", "signed out", "turned off", "password reset", "deleted"]
+)
 def test_nothing_is_sent(mona, sami, service, why):
     client = subscribed(sami, service)
     table = challenge(mona, sami)
     assert Push.objects.exists()
     {
-        "page open": lambda: set_sockets(sami, None, 1),
+        "seen": lambda: client.post("/inbox/read/", {"notice": Notice.objects.get().pk}),
+        "blocked": lambda: Block.objects.create(user=mona, other=sami),
         "cancelled": lambda: seating.stand_up(table.id, mona.pk),
         "signed out": lambda: client.post("/accounts/logout/"),
         "turned off": lambda: client.post("/push/unsubscribe/"),
@@ -82,7 +101,7 @@ def test_nothing_is_sent(mona, sami, service, why):
     }[why]()
     send_due()
     assert not service.received and not Push.objects.exists()
-    assert Subscription.objects.exists() == (why in ("page open", "cancelled"))
+    assert Subscription.objects.exists() == (why in ("seen", "blocked", "cancelled"))
 
 
 def test_signing_out_ends_only_that_device_and_a_new_password_keeps_its_own(mona, sami, service):
@@ -114,13 +133,104 @@ def test_only_push_services_are_known(endpoint, allowed):
     assert bool(subscriptions.service_of(endpoint)) == allowed
 
 
-def test_bad_subscriptions_are_refused_and_old_ones_make_way(mona, service):
+def test_bad_subscriptions_are_refused(mona, service):
     client, good = browser_of(mona), service.subscription("phone")
     for bad in ({"endpoint": "https://push.example/a"}, {"p256dh": "A" * 87}, {"auth": "x"}):
         assert client.post("/push/subscribe/", good | bad).status_code == 400
-    for number in range(subscriptions.MOST_BROWSERS + 2):
-        subscribed(mona, service, f"phone{number}")
-    assert Subscription.objects.count() == subscriptions.MOST_BROWSERS
+
+
+def test_an_eleventh_browser_replaces_only_a_dead_one(mona, service):
+    first, *_ = (subscribed(mona, service, f"phone{number}") for number in range(subscriptions.MOST_BROWSERS))
+    stored, client = set(Subscription.objects.all()), browser_of(mona)
+    assert client.post("/push/subscribe/", service.subscription("new")).status_code == 409
+    assert set(Subscription.objects.all()) == stored and 'name="push"' not in client.get("/inbox/").text
+    first.session.delete()
+    assert client.post("/push/subscribe/", service.subscription("new")).status_code == 204
+    assert [one.endpoint for one in stored - set(Subscription.objects.all())] == [f"{service.url}/phone0"]
+
+
+def test_a_tab_on_another_page_holds_nothing_back(mona, sami, service):
+    subscribed(sami, service)
+    set_sockets(sami, None, 1)
+    challenge(mona, sami)
+    send_due()
+    assert len(service.received["phone"]) == 1
+
+
+@pytest.mark.parametrize("is_looking", [False, True])
+def test_a_tab_at_the_table_holds_back_only_a_turn_that_is_seen_and_never_the_reminder(mona, sami, service, is_looking):
+    client = subscribed(sami, service)
+    table = connect(connect(slow(mona, sami), mona), sami)
+    Push.objects.all().delete()
+    table = play_on(table, 1)
+    send_due()
+    assert not service.received
+    if is_looking:
+        client.post("/inbox/read/", {"notice": Notice.objects.get().pk})
+    send_due(TIME_TO_LOOK)
+    assert len(service.received["phone"]) == (not is_looking)
+    tracking.remind(table.due_at - timedelta(hours=1))
+    client.post("/inbox/read/", {"notice": Notice.objects.get().pk})
+    send_due()
+    assert "running out" in service.received["phone"][-1]["text"]
+
+
+def test_a_turn_with_no_clock_is_pushed_past_an_open_tab_until_it_is_played(mona, sami, service):
+    subscribed(sami, service)
+    table = play_on(dealt(mona, sami, pace=0), 1)
+    tracking.catch_up(timezone.now())
+    table = play_on(table, 1)
+    send_due(TIME_TO_LOOK)
+    assert not service.received
+    play_on(table, 1)
+    tracking.catch_up(timezone.now())
+    send_due(TIME_TO_LOOK)
+    assert len(service.received["phone"]) == 1
+
+
+def test_after_a_410_the_switch_is_off_and_the_page_is_told_to_repair_it(mona, sami, service):
+    client = subscribed(sami, service)
+    assert 'content="on"' in client.get("/inbox/").text and 'autocomplete="off" checked' in client.get("/inbox/").text
+    service.answers["phone"] = [410]
+    challenge(mona, sami)
+    send_due()
+    text = client.get("/inbox/").text
+    assert 'content="lost"' in text and 'autocomplete="off" checked' not in text
+
+
+@pytest.mark.parametrize("status", [406, 429, 503])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_holds_every_message_to_that_browser(mona, sami, hala, service, status, as_date):
+    subscribed(sami, service)
+    service.answers["phone"] = [status]
+    service.retry_after = http_date(timezone.now().timestamp() + 120) if as_date else "120"
+    challenge(mona, sami)
+    send_due()
+    challenge(hala, sami)
+    send_due(timedelta(seconds=100))
+    assert len(service.received["phone"]) == 1
+    send_due(timedelta(seconds=121))
+    assert len(service.received["phone"]) == 3 and not Push.objects.exists()
+
+
+@pytest.mark.parametrize("contact", ["mailto:cafe@club.example", "https://club.example:8443/contact"])
+def test_a_token_names_the_contact_and_is_used_for_hours(mona, sami, service, settings, contact):
+    settings.CONTACT = contact
+    subscribed(sami, service)
+    for pace, hours in ((10, 0), (20, 1), (30, 7)):
+        challenge(mona, sami, pace=pace)
+        send_due(timedelta(hours=hours))
+    first, second, third = (headers["Authorization"] for headers in service.headers)
+    assert first == second != third
+    assert json.loads(decoded(first.split(".")[1]))["sub"] == contact
+
+
+def test_a_refused_token_is_logged_with_its_cause(mona, sami, service, caplog):
+    subscribed(sami, service)
+    service.answers["phone"], service.reason = [403], b'{"reason":"BadJwtToken"}'
+    challenge(mona, sami)
+    send_due()
+    assert "BadJwtToken" in caplog.text and "BASRA_CONTACT" in caplog.text
 
 
 @pytest.mark.slow

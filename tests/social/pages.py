@@ -1,7 +1,7 @@
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
-from games.features.notices.models import Notice
+from games.features.notices.entries import entries_of
 from games.models import Match
 from games.services.matches.loading import load
 
@@ -41,4 +41,4 @@ def path_of(table):
 
 
 def notices(user):
-    return list(Notice.objects.filter(user=user).order_by("pk").values_list("kind", flat=True))
+    return [entry.kind.name for entry in reversed(entries_of(user.pk))]

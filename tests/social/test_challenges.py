@@ -39,7 +39,7 @@ def test_the_same_challenge_twice_is_one(mona, sami):
 
 @pytest.mark.parametrize(
     ("ending", "words", "told"),
-    [("decline", "was declined", ["declined"]), ("cancel", "was cancelled", []), ("lapse", "not taken up", [])],
+    [("decline", "was declined", ["declined"]), ("cancel", "was cancelled", []), ("lapse", "not taken up", ["lapsed"])],
 )
 def test_each_way_for_a_challenge_to_end(mona, sami, ending, words, told):
     table = challenge(mona, sami)

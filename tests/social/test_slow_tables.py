@@ -75,11 +75,9 @@ def test_a_turn_notice_follows_the_turn_and_the_page(mona, sami):
     connect(table, sami)
     assert notices(sami) == []
     connect(table, sami, 0)
-    assert Notice.objects.get().quiet
+    assert notices(sami) == ["turn"]
     leaving.resign(table.id, mona.pk)
     assert (notices(mona), notices(sami)) == ([], ["result"])
-    tracking.clear_old_news(timezone.now() + 8 * DAY)
-    assert notices(sami) == []
 
 
 def test_bots_with_no_clock_call_nobody_back(mona):
@@ -97,7 +95,7 @@ def test_one_reminder_comes_before_time_runs_out(mona, sami):
     assert Notice.objects.get() == first
     assert "running out" in page(mona, "/inbox/").css_first('[data-notice="turn"]').text()
     assert run_clock(table).ply == 1
-    assert (notices(mona), notices(sami)) == ([], ["turn"])
+    assert (notices(mona), notices(sami)) == (["timeout"], ["turn"])
 
 
 @pytest.mark.parametrize("stops_cleanly", [True, False])

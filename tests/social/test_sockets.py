@@ -99,3 +99,13 @@ def test_a_block_reaches_the_open_lobby_and_table(people):
     hala.post(f"/u/{sami.name}/block/")
     lists(has_it=False)
     table.until(lambda frame: frame.status == "aborted")
+
+
+def test_a_socket_that_comes_back_to_a_slow_table_gets_the_moves_that_it_missed(people):
+    mona, sami, _ = people
+    path, (monas, samis) = start_match(mona, sami, days=1)
+    samis.close()
+    monas.play()
+    monas.until(lambda table: table.ply == 1)
+    with sami.connect(path) as back:
+        assert len(back.expect(lambda frame: frame.dom.css("#since")).dom.css("#since li")) == 1

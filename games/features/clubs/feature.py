@@ -2,9 +2,10 @@ from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
 from basra_site.web.costly import costly
-from games.extension import Feature, Rows, Stored, account_closed, account_deleted, circles_of, match_ended
+from games.extension import Feature, Job, Rows, Stored, account_closed, account_deleted, circles_of, match_ended
+from games.features.notices.kinds import declare
 
-from . import membership, results, tables
+from . import membership, notices, results, tables
 from .models import Club, ClubMatch, Invitee, Line, Member, Result
 from .views import members, page, playing
 
@@ -28,7 +29,11 @@ FEATURE = Feature(
     routes=[path("clubs/new/", members.new_club, name="new_club"), path("c/<slug:code>/", include(club))],
     origins=[tables.AT_CLUB, tables.SET_BY_ORGANISER, tables.REMATCH_AT_CLUB],
     audits=[results.audit],
+    jobs=[Job(3600, notices.catch_up, is_slow=True)],
     hooks=[
+        declare(*notices.KINDS),
+        membership.club_changed.calls(notices.follow),
+        membership.role_changed.calls(notices.tell_of_role),
         match_ended.calls(results.count_online_match),
         account_closed.calls(membership.hand_over_clubs),
         account_deleted.calls(membership.hand_over_clubs),

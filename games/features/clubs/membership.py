@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -22,6 +23,21 @@ ONLY_MEMBERS = N_("this is only for the club's members")
 
 # Someone has left the club, or has been removed from it.
 someone_left = Hook[Club]()
+
+
+class RoleChange(NamedTuple):
+    club: Club
+    user_id: int
+    before: str
+    after: str
+    # Because the club had no organiser left.
+    is_inherited: bool = False
+
+
+# Someone's role has changed, other than by their own joining or leaving.
+role_changed = Hook[RoleChange]()
+# Sent at the end of every change that holds the club's lock.
+club_changed = Hook[Club]()
 
 
 def role_of(club: Club, user_id: int | None) -> str:
@@ -54,6 +70,7 @@ def check_organiser(club: Club, user_id: int | None) -> None:
 def locked(club: Club) -> Iterator[Club]:
     with transaction.atomic():
         yield Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+        club_changed.send(club)
 
 
 def _check_has_room(user: User) -> None:
@@ -114,6 +131,7 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role, seen: str | 
         # Otherwise whoever stood in during a ban could take the club.
         if before == Role.ORGANISER and role != before and member.get().pk < club.members.get(user=organiser).pk:
             raise NotAllowedError(N_("you cannot change the role of an organiser who joined before you"))
+        role_changed.send(RoleChange(club, user_id, before, role))
         if before == Role.REMOVED:
             # They may not want to come back, so the door is only opened.
             member.exclude(role=role).delete()
@@ -136,6 +154,7 @@ def _keep_an_organiser(club: Club) -> None:
         asking = club.members.filter(role=Role.ASKING, user__is_active=True)
         if heir := insiders(club).order_by("pk").first() or asking.order_by("pk").first():
             club.members.filter(pk=heir.pk).update(role=Role.ORGANISER)
+            role_changed.send(RoleChange(club, heir.user_id, heir.role, Role.ORGANISER, is_inherited=True))
 
 
 def hand_over_clubs(user: User) -> None:

@@ -21,7 +21,7 @@ from games.extension import (
     check_may_open,
     open_match,
 )
-from games.features.notices.tracking import Summoning
+from games.features.notices.tables import Summoning
 from games.models import Match, Seat, Status
 
 from .membership import ONLY_MEMBERS, check_member, check_organiser, insiders, may_see, role_of

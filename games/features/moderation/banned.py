@@ -12,10 +12,12 @@ from accounts.models import User
 from games.extension import deactivated_user_of, guest_of
 
 from .models import Kind, Sanction
+from .telling import note_shown
 
 
 def explain_ban(user: User) -> None:
     if ban := user.sanctions.filter(kind=Kind.BAN).first():
+        note_shown(ban)
         raise ValidationError(render_to_string("moderation/sanction.html", {"sanction": ban}), code="banned")
 
 
@@ -31,4 +33,5 @@ def ban_page(request: HttpRequest) -> Iterator[HttpResponse]:
     page = request.resolver_match.url_name if request.resolver_match else ""
     starts_afresh = page in ("table", "account_signup") or request.POST.get("guest") == "on"
     if starts_afresh and (ban := ban_on_browser(request)):
+        note_shown(ban)
         yield render(request, "moderation/banned.html", {"sanction": ban}, status=HTTPStatus.FORBIDDEN)

@@ -97,7 +97,7 @@ FEATURE = Feature(
                 " message to you about one, or about your report, is kept until you have seen it."
             ),
             [
-                Rows(Message, "user"),
+                Rows(Message, "user", mentions="reason"),
                 Rows(Sanction, "player", "sanctions", "kind reason until removed_name", mentions="reason"),
             ],
             is_for_fair_play=True,

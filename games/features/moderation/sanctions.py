@@ -31,6 +31,9 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
     sanction = Sanction(player=player, kind=kind, reason=reason, until=until)
     if earlier := player.sanctions.filter(kind=kind).first():
         sanction.removed_name = earlier.removed_name
+        if kind != Kind.WARNING:
+            # It has not ended, but been changed.
+            Message.objects.filter(sanction=earlier).delete()
         earlier.delete()
     elif kind == Kind.RENAME:
         sanction.removed_name = remove_name(player)
@@ -38,8 +41,7 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
     sanction.save()
     if kind == Kind.BAN:
         transaction.on_commit(partial(_resign_everywhere, player_id, until - now if until else None))
-    else:
-        tell([Message(user=player, news=News.SANCTION, sanction=sanction)])
+    tell([Message(user=player, news=News.SANCTION, sanction=sanction, kind=kind, reason=reason)])
     Entry.objects.create(
         operator=operator,
         action=Action(kind),

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from games.extension import lock_users
 
-from .models import Message
+from .models import Kind, Message, Sanction
 
 MOST_ON_A_PAGE = 5
 
@@ -23,9 +23,16 @@ def tell(messages: Collection[Message]) -> None:
 def take_messages(user_id: int) -> list[Message]:
     """The oldest messages, which are now deleted. Any more wait for the page after."""
     lock_users([user_id])
+    # A removed name that is over has news of its own, or ended with the player's choice of another.
+    Message.objects.filter(user=user_id, kind=Kind.RENAME, sanction=None).delete()
     waiting = Message.objects.filter(user=user_id).select_related("sanction", "report__player").order_by("pk")
     found = list(waiting[: MOST_ON_A_PAGE + 1])
     taken = found[:MOST_ON_A_PAGE]
     Message.objects.filter(pk__in=[one.pk for one in taken]).delete()
     User.objects.filter(pk=user_id).update(has_messages=found != taken)
     return taken
+
+
+def note_shown(ban: Sanction) -> None:
+    """A banned player reads the reason outside their account. Only one who never did is told it afterwards."""
+    Message.objects.filter(sanction=ban).delete()

@@ -8,13 +8,16 @@ from games.extension import (
     Stored,
     match_ended,
     page_context,
+    seats_vacating,
     signed_out,
     socket_admitted,
     socket_told,
     tables_saved,
+    timed_out,
 )
 
-from . import sockets, tracking, views
+from . import sockets, tables, tracking, views
+from .kinds import declare
 from .models import Notice, Push, Subscription
 from .push import sending, subscriptions
 from .push import views as push
@@ -22,6 +25,7 @@ from .push import views as push
 FEATURE = Feature(
     routes=[
         path("inbox/", views.inbox, name="inbox"),
+        path("inbox/read/", views.read, name="read_notices"),
         path("push/key/", push.key, name="push_key"),
         path("push/subscribe/", push.subscribe, name="push_subscribe"),
         path("push/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
@@ -31,14 +35,17 @@ FEATURE = Feature(
     sockets=[path("ws/inbox/", sockets.PageSocket.as_asgi())],
     jobs=[
         Job(30, tracking.remind),
-        Job(30, tracking.clear_old_news),
+        Job(10, tracking.catch_up, is_slow=True),
         Job(0.5, sending.send_what_is_due),
         Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
         Job(1, sockets.send_heartbeats),
     ],
     hooks=[
+        declare(*tables.KINDS),
         tables_saved.calls(tracking.follow),
-        match_ended.calls(tracking.tell_the_absent),
+        match_ended.calls(tables.tell_of_result),
+        timed_out.calls(tables.tell_of_timeout),
+        seats_vacating.calls(tables.tell_the_unseated),
         socket_admitted.calls(sockets.refresh),
         socket_told.calls(sockets.hear),
         signed_out.calls(lambda visit: subscriptions.unsubscribe(visit.request)),
@@ -54,10 +61,10 @@ FEATURE = Feature(
     stores=[
         Stored(
             _(
-                "The site keeps the notices that wait for you. Only you see these, and they go when you delete your"
+                "The site keeps the notices that wait for you, and news until you read it. Only you see these, and they go when you delete your"
                 " account."
             ),
-            [Rows(Notice, "user", "notices", "kind match__code created_at")],
+            [Rows(Notice, "user", "notices", "kind match__code created_at"), Rows(Notice, "who", kept=True)],
         ),
         Stored(
             _(

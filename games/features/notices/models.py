@@ -5,37 +5,35 @@ from django.utils import timezone
 from games.models import Match
 
 
-class Kind(models.TextChoices):
-    CHALLENGE = "challenge"
-    REMATCH = "rematch"
-    TABLE = "table"
-    TURN = "turn"
-    TOURNAMENT = "tournament"
-    # These two are news, which goes once its table has been opened.
-    DECLINED = "declined"
-    RESULT = "result"
-
-
-NEWS = (Kind.DECLINED, Kind.RESULT)
-
-
 class Notice(models.Model):
-    """Something at a table that waits for a player. It holds no words, so it follows languages and names."""
+    """Something that waits for a player, or news for them. It holds no words, so it follows languages and names."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
-    match = models.ForeignKey(Match, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=12, choices=Kind)
+    kind = models.CharField(max_length=30)
+    # It is about a table, or else about the thing with this id, which its kind can find.
+    match = models.ForeignKey(Match, models.CASCADE, null=True, related_name="+")
+    about = models.PositiveBigIntegerField(default=0)
+    # Tells apart a player's notices of one kind about one thing.
+    part = models.PositiveBigIntegerField(default=0)
+    # The player whom it is from, if it is from one. A block between the two hides it.
+    who = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     # A turn's ply, or the number of people seated. When it rises, the player is told again.
     step = models.PositiveIntegerField(default=0)
-    # A quiet notice is listed, but does not pop up and is not pushed.
+    # A quiet notice is listed, but does not pop up and is not pushed. It becomes so once its player has seen it.
     quiet = models.BooleanField(default=False)
     # The reminder that a slow table's turn is about to run out.
     urgent = models.BooleanField(default=False)
+    # Whether the inbox has shown its words.
+    was_listed = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "match", "kind"], name="one_notice_of_a_kind")]
-        indexes = [models.Index(fields=["kind", "created_at"], name="notices_by_age")]
+        constraints = [
+            models.UniqueConstraint(fields=["user", "match", "kind", "part"], name="one_notice_at_a_table"),
+            models.UniqueConstraint(
+                fields=["kind", "about", "part", "user"], condition=models.Q(match=None), name="one_notice_of_a_thing"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.kind
@@ -50,6 +48,18 @@ class PushKey(models.Model):
         return "the push key"
 
 
+class PushToken(models.Model):
+    """The signed token that every process shows one push service. Apple asks for a new one once an hour at most."""
+
+    service = models.CharField(max_length=300, unique=True)
+    sender = models.TextField()
+    authorization = models.TextField()
+    made_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.service
+
+
 class Subscription(models.Model):
     """A browser that takes pushes, for as long as its session lasts."""
 
@@ -58,6 +68,8 @@ class Subscription(models.Model):
     endpoint = models.CharField(max_length=2000, unique=True)
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
+    # Its service has asked for nothing more to be sent until then.
+    paused_until = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"subscription {self.pk}"

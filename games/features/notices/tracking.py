@@ -1,92 +1,77 @@
-"""Keeps each table's notices in step with it, in the transaction that changes it."""
+"""Keeps each table's notices in step with it: in the transaction that changes it, and after a restart."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.engine.errors import UnknownRulesError
-from games.extension import MatchEnd, Saved, Table, TableInfo, locked, origin_of
-from games.models import Match, Status, Vacated
+from games.extension import Saved, locked
+from games.models import Match, Seat, Status
 
 from . import store
-from .models import NEWS, Kind, Notice
+from .kinds import known_kinds
+from .models import Notice, Subscription
+from .tables import TURN, turn_at
 
 REMINDER_BEFORE = timedelta(hours=6)
-NEWS_KEPT_FOR = timedelta(days=7)
+# After a restart most pages are back by then, and their players need no notice.
+TIME_TO_RECONNECT = timedelta(seconds=15)
 MOST_AT_ONCE = 50
 
-
-class Summoning:
-    """For an origin that seats people without asking them."""
-
-    # The notice that calls them to the table.
-    summons = Kind.TABLE
-
-
-def _before_deal(info: TableInfo) -> Iterator[Notice]:
-    people = [sitter for sitter in info.sitters if sitter.user_id]
-    seated = sum(not sitter.invited for sitter in people)
-    for sitter in people:
-        notice = Notice(user_id=sitter.user_id or 0, match_id=info.id)
-        if sitter.invited:
-            notice.kind = Kind.REMATCH if info.is_rematch else Kind.CHALLENGE
-        elif sitter.away_since and isinstance(origin := origin_of(info), Summoning):
-            notice.kind = origin.summons
-        # Someone with no seed has only just sat down, and their page is on its way.
-        elif sitter.away_since and seated > 1 and (sitter.has_seed or sitter.user_id == info.host_id):
-            notice.kind, notice.step = Kind.TABLE, seated
-        else:
-            continue
-        yield notice
-
-
-def _turn(table: Table) -> Notice | None:
-    sitter = table.on_turn
-    if not (sitter and sitter.user_id and sitter.away_since) or sitter.played_by:
-        return None
-    # Bots with no clock can wait.
-    if len(table.info.user_ids) == 1 and not table.on_clock:
-        return None
-    return Notice(user_id=sitter.user_id, match_id=table.id, kind=Kind.TURN, step=table.ply)
-
-
-def _wanted(table: Table) -> list[Notice]:
-    if table.info.status == Status.WAITING:
-        return list(_before_deal(table.info))
-    return [notice] if (notice := _turn(table)) else []
-
-
-def _key(notice: Notice) -> tuple[int, int, str]:
-    return notice.user_id, notice.match_id, notice.kind
+# The version at which this process last looked at each table that may lack a notice, by its code.
+_checked: dict[str, int] = {}
 
 
 def follow(saved: Saved) -> None:
+    kinds = known_kinds()
     found = Notice.objects.filter(match__in=[table.id for table in saved.tables])
-    stored = {_key(notice): notice for notice in found if notice.kind not in NEWS}
-    new = []
-    for notice in (notice for table in saved.tables for notice in _wanted(table)):
-        if (old := stored.get(_key(notice))) and old.step >= notice.step:
-            del stored[_key(notice)]
-        else:
+    stored = [notice for notice in found if notice.kind in kinds and not kinds[notice.kind].is_news]
+    sources = [kind.at_table for kind in kinds.values() if kind.at_table]
+    old, new = store.differences(stored, (one for table in saved.tables for source in sources for one in source(table)))
+    if saved.only_presence:
+        for notice in new:
             # Whoever has just closed the page knows what was on it.
-            notice.quiet = saved.only_presence
-            new.append(notice)
-    if stored or new:
-        store.replace(stored.values(), new)
+            notice.quiet = True
+        # A turn is listed or not by whether its table is open.
+        store.refresh_pages(notice for notice in stored if notice.kind == TURN.name)
+    if old or new:
+        store.replace(old, new)
 
 
-def tell_the_absent(end: MatchEnd) -> None:
-    info = end.table.info
-    if end.table.game and info.days:
-        kind = Kind.RESULT
-    elif not end.table.game and Vacated.DECLINED in info.vacated.values() and info.rules.players == 2:
-        kind = Kind.DECLINED
-    else:
-        return
-    absent = [seat.user for seat in end.seats if seat.user and seat.user.is_active and seat.away_since]
-    store.replace((), [Notice(user=user, match_id=info.id, kind=kind) for user in absent])
+def _may_lack_a_notice(away_by: datetime) -> QuerySet[Match]:
+    """Tables change with no word to `follow` when a process stops, and by a move where every page is open."""
+    people = Seat.objects.filter(match=OuterRef("pk"), user__isnull=False, left_why="")
+    away = Exists(people.filter(away_since__lte=away_by))
+    unclocked = Q(pace=0) & Exists(people.filter(user__in=Subscription.objects.values("user")))
+    is_waited_for = Q(on_clock=True) | Exists(people[1:])
+    is_told = Exists(Notice.objects.filter(match=OuterRef("pk"), kind=TURN.name, step=OuterRef("ply")))
+    in_play = Q(status=Status.PLAYING) & (away | unclocked) & is_waited_for & ~is_told
+    return Match.objects.filter(in_play | Q(status=Status.WAITING) & away, status__in=(Status.WAITING, Status.PLAYING))
+
+
+def _look_at(match_id: int) -> None:
+    with suppress(UnknownRulesError), locked(match_id) as table:
+        follow(Saved([table], only_presence=False))
+
+
+def catch_up(now: datetime) -> bool:
+    found = list(_may_lack_a_notice(now - TIME_TO_RECONNECT).values_list("pk", "code", "version"))
+    for code in _checked.keys() - {code for _, code, _ in found}:
+        del _checked[code]
+    changed = [(match_id, code, version) for match_id, code, version in found if _checked.get(code) != version]
+    for match_id, code, version in changed[:MOST_AT_ONCE]:
+        _look_at(match_id)
+        _checked[code] = version
+    return len(changed) > MOST_AT_ONCE
+
+
+def catch_up_for(user_id: int, now: datetime) -> None:
+    """So that the inbox need not wait for the job."""
+    own = _may_lack_a_notice(now).filter(pk__in=Seat.objects.filter(user=user_id, ended_at=None).values("match"))
+    for match_id, code, version in list(own.values_list("pk", "code", "version")):
+        if _checked.get(code) != version:
+            _look_at(match_id)
 
 
 def remind(now: datetime) -> None:
@@ -95,14 +80,6 @@ def remind(now: datetime) -> None:
     soon = Match.objects.filter(~Exists(reminded), on_clock=True, days__gt=0, due_at__lte=now + REMINDER_BEFORE)
     for match_id in list(soon.order_by("due_at").values_list("pk", flat=True)[:MOST_AT_ONCE]):
         with suppress(UnknownRulesError), locked(match_id) as table:
-            if (notice := _turn(table)) and soon.filter(pk=match_id).exists():
+            for notice in turn_at(table) if soon.filter(pk=match_id).exists() else ():
                 notice.urgent = True
-                store.replace(list(Notice.objects.filter(match=match_id, kind=Kind.TURN)), [notice])
-
-
-def clear_news_of(user_id: int, match_id: int) -> None:
-    store.replace(list(Notice.objects.filter(user=user_id, match=match_id, kind__in=NEWS)), ())
-
-
-def clear_old_news(now: datetime) -> None:
-    store.replace(list(Notice.objects.filter(kind__in=NEWS, created_at__lt=now - NEWS_KEPT_FOR)[:500]), ())
+                store.replace(list(Notice.objects.filter(match=match_id, kind=TURN.name)), [notice])

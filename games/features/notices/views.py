@@ -1,40 +1,74 @@
-"""The inbox, and the count for its badge."""
+"""The inbox, the count for its badge, and reading news."""
 
 from functools import cache
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
+from accounts.models import User
 from basra_site.web.middleware import wants_fragment
+from games.engine.errors import N_, MalformedError
+from games.extension import for_players
 
+from . import store, tracking
+from .entries import entries_of
 from .models import Notice
-from .push.subscriptions import is_subscribed
-from .wording import entries_for
+from .push import subscriptions
 
-MOST_LISTED = 100
+# Older news comes into the list as this is read.
+MOST_NEWS_LISTED = 100
 
 
 @require_safe
 @never_cache
 @login_required
 def inbox(request: HttpRequest) -> HttpResponse:
-    notices = list(Notice.objects.filter(user=request.user.pk).order_by("-pk")[:MOST_LISTED])
+    user_id = request.user.pk or 0
+    tracking.catch_up_for(user_id, timezone.now())
+    entries = entries_of(user_id)
+    news = [entry for entry in entries if entry.kind.is_news][:MOST_NEWS_LISTED]
+    Notice.objects.filter(pk__in=[entry.id for entry in news if not entry.notice.was_listed]).update(was_listed=True)
+    listed = [entry for entry in entries if not entry.kind.is_news] + news
     template = "notices/list.html" if wants_fragment(request) else "notices/inbox.html"
-    return render(request, template, {"entries": entries_for(list(notices))})
+    return render(request, template, {"entries": listed, "news": news})
+
+
+@require_POST
+@for_players
+def read(request: HttpRequest, user: User) -> HttpResponse:
+    ids = request.POST.getlist("notice")
+    if not all(one.isascii() and one.isdecimal() and len(one) <= 18 for one in ids):
+        raise MalformedError(N_("that message was not understood"))
+    store.mark_seen(list(Notice.objects.filter(user=user, pk__in=ids)))
+    return redirect("inbox")
+
+
+def _count_unread(request: HttpRequest) -> int:
+    """News that the inbox has shown is read by opening the page that it leads to."""
+    entries = entries_of(request.user.pk or 0)
+    if "Sec-Purpose" in request.headers:
+        return len(entries)
+    if followed := [entry.notice for entry in entries if entry.notice.was_listed and entry.link == request.path]:
+        store.mark_seen(followed)
+    return len(entries) - len(followed)
 
 
 def context(request: HttpRequest) -> list[dict[str, Any]]:
-    # Functions, so that only a page that shows them does the work.
-    @cache
-    def count() -> int:
-        return Notice.objects.filter(user=request.user.pk).count()
-
     def socket() -> str:
         # An error page may be drawn before the middleware has set request.user.
         return "/ws/inbox/" if hasattr(request, "user") and request.user.is_authenticated else ""
 
-    return [{"notice_count": count, "page_socket": socket, "push_is_on": lambda: is_subscribed(request)}]
+    # Functions, so that only a page that shows them does the work.
+    return [
+        {
+            "notice_count": cache(lambda: _count_unread(request)),
+            "page_socket": socket,
+            "push_is_wanted": lambda: subscriptions.is_wanted(request),
+            "push_address": cache(lambda: subscriptions.address_of(request)),
+        }
+    ]

@@ -1,9 +1,10 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Rows, Stored, blocks_between, blocks_of, circles_of
+from games.extension import Feature, Rows, Stored, blocks_between, blocks_of, circles_of, seats_vacating
+from games.features.notices.kinds import declare
 
-from . import challenges, friends, relations, views
+from . import challenges, friends, notices, relations, views
 from .models import Block, Follow
 
 FEATURE = Feature(
@@ -24,6 +25,8 @@ FEATURE = Feature(
         blocks_between.calls(relations.blocks_among),
         blocks_of.calls(relations.blocks_of),
         circles_of.calls(friends.circles),
+        declare(*notices.KINDS),
+        seats_vacating.calls(notices.tell_the_host),
     ],
     parts={
         "header.tabs": "social/parts.html#tab",

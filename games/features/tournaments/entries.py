@@ -19,7 +19,7 @@ from . import progress
 from .access import check_runs
 from .formats.state import ENTRANTS, Format
 from .models import UNFINISHED, Entrant, Stage, Tournament
-from .store import changing
+from .store import changing, letting_back, removing
 
 ENTRIES = limits.Rate("tournament-entries", 60, 3600)
 
@@ -146,6 +146,7 @@ def set_removed(tournament_id: int, organiser: User, entrant_id: int, removed: b
             raise RefusedError(N_("this tournament is over"))
         entrant = tournament.entrants.filter(pk=entrant_id)
         stale.check(seen, *(entrant.values_list("withdrawn", "removed").first() or ()))
+        (removing if removed else letting_back).send(entrant)
         if not removed:
             if tournament.status == Stage.PLAYING and tournament.format == Format.KNOCKOUT:
                 raise RefusedError(N_("this tournament takes no more entries"))

@@ -16,8 +16,9 @@ from games.extension import (
     signed_in,
 )
 from games.features.clubs.membership import someone_left
+from games.features.notices.kinds import declare
 
-from . import account_changes, audit, entries, jobs, signing_up, sockets, tables, trophies, voided
+from . import account_changes, audit, entries, jobs, notices, signing_up, sockets, store, tables, trophies, voided
 from .models import Entrant, Game, Pairing, Tournament
 from .views import actions, downloads, pages
 
@@ -47,13 +48,18 @@ FEATURE = Feature(
         path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
     ],
     sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
-    jobs=[Job(0.5, jobs.move_all_on), Job(1, sockets.refresh_pages)],
+    jobs=[Job(0.5, jobs.move_all_on), Job(1, sockets.refresh_pages), Job(3600, notices.catch_up, is_slow=True)],
     origins=[tables.IN_TOURNAMENT],
     audits=[audit.audit_all],
     hooks=[
         match_ended.calls(tables.note_result),
         matches_voided.calls(voided.mark_due),
         signed_in.calls(signing_up.join_as_wished),
+        declare(*notices.KINDS),
+        store.tournament_saved.calls(notices.follow),
+        store.removing.calls(notices.tell_the_removed),
+        store.letting_back.calls(notices.tell_the_let_back),
+        matches_voided.calls(notices.tell_of_void),
     ],
     # These lock tournaments or matches, which come before what their senders hold.
     after_commit=[

@@ -15,8 +15,8 @@ from . import tables
 from .formats.pairing import next_round
 from .formats.standings import standings
 from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
-from .models import Entrant, Game, How, Pairing, Stage, Tournament
-from .store import changing, state_of, void_pairings
+from .models import UNFINISHED, Entrant, Game, How, Pairing, Stage, Tournament
+from .store import changing, removing, state_of, void_pairings
 
 BETWEEN_ROUNDS = timedelta(seconds=30)
 # Few enough that no move waits long behind one step.
@@ -101,6 +101,8 @@ def settle(tournament: Tournament, now: datetime) -> None:
         if not game.pairing.how and tournament.status == Stage.PLAYING:
             _count(tournament, game)
         Game.objects.filter(pk=game.pk).update(counted=True)
+    if tournament.status in UNFINISHED:
+        removing.send(_no_longer_eligible(tournament))
     if tournament.status == Stage.OPEN:
         _no_longer_eligible(tournament).delete()
     elif tournament.status == Stage.PLAYING:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from basra_site.web.hooks import Hook
 from games.extension import Event, not_void, publish
 
 from .formats.state import Format, State
@@ -18,6 +20,17 @@ class TournamentChanged(Event):
     pass
 
 
+class Change(NamedTuple):
+    tournament: Tournament
+    stage_before: str
+
+
+# Sent at the end of every change that holds the tournament's lock.
+tournament_saved = Hook[Change]()
+# Sent just before these entrants are taken out against their will, or that is undone.
+removing, letting_back = Hook[QuerySet[Entrant]](), Hook[QuerySet[Entrant]]()
+
+
 def topic_of(code: str) -> str:
     return f"tournament:{code}"
 
@@ -27,9 +40,11 @@ def changing(tournament_id: int) -> Iterator[Tournament]:
     """Locks it, and afterwards saves it under a new version. Nothing inside may lock a match that already exists."""
     with transaction.atomic():
         tournament = Tournament.objects.select_for_update(no_key=True).get(pk=tournament_id)
+        stage_before = tournament.status
         yield tournament
         tournament.version += 1
         tournament.save()
+        tournament_saved.send(Change(tournament, stage_before))
         publish(topic_of(tournament.code), TournamentChanged())
 
 

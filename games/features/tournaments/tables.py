@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
@@ -24,8 +24,8 @@ from games.extension import (
     options_from,
 )
 from games.features.clubs.tables import AtClub, open_at
-from games.features.notices.models import Kind
-from games.features.notices.tracking import Summoning
+from games.features.notices.kinds import Kind
+from games.features.notices.tables import Summoning
 from games.models import EndReason, Match, Seat, Status
 
 from .formats.pairing import in_leading_order, leads_of
@@ -40,9 +40,14 @@ LONGEST_WAIT = timedelta(minutes=15)
 class InTournament(AtClub, Summoning):
     name = "tournament"
     event_route = "tournament_of_match"
-    summons = Kind.TOURNAMENT
     comes_first = True
     keeps_blocked_apart = False
+    summons = Kind(
+        "tournament",
+        gettext_lazy("Your tournament match with %(others)s is ready"),
+        # Someone who is waiting for their next pairing is taken to it.
+        go_if="#tournament, #to-event",
+    )
 
     def title(self, match: AnyMatch) -> str:
         return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""

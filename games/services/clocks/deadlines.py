@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import F
 from django.utils import timezone
 
+from basra_site.web.hooks import Hook
 from games.bots.greedy import greedy_move
 from games.bots.levels import QUICK_LEVELS, choose
 from games.engine.game import View
@@ -34,6 +35,15 @@ class BotTurn(NamedTuple):
     level: str
     view: View
     origin: Origin = TABLE
+
+
+class Timeout(NamedTuple):
+    table: Table
+    sitter: Sitter
+
+
+# Sent under the match's lock when a person's turn runs out, before anything is played for them.
+timed_out = Hook[Timeout]()
 
 
 def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | None:
@@ -69,6 +79,7 @@ def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None
 
 
 def _time_out(table: Table, sitter: Sitter, view: View, now: datetime) -> None:
+    timed_out.send(Timeout(table, sitter))
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
     seat.update(timeouts_in_a_row=F("timeouts_in_a_row") + 1)
     if sitter.timeouts_in_a_row + 1 >= TIMEOUTS_TO_LEAVE:

@@ -92,7 +92,7 @@ class Saved(NamedTuple):
     only_presence: bool
 
 
-# Sent under the matches' locks with each new version, except after a move at a table where everyone is present.
+# Sent under the matches' locks with each new version, except after a move at a live table where everyone is present.
 tables_saved = Hook[Saved]()
 
 
@@ -103,7 +103,7 @@ def announce_tables(tables: list[Table], *, only_presence: bool = False) -> None
 
 
 def announce_move(table: Table) -> None:
-    if table.info.someone_is_away:
+    if table.info.someone_may_be_away:
         tables_saved.send(Saved([table], only_presence=False))
     announce(TableChanged(table, only_a_move=True))
 

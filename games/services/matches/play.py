@@ -74,7 +74,7 @@ def _play_without_reading(known: Table, user_id: int | None, move: Move, ply: in
     assert before is not None and game is not None
     if sitter.timeouts_in_a_row or sitter.left_why or game.finished or game.rounds_dealt != before.rounds_dealt:
         return None
-    if known.info.someone_is_away:
+    if known.info.someone_may_be_away:
         # Subscribers to `tables_saved` need the lock.
         return None
     due = pacing.next_due(after, now)

@@ -92,8 +92,9 @@ class TableInfo:
         return self.status in (Status.FINISHED, Status.ABORTED)
 
     @property
-    def someone_is_away(self) -> bool:
-        return any(sitter and sitter.away_since for sitter in self.seats)
+    def someone_may_be_away(self) -> bool:
+        """At a slow table, that is so even with every page open."""
+        return bool(self.days) or any(sitter and sitter.away_since for sitter in self.seats)
 
     def sitter_for(self, user_id: int | None) -> Sitter | None:
         if user_id is not None:

@@ -6,10 +6,12 @@ At a slow table they need not be connected. At one with a clock they must have n
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
 
+from basra_site.web.hooks import Hook
 from basra_site.web.rows import run, update
 from games.engine.errors import N_
 from games.engine.game import start
@@ -33,6 +35,16 @@ _OFFERS = (
     " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND m.started_at IS NULL AND m.days = 0 AND m.origin IN (%s)"
 )
 MOST_VACATED_KEPT = 20
+
+
+class Vacating(NamedTuple):
+    match: Match
+    user_ids: Collection[int | None]
+    why: Vacated
+
+
+# Sent under the match's lock, while these people still have their seats.
+seats_vacating = Hook[Vacating]()
 
 
 def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
@@ -103,6 +115,7 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
 
 def vacate(match: Match, user_ids: Collection[int | None], why: Vacated) -> None:
     """Take these people's seats at a locked, waiting table, and note why."""
+    seats_vacating.send(Vacating(match, user_ids, why))
     Seat.objects.filter(match_id=match.id, user__in=user_ids).delete()
     noted = match.vacated | {str(user_id): why for user_id in user_ids}
     match.vacated = dict(list(noted.items())[-MOST_VACATED_KEPT:])

@@ -36,6 +36,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),
         "since": moves_since_own(table, request.user.pk),
+        "ply": table.ply,
         "levels": naming.LEVEL_NAMES,
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),

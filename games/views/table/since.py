@@ -1,6 +1,7 @@
 """What has been played at a slow table since the viewer's own last move."""
 
-from django.utils.translation import get_language
+from django.template.loader import render_to_string
+from django.utils import translation
 
 from games.engine.daq_arba import Flip
 from games.engine.game import start
@@ -34,8 +35,15 @@ def moves_since_own(table: Table, user_id: int | None) -> list[dict[str, str]]:
     return [
         {
             "name": names[move.seat],
-            "cards": draw_move(move, get_language()),
+            "cards": draw_move(move, translation.get_language()),
             "words": in_words(move, name_of(info, info.sitter_at(move.seat))),
         }
         for move in since[-MOST_SHOWN:]
     ]
+
+
+def since_frame(table: Table, user_id: int | None, language: str) -> str:
+    """For a page that reconnects. Empty if it has missed nothing."""
+    with translation.override(language):
+        since = moves_since_own(table, user_id)
+        return render_to_string("table/since.html", {"since": since, "ply": table.ply}).strip() if since else ""

@@ -9,6 +9,8 @@ function obstacle() {
   return Notification.permission === "denied" ? "denied" : "";
 }
 
+const reasonFor = (error) => obstacle() || error.why || "failed";
+
 function show(on, why = "") {
   document.body.toggleAttribute("data-push-on", on);
   for (const control of document.querySelectorAll("[data-push]")) {
@@ -19,13 +21,12 @@ function show(on, why = "") {
 
 async function post(address, fields) {
   const response = await fetch(address, { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body: new URLSearchParams(fields) });
-  if (response.status !== 204) throw new Error(response.status);
+  if (response.status !== 204) throw Object.assign(new Error(response.status), { why: response.status === 409 ? "full" : "failed" });
 }
 
 const pushManager = async () => (await navigator.serviceWorker.ready).pushManager;
 
-async function turnOn() {
-  if ((await Notification.requestPermission()) !== "granted") return show(false, obstacle());
+async function subscribe() {
   const [manager, key] = await Promise.all([pushManager(), fetch("/push/key/").then((response) => response.text())]);
   // An earlier one may be dead, or made for another key.
   await (await manager.getSubscription())?.unsubscribe();
@@ -34,12 +35,27 @@ async function turnOn() {
   show(true);
 }
 
+async function turnOn() {
+  if ((await Notification.requestPermission()) !== "granted") return show(false, obstacle());
+  await subscribe();
+}
+
+/** A browser may change or drop its subscription and say nothing, as an iPhone does, and so may its push service. */
+async function repair(stored) {
+  const own = await (await pushManager()).getSubscription();
+  if (!own || own.endpoint !== stored) await subscribe();
+}
+
+async function closeNotificationsOfThisPage() {
+  for (const shown of (await (await registering)?.getNotifications?.()) ?? []) if (shown.data === location.pathname) shown.close();
+}
+
 async function turnOff() {
   await post("/push/unsubscribe/");
   show(false);
 }
 
-// The server pushes only to players with no socket.
+// With its socket closed the player is away from the table, so a push goes at once.
 document.addEventListener("socket:hidden", (event) => document.body.hasAttribute("data-push-on") && event.preventDefault());
 
 // One change at a time, so that the last tap wins.
@@ -47,8 +63,12 @@ let changing = Promise.resolve();
 document.addEventListener("change", ({ target }) => {
   if (!target.closest("[data-push]")) return;
   const on = target.checked;
-  changing = changing.then(on ? turnOn : turnOff).catch(() => show(!on, obstacle() || "failed"));
+  changing = changing.then(on ? turnOn : turnOff).catch((error) => show(!on, reasonFor(error)));
 });
 
-const mayBeOn = !obstacle() && Notification.permission === "granted";
-show(mayBeOn && document.querySelector("meta[name=push]") !== null, obstacle());
+const wanted = !obstacle() && Notification.permission === "granted" && document.querySelector("meta[name=push]");
+show(Boolean(wanted?.dataset?.endpoint), obstacle());
+if (wanted) {
+  changing = repair(wanted.dataset.endpoint).catch((error) => show(false, reasonFor(error)));
+  if (!document.hidden) closeNotificationsOfThisPage().catch(() => {});
+}

@@ -1,7 +1,23 @@
 // The moves that a returning player missed are shown until the next one is made.
 import { table } from "./dom.js";
 
-export function shown(before) {
-  const [old, now] = [before.dataset, table().dataset];
-  if (old.ply !== now.ply || old.status !== now.status) document.getElementById("since")?.remove();
+// What a new socket sent, until the table that it belongs to has been shown.
+let arrived;
+
+export function start() {
+  document.addEventListener("socket:frame", (event) => {
+    if (!event.detail.startsWith('<aside class="since"')) return;
+    event.preventDefault();
+    arrived = new DOMParser().parseFromString(event.detail, "text/html").body.firstChild;
+    shown();
+  });
+}
+
+export function shown() {
+  const { ply, status } = table().dataset;
+  const isCurrent = (list) => list?.dataset.atPly === ply && status === "playing";
+  const old = document.getElementById("since");
+  if (isCurrent(old)) return;
+  old?.remove();
+  if (isCurrent(arrived)) table().parentElement.prepend(arrived);
 }

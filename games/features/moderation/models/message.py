@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from .report import Report
-from .sanction import Sanction
+from .sanction import Kind, Sanction
 
 
 class News(models.TextChoices):
@@ -19,8 +19,10 @@ class Message(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     news = models.CharField(max_length=20, choices=News)
-    # A sanction that ends before it is seen takes its message with it.
-    sanction = models.ForeignKey(Sanction, models.CASCADE, null=True, related_name="+")
+    sanction = models.ForeignKey(Sanction, models.SET_NULL, null=True, related_name="+")
+    # Copied from the sanction, whose row goes if it ends before the player is back.
+    kind = models.CharField(max_length=10, choices=Kind, blank=True)
+    reason = models.TextField(blank=True)
     report = models.ForeignKey(Report, models.CASCADE, null=True, related_name="+")
 
     class Meta:

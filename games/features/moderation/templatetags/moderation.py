@@ -7,7 +7,7 @@ from basra_site.web.middleware import wants_fragment
 from games.features.moderation.banned import ban_on_browser
 from games.features.moderation.desk.queue import waiting_for
 from games.features.moderation.models import Kind, Message, News, Sanction
-from games.features.moderation.telling import take_messages
+from games.features.moderation.telling import note_shown, take_messages
 
 register = template.Library()
 
@@ -30,6 +30,8 @@ def messages_from_operator(context: template.Context) -> str:
         taken = take_messages(user.pk) if user.has_messages else []
     else:
         lasting, taken = ban_on_browser(request), []
+        if lasting:
+            note_shown(lasting)
     if lasting:
         taken = [Message(news=News.SANCTION, sanction=lasting), *(one for one in taken if one.sanction != lasting)]
     if not taken:

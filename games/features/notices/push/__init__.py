@@ -1,1 +1,1 @@
-"""Web push, for players who have no page open."""
+"""Web push, for players who are not looking."""

@@ -1,5 +1,6 @@
 """Claiming the pushes that are due, and recording how each went."""
 
+import hashlib
 import json
 from collections import Counter
 from datetime import datetime, timedelta
@@ -10,11 +11,12 @@ from django.conf import settings
 from django.utils import translation
 
 from games.extension import signed_in_to
+from games.features.notices.entries import Entry, entries_for
 from games.features.notices.models import Notice, Push, Subscription
-from games.features.notices.wording import entries_for
+from games.features.notices.tables import TIME_TO_LOOK, TURN
 from games.models import Presence
 
-from .keys import private_pem
+from .keys import authorization_for
 from .subscriptions import service_of
 
 # If a process dies while it sends, another tries again after this long.
@@ -23,7 +25,18 @@ RETRIES = (timedelta(seconds=2), timedelta(seconds=30), timedelta(minutes=5), ti
 # On each process, so that a service that hangs holds up no other.
 MOST_TO_ONE_SERVICE = 8
 MOST_AT_ONCE = 40
-_DEAD = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+LONGEST_PAUSE = timedelta(days=1)
+# How long a push is worth having, unless it is about a slow table.
+LIFE_AT_TABLE, LIFE = timedelta(minutes=15), timedelta(days=3)
+_DEAD = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
+# The first is Microsoft's.
+_THROTTLED = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+class Answer(NamedTuple):
+    # 0 if the service gave none.
+    status: int
+    retry_after: timedelta = timedelta()
 
 
 class Message(NamedTuple):
@@ -31,9 +44,12 @@ class Message(NamedTuple):
     tries: int
     subscription: Subscription
     body: str
-    # How long the service may keep it for a phone that is off.
-    seconds: int
-    signing_key: str
+    # A service that holds a message for a phone that is off replaces it with a later one of the same topic.
+    topic: str
+    # How long it may hold one.
+    life: timedelta
+    created_at: datetime
+    authorization: str
 
     @property
     def service(self) -> str:
@@ -46,12 +62,15 @@ def claim(now: datetime, sending: Counter[str]) -> list[Message]:
     if not due.exists():
         return []
     due.exclude(subscription__in=Subscription.objects.all()).delete()
+    due = due.exclude(subscription__paused_until__gt=now)
     for service in (service for service, count in sending.items() if count >= MOST_TO_ONE_SERVICE):
         due = due.exclude(subscription__endpoint__startswith=f"{service}/")
     for push in due.select_related("notice", "subscription").order_by("due_at")[:MOST_AT_ONCE]:
         service, row = service_of(push.subscription.endpoint), Push.objects.filter(pk=push.pk, tries=push.tries)
-        if busy[service] < MOST_TO_ONE_SERVICE and row.update(due_at=now + LEASE, tries=push.tries + 1):
-            if message := _message(push, push.notice, push.subscription):
+        if (held_until := _held_until(push.notice)) and held_until > now:
+            row.update(due_at=held_until)
+        elif busy[service] < MOST_TO_ONE_SERVICE and row.update(due_at=now + LEASE, tries=push.tries + 1):
+            if message := _message(push, push.notice, push.subscription, now):
                 busy[service] += 1
                 claimed.append(message)
             else:
@@ -59,27 +78,51 @@ def claim(now: datetime, sending: Counter[str]) -> list[Message]:
     return claimed
 
 
-def _message(push: Push, notice: Notice, subscription: Subscription) -> Message | None:
+def _held_until(notice: Notice) -> datetime | None:
+    """A page that is open at the notice's table gets the time to say that someone is looking, which ends the push."""
+    if notice.match_id and not notice.urgent and Presence.objects.filter(user=notice.user_id, match=notice.match_id):
+        return notice.created_at + TIME_TO_LOOK
+    return None
+
+
+def _life_of(entry: Entry) -> timedelta:
+    if not entry.match or entry.kind.is_news:
+        return LIFE
+    return timedelta(days=entry.match.days) or LIFE_AT_TABLE
+
+
+def _message(push: Push, notice: Notice, subscription: Subscription, now: datetime) -> Message | None:
     _, user = signed_in_to([subscription.session_key]).get(subscription.session_key, (None, None))
     if not (user and user.pk == notice.user_id and service_of(subscription.endpoint)):
         Subscription.objects.filter(pk=subscription.pk).delete()
         return None
-    if push.tries > len(RETRIES) or Presence.objects.filter(user=user).exists():
+    entry = next(iter(entries_for([notice])), None)
+    if push.tries > len(RETRIES) or not entry:
         return None
-    (entry,) = entries_for([notice])
+    # A move where every page is open leaves the last turn's notice behind.
+    if entry.kind is TURN and entry.match and entry.match.ply != notice.step:
+        return None
     with translation.override(user.language or settings.LANGUAGE_CODE):
-        body = {"title": translation.gettext("Basra"), "text": entry.text, "link": entry.link}
-    life = timedelta(days=entry.match.days) or timedelta(minutes=15)
-    return Message(push.pk, push.tries + 1, subscription, json.dumps(body), int(life.total_seconds()), private_pem())
+        body = json.dumps({"title": translation.gettext("Basra"), "text": entry.text, "link": entry.link})
+    topic = hashlib.sha256(f"{subscription.auth}{entry.link}".encode()).hexdigest()[:32]
+    authorization = authorization_for(service_of(subscription.endpoint), now)
+    return Message(
+        push.pk, push.tries + 1, subscription, body, topic, _life_of(entry), notice.created_at, authorization
+    )
 
 
-def record(message: Message, status: int, now: datetime) -> None:
-    """`status` is 0 if the service gave no answer."""
-    row = Push.objects.filter(pk=message.push_id)
-    may_pass = status in (0, HTTPStatus.TOO_MANY_REQUESTS) or status >= HTTPStatus.INTERNAL_SERVER_ERROR
-    if may_pass and message.tries <= len(RETRIES):
-        row.update(due_at=now + RETRIES[message.tries - 1])
+def record(message: Message, answer: Answer, now: datetime) -> None:
+    row, browser = Push.objects.filter(pk=message.push_id), Subscription.objects.filter(pk=message.subscription.pk)
+    status, tries, pause = answer.status, message.tries, min(answer.retry_after, LONGEST_PAUSE)
+    may_pass = status in (0, *_THROTTLED) or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+    if may_pass and pause:
+        browser.update(paused_until=now + pause)
+    if status in _THROTTLED and now < message.created_at + message.life:
+        # Being asked to wait never uses up the last try.
+        tries = min(tries, len(RETRIES))
+    if may_pass and tries <= len(RETRIES):
+        row.update(due_at=now + max(pause, RETRIES[tries - 1]), tries=tries)
         return
     row.delete()
     if status in _DEAD:
-        Subscription.objects.filter(pk=message.subscription.pk).delete()
+        browser.delete()

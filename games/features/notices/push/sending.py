@@ -5,13 +5,15 @@ import logging
 import threading
 from collections import Counter
 from concurrent.futures import Future
+from datetime import timedelta
+from http import HTTPStatus
 
-from django.conf import settings
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 
 from games.extension import in_database, spawn
 
-from . import queue
+from . import keys, queue
 
 logger = logging.getLogger(__name__)
 
@@ -20,46 +22,46 @@ TIMEOUT_SECONDS = 10
 _sending: Counter[str] = Counter()
 
 
-def _sender() -> str:
-    """Push services ask whom they can contact. The library takes no address with a port."""
-    return (
-        settings.PUBLIC_URL
-        if settings.BEHIND_TLS and settings.PUBLIC_URL.count(":") == 1
-        else "mailto:basra@example.org"
-    )
+def _retry_after(header: str) -> timedelta:
+    """It is a number of seconds, or a date."""
+    if header.isascii() and header.isdecimal():
+        return timedelta(seconds=int(header[:9]))
+    until = parse_http_date_safe(header)
+    return timedelta(seconds=max(0, until - timezone.now().timestamp()) if until else 0)
 
 
-def send(message: queue.Message) -> int:
-    """The service's status, or 0 if it gave none."""
+def send(message: queue.Message) -> queue.Answer:
     # These are slow to import, and many sites never push.
     import requests
-    from py_vapid import Vapid
-    from pywebpush import WebPushException, webpush
+    from pywebpush import WebPusher
 
     browser = message.subscription
+    address = {"endpoint": browser.endpoint, "keys": {"p256dh": browser.p256dh, "auth": browser.auth}}
+    headers = {"Authorization": message.authorization, "Topic": message.topic, "Urgency": "high"}
     with requests.Session() as session:
         # A redirect could lead anywhere.
         session.max_redirects = 0
         try:
-            response = webpush(
-                {"endpoint": browser.endpoint, "keys": {"p256dh": browser.p256dh, "auth": browser.auth}},
-                message.body,
-                Vapid.from_pem(message.signing_key.encode()),
-                {"sub": _sender()},
-                timeout=TIMEOUT_SECONDS,
-                ttl=message.seconds,
-                headers={"Urgency": "high"},
-                requests_session=session,
+            response = WebPusher(address, requests_session=session).send(
+                message.body, headers, ttl=int(message.life.total_seconds()), timeout=TIMEOUT_SECONDS
             )
-        except WebPushException as refusal:
-            response = refusal.response
-        except requests.RequestException:
-            response = None
-    return 0 if response is None else int(response.status_code)
+        except requests.RequestException as error:
+            logger.info("A push to %s got no answer (%s).", message.service, type(error).__name__)
+            return queue.Answer(0)
+    status = response.status_code
+    if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+        logger.warning(
+            "%s refused this site's signed token (%d): %r. Check the server's clock, and that BASRA_CONTACT is a real"
+            " address; the token gave %s.",
+            *(message.service, status, response.text[:200], keys.sender()),
+        )
+    elif not response.ok:
+        logger.info("A push to %s failed (%d).", message.service, status)
+    return queue.Answer(status, _retry_after(response.headers.get("Retry-After", "").strip()))
 
 
 async def _deliver(message: queue.Message) -> None:
-    answer: Future[int] = Future()
+    answer: Future[queue.Answer] = Future()
 
     def run() -> None:
         try:
@@ -71,12 +73,10 @@ async def _deliver(message: queue.Message) -> None:
     answer.set_running_or_notify_cancel()
     threading.Thread(target=run, name="push", daemon=True).start()
     try:
-        status = await asyncio.wrap_future(answer)
+        answered = await asyncio.wrap_future(answer)
     finally:
         _sending[message.service] -= 1
-    if not 200 <= status < 300:
-        logger.info("A push to %s failed (%s).", message.service, status or "no answer")
-    await in_database(queue.record, message, status, timezone.now())
+    await in_database(queue.record, message, answered, timezone.now())
 
 
 async def send_what_is_due() -> None:

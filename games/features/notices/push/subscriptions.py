@@ -10,9 +10,9 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from games.engine.errors import N_, MalformedError
+from games.extension import RefusedError, lock_user, signed_in_to
 from games.features.notices.models import Subscription
 
-# A player's oldest browser makes way for a new one.
 MOST_BROWSERS = 10
 LONGEST_ENDPOINT = 2000
 # Holds the session's key as it was when the subscription was stored.
@@ -60,12 +60,16 @@ def subscribe(request: HttpRequest, endpoint: str, p256dh: str, auth: str) -> No
         raise MalformedError(N_("this site does not know your browser's notification service"))
     if not _are_keys(p256dh, auth):
         raise MalformedError(N_("that message was not understood"))
-    key = request.session[_IN_SESSION] = request.session.session_key
+    user_id, key = request.user.pk or 0, request.session.session_key
+    lock_user(user_id)
     Subscription.objects.filter(session_key=key).exclude(endpoint=endpoint).delete()
+    others = Subscription.objects.filter(user=user_id).exclude(endpoint=endpoint)
+    others.exclude(session_key__in=signed_in_to(list(others.values_list("session_key", flat=True)))).delete()
+    if others.count() >= MOST_BROWSERS:
+        raise RefusedError(N_("notifications are on in too many of your browsers; turn them off in one first"))
     columns = {"user": request.user, "session_key": key, "p256dh": p256dh, "auth": auth}
     Subscription.objects.update_or_create(endpoint=endpoint, defaults=columns)
-    own = Subscription.objects.filter(user=request.user.pk or 0).order_by("-pk").values_list("pk", flat=True)
-    Subscription.objects.filter(pk__in=list(own[MOST_BROWSERS:])).delete()
+    request.session[_IN_SESSION] = key
 
 
 def unsubscribe(request: HttpRequest) -> None:
@@ -73,10 +77,18 @@ def unsubscribe(request: HttpRequest) -> None:
         Subscription.objects.filter(session_key=key).delete()
 
 
-def is_subscribed(request: HttpRequest) -> bool:
-    stored, current = request.session.get(_IN_SESSION), request.session.session_key
+def is_wanted(request: HttpRequest) -> bool:
+    """Whether the player turned pushes on in this browser, though its service may have dropped the address since."""
+    return _IN_SESSION in request.session
+
+
+def address_of(request: HttpRequest) -> str:
+    """Where this browser's pushes go, if anywhere."""
+    if not is_wanted(request):
+        return ""
+    stored, current = request.session[_IN_SESSION], request.session.session_key
     # Changing the password gives the session a new key.
-    if stored and stored != current:
+    if stored != current:
         Subscription.objects.filter(session_key=stored).update(session_key=current)
         request.session[_IN_SESSION] = current
-    return bool(stored)
+    return Subscription.objects.filter(session_key=current).values_list("endpoint", flat=True).first() or ""

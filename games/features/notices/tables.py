@@ -1,0 +1,108 @@
+"""The notices that any table gives."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.utils.translation import gettext_lazy as _
+
+from games.extension import MatchEnd, Table, Timeout, Vacating, origin_of
+from games.models import LeftWhy, Seat, Status, Vacated
+
+from . import store
+from .kinds import Kind
+from .models import Notice, Subscription
+
+# A page that is open at a table has this long to say that someone is looking at it.
+TIME_TO_LOOK = timedelta(seconds=10)
+
+
+def _takes_pushes(user_id: int) -> bool:
+    return Subscription.objects.filter(user=user_id).exists()
+
+
+def may_miss_it(seat: Seat) -> bool:
+    """Whether news of its table needs a notice. An open page shows it, but its player may be away with their phone."""
+    return bool(seat.user_id and (seat.away_since or _takes_pushes(seat.user_id)))
+
+
+def invitations(table: Table, kind: Kind) -> Iterator[Notice]:
+    for sitter in table.info.sitters if table.info.status == Status.WAITING else ():
+        if sitter.user_id and sitter.invited:
+            yield kind.to(sitter.user_id, match_id=table.id, who_id=table.info.host_id)
+
+
+def _calls_to_table(table: Table) -> Iterator[Notice]:
+    info = table.info
+    people = [sitter for sitter in info.sitters if sitter.user_id and not sitter.invited]
+    for sitter in people if info.status == Status.WAITING else ():
+        if not (sitter.user_id and sitter.away_since):
+            continue
+        if isinstance(origin := origin_of(info), Summoning):
+            yield origin.summons.to(sitter.user_id, match_id=info.id)
+        # Someone with no seed has only just sat down, and their page is on its way.
+        elif len(people) > 1 and (sitter.has_seed or sitter.user_id == info.host_id):
+            yield TABLE.to(sitter.user_id, match_id=info.id, step=len(people))
+
+
+def turn_at(table: Table) -> Iterator[Notice]:
+    info, sitter = table.info, table.on_turn
+    if not (sitter and sitter.user_id) or sitter.played_by:
+        return
+    # Bots with no clock can wait.
+    if len(info.user_ids) == 1 and not table.on_clock:
+        return
+    # Where a turn may take hours, an open page does not mean that its player is there.
+    if sitter.away_since or info.days or (not info.pace and _takes_pushes(sitter.user_id)):
+        yield TURN.to(sitter.user_id, match_id=table.id, step=table.ply)
+
+
+def _seats_lost(table: Table) -> Iterator[Notice]:
+    for sitter in table.info.sitters if table.info.status == Status.PLAYING else ():
+        if sitter.user_id and sitter.may_return and not table.is_out(sitter):
+            yield SEAT_LOST.to(sitter.user_id, match_id=table.id)
+
+
+REMATCH: Kind = Kind(
+    "rematch",
+    _("%(who)s wants a rematch"),
+    at_table=lambda table: invitations(table, REMATCH) if table.info.is_rematch else (),
+    buttons="notices/parts.html#answers",
+    skip_if="#rematch",
+)
+TABLE: Kind = Kind("table", _("Waiting at your table: %(others)s"), at_table=_calls_to_table)
+TURN: Kind = Kind(
+    "turn", _("Your turn in your match with %(others)s"), at_table=turn_at, details="notices/parts.html#deadline"
+)
+SEAT_LOST: Kind = Kind(
+    "seat_lost", _("A bot has your seat in your match with %(others)s. You can take it back."), at_table=_seats_lost
+)
+TIMEOUT = Kind("timeout", _("Your time ran out in your match with %(others)s"), is_news=True)
+RESULT = Kind("result", _("Your match with %(others)s has ended"), is_news=True)
+UNSEATED = Kind("unseated", _("You were removed from a table before the deal"), is_news=True)
+KINDS = (REMATCH, TABLE, TURN, SEAT_LOST, TIMEOUT, RESULT, UNSEATED)
+
+
+class Summoning:
+    """For an origin that seats people without asking them."""
+
+    # The notice that calls them to the table.
+    summons = TABLE
+
+
+def tell_of_timeout(timeout: Timeout) -> None:
+    if timeout.table.info.days and timeout.sitter.user_id:
+        store.tell([TIMEOUT.to(timeout.sitter.user_id, match_id=timeout.table.id)])
+
+
+def tell_of_result(end: MatchEnd) -> None:
+    if end.table.game:
+        seats = [seat for seat in end.seats if end.table.info.days or seat.left_why == LeftWhy.TIMEOUT]
+        store.tell([RESULT.to(seat.user_id or 0, match_id=end.table.id) for seat in seats if may_miss_it(seat)])
+
+
+def tell_the_unseated(vacating: Vacating) -> None:
+    if vacating.why == Vacated.REMOVED:
+        match = vacating.match
+        seats = match.seats.filter(user__in=vacating.user_ids, invited=False)
+        told = [seat.user_id or 0 for seat in seats if may_miss_it(seat)]
+        store.tell([UNSEATED.to(user_id, match_id=match.id, who_id=match.host_id) for user_id in told])
