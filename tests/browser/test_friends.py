@@ -104,7 +104,8 @@ def test_the_worker_shows_a_push_and_the_offline_page(visit, servers):
 # Chromium's own would call a real push service.
 PUSH_MANAGER = """
 const stored = () => JSON.parse(localStorage.getItem("subscription"));
-const wrap = (one) => one && { ...one, toJSON: () => one, unsubscribe: async () => localStorage.removeItem("subscription") };
+const unsubscribe = async () => localStorage.removeItem("subscription");
+const wrap = (one) => one && { ...one, toJSON: () => one, unsubscribe };
 PushManager.prototype.getSubscription = async () => wrap(stored());
 PushManager.prototype.subscribe = async () => {
   const { endpoint, ...keys } = %s;

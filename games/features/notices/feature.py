@@ -61,8 +61,8 @@ FEATURE = Feature(
     stores=[
         Stored(
             _(
-                "The site keeps the notices that wait for you, and news until you read it. Only you see these, and they go when you delete your"
-                " account."
+                "The site keeps the notices that wait for you, and news until you read it. Only you see these, and"
+                " they go when you delete your account."
             ),
             [Rows(Notice, "user", "notices", "kind match__code created_at"), Rows(Notice, "who", kept=True)],
         ),

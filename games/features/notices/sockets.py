@@ -13,6 +13,7 @@ from games.extension import HEARTBEAT_SECONDS, Batcher, Socket, Told, heartbeat_
 from . import store
 from .entries import Entry, entries_for, notices_of
 from .store import NoticesChanged
+from .tables import TURN
 
 # How long a page may miss a notice whose event was lost.
 CATCH_UP_SECONDS = 10
@@ -83,7 +84,8 @@ def _update(socket: Socket, stored: frozenset[tuple[int, bool]], entries: list[E
     fresh = [entry for entry in listed if before and entry.id not in before.listed and not entry.notice.quiet]
     with translation.override(socket.viewer.language):
         ids = {"ids": sorted(sent.listed), "here": sorted(sent.here)}
-        return Update(sent, render_frame("notices/inbox", entries=fresh[:MOST_POPPING_UP], **ids))
+        has_turn = any(entry.kind is TURN for entry in listed)
+        return Update(sent, render_frame("notices/inbox", entries=fresh[:MOST_POPPING_UP], has_turn=has_turn, **ids))
 
 
 _reader = Batcher(_read, largest=200)

@@ -11,7 +11,7 @@ function show(html) {
   const ids = frame.dataset.inbox.split(" ").filter(Boolean);
   whenLooking(frame.dataset.here.split(" ").filter(Boolean));
   for (const badge of document.querySelectorAll("[data-badge]")) Object.assign(badge, { textContent: ids.length, hidden: !ids.length });
-  document.body.toggleAttribute("data-has-notices", ids.length > 0);
+  document.body.toggleAttribute("data-has-turn", "hasTurn" in frame.dataset);
   for (const popup of [...popups.children]) if (!ids.includes(popup.dataset.id)) popup.remove();
   for (const popup of [...frame.children]) {
     const { href, dataset } = popup.firstElementChild;
