@@ -204,6 +204,8 @@ def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
     placed(mona, hala)
     tables = [play(table_at(post(mona, path + "play/", rated="on", target=0, pace=30)), mona, sami) for _ in range(3)]
     void_match(tables[0].id, timezone.now())
+    waiting_page = page(mona, post(mona, path + "play/", rated="on", pace=30)["Location"])
+    assert "unless the club is private" in waiting_page.css_first("#public-once-ended").text()
 
     def seen(viewer):
         pages = [page(viewer, f"/u/mona/{more}") for more in ("", "opponents/", "corrections/")]

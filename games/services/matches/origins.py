@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from django.db.models import Expression, OuterRef
+from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 from games.engine.errors import N_, UnknownRulesError
@@ -178,7 +178,7 @@ class Origin:
     def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
         return match.has_ended
 
-    def shows_rated(self, match_id: OuterRef) -> Expression | None:
+    def shows_rated(self, match_id: OuterRef) -> Exists | None:
         """For its rated matches that were opened without `public_if_rated`: whether profiles show one to all today."""
         return None
 

@@ -32,4 +32,4 @@ def shown_to(viewer_id: int | None) -> Q:
     public = Q(match__listed=True) | _RATED & Q(match__public_if_rated=True) | public_for_now()
     if viewer_id is None:
         return public
-    return public | Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id))
+    return public | Q(Exists(Seat.objects.filter(match=OuterRef("match"), user=viewer_id)))
