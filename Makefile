@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Tests with these markers have targets of their own.
 NOT_SEPARATE := not lowest and not other_browsers and not screens
 
-.PHONY: run test test-screens test-postgres test-ops test-lowest test-browsers check bench crash-trial
+.PHONY: run test test-screens test-postgres test-ops test-lowest test-newest test-browsers check bench crash-trial
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
@@ -27,6 +27,13 @@ test-ops: $(VENV)/dev.installed
 
 test-lowest: $(VENV)/dev.installed
 	$(BIN)/pytest tests/cluster/test_lowest_versions.py -m lowest $(ARGS)
+
+# make test-newest NEWEST=python3.15 installs as `make run` does, in a folder of its own, and plays there.
+test-newest: $(VENV)/dev.installed
+	@test -n "$(NEWEST)" || { echo "Name a Python, as in make test-newest NEWEST=python3.15"; exit 2; }
+	folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && \
+	$(MAKE) PYTHON=$(NEWEST) VENV=$$folder $$folder/run.installed && \
+	BASRA_TEST_PYTHON=$$folder/bin/python $(BIN)/pytest tests/cluster/test_lowest_versions.py -m lowest -k sqlite $(ARGS)
 
 # Needs Firefox, geckodriver, WebKitWebDriver and Xvfb; .ci/run installs them.
 test-browsers: $(VENV)/dev.installed
@@ -52,7 +59,8 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Basra needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
+# Where autobahn has no wheel, as on most Macs, AUTOBAHN_USE_NVX=0 builds it without a compiler.
 $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	AUTOBAHN_USE_NVX=0 $(BIN)/pip install --quiet --disable-pip-version-check -r $<
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@

@@ -14,7 +14,8 @@ STANDALONE_COMMANDS = ("arena", "capture", "luck", "puzzles", "replay", "suggest
 
 def _use_uvloop() -> None:
     """Daphne makes its event loop when Django loads the apps, so this must come first. Windows has no uvloop."""
-    if sys.platform != "win32":
+    # Policies are to go in Python 3.16, which leaves asyncio's own loop.
+    if sys.platform != "win32" and sys.version_info < (3, 16):
         import uvloop
 
         asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())

@@ -12,8 +12,10 @@ from games.live.gate import CHECK_ACCESS_SECONDS, gate
 from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
 from games.live.rooms import CATCH_UP_SECONDS, rooms
 from games.live.table_socket import TableSocket
+from games.models import Analysis, Seek
 from games.services import account_changes, guests
 from games.services.clocks import abandoned, outages, time_zone
+from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.lobby import quick_match, rematch
 from games.services.matches import access, one_clock
 from games.services.matches.ending import match_ended
@@ -56,6 +58,8 @@ CORE = Feature(
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),
         deletion.erasing.calls(erasing.erase),
         time_zone.zone_changed.calls(lambda change: months.recount_months(*change)),
+        clock_set_back.calls(move_back(Seek, "started_at", "seen_at")),
+        clock_set_back.calls(move_back(Analysis, "due_at")),
         signed_in.calls(entering.take_seats),
         signed_in.calls(preferences.forget_visitor),
         signed_out.calls(preferences.forget_visitor),

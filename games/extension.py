@@ -14,6 +14,7 @@ from games.live.base_socket import Told, socket_admitted, socket_told
 from games.services.account_changes import account_closed
 from games.services.clocks.deadlines import Timeout, timed_out
 from games.services.clocks.outages import outage_ended, server_starting
+from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.clocks.time_zone import ZoneChange, zone_changed
 from games.services.guests import HandOver, seat_handed_over
 from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting

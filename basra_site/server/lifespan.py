@@ -16,6 +16,7 @@ from games.feature import Job
 from games.live import runtime
 
 from . import process_locks, startup
+from .arriving import arriving
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +41,9 @@ def _start() -> None:
         if not isinstance(error, CommandError | ImproperlyConfigured):
             logger.exception("The server could not start.")
         _exit_with(error)
-    runtime.start(Job(1, overload.check_recovery), Job(RENEW_CLAIM_SECONDS, _renew_claim))
+    runtime.start(
+        Job(1, overload.check_recovery), Job(1, arriving.refuse_the_slow), Job(RENEW_CLAIM_SECONDS, _renew_claim)
+    )
 
 
 def _exit_with(error: Exception) -> None:

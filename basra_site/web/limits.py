@@ -41,6 +41,10 @@ SEARCH_CHARACTERS = 254
 SMALL_FORM_BYTES = 160 * 1024
 # Room for a record of 1 MB pasted into a form, whose encoding triples it.
 BODY_BYTES = 4 * 1024 * 1024
+# On each process: the bytes of requests that are still arriving, and of the larger ones that wait for their answer.
+ARRIVING_BYTES, WAITING_BYTES = 48 * 1024 * 1024, 24 * 1024 * 1024
+# A body may fall this many seconds behind this many bytes a second, and take this long in all.
+BODY_SLACK_SECONDS, BODY_BYTES_A_SECOND, LONGEST_BODY_SECONDS = 60, 250, 30 * 60
 # A socket may send this many messages at once, and then this many a second.
 MESSAGE_BURST, MESSAGES_A_SECOND = 200, 40
 
@@ -49,6 +53,7 @@ Use = tuple[Rate, object]
 
 # A counter holds `end of its period * _SCALE + count`, so that one atomic increment gives both.
 _SCALE = 10**8
+_CLOCKS_DIFFER_BY = 5
 
 
 def allow(rate: Rate, who: object) -> bool:
@@ -91,7 +96,8 @@ def _count(use: Use) -> int:
     with suppress(ValueError):
         ends, count = divmod(cache.incr(key), _SCALE)
         # A count far above the limit is a refund that came after its period, and took the counter below zero.
-        if ends > now and count < _SCALE // 2:
+        # A period that ends too far ahead began before the clock was set back.
+        if now < ends <= now + rate.seconds + _CLOCKS_DIFFER_BY and count < _SCALE // 2:
             return ends - now if count > rate.most else 0
     cache.set(key, first, rate.seconds)
     return 0

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from django.db import InterfaceError, OperationalError
 
-from .database import in_database
+from .database import in_database, turn_away
 from .tasks import spawn
 
 Item = TypeVar("Item")
@@ -14,6 +14,8 @@ Result = TypeVar("Result")
 
 # Small enough that a move never waits long behind one job.
 LARGEST_BATCH = 25
+# More than a process has sockets, since all of them may ask at once.
+MOST_WAITING = 20_000
 
 
 class Batcher(Generic[Item, Result]):
@@ -27,6 +29,9 @@ class Batcher(Generic[Item, Result]):
     def ask(self, item: Item) -> "asyncio.Future[Result]":
         """Cancelling the future drops the item, unless its batch has started."""
         result: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        if len(self._waiting) >= MOST_WAITING:
+            result.set_exception(turn_away("sockets' questions"))
+            return result
         self._waiting.append((item, result))
         if not self._is_running:
             self._is_running = True

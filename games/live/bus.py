@@ -16,10 +16,10 @@ from redis.backoff import NoBackoff
 
 from games.services.events import Event
 
-from .attendance import PROCESS_ID, attendance
-from .gate import gate
+from .attendance import PROCESS_ID
+from .database import turn_away
 from .hub import hub
-from .lobby import lobby
+from .missed import read_what_was_missed
 from .rooms import rooms
 from .tasks import every, spawn
 
@@ -30,10 +30,11 @@ PING_SECONDS = 0.25
 MOST_UNANSWERED_PINGS = 8
 RETRY_SECONDS = 0.5
 POLL_SECONDS = 0.2
+MOST_UNSENT = 10_000
 
 _SENDER = PROCESS_ID.hex
 _PINGS = f"process:{_SENDER}"
-# A process that lost Redis says so here when it is back, and all of them read what they missed from the database.
+# A process that lost Redis or dropped events says so here, and all of them read what they missed from the database.
 _LOSSES = "losses"
 
 
@@ -60,6 +61,9 @@ class Bus:
             self._queue(topic, _SENDER + json.dumps(event.encode()))
 
     def _queue(self, topic: str, message: str) -> None:
+        if len(self._outbox) >= MOST_UNSENT:
+            turn_away("events for Redis")
+            self._outbox = [(_LOSSES, "")]
         self._outbox.append((topic, message))
         self._has_events.set()
 
@@ -138,7 +142,7 @@ class Bus:
             self._is_down = False
             self._queue(_LOSSES, "")
         elif topic == _LOSSES:
-            spawn(_read_what_was_missed())
+            spawn(read_what_was_missed())
         elif data and not data.startswith(_SENDER):
             try:
                 hub.deliver_here(topic, Event.decode(json.loads(data[len(_SENDER) :])))
@@ -157,10 +161,3 @@ class Bus:
         """Runs several times a second, so that the next player loses little of their turn."""
         if self._is_down:
             await rooms.catch_up()
-
-
-async def _read_what_was_missed() -> None:
-    lobby.mark_all_stale()
-    await attendance.check_sessions()
-    await gate.check_all()
-    await rooms.catch_up()

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, connections
 
+from basra_site.web import overload
 from basra_site.web.threads import LiveThread
 
 from .shared_commit import Outcome, attempt, attempt_together, let_other_writers_in
@@ -38,6 +39,10 @@ class Lane(IntEnum):
     ORDINARY = 3
 
 
+# A job is refused when this many wait for its lane's threads. Where lanes share them, that leaves room for moves.
+# The heartbeat has one job at a time.
+MOST_WAITING = {Lane.PLAY: 10_000, Lane.ENDINGS: 10_000, Lane.ORDINARY: 5_000}
+
 POSTGRES_THREADS: dict[tuple[Lane, ...], int] = {
     # A move makes two round trips, so these carry about 600 a second to a database 5 ms away.
     (Lane.PLAY,): 8,
@@ -53,7 +58,7 @@ class Job(NamedTuple):
     result: "asyncio.Future[Any] | Future[Any]"
 
 
-# Set when the database has failed a job, until the ticker has given back the time that players lost.
+# Set when the database has failed a job or a queue was full, until the ticker has given back the time lost.
 interrupted = threading.Event()
 
 _order = count()
@@ -156,7 +161,18 @@ def blocking(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def _submit(lane: Lane, call: Call, result: "asyncio.Future[Any] | Future[Any]") -> None:
-    _queues()[lane].put(Job(lane, next(_order), partial(_run, *call), result))
+    queue = _queues()[lane]
+    if lane in MOST_WAITING and queue.qsize() >= MOST_WAITING[lane]:
+        result.set_exception(turn_away("jobs for the database"))
+    else:
+        queue.put(Job(lane, next(_order), partial(_run, *call), result))
+
+
+def turn_away(what: str) -> OperationalError:
+    """For a queue that is full. It counts as a short outage: callers know that error, and no clock runs out."""
+    overload.note_shed(what)
+    interrupted.set()
+    return OperationalError(f"too many {what} are waiting")
 
 
 def _resolve(result: "asyncio.Future[Any] | Future[Any]", outcome: Outcome) -> None:

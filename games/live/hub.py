@@ -2,11 +2,16 @@
 
 import asyncio
 import logging
+from collections.abc import Callable
 from typing import Protocol
 
 from games.services.events import Event
 
+from .database import turn_away
+
 logger = logging.getLogger(__name__)
+
+MOST_WAITING = 10_000
 
 
 class Subscriber(Protocol):
@@ -27,8 +32,11 @@ class Relay(Protocol):
 class Hub:
     def __init__(self) -> None:
         self.relay: Relay | None = None
+        # Called once the queue has emptied after an event was dropped, to read from the database what it told.
+        self.after_loss: Callable[[], None] = lambda: None
+        self._has_lost = False
         self._subscribers: dict[str, list[Subscriber]] = {}
-        self._queue: asyncio.Queue[tuple[str, Event]] = asyncio.Queue()
+        self._queue: asyncio.Queue[tuple[str, Event]] = asyncio.Queue(MOST_WAITING)
 
     async def subscribe(self, topic: str, subscriber: Subscriber) -> None:
         """Read the database after this returns, and no later change is missed."""
@@ -55,7 +63,11 @@ class Hub:
 
     def deliver_here(self, topic: str, event: Event) -> None:
         if topic in self._subscribers:
-            self._queue.put_nowait((topic, event))
+            try:
+                self._queue.put_nowait((topic, event))
+            except asyncio.QueueFull:
+                self._has_lost = True
+                turn_away("events")
 
     async def drained(self) -> None:
         await self._queue.join()
@@ -69,6 +81,9 @@ class Hub:
                 except Exception:
                     logger.exception("An event could not be delivered.")
             self._queue.task_done()
+            if self._has_lost and self._queue.empty():
+                self._has_lost = False
+                self.after_loss()
 
 
 hub = Hub()

@@ -21,6 +21,7 @@ from .base_socket import NoSuchSocket
 from .database import Lane, blocking, in_database
 from .hub import hub
 from .jobs import start_jobs
+from .missed import read_what_was_missed
 from .ticker import ticker
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def start(*server_jobs: Job) -> None:
 
         hub.relay = bus = Bus()
         bus.start()
+    hub.after_loss = lambda: tasks.spawn(read_what_was_missed())
     tasks.spawn(hub.run())
     start_jobs([*server_jobs, *(job for feature in installed for job in feature.jobs)])
     interpreter.tune()

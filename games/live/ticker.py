@@ -79,13 +79,15 @@ class Ticker:
         self._database_down = True
 
     def beat(self) -> outages.Beat:
-        began = timezone.now()
-        beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=interrupted.is_set())
+        began, was_interrupted = timezone.now(), interrupted.is_set()
+        beat = outages.beat(PROCESS_ID, alone=not settings.REDIS_URL, interrupted=was_interrupted)
         if arrivals.crowd_is_returning():
             outages.hold_clocks_of_absent(timezone.now())
-        if interrupted.is_set() or self._database_down:
+        if was_interrupted or self._database_down:
             logger.info("The database answers again.")
-        interrupted.clear()
+        # An interruption during this beat is left for the next.
+        if was_interrupted:
+            interrupted.clear()
         self._database_down = False
         # A beat that was itself held up has not seen that gap, so it counts from when it began.
         self._beat_at = began

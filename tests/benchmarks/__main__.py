@@ -12,7 +12,7 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import busy_site, cpu, daily, latency, lobby, machine, memory, pages, rushes, scaling, tournament
+from . import busy_site, cpu, daily, latency, lobby, machine, memory, pages, rushes, scaling, tournament, uploads
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
@@ -51,6 +51,7 @@ MEASURES = {
     "daily": daily.daily,
     "daily-standings": daily.standings,
     "overload": rushes.overload,
+    "uploads": uploads.unfinished,
     "other-process": scaling.other_process,
     "far-database": scaling.far_database,
     "pages": page_times,

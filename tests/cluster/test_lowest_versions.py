@@ -1,5 +1,6 @@
-"""The site runs on the lowest versions that pyproject.toml allows."""
+"""The site runs on the lowest versions that pyproject.toml allows, or on the Python in BASRA_TEST_PYTHON."""
 
+import os
 import subprocess
 import sys
 
@@ -14,6 +15,8 @@ pytestmark = pytest.mark.lowest
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
+    if given := os.environ.get("BASRA_TEST_PYTHON"):
+        return given
     folder = tmp_path_factory.mktemp("lowest")
     python = folder / "bin" / "python"
     install = ["pip", "install", "--python", python, "--resolution", "lowest-direct"]
@@ -34,10 +37,14 @@ def test_people_sign_up_play_and_open_the_main_pages(python, make_site, request)
     move(sockets)
     move(sockets)
     assert ahmad.post(path + "resign/").is_redirect
+    _, (own,) = start_match(mona, opponents="expert")
+    own.play()
+    assert own.play().ply >= 3
     assert Player(site).post("/accounts/login/", login="MONA", password=PASSWORD).is_redirect
 
     pages = ["/", "/rules/", "/leaderboard/", "/u/mona/", path + "review/", "/accounts/settings/", "/admin/login/"]
     pages += ["/accounts/password/change/", "/favicon.ico", "/healthz"]
     assert {page: ahmad.get(page).status_code for page in pages} == dict.fromkeys(pages, 200)
-    assert "Redis does not answer" not in site.log
+    assert "Redis does not answer" not in site.log and "gave no move" not in site.log
+    assert "Traceback" not in site.log and "Warning" not in site.log
     subprocess.run([python, "manage.py", "arena", "--help"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)

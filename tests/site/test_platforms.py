@@ -5,27 +5,61 @@ import sys
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connections
+from django.utils import timezone
 from packaging.requirements import Requirement
 
 from basra_site.config import environment
 from basra_site.management.commands import serve
+from basra_site.server.patches.sqlite3 import bulk_ids
+from basra_site.web import rows
+from games.models import Career, Seek
 from tests.server import ROOT
+from tests.stories import finished
 
-# The first releases with no wheel for older Macs, or for any Intel Mac. docs/operating.md has the full check.
-NO_WHEEL = {
-    "arm64": {"autobahn": "25"},
-    "x86_64": {"autobahn": "25", "argon2-cffi-bindings": "26", "cryptography": "49", "cbor2": "6"},
-}
+# The first releases with no wheel for an Intel Mac. docs/operating.md has the full check.
+NO_WHEEL = {"argon2-cffi-bindings": "26", "cryptography": "49", "cbor2": "6"}
 
 
-@pytest.mark.parametrize("machine", NO_WHEEL)
-def test_a_mac_is_given_no_pin_that_is_known_to_need_a_compiler(machine):
-    mac = {"sys_platform": "darwin", "platform_machine": machine}
+def test_a_mac_is_given_no_pin_that_is_known_to_need_a_compiler():
+    mac = {"sys_platform": "darwin", "platform_machine": "x86_64"}
     listed = map(Requirement, (ROOT / "requirements/run.txt").read_text().splitlines())
     pins = {pin.name: next(iter(pin.specifier)).version for pin in listed if not pin.marker or pin.marker.evaluate(mac)}
-    assert "autobahn" in pins
-    for name, first in NO_WHEEL[machine].items():
-        assert int(pins.get(name, "0").partition(".")[0]) < int(first), name
+    for name, first in NO_WHEEL.items():
+        assert int(pins[name].partition(".")[0]) < int(first), name
+    assert "AUTOBAHN_USE_NVX=0 $(BIN)/pip install" in (ROOT / "Makefile").read_text()
+
+
+def test_time_zones_need_nothing_of_the_system():
+    listed = map(Requirement, (ROOT / "requirements/run.txt").read_text().splitlines())
+    assert [pin.marker for pin in listed if pin.name == "tzdata"] == [None]
+
+
+@pytest.fixture
+def without_returning(db, monkeypatch):
+    """The backend as it is on SQLite 3.34. Gives the statements that reach SQLite."""
+    database, sent = connections["default"], []
+    if database.vendor != "sqlite":
+        pytest.skip("only SQLite can lack RETURNING")
+    monkeypatch.setattr(bulk_ids.Features, "can_return_columns_from_insert", False)
+    monkeypatch.setattr(database, "features", bulk_ids.Features(database))
+    monkeypatch.setattr(database, "ops", bulk_ids.Operations(database))
+    database.connection.set_trace_callback(sent.append)
+    yield sent
+    database.connection.set_trace_callback(None)
+
+
+def test_sqlite_without_returning_plays_a_match_and_gives_rows_their_ids(without_returning, mona, sami):
+    finished(mona, sami, rated=True)
+    assert Career.objects.filter(played=1).count() == 2
+    now = timezone.now()
+    seeks = [Seek(user=user, preset="classic", rating=1500, started_at=now, seen_at=now) for user in (mona, sami)]
+    Seek.objects.bulk_create(seeks)
+    assert [Seek.objects.get(pk=seek.pk).user for seek in seeks] == [mona, sami]
+    again = Seek(user=mona, preset="classic", rating=1600, started_at=now, seen_at=now)
+    rows.insert(again, on_conflict="(user_id) DO UPDATE SET rating = excluded.rating")
+    assert again.pk == seeks[0].pk
+    assert not [statement for statement in without_returning if "RETURNING" in statement]
 
 
 @pytest.mark.parametrize(("platform", "warned"), [("win32", True), ("linux", False)])

@@ -39,6 +39,8 @@ RELIANCES = (
     Reliance("autobahn.websocket.protocol:WebSocketProtocol.sendFrame", "self opcode", "sendData"),
     Reliance("autobahn.websocket.protocol:WebSocketProtocol.sendData", "self data sync chopsize"),
     Reliance("autobahn.websocket.protocol:WebSocketProtocol.dropConnection", "self abort", "state"),
+    Reliance("twisted.internet.base:ReactorBase.runUntilCurrent", "self", "seconds"),
+    Reliance("twisted.protocols.policies:TimeoutMixin.resetTimeout", "self", "timeOut"),
     Reliance("twisted.web.http:Request.gotLength", "self length", "content"),
     Reliance("twisted.web.http:Request.handleContentChunk", "self data", "content"),
     Reliance("twisted.web.http:Request.requestReceived", "self command path version", "_parsePOSTFormSubmission"),
@@ -68,7 +70,7 @@ RELIANCES = (
     Reliance(
         "django.db.models.sql.compiler:SQLInsertCompiler.execute_sql",
         "self returning_fields",
-        "can_return_rows_from_bulk_insert fetch_returned_insert_rows last_insert_id",
+        "can_return_rows_from_bulk_insert last_insert_id",
     ),
     Reliance(f"{_WRAPPER}._cursor", "self name", "ensure_connection wrap_database_errors"),
     Reliance(f"{_WRAPPER}._prepare_cursor", "self cursor", "queries_logged"),

@@ -1,12 +1,17 @@
 """Changes to Daphne and Twisted that they have no settings for. `install` replaces their classes with these."""
 
 import io
+import time
+from http import HTTPStatus
 from typing import Any
 
 from daphne import http_protocol, server, ws_protocol
-from twisted.internet import tcp
+from twisted.internet import reactor, tcp
+from twisted.protocols import policies
+from twisted.web import http
 
 from basra_site.server import logs
+from basra_site.server.arriving import arriving
 from basra_site.web import limits
 
 # A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
@@ -14,31 +19,41 @@ LONGEST_DRAIN = 16 * limits.BODY_BYTES
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
 # Under load, Twisted raises how many connections it accepts in one turn of the event loop, which delays live moves.
 ACCEPTS_A_TURN = 32
-_TOO_LARGE = b"The request is too large.\n"
-_REFUSAL = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nConnection: close\r\n"
+_REFUSALS = {
+    HTTPStatus.REQUEST_TIMEOUT: "The request took too long to arrive; try again.\n",
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "The request is too large.\n",
+    HTTPStatus.SERVICE_UNAVAILABLE: "Too many uploads are arriving; try again.\n",
+}
 
 
 class Request(http_protocol.WebRequest):  # type: ignore[misc]
-    """Limits the size of a body. Daphne would write any body to disk, and then copy it into memory."""
+    """Limits a body's size and time. Daphne would write any body to disk, and then copy it into memory."""
 
     _body_bytes = 0
     _refused = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        arriving.begin(self._refuse_and_close, getattr(self.channel.getPeer(), "host", ""))
 
     def gotLength(self, length: int | None) -> None:
         self.content = io.BytesIO()
         # Django parses forms. Twisted would do so too, on the event loop.
         self._parsePOSTFormSubmission = False
         if length and length > LONGEST_DRAIN:
-            self._refuse_and_close()
+            self._refuse_and_close(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
     def handleContentChunk(self, data: bytes) -> None:
         self._body_bytes += len(data)
-        if self._body_bytes <= limits.BODY_BYTES:
+        is_kept = self._body_bytes <= limits.BODY_BYTES
+        arriving.receive(self._refuse_and_close, len(data), is_kept=is_kept)
+        if is_kept and not self._refused:
             self.content.write(data)
         elif self._body_bytes > LONGEST_DRAIN:
-            self._refuse_and_close()
+            self._refuse_and_close(HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 
     def process(self) -> None:
+        arriving.end(self._refuse_and_close)
         # Daphne trusts this header from any client, and Django would put it into every link, mailed ones too.
         self.requestHeaders.removeHeader(b"daphne-root-path")
         if self._body_bytes > limits.BODY_BYTES:
@@ -48,12 +63,26 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
             self.requestHeaders.setRawHeaders(b"content-length", [str(self._body_bytes)])
         if not self._refused:
             super().process()
+            # The application has its own copy by now.
+            self.content = io.BytesIO()
 
-    def _refuse_and_close(self) -> None:
+    def connectionLost(self, reason: Any) -> None:
+        arriving.end(self._refuse_and_close)
+        super().connectionLost(reason)
+
+    def _refuse_and_close(self, status: HTTPStatus) -> None:
         if not self._refused:
-            self._refused = True
-            self.channel.transport.write(b"%sContent-Length: %d\r\n\r\n%s" % (_REFUSAL, len(_TOO_LARGE), _TOO_LARGE))
+            self._refused, self.content = True, io.BytesIO()
+            words = _REFUSALS[status]
+            head = f"HTTP/1.1 {status.value} {status.phrase}\r\nContent-Type: text/plain\r\nConnection: close\r\n"
+            self.channel.transport.write(f"{head}Content-Length: {len(words)}\r\n\r\n{words}".encode())
             self.channel.loseConnection()
+
+
+def _reset_timeout_for_a_body(channel: Any) -> None:
+    """Twisted gives a silent client a minute, which every byte starts again. Headers get one minute in all."""
+    if not channel.line_mode:
+        policies.TimeoutMixin.resetTimeout(channel)  # type: ignore[no-untyped-call]
 
 
 class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
@@ -135,6 +164,10 @@ def _log_without_secrets(self: Any, protocol: str, action: str, details: dict[st
 
 
 def install() -> None:
+    # Twisted's timers follow the time of day, so they would all stop when the clock is set back.
+    twisted: Any = reactor
+    twisted.seconds = time.monotonic
+    http.HTTPChannel.resetTimeout = _reset_timeout_for_a_body  # type: ignore[method-assign]
     server.Server.log_action = _log_without_secrets
     http_protocol.WebRequest = Request
     ws_protocol.WebSocketFactory.protocol = Socket

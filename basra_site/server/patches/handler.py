@@ -5,6 +5,7 @@ switches threads twice for each middleware.
 """
 
 import asyncio
+import io
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -21,9 +22,11 @@ from django.db import close_old_connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.urls import Resolver404, resolve, set_script_prefix
 
-from basra_site.web import errors, overload, queues, too_long
+from basra_site.web import errors, limits, overload, queues, too_long
 
 T = TypeVar("T")
+
+SMALL_BODY_BYTES = 16 * 1024
 
 
 class Pool:
@@ -76,6 +79,7 @@ _pool_of = cache(Pool)
 class QueueingHandler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
+        self._bytes_waiting = 0
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         try:
@@ -84,13 +88,22 @@ class QueueingHandler(ASGIHandler):
             return
         # After the body, the only message that can come is the disconnection.
         client_left = asyncio.ensure_future(receive())
+        size = body.seek(0, io.SEEK_END)
+        body.seek(0)
+        # Small bodies are bounded by the length of the queues.
+        counted = size if size > SMALL_BODY_BYTES else 0
+        self._bytes_waiting += counted
         try:
             request, response = self.create_request(scope, body)
-            if request is not None:
+            if request is not None and counted and self._bytes_waiting > limits.WAITING_BYTES:
+                overload.note_shed("uploads")
+                response = errors.overloaded(request)
+            elif request is not None:
                 response = await self._answer(request, scope, client_left)
             if response is not None:
                 await self.send_response(response, send)
         finally:
+            self._bytes_waiting -= counted
             client_left.cancel()
             body.close()
 

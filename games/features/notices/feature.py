@@ -6,7 +6,9 @@ from games.extension import (
     Job,
     Rows,
     Stored,
+    clock_set_back,
     match_ended,
+    move_back,
     page_context,
     seats_vacating,
     signed_out,
@@ -42,6 +44,8 @@ FEATURE = Feature(
     ],
     hooks=[
         declare(*tables.KINDS),
+        clock_set_back.calls(move_back(Push, "due_at")),
+        clock_set_back.calls(move_back(Subscription, "paused_until")),
         tables_saved.calls(tracking.follow),
         match_ended.calls(tables.tell_of_result),
         timed_out.calls(tables.tell_of_timeout),

@@ -1,7 +1,18 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Rows, Stored, match_ended, matches_voided, outage_ended, resigned, seek_starting
+from games.extension import (
+    Feature,
+    Rows,
+    Stored,
+    clock_set_back,
+    match_ended,
+    matches_voided,
+    move_back,
+    outage_ended,
+    resigned,
+    seek_starting,
+)
 
 from . import gate, offences, strikes, views
 from .models import Quitter
@@ -9,6 +20,7 @@ from .models import Quitter
 FEATURE = Feature(
     routes=[path("play/quick/wait/", views.notice, name="quitter_notice")],
     hooks=[
+        clock_set_back.calls(move_back(Quitter, "kept_out_until")),
         seek_starting.calls(gate.check_seek),
         resigned.calls(offences.judge_resignation),
         match_ended.calls(offences.judge_absences),

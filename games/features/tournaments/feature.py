@@ -10,8 +10,10 @@ from games.extension import (
     access_changed,
     account_closed,
     account_deleted,
+    clock_set_back,
     match_ended,
     matches_voided,
+    move_back,
     outage_ended,
     signed_in,
 )
@@ -60,6 +62,7 @@ FEATURE = Feature(
         store.removing.calls(notices.tell_the_removed),
         store.letting_back.calls(notices.tell_the_let_back),
         matches_voided.calls(notices.tell_of_void),
+        clock_set_back.calls(move_back(Tournament, "due_at", "next_round_at")),
     ],
     # These lock tournaments or matches, which come before what their senders hold.
     after_commit=[

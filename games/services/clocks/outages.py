@@ -12,6 +12,7 @@ from django.utils import timezone
 from basra_site.web.hooks import Hook
 from games.models import Match, Presence, Process, Seat, Status
 
+from . import set_back
 from .lost_time import give_back_lost_time, note_running
 
 logger = logging.getLogger(__name__)
@@ -44,7 +45,15 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
     """
     now = timezone.now()
     others = dict(Process.objects.values_list("id", "beat_at"))
+    # After a clean stop, no process's stamp is left.
+    stamps = [*others.values(), None if process_id in others else set_back.last_known_to_run()]
+    if any(set_back.is_ahead(stamp, timezone.now()) for stamp in stamps):
+        interrupted |= _follow_the_clock_back()
+        now, others = timezone.now(), dict(Process.objects.values_list("id", "beat_at"))
     own = others.pop(process_id, None)
+    if own and now - own > DEAD_AFTER:
+        gap = (now - own).total_seconds()
+        logger.info("No heartbeat for %.0f seconds: an outage, or the server's clock was set forward.", gap)
     all_were_out = interrupted or all(now - stamp > OUTAGE for stamp in filter(None, (own, *others.values())))
     # A process that starts may be replacing one whose players have just been cut off.
     outage = own is None or all_were_out or now - own > OUTAGE
@@ -54,7 +63,9 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
         give_back_lost_time(filter(None, (own, *others.values())), now)
         outage_ended.send(now)
 
-    registered = not Process.objects.filter(pk=process_id).update(beat_at=now)
+    # If another process has just moved the stamps back, `now` is by the old clock, and would look like a second step.
+    row = Process.objects.filter(pk=process_id)
+    registered = not (row.filter(beat_at__gte=own or now).update(beat_at=now) or row.exists())
     if registered:
         Process.objects.create(id=process_id, beat_at=now)
     for other, stamp in others.items():
@@ -67,8 +78,17 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
     return Beat(outage, registered)
 
 
+@transaction.atomic
+def _follow_the_clock_back() -> bool:
+    """In one transaction, since a turn that began just after the step is moved too far until it is renewed."""
+    if moved := set_back.follow_the_clock_back():
+        renew_clocks(Match.objects.all(), timezone.now())
+    return moved
+
+
 def clocks_are_running() -> bool:
-    return Process.objects.filter(beat_at__gt=timezone.now() - DEAD_AFTER).exists()
+    now = timezone.now()
+    return Process.objects.filter(beat_at__range=(now - DEAD_AFTER, now + DEAD_AFTER)).exists()
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from . import process
 T = TypeVar("T")
 
 LEAST_EFFORT = 0.05
+MOST_JOBS = 2000
 
 
 class Workers:
@@ -31,7 +32,14 @@ class Workers:
         return max(LEAST_EFFORT, min(1.0, 2 * self.size / (self.backlog + 1)))
 
     def submit(self, function: Callable[..., T], *arguments: object) -> "Future[T]":
-        """Run a Django-free function. If a worker dies, its jobs raise BrokenExecutor and the pool is remade."""
+        """Run a Django-free function. If a worker dies, its jobs raise BrokenExecutor and the pool is remade.
+
+        So does a job that finds the queue full.
+        """
+        if self.backlog >= MOST_JOBS:
+            refused: Future[T] = Future()
+            refused.set_exception(BrokenExecutor("too many jobs are waiting for the workers"))
+            return refused
         with self._lock:
             try:
                 job = self._running_pool().submit(function, *arguments)

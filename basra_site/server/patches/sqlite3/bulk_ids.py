@@ -21,7 +21,6 @@ class Operations(operations.DatabaseOperations):
     def last_insert_id(self, cursor: Any, table_name: str, pk_name: str) -> Any:
         return None if self._may_update else cursor.lastrowid
 
-    def fetch_returned_insert_rows(self, cursor: Any) -> list[tuple[int]]:
-        """The rows of one statement get consecutive ids."""
-        ids = range(cursor.lastrowid - cursor.rowcount + 1, cursor.lastrowid + 1)
-        return [] if self._may_update else [(pk,) for pk in ids]
+    def bulk_batch_size(self, fields: Any, objs: Any) -> int:
+        """Django reads a lone row's id from the cursor."""
+        return 1
