@@ -72,4 +72,6 @@ def _move_matches(step: timedelta, now: datetime) -> None:
         just_begun |= Q(days=days, on_clock=True, due_at__range=(whole_turn - UNNOTICED_FOR, whole_turn))
     moved = {column: F(column) - step for column in ("due_at", "expires_at", "ready_at")}
     live.exclude(just_begun).update(**moved, version=F("version") + 1)
+    # Some tables count their wait from when they were opened.
+    live.filter(status=Status.WAITING).update(created_at=F("created_at") - step)
     Seat.objects.filter(match__in=live).update(kept_until=F("kept_until") - step, away_since=F("away_since") - step)

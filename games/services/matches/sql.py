@@ -55,15 +55,18 @@ def append_and_advance(
     """Stores a person's move, if the match is at this version. On PostgreSQL it is one statement."""
     advance = (
         "UPDATE games_match SET ply = ply + 1, version = version + 1, due_at = %s, on_clock = %s"
-        " WHERE id = %s AND version = %s RETURNING id"
+        " WHERE id = %s AND version = %s"
     )
     if not on_postgres():
         with bare_transaction():
-            if advanced := bool(run(advance, due_at, on_clock, match_id, version)):
+            # SQLite before 3.35 has no RETURNING.
+            run(advance, due_at, on_clock, match_id, version)
+            if advanced := run("SELECT changes()") == [(1,)]:
                 append_move(match_id, ply, seat, text, "person", now)
         return advanced
     statement = (
-        f"WITH advanced AS ({advance}) INSERT INTO games_move (match_id, ply, seat, text, author, made_at)"
+        f"WITH advanced AS ({advance} RETURNING id)"
+        " INSERT INTO games_move (match_id, ply, seat, text, author, made_at)"
         " SELECT id, %s, %s, %s, 'person', %s FROM advanced RETURNING id"
     )
     return bool(run(statement, due_at, on_clock, match_id, version, ply, seat, text, now))
