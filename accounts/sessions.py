@@ -41,7 +41,7 @@ class SessionStore(db.SessionStore):
     def save(self, must_create: bool = False) -> None:
         with transaction.atomic():
             super().save(must_create)
-            if user_id := self.get(auth.SESSION_KEY):
+            if self.session_key and (user_id := self.get(auth.SESSION_KEY)):
                 owner = SessionOwner(session_id=self.session_key, user_id=user_id)
                 SessionOwner.objects.bulk_create(
                     [owner], update_conflicts=True, update_fields=["user"], unique_fields=["session"]

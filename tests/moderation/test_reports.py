@@ -105,7 +105,7 @@ def test_one_address_has_a_limit_too(mona, sami, hala, monkeypatch):
 def test_a_table_lets_a_guest_be_reported_and_report(desk, mona, hala):
     table, host = seated(mona, players=3), client_of(mona)
     address = page(host.get(f"/m/{table.info.code}/")).css_first("#report").attributes["href"]
-    assert host.get(address).status_code == 409
+    assert "no other person" in host.get(address).text and host.post(address).status_code == 409
     browser, guest = guest_at(table, "Rude")
     assert texts(host.get(address), "fieldset")[0] == "Which player? Rude (guest)"
 

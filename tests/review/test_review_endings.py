@@ -1,5 +1,6 @@
 import pytest
 
+from accounts.deletion import delete_account
 from games.models import Analysis, Match
 from games.services.matches.leaving import resign
 from games.services.matches.records import record_of
@@ -29,3 +30,12 @@ def test_only_an_upload_says_what_was_not_checked(client, mona, sami):
     upload = uploads.keep(mona.pk, record_of(match).as_json())
     assert "Not checked: the names, who left" in dom(client.get(upload.get_absolute_url())).css_first("#shuffle").text()
     assert not dom(client.get(f"/m/{match.code}/review/")).css("#upload-checked")
+
+
+def test_no_link_offers_to_report_a_deleted_opponent(client, mona, sami):
+    path = f"/m/{resign(play_on(dealt(mona, sami), 6).id, sami.pk).info.code}/"
+    client.force_login(mona)
+    assert dom(client.get(path + "review/")).css("#report")
+    delete_account(sami)
+    assert not dom(client.get(path + "review/")).css("#report")
+    assert "no other person" in dom(client.get(path + "report/")).text()

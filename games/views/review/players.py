@@ -14,12 +14,18 @@ class Player(NamedTuple):
     name: str
     is_bot: bool = False
     has_profile: bool = False
+    # A player of this site who has not been deleted.
+    is_known: bool = False
 
 
 def seated_players(seats: Sequence[Seat]) -> tuple[Player, ...]:
-    return _numbered(
-        [Player(seat.display_name, not seat.user, bool(seat.user and seat.user.has_profile)) for seat in seats]
-    )
+    return _numbered(list(map(_seated, seats)))
+
+
+def _seated(seat: Seat) -> Player:
+    if not seat.user:
+        return Player(seat.display_name, is_bot=True)
+    return Player(seat.display_name, has_profile=seat.user.has_profile, is_known=not seat.user.deleted_at)
 
 
 def recorded_players(names: Sequence[str]) -> tuple[Player, ...]:

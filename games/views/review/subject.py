@@ -65,9 +65,8 @@ class Subject:
 
     @property
     def has_other_people(self) -> bool:
-        """Whether this is a match of the site in which a person other than the viewer played."""
-        others = (player for seat, player in enumerate(self.players) if seat != self.own_seat)
-        return isinstance(self.source, Match) and not all(player.is_bot for player in others)
+        """Whether this is a match of the site in which someone else played, who is still here."""
+        return any(player.is_known for seat, player in enumerate(self.players) if seat != self.own_seat)
 
     @property
     def winners(self) -> list[int]:

@@ -71,7 +71,9 @@ def report_at_table(request: HttpRequest, code: str) -> HttpResponse:
     people = [seat.user for seat in seats if seat.user and seat.user != request.user and not seat.user.deleted_at]
     back = reverse("review", args=[code]) if "review" in request.GET else match.get_absolute_url()
     if not people:
-        return refuse(request, gettext("There is no other person at this table to report."), HTTPStatus.CONFLICT, back)
+        # A waiting table's menu has the link from the start, since it is not drawn again when someone sits down.
+        status = HTTPStatus.CONFLICT if request.method == "POST" else HTTPStatus.OK
+        return render(request, "moderation/nobody.html", {"back": back}, status=status)
     return _report(request, people, match, back)
 
 
