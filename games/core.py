@@ -39,6 +39,7 @@ CORE = Feature(
         Job(TURNS_SECONDS, lobby.follow_turns),
         Job(1, analyst.step),
         Job(1, one_clock.wake_tables),
+        Job(2, quick_match.leave_stalled_tables),
         Job(60, quick_match.forget_stale_seeks),
         Job(300, abandoned.end_abandoned_matches),
         Job(300, guests.clear_guests, is_slow=True),

@@ -7,6 +7,7 @@ from tests.browser.playing import expect_status, hand
 from tests.browser.rigged import rigged_match
 from tests.browser.visitor import PHONE
 from tests.clients import Player, play_out, unique
+from tests.server import wait_until
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
@@ -52,6 +53,34 @@ def test_quick_match_brings_two_seekers_to_one_table(visit):
     for seeker in seekers:
         expect_status(seeker.page, "playing")
     assert seekers[0].page.url == seekers[1].page.url
+
+
+def test_the_search_goes_on_when_the_opponent_leaves_before_the_deal(visit, server):
+    mona, sami = visit("ar", PHONE).signed_up("منى"), Player(server, unique("sami"))
+    mona.page.goto("/play/quick/?preset=yemeni")
+    path = wait_until(lambda: sami.post("/play/quick/", preset="yemeni").headers.get("Location"))
+    expect_status(mona.page, "waiting")
+    sami.post(path + "leave/")
+    expect(mona.page.locator("#seeking-again")).to_be_visible()
+    hala = visit().signed_up("hala")
+    hala.page.goto("/play/quick/?preset=yemeni")
+    for seeker in (mona, hala):
+        expect_status(seeker.page, "playing")
+
+
+def test_a_table_that_waited_for_another_match_is_dealt_by_itself(visit):
+    mona, sami = visit().signed_up("mona"), visit("ar", PHONE).signed_up("سامي")
+    other = mona.player.post("/play/new/", opponents="easy", pace=120).headers["Location"]
+    mona.page.goto(other)
+    expect_status(mona.page, "playing")
+    path = sami.player.post("/play/new/", private="on").headers["Location"]
+    mona.player.post(path + "join/")
+    for one in (mona, sami):
+        one.page.goto(path)
+        expect(one.page.locator("#held-up")).to_be_visible()
+    mona.player.post(other + "resign/")
+    for one in (mona, sami):
+        expect_status(one.page, "playing")
 
 
 def test_quick_match_offers_a_bot_when_nobody_comes(visit):

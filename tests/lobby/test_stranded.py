@@ -9,7 +9,7 @@ from games.services.matches import seating
 from games.services.matches.loading import load
 from tests.quitters.test_quitters import arrive, paired, struck
 from tests.social.pages import page, path_of
-from tests.stories import dealt, run_clock, tick
+from tests.stories import connect, dealt, run_clock, seated, tick
 
 
 def ban(user):
@@ -35,6 +35,26 @@ def test_the_search_goes_on_for_the_one_who_stayed_and_for_nobody_else(mona, sam
     assert not any(page(user, path_of(table)).css("#onward") for user in (sami, hala) if user.is_active)
     assert set(paired(mona, hala).info.user_ids) == {mona.pk, hala.pk}
     assert list(struck()) == [sami.username] * (way == "never comes")
+
+
+@pytest.mark.parametrize("way", ["stands up", "is dealt elsewhere", "is banned", "closes the page"])
+def test_a_seeker_who_was_seated_at_an_open_table_goes_on_too(mona, sami, hala, way):
+    table = arrive(seated(sami, rated=True), sami)
+    assert quick_match.seek(mona, "classic").match.id == table.id
+    connect(table, mona)
+    later = timezone.now() + quick_match.TIME_TO_ARRIVE
+    quick_match.forget_stale_seeks(later)
+    quick_match.leave_stalled_tables(later)
+    assert load(table.id).info.sitter_for(mona.pk)
+    if way == "closes the page":
+        connect(table, sami, sockets=0)
+    else:
+        WAYS_TO_GO[way](table, sami)
+    quick_match.leave_stalled_tables(timezone.now())
+    assert bool(load(table.id).info.sitter_for(mona.pk)) == (way == "closes the page")
+    quick_match.leave_stalled_tables(later)
+    assert page(mona, path_of(table)).css("#onward")
+    assert set(paired(mona, hala).info.user_ids) == {mona.pk, hala.pk}
 
 
 def test_three_go_on_in_the_queue_for_teams_unless_they_see_it_late(mona, sami, hala, omar):

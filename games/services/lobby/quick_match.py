@@ -1,12 +1,12 @@
 """Finding people for a rated duel or team match. Each seeker's page asks every moment or two, on any process."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import NamedTuple
-from urllib.parse import urlencode
 
 from django.db import transaction
-from django.urls import reverse
+from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -14,7 +14,7 @@ from accounts.models import User
 from basra_site.web.hooks import Hook
 from basra_site.web.rows import insert, run, select
 from games import elo
-from games.engine.errors import N_
+from games.engine.errors import N_, UnknownRulesError
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Status, Vacated
 from games.services.matches import seating, sql
@@ -25,7 +25,7 @@ from games.services.matches.loading import locked
 from games.services.matches.opening import Options, open_match
 from games.services.matches.origins import Origin, Wording
 from games.services.matches.table import TableInfo
-from games.services.matches.waiting import vacate
+from games.services.matches.waiting import advance_waiting_table, vacate
 from games.services.refusals import NotAllowedError
 
 from . import seekers
@@ -62,15 +62,8 @@ class QuickMatch(Origin):
         return len(seats) < match.players or any(seat.busy for seat in seats)
 
     def wording(self, info: TableInfo) -> Wording:
-        if not info.ended_at or info.sitters:
-            return Wording()
-        queue = {"preset": info.rules.preset.name, "again": "on"} | ({"teams": "on"} if info.rules.teams else {})
-        # Whoever sees it later may no longer be there to play.
-        is_news = timezone.now() - info.ended_at < TIME_TO_ARRIVE
-        return Wording(
-            why_it_ended=gettext("Someone left before the deal.") if info.end_reason == EndReason.CANCELLED else "",
-            onward=f"{reverse('quick_match')}?{urlencode(queue)}" if is_news else "",
-        )
+        was_left = info.end_reason == EndReason.CANCELLED and not info.sitters
+        return Wording(why_it_ended=gettext("Someone left before the deal.") if was_left else "")
 
 
 QUICK_MATCH = QuickMatch()
@@ -184,4 +177,29 @@ def stop_seeking(user: User) -> None:
 
 
 def forget_stale_seeks(now: datetime) -> None:
-    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).delete()
+    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).exclude(pk__in=_at_open_tables()).delete()
+
+
+def _at_open_tables() -> QuerySet[Seek]:
+    return Seek.objects.filter(match__status=Status.WAITING, match__seats__user=F("user"))
+
+
+def leave_stalled_tables(now: datetime) -> None:
+    """A seeker who was seated at an open table looks again if the people whom they came for leave or hold it up."""
+    seated = _at_open_tables()
+    for match_id in set(seated.values_list("match", flat=True)):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            since = dict(seated.filter(match=match_id).values_list("user", "seen_at"))
+            hosts = [one for one in table.info.sitters if one.user_id and one.user_id not in since]
+            has_stalled = not hosts or any(one.busy for one in hosts)
+            is_unattended = any(one.away_since for one in hosts)
+            # Only an open page can go on to the search, so the others keep their seats until they are back.
+            stranded = [
+                one.user_id
+                for one in table.info.sitters
+                if one.user_id in since and not (one.away_since or one.busy)
+                if has_stalled or (is_unattended and now - since[one.user_id] >= TIME_TO_ARRIVE)
+            ]
+            if stranded:
+                vacate(Match.objects.get(pk=match_id), stranded, Vacated.STRANDED)
+                advance_waiting_table(table, now)

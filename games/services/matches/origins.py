@@ -59,8 +59,6 @@ class Wording(NamedTuple):
     outcome: str = ""
     why_it_ended: str = ""
     event_button: str = ""
-    # The address to which the page of a player who was stranded here goes by itself.
-    onward: str = ""
 
 
 class Origin:

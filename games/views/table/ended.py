@@ -8,6 +8,7 @@ from games.views.common.rendering import render_frame
 from games.views.common.ties import ties_at_table
 
 from .last_move import draw_last_move
+from .onward import onward_path
 from .people import name_of, names_of, sides_of
 from .scene import Scene
 from .scores import score_sheet_of
@@ -31,6 +32,7 @@ def draw_ended(scene: Scene) -> SafeString:
         dealt=view is not None,
         origin=scene.origin,
         wording=scene.origin.wording(info),
+        onward=onward_path(scene),
         last_move=SafeString(draw_last_move(scene)),
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         standings=_standings(scene) if finished else [],

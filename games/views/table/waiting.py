@@ -6,6 +6,7 @@ from games import naming
 from games.services.refusals import RefusedError
 from games.views.common.rendering import render_frame
 
+from .onward import onward_path
 from .people import name_of, names_of
 from .scene import Scene
 
@@ -28,6 +29,7 @@ def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
         "table/waiting",
         scene=scene,
         wording=scene.origin.wording(info),
+        onward=onward_path(scene),
         info=info,
         own=scene.own,
         seats=seats,
