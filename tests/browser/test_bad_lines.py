@@ -78,6 +78,18 @@ def test_a_record_outlasts_a_change_of_language_and_an_ended_session_and_is_remo
     expect(page.locator(".uploads")).to_have_count(0)
 
 
+def test_what_one_player_typed_does_not_come_back_to_another(visit, server):
+    mona, sami = visit().signed_up("mona"), Player(server, unique("sami"))
+    page = mona.page
+    page.goto("/records/")
+    page.fill("#record-text", long_record(1))
+    mona.context.clear_cookies(name="sessionid")
+    page.click("#upload [type=submit]")
+    sign_in(page, sami.name)
+    page.wait_for_url("**/records/")
+    expect(page.locator("#record-text")).to_have_value("")
+
+
 def test_a_page_works_after_a_new_sign_in_elsewhere_and_says_when_a_setting_is_not_saved(visit, server):
     mona = visit().signed_up("mona")
     # Her own review would start its analysis without the button.

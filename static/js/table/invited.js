@@ -8,7 +8,8 @@ let wasOffered = false;
 export function shown() {
   const { dataset } = table();
   const isOutside = !("ownSeat" in dataset) && ["waiting", "playing"].includes(dataset.status);
-  if (wasOffered && isOutside && !("hasRoom" in dataset)) toast(document.querySelector(".invited").dataset.taken);
+  const isFull = !("hasRoom" in dataset) && !document.getElementById("no-seat");
+  if (wasOffered && isOutside && isFull) toast(document.querySelector(".invited").dataset.taken);
   wasOffered = isOutside && "hasRoom" in dataset;
 }
 
