@@ -56,14 +56,14 @@ def test_no_name_that_a_player_had_outlives_the_account(desk, mona, sami):
     phone, laptop = Client(), Client()
     for device in (phone, laptop):
         assert device.post("/accounts/login/", {"login": "mona", "password": PASSWORD}).status_code == 302
-    renamed = {"username": "zahra", "is_active": "on", "email": "zz9@example.com"}
+    renamed = {"username": "zahra", "is_active": "on", "email": "postbox@example.com"}
     assert desk.post(f"/admin/accounts/user/{mona.pk}/change/", renamed).status_code == 302
     desk.post(f"/admin/desk/matches/{match.code}/void/", {"reason": "Mona cheated"})
-    sanction(desk, sami, "warning", "Helped zahra (zz9@example.com)")
+    sanction(desk, sami, "warning", "Helped zahra (postbox@example.com)")
     desk.post("/admin/operations/announcement/add/", {"arabic": "مبروك Zahra", "english": "Well done, Zahra"})
 
     assert phone.post("/accounts/delete/", {"password": PASSWORD}).status_code == 302
-    assert [name for name in ("mona", "zahra", "zz9") if name in everything()] == []
+    assert [name for name in ("mona", "zahra", "postbox") if name in everything()] == []
     assert str(mona.pk) not in [session.get_decoded().get("_auth_user_id") for session in Session.objects.all()]
     assert Entry.objects.get(match=match).reason == "… cheated"
     assert (Sanction.objects.get().reason, Announcement.objects.get().english) == ("Helped … (…)", "Well done, …")
