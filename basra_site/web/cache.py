@@ -1,4 +1,4 @@
-"""The cache, which holds only the counts of the rate limits."""
+"""The cache, which holds nothing that cannot be lost, such as the counts of the rate limits."""
 
 import logging
 import time

@@ -24,6 +24,8 @@ class Queue(NamedTuple):
 # Python runs one thread at a time, so more threads would serve no more pages, and would slow live moves.
 PAGES = Queue("pages", 3, 1000, 16)
 COSTLY = Queue("costly pages", 2, 300, 16)
+# What a page that a crowd has open asks for again. It is quick, but they all ask together.
+WATCHED = Queue("watched pages", 1, 1000, 16)
 # Each hash holds 19 MB.
 PASSWORDS = Queue("password checks", 2, 500, 45)
 # These wait for a worker process or a mail server, and use little CPU.

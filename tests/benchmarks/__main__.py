@@ -12,7 +12,21 @@ from contextlib import ExitStack
 
 from tests.cluster.daemons import NotInstalledError
 
-from . import busy_site, cpu, daily, latency, lobby, machine, memory, pages, rushes, scaling, tournament, uploads
+from . import (
+    busy_site,
+    cpu,
+    daily,
+    latency,
+    lobby,
+    machine,
+    memory,
+    pages,
+    rushes,
+    scaling,
+    tournament,
+    uploads,
+    watched,
+)
 from .report import Row, print_table
 
 LONGEST_MEASURE_SECONDS = 20 * 60
@@ -48,6 +62,8 @@ MEASURES = {
     "rush-endings": rushes.endings,
     "rush-review": rushes.long_review,
     "swiss": tournament.swiss,
+    "swiss-result": watched.swiss_result,
+    "club-page": watched.club,
     "daily": daily.daily,
     "daily-standings": daily.standings,
     "overload": rushes.overload,

@@ -23,8 +23,12 @@ OPENING_SECONDS, LONGEST_RETRY_SECONDS = 8, 3
 class Answer(NamedTuple):
     status: int
     headers: dict
-    size: int
+    body: bytes
     seconds: float
+
+    @property
+    def size(self):
+        return len(self.body)
 
 
 async def fetch(port, path, headers, fields=None):
@@ -42,7 +46,7 @@ async def fetch(port, path, headers, fields=None):
             writer.close()
     status, *fields = head.decode().split("\r\n")
     answered = dict(field.split(": ", 1) for field in fields)
-    return Answer(int(status.split()[1]), answered, len(content), time.perf_counter() - began)
+    return Answer(int(status.split()[1]), answered, content, time.perf_counter() - began)
 
 
 class OldPage:

@@ -120,6 +120,34 @@ def swiss(organiser, players, played):
     return cup.code
 
 
+def last_round(organiser, players):
+    """A Swiss with real cards that has begun its ninth round: its code, and the ids of that round's pairings."""
+    from games.features.tournaments.models import Pairing, Tournament
+
+    code = swiss(organiser, players, played=9)
+    Tournament.objects.update(real_cards=True, due_at=None)
+    waiting = Pairing.objects.filter(round=9)
+    waiting.update(halves=[], how="")
+    return [code, random.Random(0).sample(list(waiting.values_list("pk", flat=True)), len(waiting))]
+
+
+def club(members, unconfirmed):
+    """The code of a club whose first member organises it, and the ids of its results, the latest last."""
+    from games.features.clubs import results
+    from games.features.clubs.models import Club, Member, Result
+
+    chance, made = random.Random(0), Club.objects.create(name="Club")
+    Member.objects.bulk_create(
+        Member(club=made, user_id=pk, role="organiser" if pk == members[0] else "member") for pk in members
+    )
+    users = list(User.objects.filter(pk__in=members))
+    for number in range(unconfirmed):
+        four = chance.sample(users, 4)
+        sides = [results.Side([one.username for one in four[side::2]], 101 - 14 * side) for side in (0, 1)]
+        results.store_typed(made, f"pad:{number}", sides, timezone.now(), typed_by=four[0], counts=False)
+    return [made.code, list(Result.objects.order_by("pk").values_list("pk", flat=True))]
+
+
 def daily_entrants(count):
     """Adds this many people with all of today's results. Gives the queries and the seconds that the standings take."""
     from django.db import connection
@@ -162,8 +190,6 @@ def stop_analyses():
 
 if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
-    jobs = {
-        function.__name__: function
-        for function in (people, accounts, matches, census, quick_tables, stop_analyses, swiss, daily_entrants)
-    }
+    core = (people, accounts, matches, census, quick_tables, stop_analyses)
+    jobs = {function.__name__: function for function in (*core, swiss, last_round, club, daily_entrants)}
     print(json.dumps(jobs[job](**arguments)))

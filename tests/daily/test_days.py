@@ -187,6 +187,10 @@ def test_a_table_shows_its_deadline_and_says_why_a_late_board_is_not_scored(day,
         outcome = page(user, path_of(table)).css_first(".outcome").text()
         assert "The day ended before" in outcome and "Board finished" not in outcome
     assert "Board finished" in page(hala, path_of(in_time)).css_first("#outcome").text()
+
+    Match.objects.update(origin="daily")
+    import_module("games.features.daily.migrations.0004_mark_late_boards").mark_late_boards(apps, None)
+    assert Match.objects.get(origin="daily-late").pk == late.id
     assert page(mona, path_of(late) + "review/") and not audit_match(late.id)[1]
 
 

@@ -1,7 +1,6 @@
 from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
-from basra_site.web.costly import costly
 from games.extension import Feature, Job, Rows, Stored, account_closed, account_deleted, circles_of, match_ended
 from games.features.notices.kinds import declare
 
@@ -10,7 +9,7 @@ from .models import Club, ClubMatch, Invitee, Line, Member, Result
 from .views import members, page, playing
 
 club = [
-    path("", costly(page.club_page), name="club"),
+    path("", page.club_page, name="club"),
     path("qr.svg", page.qr_code),
     path("join/", members.join, name="club_join"),
     path("leave/", members.leave, name="club_leave"),

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from accounts.models import User
 from basra_site.web import limits, stale
@@ -70,6 +70,7 @@ def check_organiser(club: Club, user_id: int | None) -> None:
 def locked(club: Club) -> Iterator[Club]:
     with transaction.atomic():
         yield Club.objects.select_for_update(no_key=True).get(pk=club.pk)
+        Club.objects.filter(pk=club.pk).update(version=F("version") + 1)
         club_changed.send(club)
 
 

@@ -16,6 +16,8 @@ class Club(models.Model):
     # The fields of the form for a new table.
     usual_table = models.JSONField(default=dict, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
+    # Raised by every change that is made under the club's lock.
+    version = models.PositiveIntegerField(default=0, db_default=0, editable=False)
 
     class Meta:
         verbose_name, verbose_name_plural = _("club"), _("clubs")

@@ -3,10 +3,9 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Q
 
 from accounts.models import User
-from basra_site.web import limits
+from basra_site.web import limits, rows
 from games.engine.errors import N_
 from games.extension import RefusedError, TooManyError, check_rate, follow_access
 
@@ -55,4 +54,5 @@ def blocks_among(user_ids: Collection[int]) -> list[tuple[int, int]]:
 
 
 def blocks_of(user_ids: Collection[int]) -> list[tuple[int, int]]:
-    return list(Block.objects.filter(Q(user__in=user_ids) | Q(other__in=user_ids)).values_list("user", "other"))
+    statement = "SELECT user_id, other_id FROM social_block WHERE user_id IN (%s) OR other_id IN (%s)"
+    return rows.run(statement, user_ids, user_ids)

@@ -1,7 +1,8 @@
 from django.urls import include, path
 from django.utils.translation import gettext_lazy as _
 
-from basra_site.web.queues import COSTLY, served_by
+from basra_site.web.middleware import wants_fragment
+from basra_site.web.queues import COSTLY, WATCHED, served_by
 from games.extension import (
     Feature,
     Job,
@@ -24,10 +25,10 @@ from . import account_changes, audit, entries, jobs, notices, signing_up, socket
 from .models import Entrant, Game, Pairing, Tournament
 from .views import actions, downloads, pages
 
-costly = served_by(COSTLY)
+costly, watched = served_by(COSTLY), served_by(WATCHED, wants_fragment)
 
 tournament = [
-    path("", costly(pages.tournament_page), name="tournament"),
+    path("", watched(costly(pages.tournament_page)), name="tournament"),
     path("screen/", pages.tournament_page, {"on_screen": True}, name="tournament_screen"),
     path("qr.svg", pages.qr_code),
     path("results.json", costly(downloads.results_json)),
@@ -50,7 +51,12 @@ FEATURE = Feature(
         path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
     ],
     sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
-    jobs=[Job(0.5, jobs.move_all_on), Job(1, sockets.refresh_pages), Job(3600, notices.catch_up, is_slow=True)],
+    jobs=[
+        Job(0.5, jobs.move_all_on),
+        Job(1, sockets.refresh_pages),
+        Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
+        Job(3600, notices.catch_up, is_slow=True),
+    ],
     origins=[tables.IN_TOURNAMENT],
     audits=[audit.audit_all],
     hooks=[

@@ -1,6 +1,6 @@
 """Locking a tournament, and reading it as plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -59,9 +59,10 @@ def void_pairings(tournament: Tournament) -> QuerySet[Pairing]:
     return tournament.pairings.filter(Exists(deciding), how=How.PLAYED)
 
 
-def state_of(tournament: Tournament) -> State:
+def state_of(tournament: Tournament, pairings: Iterable[Pairing] | None = None) -> State:
+    """Give all its pairings, in order, if they have been read already."""
     entrants = list(seeded(tournament).values_list("pk", "withdrawn"))
-    pairings = tournament.pairings.order_by("round", "slot")
+    pairings = tournament.pairings.order_by("round", "slot") if pairings is None else pairings
     void = set(void_pairings(tournament).values_list("pk", flat=True))
     return State(
         Format(tournament.format),

@@ -8,31 +8,52 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from basra_site.web.dates import site_date, start_of
+from basra_site.web.costly import costly
+from basra_site.web.dates import month_of, next_month, start_of
 from basra_site.web.middleware import wants_fragment
-from games.extension import draw_listings, hidden_from, listings_without, newest_listings, options_from, qr_response
-from games.features.clubs import results, tables
-from games.features.clubs.membership import insiders, role_of
-from games.features.clubs.models import INSIDE, Club, Role
-from games.models import Presence
+from basra_site.web.queues import COSTLY, WATCHED, served_by
+from basra_site.web.watched import with_tokens
+from games.extension import options_from, qr_response
+from games.features.clubs import results
+from games.features.clubs.models import INSIDE, Club
 
-TABLES_SHOWN, RESULTS_SHOWN, HERE_SHOWN, UNCONFIRMED_SHOWN = 20, 10, 40, 30
+from .now import club_and_role, draw_now
+
+RESULTS_SHOWN = 10
 
 
+@served_by(WATCHED, wants_fragment)
+@served_by(COSTLY)
 @require_safe
 @never_cache
 def club_page(request: HttpRequest, code: str) -> HttpResponse:
-    club, viewer_id = get_object_or_404(Club, code=code), request.user.pk
-    role = role_of(club, viewer_id)
+    return _poll(request, code) if wants_fragment(request) else _whole_page(request, code=code)
+
+
+def _poll(request: HttpRequest, code: str) -> HttpResponse:
+    viewer_id = request.user.pk
+    club, role = club_and_role(code, viewer_id)
     if club.private and role not in INSIDE:
-        door = {"code": code, "role": role, "by_approval": club.by_approval}
-        return HttpResponse(status=204) if wants_fragment(request) else render(request, "clubs/door.html", door)
-    context = {"club": club, "role": role, "is_inside": role in INSIDE, **_now(club, viewer_id, role)}
-    if wants_fragment(request):
-        return render(request, "clubs/now.html", context)
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    now = draw_now(club, viewer_id, role)
+    if now.version == request.GET.get("version"):
+        return HttpResponse(status=204)
+    return HttpResponse(with_tokens(request, now.html))
+
+
+@costly
+def _whole_page(request: HttpRequest, code: str) -> HttpResponse:
+    viewer_id = request.user.pk
+    club, role = club_and_role(code, viewer_id)
+    if club.private and role not in INSIDE:
+        return render(request, "clubs/door.html", {"code": code, "role": role, "by_approval": club.by_approval})
     latest = results.results_of(club).filter(counts=True)[:RESULTS_SHOWN]
     usual = options_from(club.usual_table)
-    context |= {
+    context = {
+        "club": club,
+        "role": role,
+        "is_inside": role in INSIDE,
+        "now": with_tokens(request, draw_now(club, viewer_id, role, afresh=True).html),
         "code": code,
         "by_approval": club.by_approval,
         "rules": usual.rules,
@@ -43,35 +64,16 @@ def club_page(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "clubs/page.html", context)
 
 
-def _now(club: Club, viewer_id: int | None, role: str) -> dict[str, Any]:
-    """The part that the page asks for again every few seconds."""
-    hidden = hidden_from(viewer_id)
-    online = Presence.objects.filter(user__shows_online=True).exclude(user__in=hidden).values("user")
-    listings = listings_without(hidden, newest_listings(tables.open_tables(club), TABLES_SHOWN))
-    has_room = [one for one in listings if one.waiting and len(one.sitters) < one.rules.players and role in INSIDE]
-    unconfirmed = results.results_of(club).filter(counts=False)[:UNCONFIRMED_SHOWN] if role in INSIDE else []
-    return {
-        "here": [one.user for one in insiders(club).filter(user__in=online).select_related("user")[:HERE_SHOWN]],
-        "tables": draw_listings(has_room, "open") + draw_listings([t for t in listings if t not in has_room], "live"),
-        "asking": role == Role.ORGANISER and club.members.filter(role=Role.ASKING).count(),
-        "unconfirmed": [
-            (one, results.may_confirm(one, viewer_id, role), results.may_remove(one, viewer_id, role))
-            for one in unconfirmed
-        ],
-    }
-
-
 def _standings(club: Club, asked: str) -> dict[str, Any]:
-    latest, first = site_date().replace(day=1), site_date(club.created_at).replace(day=1)
+    latest, first = month_of(), month_of(club.created_at)
     if asked == "all":
         return {"standings": results.standings(club), "latest_month": latest}
     try:
         month = min(max(date.fromisoformat(f"{asked}-01"), first), latest)
     except ValueError:
         month = latest
-    after = (month + timedelta(days=31)).replace(day=1)
     return {
-        "standings": results.standings(club, (start_of(month), start_of(after))),
+        "standings": results.standings(club, (start_of(month), start_of(next_month(month)))),
         "month": month,
         "latest_month": latest,
         "month_before": (month - timedelta(days=1)).replace(day=1) if month > first else None,

@@ -9,8 +9,11 @@ from django.utils.translation import gettext, pgettext
 
 from games.features.tournaments.formats.standings import Standing, standings
 from games.features.tournaments.formats.state import WIN, Format
-from games.features.tournaments.models import Game, How, Pairing, Stage, Tournament
+from games.features.tournaments.models import Game, How, Stage, Tournament
 from games.features.tournaments.store import seeded, state_of
+
+_NAMES = [f"{who}__{column}" for who in ("user", "partner") for column in ("username", "guest_name", "deleted_at")]
+_OF_ENTRANTS = ["tournament", "name", "withdrawn", "on_podium", *_NAMES]
 
 
 class Side(NamedTuple):
@@ -20,12 +23,19 @@ class Side(NamedTuple):
 
 
 class Row(NamedTuple):
-    pairing: Pairing
-    sides: list[Side]
-    # The address of its latest table, and whether that is still open.
-    table: str | None
+    id: int
+    slot: int
+    how: str
+    entrants: tuple[int, ...]
+    sides: tuple[Side, ...]
+    # The code of its latest table, and whether that is still open.
+    code: str
     is_live: bool
     is_void: bool
+
+    @property
+    def table(self) -> str | None:
+        return reverse("table", args=[self.code]) if self.code else None
 
 
 class Round(NamedTuple):
@@ -39,9 +49,11 @@ class Board:
     tournament: Tournament
 
     def __post_init__(self) -> None:
-        # The state is read first: entrants are only added once play has begun.
-        self.state = state_of(self.tournament)
-        self.entrants = {one.pk: one for one in seeded(self.tournament).select_related("user", "partner")}
+        # The pairings are read first: entrants are only added once play has begun.
+        self.pairings = list(self.tournament.pairings.order_by("round", "slot"))
+        self.state = state_of(self.tournament, self.pairings)
+        entrants = seeded(self.tournament).select_related("user", "partner").only(*_OF_ENTRANTS)
+        self.entrants = {one.pk: one for one in entrants}
         self.names = {pk: str(entrant) for pk, entrant in self.entrants.items()}
 
     @cached_property
@@ -64,35 +76,36 @@ class Board:
         latest = games.values_list("pairing", "match__code", "ended", "match__voided_at")
         tables = {pk: (code, not ended, bool(voided_at)) for pk, code, ended, voided_at in latest}
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
-        for pairing in self.tournament.pairings.filter(round__lte=len(rounds)).order_by("round", "slot"):
+        for pairing, meeting in zip(self.pairings, self.state.meetings, strict=True):
+            if pairing.round > len(rounds):
+                break
             code, is_live, is_void = tables.get(pairing.pk, ("", False, False))
             is_void = is_void and pairing.how == How.PLAYED
-            halves = pairing.meeting.voided().halves if is_void else pairing.halves
+            entrants, halves = meeting.sides, meeting.halves
             sides = [
                 Side(
                     self.names.get(side, ""),
                     halves[index] / WIN if halves else None,
                     pairing.points[index] if pairing.points else None,
                 )
-                for index, side in enumerate(pairing.meeting.sides)
+                for index, side in enumerate(entrants)
             ]
             rounds[pairing.round - 1].append(
-                Row(pairing, sides, reverse("table", args=[code]) if code else None, is_live, is_void)
+                Row(pairing.pk, pairing.slot, pairing.how, entrants, tuple(sides), code, is_live, is_void)
             )
         return rounds
 
-    @property
-    def rounds(self) -> list[Round]:
-        played, total = self.played_rounds, self.tournament.rounds
-        if self.tournament.format != Format.KNOCKOUT:
-            return [Round(_round_name(number), [*rows]) for number, rows in enumerate(played, 1)]
-        rounds = []
-        for number in range(1, total + 1):
-            by_slot = {row.pairing.slot: row for row in played[number - 1]} if number <= len(played) else {}
-            late = {0: gettext("Final"), 1: gettext("Semi-finals"), 2: gettext("Quarter-finals")}
-            slots = range(2 ** (total - number))
-            rounds.append(Round(late.get(total - number) or _round_name(number), [by_slot.get(slot) for slot in slots]))
-        return rounds
+
+def rounds_of(played: list[list[Row]], format: str, total: int) -> list[Round]:
+    if format != Format.KNOCKOUT:
+        return [Round(_round_name(number), [*rows]) for number, rows in enumerate(played, 1)]
+    rounds = []
+    for number in range(1, total + 1):
+        by_slot = {row.slot: row for row in played[number - 1]} if number <= len(played) else {}
+        late = {0: gettext("Final"), 1: gettext("Semi-finals"), 2: gettext("Quarter-finals")}
+        slots = range(2 ** (total - number))
+        rounds.append(Round(late.get(total - number) or _round_name(number), [by_slot.get(slot) for slot in slots]))
+    return rounds
 
 
 def _round_name(number: int) -> str:

@@ -34,7 +34,7 @@ def results_json(request: HttpRequest, code: str) -> HttpResponse:
                 {
                     "sides": [side.name for side in row.sides],
                     "match": row.table,
-                    "scores": [_number(side.score or 0.0) for side in row.sides] if row.pairing.how else None,
+                    "scores": [_number(side.score or 0.0) for side in row.sides] if row.how else None,
                 }
                 for row in rows
             ]

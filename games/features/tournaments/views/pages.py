@@ -1,17 +1,14 @@
 """A tournament's page, its view for a big screen, and the list of a player's tournaments."""
 
-import time
-from functools import lru_cache
 from typing import Any
 
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from basra_site.web import large_parts
 from basra_site.web.middleware import wants_fragment
 from games.extension import options_from, qr_response
 from games.features.clubs.membership import role_of
@@ -21,17 +18,9 @@ from games.features.tournaments.access import runs, tournament_or_404
 from games.features.tournaments.models import UNFINISHED, Game, Stage, Tournament
 from games.models import Match
 
-from .board import Board
+from .drawing import draw_board, reading_of
 
 MOST_LISTED = 50
-
-
-@lru_cache(maxsize=16)
-def _board(code: str, version: int, language: str, organises: bool, minute: int) -> str:
-    """Everyone who is watching asks at once. It is drawn again each minute, since a name may have changed."""
-    tournament = Tournament.objects.get(code=code)
-    context = {"tournament": tournament, "board": Board(tournament), "organises": organises}
-    return render_to_string("tournaments/board.html", context)
 
 
 def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
@@ -59,20 +48,23 @@ def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
 @never_cache
 def tournament_page(request: HttpRequest, code: str, on_screen: bool = False) -> HttpResponse:
     tournament = tournament_or_404(code, request.user.pk)
-    if wants_fragment(request) and request.GET.get("version") == str(tournament.version):
-        return HttpResponse(status=204)
     organises = not on_screen and runs(tournament, request.user.pk)
+    board = reading_of(tournament).drawn(draw_board, organises)
+    if wants_fragment(request) and request.GET.get("version") == board.version:
+        return HttpResponse(status=204)
     context = {
         "tournament": tournament,
         "options": options_from(tournament.table),
         "organises": organises,
         "on_screen": on_screen,
-        "board": _board(code, tournament.version, get_language(), organises, int(time.time() // 60)),
+        "board": large_parts.PLACE,
+        "version": board.version,
         "page_socket": f"/ws/t/{code}/",
         **_own_part(tournament, None if on_screen else request.user.pk),
     }
     whole = "tournaments/screen.html" if on_screen else "tournaments/page.html"
-    return render(request, "tournaments/live.html" if wants_fragment(request) else whole, context)
+    page = render(request, "tournaments/live.html" if wants_fragment(request) else whole, context)
+    return board.whole.send_in(page, request)
 
 
 @require_safe
