@@ -29,7 +29,7 @@ def test_changing_the_password_signs_out_the_other_device(client, mona):
 
 
 def test_mona_resets_her_password_by_mail_in_arabic(client, mona, post_office):
-    client.post(RESET, {"email": "MONA@example.org"}, headers={"host": "evil.example", "accept-language": "ar"})
+    client.post(RESET, {"email": "MONA@example.org"}, headers={"host": "other.local", "accept-language": "ar"})
     [letter] = post_office.inbox
     assert post_office.logins == [False]
     assert (letter["From"], letter["To"]) == ("club+basra@example.org", "mona@example.org")

@@ -7,6 +7,7 @@ import pytest
 
 from tests.clients import Player, play_out
 from tests.cluster.tables import authors, duel_across, join_at, move, start_together
+from tests.dial import set_back_an_hour, start_with_a_dial
 from tests.server import wait_until
 
 pytestmark = pytest.mark.cluster
@@ -114,3 +115,15 @@ def test_clocks_run_across_processes(two):
     for socket in sockets:
         socket.until(lambda table: table.ply == 2)
     assert authors(two[0])[:2] == ["timeout"] * 2
+
+
+def test_when_the_clock_is_set_back_one_process_moves_the_deadlines_and_the_turn_runs_out_in_seconds(node):
+    two = [start_with_a_dial(node()) for _ in range(2)]
+    *_, sockets = duel_across(*two, pace=PACE)
+    move(sockets)
+    set_back_an_hour(*two)
+    for socket in sockets:
+        socket.until(lambda table: table.ply > 1)
+    move(sockets)
+    logs = "".join(server.log for server in two)
+    assert logs.count("clock was set back") == 1 and "Traceback" not in logs and "has gone" not in logs

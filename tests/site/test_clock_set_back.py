@@ -1,7 +1,5 @@
 """The server's clock is set back, or forward, while matches are in play."""
 
-import signal
-import sys
 import uuid
 from datetime import timedelta
 
@@ -15,6 +13,7 @@ from games.models import Match, Process, Seat, Seek
 from games.services.clocks import outages, set_back
 from games.services.matches import sql
 from tests.clients import Player, start_match
+from tests.dial import set_back_an_hour, start_with_a_dial
 from tests.server import wait_until
 from tests.stories import PROCESS, dealt, play_on, seated
 
@@ -102,26 +101,13 @@ def test_a_rates_period_does_not_grow_by_the_step(clock):
     assert limits.allow(limits.PHRASES, 1)
 
 
-# A server whose clock goes back an hour when it gets SIGUSR1.
-WITH_A_DIAL = """
-import signal, sys, time, time_machine
-from basra_site.cli import main
-if __name__ == "__main__":
-    wall = time_machine.travel(time.time()).start()
-    signal.signal(signal.SIGUSR1, lambda *_: wall.shift(-3600))
-    sys.argv[1:] = ["serve", "--port", "0"]
-    main()
-"""
-
-
 @pytest.mark.slow
 def test_bots_play_on_in_a_running_server(servers):
-    site = servers(BASRA_TEMPO="0.5")
-    site.launch(sys.executable, "-c", WITH_A_DIAL).wait()
+    site = start_with_a_dial(servers(BASRA_TEMPO="0.5"))
     mona = Player(site, "mona")
     _, (own,) = start_match(mona, opponents="easy")
     own.play()
-    site.process.send_signal(signal.SIGUSR1)
+    set_back_an_hour(site)
     wait_until(lambda: "clock was set back" in site.log)
     own.play()
     assert own.play().ply >= 5
