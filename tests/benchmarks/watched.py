@@ -15,11 +15,12 @@ from .machine import cpu_seconds
 from .report import Row, detail, spread
 from .rushes import statuses
 
-POLL_SECONDS, UNCONFIRMED = 10, 30
+CHANGE_SECONDS, UNCONFIRMED = 10, 30
 # From a result until every page has it, with time to spare.
 RESULT_SECONDS = 2
 
 _VERSION = re.compile(rb'(?:id="club-version" name="version" value|data-version)="([^"]+)"')
+_EVERY = re.compile(rb'hx-trigger="every (\d+)s"')
 _PATCH = re.compile(rb'<div data-patch data-from="([^"]+)" data-to="([^"]+)"')
 
 
@@ -42,15 +43,18 @@ class Phone(Client):
         self.received += answer.size
         if answer.status == 200:
             is_packed = answer.headers.get("Content-Encoding")
-            self.version = _VERSION.search(gzip.decompress(answer.body) if is_packed else answer.body)[1]
+            html = gzip.decompress(answer.body) if is_packed else answer.body
+            self.version = _VERSION.search(html)[1]
+            if every := _EVERY.search(html):
+                self.every = int(every[1])
 
     async def poll(self, seconds, chance):
         began = time.perf_counter()
-        due = chance.uniform(0, POLL_SECONDS)
+        due = chance.uniform(0, self.every)
         while due < seconds:
             await asyncio.sleep(began + due - time.perf_counter())
             await self.ask()
-            due += POLL_SECONDS
+            due += self.every
 
     async def read(self, frame):
         self.received += len(frame)
@@ -61,16 +65,16 @@ class Phone(Client):
             await self.ask()
 
 
-async def watch(basra, phones, seconds, *meanwhile):
-    """Gives the server's CPU, the phones' answers, and those for a profile that someone opens every second."""
+async def watch(basra, phones, seconds, *meanwhile, profile_every=5):
+    """Gives the server's CPU, the phones' answers, and those for a profile that someone opens now and then."""
     reader, profiles = basra.someone(), []
     for phone in phones:
         phone.answers, phone.received = [], 0
 
     async def read_profiles():
-        for _ in range(seconds):
+        for _ in range(0, seconds, profile_every):
             profiles.append(await fetch(basra.port, "/u/player1/", reader.headers))
-            await asyncio.sleep(1 - profiles[-1].seconds)
+            await asyncio.sleep(profile_every - profiles[-1].seconds)
 
     await fetch(basra.port, "/u/player1/", reader.headers)
     cpu = cpu_seconds(basra.pid)
@@ -85,18 +89,18 @@ def profiles_row(profiles):
 
 
 async def club(cleanup, options):
-    """Every member is online. In the second run an organiser deletes a result every ten seconds."""
-    size, seconds = max(4, options.scaled(500)), options.seconds or 20
-    basra = Basra(cleanup, size + 2, BASRA_RATE_LIMITS="on")
+    """Every member is online. In the first run an organiser deletes a result every ten seconds."""
+    size, seconds = max(4, options.scaled(500)), options.seconds or 30
+    basra = Basra(cleanup, size + 3, BASRA_RATE_LIMITS="on")
     members = [basra.someone() for _ in range(size)]
     code, results = basra.furnish("club", members=[one.id for one in members], unconfirmed=UNCONFIRMED + seconds)
     basra.start()
     phones = await each(lambda one: Phone().show(basra.port, f"/c/{code}/", one, "/ws/inbox/"), members, at_once=4)
 
     async def delete_results():
-        for _ in range(0, seconds, POLL_SECONDS):
+        for second in range(0, seconds, CHANGE_SECONDS):
+            await asyncio.sleep(CHANGE_SECONDS if second else 0)
             await basra.post(members[0], f"/c/{code}/results/{results.pop()}/", remove="on")
-            await asyncio.sleep(POLL_SECONDS)
 
     rows, chance = [], random.Random(0)
     for name, meanwhile in (("a change before every poll", delete_results), ("no change", lambda: asyncio.sleep(0))):
@@ -108,9 +112,10 @@ async def club(cleanup, options):
             Row("  its polls", statuses(answers), "none refused", is_served),
             profiles_row(profiles),
         ]
+    cpu, _, _ = await watch(basra, phones, 5)
     basra.stop()
     await close_all(phones)
-    return rows
+    return [*rows, detail("of which the idle server, the sockets and the profiles", f"{cpu / 5:.0%} of a core")]
 
 
 async def swiss_result(cleanup, options):
@@ -134,7 +139,7 @@ async def swiss_result(cleanup, options):
     costs, sizes, answers, profiles = [], [], [], []
     for _ in range(runs):
         before = {phone.version for phone in phones}
-        cpu, asked, read = await watch(basra, phones, RESULT_SECONDS, enter_result())
+        cpu, asked, read = await watch(basra, phones, RESULT_SECONDS, enter_result(), profile_every=1)
         if behind := Counter(phone.version for phone in phones if phone.version in before):
             raise BrokenRunError(f"{behind.total()} pages did not get the result")
         costs.append(cpu)

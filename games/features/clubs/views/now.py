@@ -18,7 +18,7 @@ from games.models import Presence
 
 TABLES_SHOWN, HERE_SHOWN, UNCONFIRMED_SHOWN = 20, 40, 30
 # Who is online and the tables have no version, so they may be this old.
-KEPT_SECONDS = 3
+KEPT_SECONDS = 5
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,14 @@ from basra_site.web.queues import COSTLY, WATCHED, served_by
 from basra_site.web.watched import with_tokens
 from games.extension import options_from, qr_response
 from games.features.clubs import results
+from games.features.clubs.membership import insiders
 from games.features.clubs.models import INSIDE, Club
 
 from .now import club_and_role, draw_now
 
 RESULTS_SHOWN = 10
+# Even an empty answer costs a request, so the pages of a large club ask less often.
+POLL_SECONDS, LARGE_CLUB, POLL_SECONDS_IF_LARGE = 10, 300, 15
 
 
 @served_by(WATCHED, wants_fragment)
@@ -53,6 +56,7 @@ def _whole_page(request: HttpRequest, code: str) -> HttpResponse:
         "club": club,
         "role": role,
         "is_inside": role in INSIDE,
+        "poll_seconds": POLL_SECONDS_IF_LARGE if insiders(club).count() > LARGE_CLUB else POLL_SECONDS,
         "now": with_tokens(request, draw_now(club, viewer_id, role, afresh=True).html),
         "code": code,
         "by_approval": club.by_approval,
