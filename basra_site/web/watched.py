@@ -116,7 +116,7 @@ def piece(draw: Callable[Arguments, T]) -> Callable[Arguments, T]:
 
     @wraps(draw)
     def once(*arguments: Arguments.args, **named: Arguments.kwargs) -> T:
-        return in_language(get_language(), *arguments, **named)
+        return in_language(get_language(), *arguments, **cast(dict[str, Any], named))
 
     return once
 

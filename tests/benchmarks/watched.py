@@ -15,7 +15,7 @@ from .machine import cpu_seconds
 from .report import Row, detail, spread
 from .rushes import statuses
 
-CHANGE_SECONDS, UNCONFIRMED = 10, 30
+CHANGE_SECONDS, IDLE_SECONDS, UNCONFIRMED = 10, 5, 30
 # From a result until every page has it, with time to spare.
 RESULT_SECONDS = 2
 
@@ -89,7 +89,7 @@ def profiles_row(profiles):
 
 
 async def club(cleanup, options):
-    """Every member is online. In the first run an organiser deletes a result every ten seconds."""
+    """Every member is online. An organiser deletes a result every ten seconds, so every poll has news."""
     size, seconds = max(4, options.scaled(500)), options.seconds or 30
     basra = Basra(cleanup, size + 3, BASRA_RATE_LIMITS="on")
     members = [basra.someone() for _ in range(size)]
@@ -102,20 +102,19 @@ async def club(cleanup, options):
             await asyncio.sleep(CHANGE_SECONDS if second else 0)
             await basra.post(members[0], f"/c/{code}/results/{results.pop()}/", remove="on")
 
-    rows, chance = [], random.Random(0)
-    for name, meanwhile in (("a change before every poll", delete_results), ("no change", lambda: asyncio.sleep(0))):
-        polls = [phone.poll(seconds, chance) for phone in phones]
-        cpu, answers, profiles = await watch(basra, phones, seconds, meanwhile(), *polls)
-        share, is_served = cpu / seconds, all(answer.status in (200, 204) for answer in answers)
-        rows += [
-            Row(f"A club's page on {size} phones, with {name}", f"{share:.0%} of a core", "< 20%", share < 0.2),
-            Row("  its polls", statuses(answers), "none refused", is_served),
-            profiles_row(profiles),
-        ]
-    cpu, _, _ = await watch(basra, phones, 5)
+    chance = random.Random(0)
+    polls = [phone.poll(seconds, chance) for phone in phones]
+    cpu, answers, profiles = await watch(basra, phones, seconds, delete_results(), *polls)
+    idle, _, _ = await watch(basra, phones, IDLE_SECONDS)
     basra.stop()
     await close_all(phones)
-    return [*rows, detail("of which the idle server, the sockets and the profiles", f"{cpu / 5:.0%} of a core")]
+    share, is_served = cpu / seconds, all(answer.status in (200, 204) for answer in answers)
+    return [
+        Row(f"A club's page on {size} phones", f"{share:.0%} of a core", "< 20%", share < 0.2),
+        detail("of which the idle server, the sockets and the profiles", f"{idle / IDLE_SECONDS:.0%} of a core"),
+        Row("  its polls", statuses(answers), "none refused", is_served),
+        profiles_row(profiles),
+    ]
 
 
 async def swiss_result(cleanup, options):

@@ -64,7 +64,7 @@ def _read(tournament: Tournament) -> Facts:
         podium=board.podium,
     )
     tables = {side: row.code for rows in played for row in rows if row.is_live for side in row.entrants}
-    own = defaultdict(list[object])
+    own: dict[int, list[object]] = defaultdict(list)
     columns = ("pk", "user", "partner", "complete", "withdrawn", "removed", "user__username", "partner__username")
     for entry in tournament.entrants.order_by("pk").values_list(*columns):
         for user_id in filter(None, entry[1:3]):
