@@ -16,11 +16,15 @@ from games.features.tournaments import notices as tournament_notices
 from games.models import Presence
 from games.services.clocks import outages
 from games.services.matches import seating
+from games.services.matches.leaving import resign
+from games.services.matches.loading import load
 from games.services.ratings.voiding import void_match
+from tests.accounts.pages import sign_in
 from tests.clubs.test_clubs import found, type_in
-from tests.social.pages import browser_of, challenge, notices, page, path_of, post
+from tests.moderation.pages import guest_at
+from tests.social.pages import browser_of, challenge, notices, page, path_of, post, table_at
 from tests.social.test_slow_tables import slow
-from tests.stories import connect, dealt, play_on, run_clock, seated
+from tests.stories import PASSWORD, connect, dealt, play_on, run_clock, seated
 from tests.tournaments.events import Event, win
 
 
@@ -171,3 +175,11 @@ def test_an_organiser_hears_of_a_void_match(mona, sami, hala):
     cup = Event(mona, sami, hala, format="knockout", rated="on", target=101).start()
     assert void_match(win(cup.tables()[0]).id, timezone.now())
     assert list(inbox(mona)) == ["tournament_void"]
+
+
+def test_a_guests_unread_news_follows_them_into_their_account(mona, sami):
+    table = table_at(post(mona, "/play/new/", days=1))
+    browser, _ = guest_at(table, "Nour")
+    resign(play_on(run_clock(load(table.id)), 1).id, mona.pk)
+    sign_in(browser, sami.username, PASSWORD)
+    assert list(inbox(sami)) == ["result"]

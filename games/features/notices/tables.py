@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import MatchEnd, Table, Timeout, Vacating, origin_of
+from games.extension import HandOver, MatchEnd, Table, Timeout, Vacating, origin_of
 from games.models import LeftWhy, Seat, Status, Vacated
 
 from . import store
@@ -106,3 +106,10 @@ def tell_the_unseated(vacating: Vacating) -> None:
         seats = match.seats.filter(user__in=vacating.user_ids, invited=False)
         told = [seat.user_id or 0 for seat in seats if may_miss_it(seat)]
         store.tell([UNSEATED.to(user_id, match_id=match.id, who_id=match.host_id) for user_id in told])
+
+
+def hand_over_news(hand_over: HandOver) -> None:
+    """A guest's unread news of a match goes to their account with the seat."""
+    seated = Seat.objects.filter(match=hand_over.match_id, user__isnull=False).values("user")
+    news = Notice.objects.filter(match=hand_over.match_id, kind__in=(TIMEOUT.name, RESULT.name))
+    news.exclude(user__in=seated).update(user=hand_over.user)
