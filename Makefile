@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Tests with these markers have targets of their own.
 NOT_SEPARATE := not lowest and not other_browsers and not screens
 
-.PHONY: run test test-screens test-postgres test-ops test-lowest test-newest test-browsers check bench crash-trial
+.PHONY: run test test-screens test-postgres test-ops test-lowest test-newest test-browsers check bench crash-trial simulate
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
@@ -54,6 +54,9 @@ bench: $(VENV)/dev.installed
 
 crash-trial: $(VENV)/dev.installed
 	$(BIN)/python -m tests.crash $(ARGS)
+
+simulate: $(VENV)/dev.installed
+	$(BIN)/python -m tests.simulation $(ARGS)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Basra needs Python 3.11 or later: try make PYTHON=python3.11")'

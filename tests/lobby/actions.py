@@ -1,0 +1,78 @@
+"""Making tables, and quick match."""
+
+from tests.simulation.cast import action, require
+from tests.simulation.people import Account
+from tests.simulation.tables import TABLE, Tables
+from tests.table.actions import play, sit
+
+
+def any_options(world):
+    """The fields of the form for a new table."""
+    seating = world.pick([{}, {}, {}, {}, {"players": 3}, {"players": 4, "teams": "on"}])
+    clock = world.pick([{"pace": 60}, {"pace": 120}, {"pace": 120}, {"pace": 0}, {"days": 1}])
+    switches = {name: "on" for name, share in (("rated", 0.7), ("private", 0.3)) if world.sometimes(share)}
+    preset = world.pick(["classic"] * 5 + ["egyptian"] * 3 + ["lebanese", "daq-arba"])
+    return {"preset": preset, "target": 101 * world.sometimes(0.15), **seating, **clock, **switches}
+
+
+def opened(world, person, answer):
+    """The table to which a POST led, now open in a tab."""
+    address = world.pick([answer.location] if TABLE.fullmatch(answer.location) else [])
+    person.open(address)
+    return world.model(Tables).at(address)
+
+
+@action(20)
+def make_a_table(world):
+    person, fields = world.anyone(), any_options(world)
+    if world.sometimes(0.15):
+        fields["opponents"] = world.pick(["easy", "medium", "expert"])
+    name = world.new_name()
+    answer = person.post("/play/new/", **fields, **({} if person.account else {"guest": "on", "name": name}))
+    if answer.worked and not person.account:
+        world.accounts.append(Account(name, is_guest=True))
+        person.become(world.accounts[-1])
+    opened(world, person, answer)
+
+
+@action(12)
+def play_a_rated_duel(world):
+    host = world.member()
+    table = opened(world, host, host.post("/play/new/", target=0, pace=120, rated="on"))
+    guest = world.member(besides=[host.account])
+    if sit(world, guest, table):
+        play(world, table, 10)
+        world.pick([host, guest]).post(f"{table}resign/")
+
+
+@action(20)
+def seek(world):
+    person = world.member()
+    queue = {"preset": "classic", "anyone": "on"} | ({"teams": "on"} if world.sometimes(0.1) else {})
+    answer = person.post("/play/quick/", **queue)
+    world.tell("shown", person, answer)
+    if answer.location and world.sometimes(0.85):
+        person.open(answer.location)
+    if world.sometimes(0.7):
+        other = world.member(besides=[person.account])
+        opened(world, other, other.post("/play/quick/", **queue))
+        opened(world, person, person.post("/play/quick/", **queue))
+
+
+@action(3)
+def stop_seeking(world):
+    world.player().post("/play/quick/stop/")
+
+
+@action(20)
+def open_the_lobby(world):
+    person = world.anyone()
+    listed = person.open("/").values("href", "#open-tables a[id]")
+    if listed and world.sometimes(0.6):
+        sit(world, person, world.model(Tables).at(world.pick(listed)))
+
+
+@action(2)
+def go_to_the_next_table(world):
+    person = world.player()
+    require(person.get("/play/next/").status == 200, 9, f"Next table refuses {person}")

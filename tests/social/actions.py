@@ -1,0 +1,91 @@
+"""Follows, blocks and challenges. Promise 3 is checked here."""
+
+from tests.lobby.actions import any_options, opened
+from tests.simulation.cast import action, on, require
+from tests.table.actions import own_table, sit
+
+# The rows of every list that offers someone to the viewer, or says that they are there.
+LISTS = """#online .online li, #open-tables li, #live-tables li, #other-queues li, #to-watch, #here a, #club-tables li,
+    [data-friend][data-online], #invite-people li, [data-seeker]"""
+
+
+class Blocks(set):
+    """Pairs of a blocker and the blocked."""
+
+    def apart_from(self, account):
+        return [pair[pair[0] is account] for pair in self if account in pair]
+
+
+@on("shown")
+def a_blocked_pair_are_absent(world, person, page):
+    for other in world.model(Blocks).apart_from(person.account):
+        if other.name not in page.text or other.is_deleted:
+            continue
+        for row in page.all(LISTS):
+            # A tournament may pair them, and a match that was dealt goes on.
+            is_offered = other.name in row.text() and person.account.name not in row.text()
+            require(not is_offered, 3, f"{page.address} lists {other} to {person}: {row.text(strip=True)}")
+        if page.address == other.profile:
+            watch = page.one('.nameplate > a.brass[href^="/m/"]')
+            is_shared = watch and "data-own-seat" in person.get(watch.attributes["href"]).text
+            require(not watch or is_shared, 3, f"the profile of {other} tells {person} where they are playing")
+
+
+def _two(world):
+    person = world.member()
+    return person, world.member(besides=[person.account])
+
+
+@action(5)
+def follow_or_unfollow(world):
+    person, other = _two(world)
+    person.post(other.account.profile + world.pick(["follow/", "follow/", "unfollow/"]))
+
+
+@action(4)
+def block(world):
+    person, other = _two(world)
+    if person.post(f"{other.account.profile}block/").worked:
+        # Lists that are open follow within a second or two.
+        world.wait(seconds=2)
+        world.model(Blocks).add((person.account, other.account))
+
+
+@action(4)
+def unblock(world):
+    blocks = world.model(Blocks)
+    blocker, blocked = world.pick(sorted(blocks, key=lambda pair: tuple(map(str, pair))))
+    if world.pick(world.browsers_of(blocker)).post(f"{blocked.profile}unblock/").worked or blocked.is_deleted:
+        blocks.remove((blocker, blocked))
+
+
+@action(10)
+def look_for_someone_blocked(world):
+    pair = world.pick(sorted(world.model(Blocks), key=lambda pair: tuple(map(str, pair))))
+    account, other = world.dice.sample(pair, 2)
+    world.pick(world.browsers_of(account)).get(world.pick(["/", "/friends/", other.profile]))
+
+
+@action(12)
+def challenge(world):
+    person, other = _two(world)
+    table = opened(world, person, person.post(f"{other.account.profile}challenge/", **any_options(world)))
+    if world.sometimes(0.5):
+        sit(world, other, table)
+    elif world.sometimes(0.4):
+        opened(world, other, other.post(f"{person.account.profile}challenge/", **any_options(world)))
+
+
+@action(4)
+def invite_to_a_seat(world):
+    person, table = own_table(world, "waiting")
+    person.get(f"{table}invite/", **{"HX-Request": "true"})
+    person.post(f"{table}invite/", username=world.member().account.name)
+
+
+@action(1)
+def choose_who_may_challenge(world):
+    person = world.member()
+    page = person.get("/accounts/settings/")
+    choice = world.pick(["anyone", "anyone", "followed", "nobody"])
+    person.submit(page, page.one("#other-players form"), challengers=choice)

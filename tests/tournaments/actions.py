@@ -1,0 +1,114 @@
+"""Tournaments, online and with real cards."""
+
+from dataclasses import dataclass
+
+from tests.clubs.actions import Clubs, organiser
+from tests.notices.actions import require_told
+from tests.simulation.cast import action
+from tests.simulation.tables import Tables
+from tests.table.actions import play
+
+
+@dataclass(eq=False)
+class Event:
+    address: str
+    organiser: object
+    is_for_pairs: bool
+
+    def __str__(self):
+        return self.address
+
+
+class Events(list):
+    pass
+
+
+def _latest(world):
+    return world.pick(world.model(Events)[-3:])
+
+
+def _run_by_someone_here(world):
+    event = _latest(world)
+    return event, world.pick(world.browsers_of(event.organiser))
+
+
+@action(3)
+def make_a_tournament(world):
+    club = world.pick([None, *world.model(Clubs)[:1]])
+    person = organiser(world, club) if club else world.member()
+    fields = {"name": "Cup", "format": world.pick(["knockout", "round-robin", "swiss"]), "rounds": 3, "target": 0}
+    fields |= {"pace": 120, "rated": "on", "club": club.address.split("/")[2] if club else ""}
+    fields |= world.pick([{}, {}, {"manual": "on"}, {"real_cards": "on"}, {"players": 4, "teams": "on"}])
+    if (answer := person.post("/tournaments/new/", **fields)).worked:
+        world.model(Events).append(event := Event(answer.location, person.account, "teams" in fields))
+        person.post(f"{event}entrants/", names="Adel\nBasma\nCamil")
+        for _ in range(6):
+            _enter(world, event)
+        if world.sometimes(0.6):
+            person.post(f"{event}start/")
+            _go_to_the_tables(world, event)
+
+
+def _enter(world, event):
+    person = world.member()
+    partner = world.member(besides=[person.account])
+    if not event.is_for_pairs:
+        person.post(f"{event}join/")
+    elif person.post(f"{event}join/", partner=partner.account.name).worked:
+        if partner.get(event.address).one(f'[name="partner"][value="{person.account.name}"]'):
+            require_told(world, partner.account, event.address, f"being named as the partner of {person}")
+        if world.sometimes(0.8):
+            partner.post(f"{event}join/", partner=person.account.name)
+
+
+@action(6)
+def enter_a_tournament(world):
+    _enter(world, _latest(world))
+
+
+@action(2)
+def withdraw(world):
+    world.member().post(f"{_latest(world)}withdraw/")
+
+
+@action(6)
+def start_a_round(world):
+    event, person = _run_by_someone_here(world)
+    page = person.get(event.address)
+    person.submit(page, world.pick(page.all(f'form[action="{event}start/"]')))
+
+
+@action(4)
+def go_to_the_tournaments_tables(world):
+    _go_to_the_tables(world, _latest(world))
+
+
+def _go_to_the_tables(world, event):
+    tables = []
+    for person in world.dice.sample(world.people, 9):
+        for address in person.get(event.address).values("href", "#own-table") if person.account else ():
+            person.open(address)
+            tables.append(world.model(Tables).at(address))
+    play(world, world.pick(tables), world.pick([2, 60]))
+
+
+@action(3)
+def watch_a_tournament(world):
+    world.anyone().open(_latest(world).address + world.pick(["", "screen/"]))
+
+
+@action(5)
+def enter_a_result(world):
+    event, person = _run_by_someone_here(world)
+    page = person.get(world.pick(person.get(event.address).values("href", "a.decide")))
+    decision = world.pick([{"points": [101, 40]}, {"points": [7, 101]}, {"absent": "first"}])
+    person.submit(page, page.one("main form.panel"), **decision)
+
+
+@action(1)
+def remove_an_entrant_or_cancel(world):
+    event, person = _run_by_someone_here(world)
+    if entrants := person.get(f"{event}entrants/").values("value", '[name="entrant"]'):
+        person.post(f"{event}entrants/", entrant=world.pick(entrants), remove="on")
+    if world.sometimes(0.5):
+        person.post(f"{event}cancel/")
