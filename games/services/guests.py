@@ -105,4 +105,5 @@ def clear_guests(now: datetime) -> None:
                 delete_account(guest)
                 if not has_played:
                     Match.objects.filter(host=guest).update(host=None)
-                    guest.delete()
+                    # Not `guest.delete()`, which would take the id from those who hear of it after the commit.
+                    User.objects.filter(pk=user_id).delete()

@@ -27,6 +27,9 @@ from games.services.clocks import outages
 from games.services.review import job
 from games.services.workers.pool import workers
 
+# In one wait, each of which runs every job.
+MOST_STOPS = 8
+
 
 class Socket:
     """A browser's end of a socket. `frames` holds what has come and has not been read."""
@@ -108,13 +111,13 @@ class Server(logging.Handler):
             database._resolve(result, database.attempt(work))
 
     def wait(self, length):
-        """Lets time pass with the server running. It stops at each deadline on the way."""
+        """Lets time pass with the server running. It stops at the deadlines on the way."""
         end = timezone.now() + length
         while (now := timezone.now()) < end:
             hop = end
             if end - now >= outages.OUTAGE / 2:
                 due = Match.objects.filter(due_at__gt=now).order_by("due_at").values_list("due_at", flat=True).first()
-                hop = min(end, max(due or end, now + timedelta(seconds=1)))
+                hop = min(end, max(due or end, now + max(timedelta(seconds=1), length / MOST_STOPS)))
                 # The heartbeats that are skipped.
                 Process.objects.filter(pk=PROCESS_ID).update(beat_at=hop)
                 ticker._beat_at = hop
