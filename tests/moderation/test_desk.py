@@ -4,9 +4,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.deletion import delete_account
 from games.features.moderation.cases import open_case
-from games.features.moderation.models import Case, Entry, Report, Sanction
+from games.features.moderation.feature import FEATURE
+from games.features.moderation.models import Case, Entry, Message, Report, Sanction
 from games.models import Match, Rating
+from games.services.ratings.voiding import void_matches_of
 from tests.accounts.pages import page
 from tests.moderation.pages import at_desk, client_of, close_all, guest_at, report, sanction, staff, texts, told
 from tests.stories import dealt, finished, person, seated
@@ -68,6 +71,18 @@ def test_voiding_all_of_a_players_matches_leaves_everyone_elses(desk, mona, sami
     assert [(entry.action, entry.count) for entry in Entry.objects.all()] == [("voided_all", 3)]
     assert len(told(client_of(sami))) == 1 and not told(client_of(omar))
     call_command("audit", verbosity=0)
+
+
+def test_players_hear_of_a_voiding_that_was_cut_short_after_its_commit(mona, sami, hala):
+    finished(mona, sami, rated=True), finished(mona, hala, rated=True)
+    assert void_matches_of(mona.pk, timezone.now()) == 2
+    delete_account(hala)
+
+    for job in FEATURE.jobs:
+        job.run(timezone.now())
+
+    assert sorted(Message.objects.values_list("user", flat=True)) == sorted([mona.pk, sami.pk])
+    assert "has voided" in told(client_of(sami))[0] and not told(client_of(sami))
 
 
 def test_only_staff_with_the_permission_get_in(client, desk, mona, sami):

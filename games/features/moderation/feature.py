@@ -9,15 +9,17 @@ from games.extension import (
     account_deleted,
     account_edited,
     inactive_sign_in,
+    matches_voided,
     name_wanted,
     page_requested,
     signed_up,
 )
 
-from . import account_changes, banned, sanctions, words
+from . import account_changes, banned, sanctions, telling, words
 from .desk import acting, player, queue, record, search, voiding
 from .models import Case, Entry, Message, Report, Sanction
 from .views import new_name, reporting
+from .voiding import tell_players
 
 desk = [
     path("", queue.queue, name="queue"),
@@ -40,10 +42,11 @@ FEATURE = Feature(
         path("accounts/name/", new_name.new_name, name="new_name"),
         path("admin/desk/", include((desk, "desk"))),
     ],
-    jobs=[Job(10, sanctions.end_lapsed)],
+    jobs=[Job(10, sanctions.end_lapsed), Job(10, telling.deliver_stored)],
     hooks=[
         account_deleted.calls(account_changes.erase_closed_cases),
         account_edited.calls(account_changes.record_edit),
+        matches_voided.calls(tell_players),
         signed_up.calls(account_changes.guest_chose_a_name),
         inactive_sign_in.calls(banned.explain_ban),
         page_requested.calls(banned.ban_page),

@@ -1,6 +1,7 @@
 """Keeps a message for a player until their next page."""
 
 from collections.abc import Collection
+from datetime import datetime
 
 from django.db import transaction
 
@@ -17,6 +18,16 @@ def tell(messages: Collection[Message]) -> None:
     alive = {pk for pk, user in lock_users({one.user_id for one in messages}).items() if not user.deleted_at}
     Message.objects.bulk_create(one for one in messages if one.user_id in alive)
     User.objects.filter(pk__in=alive).update(has_messages=True)
+
+
+def deliver_stored(now: datetime) -> None:
+    """Marks the accounts whose messages were stored without their locks. As a job, it makes up for a crash."""
+    if not (unmarked := set(Message.objects.filter(user__has_messages=False).values_list("user", flat=True))):
+        return
+    with transaction.atomic():
+        lock_users(unmarked)
+        Message.objects.filter(user__in=unmarked, user__deleted_at__isnull=False).delete()
+        User.objects.filter(pk__in=unmarked, deleted_at=None).update(has_messages=True)
 
 
 @transaction.atomic
