@@ -100,6 +100,22 @@ def test_someone_who_is_away_hears_that_the_host_took_their_seat(mona, sami):
     assert list(inbox(sami)) == ["unseated"]
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("private", ["", "on"])
+def test_a_seat_that_goes_with_a_membership_is_news_and_one_that_goes_with_a_block_is_not(mona, sami, hala, private):
+    club = found(mona, sami, hala, **({"private": private} if private else {}))
+    table = table_at(post(mona, club + "play/", players=4))
+    for user in (sami, hala):
+        post(user, path_of(table) + "join/")
+    assert len(load(table.id).info.user_ids) == 3
+
+    post(mona, club + "members/", user=sami.pk, role="removed")
+    post(mona, f"/u/{hala.username}/block/")
+
+    assert load(table.id).info.user_ids == (mona.pk,)
+    assert set(inbox(sami)) == {"club_removed", "unseated"} and not inbox(hala)
+
+
 def test_a_request_waits_with_every_organiser_until_it_is_answered(mona, sami, hala, omar):
     path = found(mona, sami, hala, omar, by_approval="on", private="on")
     assert notices(mona) == ["club_request"] * 3

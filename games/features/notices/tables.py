@@ -101,11 +101,14 @@ def tell_of_result(end: MatchEnd) -> None:
 
 
 def tell_the_unseated(vacating: Vacating) -> None:
-    if vacating.why == Vacated.REMOVED:
-        match = vacating.match
-        seats = match.seats.filter(user__in=vacating.user_ids, invited=False)
-        told = [seat.user_id or 0 for seat in seats if may_miss_it(seat)]
-        store.tell([UNSEATED.to(user_id, match_id=match.id, who_id=match.host_id) for user_id in told])
+    if vacating.why not in (Vacated.REMOVED, Vacated.BARRED):
+        return
+    match, by_host = vacating.match, vacating.why == Vacated.REMOVED
+    seats = match.seats.filter(user__in=vacating.user_ids, invited=False)
+    away = [seat.user_id or 0 for seat in seats if may_miss_it(seat)]
+    # After a block the table seems to have closed, and a table that closes sends no notice.
+    told = [user_id for user_id in away if by_host or origin_of(match).why_no_seat(match, user_id)]
+    store.tell([UNSEATED.to(pk, match_id=match.id, who_id=match.host_id if by_host else None) for pk in told])
 
 
 def hand_over_news(hand_over: HandOver) -> None:
