@@ -162,6 +162,17 @@ def test_a_typed_result_counts_once_and_never_in_elo(mona):
     assert standings(mona, path, "0001-13") == []
 
 
+def test_long_standings_go_on_over_pages(mona, monkeypatch):
+    monkeypatch.setattr(results, "STANDINGS_A_PAGE", 3)
+    path = found(mona)
+    type_in(mona, path, a=4, b=3, c=2, d=1)
+    first = page(mona, path + "?month=all")
+    second = page(mona, path + first.css_first("#standings [rel=next]").attributes["href"])
+    assert len(first.css("#standings [data-player]")) == 3 and not second.css("#standings [rel=next]")
+    for shown in (second, page(mona, path + "?page=9")):
+        assert [cell.text(strip=True)[0] for cell in shown.css("#standings tbody tr > *")][:2] == ["4", "d"]
+
+
 def test_a_members_result_waits_for_an_opponent_or_an_organiser(mona, sami, hala, omar):
     path = found(mona, sami, hala, omar)
     type_in(sami, path, سامي=101, hala=3)

@@ -11,7 +11,7 @@ from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
 from games.engine.errors import N_
-from games.extension import MatchEnd, NotAllowedError, RefusedError, check_rate, not_void, origin_of
+from games.extension import MatchEnd, NotAllowedError, Page, RefusedError, check_rate, not_void, origin_of, read_page
 from games.models import Result as Outcome
 
 from .membership import check_member, insiders, locked, role_of
@@ -19,7 +19,7 @@ from .models import INSIDE, Club, ClubMatch, Line, Result, Role
 from .tables import AtClub
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
-MOST_STANDINGS = 100
+STANDINGS_A_PAGE = 100
 _HALVES: dict[str, int] = {Outcome.WIN: 2, Outcome.DRAW: 1, Outcome.LOSS: 0}
 
 
@@ -148,7 +148,7 @@ def results_of(club: Club) -> QuerySet[Result]:
     return Result.objects.filter(club=club).select_related("match").prefetch_related(lines).order_by("-played_at")
 
 
-def standings(club: Club, span: tuple[datetime, datetime] | None = None) -> list[Standing]:
+def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: int = 1) -> Page[Standing]:
     """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead."""
     lines = Line.objects.filter(not_void("result__match__"), result__club=club, result__counts=True)
     if span:
@@ -162,10 +162,14 @@ def standings(club: Club, span: tuple[datetime, datetime] | None = None) -> list
         typed=Count("pk", filter=Q(result__match=None)),
         total=Sum("halves"),
     )
-    return [
-        Standing(
-            row["shown"] or shown_name(row["user__username"], row["user__guest_name"]),
-            *(row["user"], row["played"], row["wins"], row["typed"], row["total"] / 2),
-        )
-        for row in rows.order_by("-total", "played", "user", "name_key")[:MOST_STANDINGS]
-    ]
+
+    def between(start: int, end: int) -> list[Standing]:
+        return [
+            Standing(
+                row["shown"] or shown_name(row["user__username"], row["user__guest_name"]),
+                *(row["user"], row["played"], row["wins"], row["typed"], row["total"] / 2),
+            )
+            for row in rows.order_by("-total", "played", "user", "name_key")[start:end]
+        ]
+
+    return read_page(page, STANDINGS_A_PAGE, between=between, count=rows.count)

@@ -13,7 +13,7 @@ from basra_site.web.dates import month_of, next_month, start_of
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.queues import COSTLY, WATCHED, served_by
 from basra_site.web.watched import with_tokens
-from games.extension import options_from, qr_response
+from games.extension import options_from, page_number, qr_response
 from games.features.clubs import results
 from games.features.clubs.membership import insiders
 from games.features.clubs.models import INSIDE, Club
@@ -63,21 +63,21 @@ def _whole_page(request: HttpRequest, code: str) -> HttpResponse:
         "rules": usual.rules,
         "days": usual.days,
         "results": [(one, results.may_remove(one, viewer_id, role)) for one in latest],
-        **_standings(club, request.GET.get("month", "")),
+        **_standings(club, request.GET.get("month", ""), page_number(request.GET.get("page", ""))),
     }
     return render(request, "clubs/page.html", context)
 
 
-def _standings(club: Club, asked: str) -> dict[str, Any]:
+def _standings(club: Club, asked: str, page: int) -> dict[str, Any]:
     latest, first = month_of(), month_of(club.created_at)
     if asked == "all":
-        return {"standings": results.standings(club), "latest_month": latest}
+        return {"standings": results.standings(club, page=page), "latest_month": latest}
     try:
         month = min(max(date.fromisoformat(f"{asked}-01"), first), latest)
     except ValueError:
         month = latest
     return {
-        "standings": results.standings(club, (start_of(month), start_of(next_month(month)))),
+        "standings": results.standings(club, (start_of(month), start_of(next_month(month))), page),
         "month": month,
         "latest_month": latest,
         "month_before": (month - timedelta(days=1)).replace(day=1) if month > first else None,
