@@ -1,7 +1,9 @@
 import uuid
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
@@ -10,7 +12,7 @@ from django.utils import timezone
 from accounts.deletion import delete_account
 from games.features.quitters import strikes
 from games.features.quitters.models import Offence, Quitter
-from games.models import Match, Seek
+from games.models import Match, Seat, Seek
 from games.services.clocks import outages
 from games.services.lobby import quick_match
 from games.services.lobby.rematch import rematch
@@ -203,6 +205,23 @@ def test_the_notice_is_harmless_to_a_visitor_and_to_a_player_with_no_strike(clie
     assert client.get("/play/quick/wait/").status_code == 302
     client.force_login(mona)
     assert 'data-state="clear"' in client.get("/play/quick/wait/").text
+
+
+def test_an_upgrade_takes_back_a_void_strike_and_lets_a_later_voiding_find_its_own(mona, sami, hala):
+    resign(dealt(mona, hala, rated=True).id, mona.pk)
+    earlier = timezone.now() - timedelta(minutes=5)
+    Seat.objects.update(left_at=earlier, ended_at=earlier)
+    void, kept = (resign(dealt(user, hala, rated=True).id, user.pk).id for user in (mona, sami))
+    Match.objects.filter(pk=void).update(voided_at=timezone.now())
+    Quitter.objects.update(history=[])
+    Quitter.objects.filter(user=mona).update(kept_out_until=timezone.now() + timedelta(hours=1))
+
+    import_module("games.features.quitters.migrations.0002_history").write_histories(apps, None)
+
+    stored = Quitter.objects.order_by("user__username").values_list("user", "strikes", "kept_out_until")
+    assert list(stored) == [(mona.pk, 1, None), (sami.pk, 1, None)]
+    void_match(kept, timezone.now())
+    assert list(struck()) == ["mona"]
 
 
 def test_a_void_match_takes_its_strike_and_its_wait_with_it(mona, sami):

@@ -57,6 +57,10 @@ def test_a_void_win_leaves_a_run_of_rematches(mona, sami):
     void_match(first.pk, timezone.now())
     assert wins.get() == 0
 
+    wins.update(series_wins=1)
+    import_module("games.migrations.0022_recount_careers").recount_series(apps, None)
+    assert wins.get() == 0
+
 
 def test_streaks_follow_the_order_of_ending_whatever_the_order_of_counting(mona, sami):
     placed(mona, sami)

@@ -1,7 +1,9 @@
 import uuid
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from accounts.deletion import delete_account
@@ -261,6 +263,20 @@ def test_a_void_final_counts_for_neither_side_until_the_organiser_enters_a_resul
     assert event.places == {"mona": 2, "سامي": 2} and not event.row.entrants.filter(on_podium=True)
     event.enter("سامي")
     assert event.places == {"سامي": 1, "mona": 2} and event.row.entrants.get(on_podium=True, place=1).user == sami
+
+
+def test_an_upgrade_takes_back_the_trophy_of_a_final_that_was_already_void(mona, sami):
+    event = Event(mona, mona, sami, format="knockout", rated="on").start()
+    final = win(*event.tables(), mona)
+    event.tick()
+    Match.objects.filter(pk=final.id).update(voided_at=timezone.now())
+    event.tick()
+    assert event.row.entrants.filter(on_podium=True)
+
+    import_module("games.features.tournaments.migrations.0003_void_matches").mark_due(apps, None)
+    event.tick()
+
+    assert not event.row.entrants.filter(on_podium=True) and not list(audit_all())
 
 
 @pytest.mark.parametrize("format", ["knockout", "swiss"])
