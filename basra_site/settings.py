@@ -114,6 +114,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "basra_site.urls"
 ASGI_APPLICATION = "basra_site.asgi.application"
 
+FORM_RENDERER = "basra_site.web.widgets.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

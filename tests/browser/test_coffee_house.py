@@ -29,6 +29,9 @@ def test_the_pad_adds_up_questions_undoes_and_survives(visit):
     visitor = visit("ar", PHONE)
     page = visitor.page
     page.goto("/pad/")
+    page.locator("[name=player]").first.fill("ع" * 61)
+    page.click("#pad-start [type=submit]")
+    expect(page.locator('[data-problem="long_name"]')).to_be_visible()
     for field, name in zip(page.locator("[name=player]").all(), ("أبو علي", "حسن"), strict=False):
         field.fill(name)
     page.select_option("[name=preset]", "egyptian")

@@ -6,6 +6,8 @@ export const form = document.getElementById("pad-start");
 const players = [...form.elements.player];
 // A club's standings go by name.
 const needsNames = setup.key && !setup.names;
+// A club refuses a longer one, which would be found out only when the match is over.
+const LONGEST_NAME = 60;
 const RANGES = { own_target: [1, 500], jack_basra: [0, 100], most_cards: [0, 100] };
 
 function showPlayers() {
@@ -16,6 +18,7 @@ function showPlayers() {
 
 function problemWith(fields, names) {
   if (names.includes("") || new Set(names.map((name) => name.toLowerCase())).size < names.length) return "names";
+  if (names.some((name) => [...name].length > LONGEST_NAME)) return "long_name";
   return Object.keys(RANGES).find((name) => {
     const [number, [least, most]] = [readNumber(fields[name]), RANGES[name]];
     return fields[name].trim() && !(number >= least && number <= most);
