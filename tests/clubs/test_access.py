@@ -35,7 +35,7 @@ def test_whoever_goes_loses_their_waiting_seats(mona, sami, hala, part_with):
     assert notices(sami)
     part_with(path, sami)
     assert load(own.id).info.has_ended and load(shared.id).info.user_ids == (hala.pk,)
-    assert not sami.seats.exists() and not notices(sami)
+    assert not sami.seats.exists() and [kind for kind in notices(sami) if kind != "club_removed"] == ["unseated"] * 3
     assert reason(post(sami, path_of(shared) + "join/")) == ONLY_MEMBERS
     assert not page(sami, path_of(shared)).css("#sit-1, [data-has-room]")
 
