@@ -52,7 +52,7 @@ def test_whoever_goes_plays_out_their_match_and_gets_no_rematch(mona, sami, part
     play_on(load(table.id))
     assert reason(post(sami, path_of(table) + "rematch/")) == ONLY_MEMBERS
     offer = table_at(post(mona, path_of(table) + "rematch/"))
-    assert offer.info.user_ids == (mona.pk,) and not notices(sami)
+    assert offer.info.user_ids == (mona.pk,) and set(notices(sami)) <= {"club_removed"}
     assert not page(sami, path_of(table)).css("#rematch-offer")
     assert reason(post(sami, path_of(table) + "rematch/")) == ONLY_MEMBERS
     assert browser_of(sami).get(path_of(offer)).status_code == 403
@@ -85,7 +85,7 @@ def test_someone_who_was_removed_cannot_be_invited(mona, sami, hala):
     post(mona, path + "members/", user=hala.pk, role="removed")
     table = table_at(post(sami, path + "play/"))
     assert reason(post(sami, path_of(table) + "invite/", username="hala")) == ONLY_MEMBERS
-    assert not notices(hala)
+    assert notices(hala) == ["club_removed"]
 
 
 def test_an_upgrade_keeps_open_invitations(mona, sami, hala):
