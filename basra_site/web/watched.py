@@ -68,7 +68,8 @@ class _Page(Generic[Facts]):
 
 class Watched(Generic[Subject, Facts]):
     """One kind of page. Its facts are read again when their subject's version or anyone's name has changed, and in
-    any case after `kept_seconds`, which covers whatever has no version."""
+    any case after `kept_seconds`, which covers whatever has no version. Each language has its own, since the names
+    of guests and deleted accounts are translated."""
 
     def __init__(self, read: Callable[[Subject], Facts], kept_seconds: float) -> None:
         self._read, self._kept = read, timedelta(seconds=kept_seconds)
@@ -77,7 +78,7 @@ class Watched(Generic[Subject, Facts]):
 
     def reading(self, subject: Subject, code: str, version: Hashable, *, afresh: bool = False) -> Reading[Facts]:
         # Taken before the facts are, so that a change made meanwhile is noticed by the next viewer.
-        stamp, page = (version, cache.get(_PEOPLE)), self._page(code)
+        stamp, page = (version, cache.get(_PEOPLE)), self._page(f"{code} {get_language()}")
         with page.lock:
             now = timezone.now()
             if afresh or not page.reading or page.stamp != stamp or not page.read_at <= now < page.read_at + self._kept:
@@ -87,16 +88,16 @@ class Watched(Generic[Subject, Facts]):
                 page.stamp, page.read_at = stamp, now
             return page.reading
 
-    def _page(self, code: str) -> _Page[Facts]:
+    def _page(self, key: str) -> _Page[Facts]:
         now = timezone.now()
         with self._lock:
-            page = self._pages.pop(code, None) or _Page(now)
+            page = self._pages.pop(key, None) or _Page(now)
             # The one that was asked for longest ago is first.
             while oldest := next(iter(self._pages), None):
                 if len(self._pages) < MOST_PAGES and now - self._pages[oldest].read_at < FORGOTTEN_AFTER:
                     break
                 del self._pages[oldest]
-            self._pages[code] = page
+            self._pages[key] = page
             return page
 
 

@@ -4,8 +4,11 @@ import gzip
 import re
 
 import pytest
+from django.test import Client
+from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
+from accounts.models import User
 from games.features.tournaments.views.changes import REFRESH, Watcher, changes_for
 from tests.clubs.test_clubs import found
 from tests.social.pages import browser_of, page, post
@@ -82,3 +85,13 @@ def test_a_page_is_whole_when_its_board_was_compressed_beforehand(mona, sami, ha
     assert packed["Content-Encoding"] == "gzip" and int(packed["Content-Length"]) == len(packed.content)
     unpacked = gzip.decompress(packed.content)
     assert rows(LexborHTMLParser(unpacked)) == rows(page(sami, event.path)) != {} and b"</html>" in unpacked
+
+
+def test_a_deleted_entrant_is_named_in_each_watchers_language(mona, sami, hala):
+    event = Event(mona, sami, hala).start()
+    User.objects.filter(pk=hala.pk).update(username="", deleted_at=timezone.now())
+    names = {"en": "Former player", "ar": "لاعب سابق"}
+    sent = changes_for(event.row.code, [Watcher(None, language, None) for language in names])
+    for (language, name), (_, shown) in zip(names.items(), sent, strict=True):
+        assert name in "".join(shown.drawing.parts.values())
+        assert name in Client().get(event.path, headers={"Accept-Language": language}).text

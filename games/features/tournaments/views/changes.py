@@ -29,18 +29,20 @@ def changes_for(code: str, watchers: Sequence[Watcher]) -> list[tuple[str, Shown
     """For each, a frame or nothing, and what they have then been shown."""
     if not (tournament := Tournament.objects.select_related("club").filter(code=code).first()):
         return [("", None)] * len(watchers)
-    reading, club, drawings = reading_of(tournament), tournament.club, {}
+    club, drawn = tournament.club, {}
     roles = dict(club.members.values_list("user", "role")) if club else {tournament.organiser_id: Role.ORGANISER}
     for language in {watcher.language for watcher in watchers}:
         with translation.override(language):
-            drawings[language] = reading.drawn(draw_board, False)
+            reading = reading_of(tournament)
+            drawn[language] = reading.facts, reading.drawn(draw_board, False)
     patches: dict[tuple[str, str], str] = {}
 
     def change(user_id: int | None, language: str, before: Shown | None) -> tuple[str, Shown | None]:
         role = roles.get(user_id or 0)
         if club and club.private and role not in INSIDE:
             return REFRESH if before else "", None
-        now = Shown(reading.facts.stand, drawings[language], (role, language, reading.facts.own.get(user_id or 0)))
+        facts, drawing = drawn[language]
+        now = Shown(facts.stand, drawing, (role, language, facts.own.get(user_id or 0)))
         if not before or (before.stand, before.own) != (now.stand, now.own):
             return REFRESH, now
         versions = before.drawing.version, now.drawing.version
