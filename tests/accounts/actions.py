@@ -19,7 +19,6 @@ def living(world):
 def sign_in(world, person, account):
     answer = person.post("/accounts/login/", login=account.name, password=account.password)
     if not answer.worked or "inactive" in answer.location:
-        world.tell("shown", person, answer)
         return False
     if guest := person.account:
         for table in world.model(Tables).values():
@@ -129,4 +128,5 @@ def delete_an_account(world):
 def no_page_has_an_erased_name(world, person, page):
     for name in world.model(Erased):
         if name in page.text and name not in page.address:
-            require(False, 8, f"{name} is deleted, but {page.address} shows it to {person}")
+            near = " ".join(page.text[: page.text.index(name)][-120:].split())
+            require(False, 8, f"{name} is deleted, but {page.address} shows it to {person}, after\n{near}")

@@ -120,7 +120,7 @@ def test_a_move_that_falls_into_a_dead_socket_is_sent_again_over_a_new_one(match
     page = open_table(mona, path)
     # A frame of notices that arrives meanwhile must not pass for the answer.
     page.evaluate("""sockets[0].send = () => setTimeout(() => {
-        sockets[0].dispatchEvent(new MessageEvent("message", { data: '<div data-inbox="0"></div>' }));
+        sockets[0].dispatchEvent(new MessageEvent("message", { data: '<div data-inbox="0" data-here=""></div>' }));
     }); null""")
     click_move(page)
     assert page.evaluate("sockets.length") == 2

@@ -8,7 +8,7 @@ from tests.notices.actions import require_told
 from tests.players.actions import in_this_month, number_in
 from tests.simulation.cast import NothingToDoError, action, on, require
 from tests.simulation.tables import TABLE, Shown, Tables
-from tests.social.actions import Blocks
+from tests.social.actions import Blocks, Invitations
 from tests.table.actions import gather, look, play, sit
 
 MOST_CLUBS = 3
@@ -21,6 +21,7 @@ class Club:
     by_approval: bool
     members: list
     asking: list = field(default_factory=list)
+    removed: set = field(default_factory=set)
 
     def __str__(self):
         return self.address
@@ -56,6 +57,13 @@ def is_inside(world, person, club):
     return person.account in club.members
 
 
+def may_sit(world, person, club):
+    clubs, asked = world.model(Clubs), world.model(Invitations)
+    hosts = [host for table, host, guest in asked if guest is person.account and clubs.of(table) is club]
+    is_invited = person.account not in club.removed and any(host in club.members for host in hosts)
+    return is_invited or is_inside(world, person, club)
+
+
 @on("shown")
 def outsiders_are_shown_nothing(world, person, page):
     clubs, tables = world.model(Clubs), world.model(Tables)
@@ -65,7 +73,7 @@ def outsiders_are_shown_nothing(world, person, page):
         if club.is_private and shown.status == "playing" and not shown.is_seated:
             require(is_inside(world, person, club), 2, f"{person} is shown {table}, of the private club {club}")
         if page.status and shown.status == "waiting" and shown.is_seated:
-            require(is_inside(world, person, club), 2, f"{person} sits at {table}, and is not in {club}")
+            require(may_sit(world, person, club), 2, f"{person} sits at {table}, and is not in {club}")
     elif page.address.startswith("/u/") and any(club.is_private for club in clubs):
         for table in (tables[code] for code in dict.fromkeys(TABLE.findall(page.text))):
             if (club := clubs.of(table)) and club.is_private and not is_inside(world, person, club):
@@ -80,7 +88,7 @@ def only_members_wait_at_its_tables(world):
             if tab.table and tab.table.status == "waiting" and tab.table.is_seated:
                 table = world.model(Tables).at(tab.address)
                 if club := world.model(Clubs).of(table):
-                    require(is_inside(world, person, club), 2, f"{person} waits at {table}, and is not in {club}")
+                    require(may_sit(world, person, club), 2, f"{person} waits at {table}, and is not in {club}")
 
 
 @on("stored figures")
@@ -143,6 +151,7 @@ def let_in_promote_or_remove(world):
     role = "member" if before in ("asking", "removed") else world.pick(["member", "organiser", "removed", "removed"])
     if boss.submit(page, row.css_first("form"), role=role).worked and account:
         _put_out(club, account)
+        (club.removed.add if role == "removed" else club.removed.discard)(account)
         if "removed" not in (before, role):
             club.members.append(account)
         if before == "asking":

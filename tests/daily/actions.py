@@ -6,10 +6,12 @@ from tests.simulation.cast import action, on, require
 from tests.site.actions import until_midnight
 from tests.table.actions import play
 
+NOT_SCORED = ("Not scored", "لم تُحتسب")
+
 
 @on("shown")
 def boards_are_in_no_total(world, *_):
-    world.model(Uncounted).update(("daily", "daily-practice"))
+    world.model(Uncounted).update(("daily", "daily-late", "daily-practice"))
 
 
 @action(3)
@@ -29,7 +31,8 @@ def play_todays_board(world):
     require(f"/daily/{day}/" in board.address, 5, f"{table} was begun on {day}, but is a board of {board.address}")
     if table.status == "finished":
         row = person.get(f"/daily/{day}/").one(f'[data-board="{board.address.split("/")[3]}"]')
-        require(row.css_first("small bdi"), 5, f"{person} finished {table}, but it is not scored")
+        is_late = world.now.date() > day and any(words in person.get(table.address).text for words in NOT_SCORED)
+        require(row.css_first("small bdi") or is_late, 5, f"{table} is not scored, and nothing tells {person} why")
 
 
 @action(1)

@@ -61,7 +61,8 @@ def test_other_pages_are_the_same_whatever_the_cards_were(day, mona, sami, is_fi
     def seen():
         texts = [browser_of(sami).get(address).text for address in pages]
         assert not any(table.info.code in text for text in texts)
-        return [re.sub(r"\w{32,64}", "", text) for text in texts]
+        # Tokens, and the seconds left until midnight.
+        return [re.sub(r'\w{32,64}|data-turns-in="\d+"', "", text) for text in texts]
 
     before = seen()
     Board.objects.update(secret="f" * 64)

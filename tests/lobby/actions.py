@@ -1,6 +1,6 @@
 """Making tables, and quick match."""
 
-from tests.simulation.cast import action, require
+from tests.simulation.cast import NothingToDoError, action, require
 from tests.simulation.people import Account
 from tests.simulation.tables import TABLE, Tables
 from tests.table.actions import play, sit
@@ -57,6 +57,21 @@ def seek(world):
         other = world.member(besides=[person.account])
         opened(world, other, other.post("/play/quick/", **queue))
         opened(world, person, person.post("/play/quick/", **queue))
+
+
+@action(3)
+def leave_a_quick_match_before_the_deal(world):
+    stays, queue = world.member(), {"preset": "classic", "anyone": "on"}
+    leaves = world.member(besides=[stays.account])
+    stays.post("/play/quick/", **queue)
+    address = leaves.post("/play/quick/", **queue).location
+    if not TABLE.fullmatch(address) or stays.post("/play/quick/", **queue).location != address:
+        raise NothingToDoError
+    table = opened(world, stays, stays.post("/play/quick/", **queue))
+    if table.kind.origin == "quick" and table.status == "waiting" and leaves.post(f"{table}leave/").worked:
+        onward = stays.get(address).values("href", "#onward")
+        require(onward, 6, f"{stays} is left waiting at {table}, and the search does not go on")
+        stays.open(onward[0])
 
 
 @action(3)

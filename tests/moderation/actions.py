@@ -30,12 +30,11 @@ def impose(world, account, kind, hours):
             world.signed_out(account)
 
 
-@on("shown")
+@on("answered")
 def note_who_is_told(world, person, page):
-    if "data-sanction" in page.text or page.address == "/accounts/login/":
-        untold = world.model(Untold)
-        for key in [key for key, mark in untold.items() if mark in page.text and person is not world.operator]:
-            del untold[key]
+    untold = world.model(Untold)
+    for key in [key for key, mark in untold.items() if person is not world.operator and mark in page.text]:
+        del untold[key]
 
 
 @action(6)

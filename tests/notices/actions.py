@@ -46,6 +46,14 @@ def follow_a_notice(world):
         require(status == 200, 9, f"a notice leads {person} to {address}, which gives {status}")
 
 
+@action(2)
+def mark_the_news_as_read(world):
+    """What waits for them must stay, which the next look at the inbox checks."""
+    person = world.player()
+    notices = person.get("/inbox/").values("value", '[name="notice"]')
+    person.post("/inbox/read/", notice=[world.pick(notices), *notices])
+
+
 @action(1)
 def turn_pushes_on_and_off(world):
     """No time passes in between, so nothing is sent."""

@@ -35,6 +35,7 @@ def on(event):
     """A function that is called with the world and:
 
     - "shown": the person and each page or frame that they get
+    - "answered": the person and each response, to a POST too
     - "step": nothing more, after each step
     - "deleted": the account
     - "stored figures": the person and their history, when their totals are checked

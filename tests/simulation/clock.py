@@ -1,5 +1,6 @@
 """Time and chance, both under the simulation's control. Set this up before Django is."""
 
+import os
 import random
 import time
 
@@ -19,5 +20,7 @@ class Clock:
 
 
 def seed_secrets(seed):
-    """Codes, session keys and shuffles all come from `secrets`, which reads this."""
-    random._urandom = random.Random(seed).randbytes
+    """Codes, session keys and shuffles all come from `secrets`, which reads `_urandom`."""
+    dice, start = random.Random(seed), random.Random.seed
+    os.urandom = random._urandom = dice.randbytes
+    random.Random.seed = lambda self, a=None, version=2: start(self, dice.random() if a is None else a, version)

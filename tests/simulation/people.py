@@ -84,6 +84,7 @@ class Person:
         self.world.server.settle()
         errors = "\n".join(self.world.server.errors)
         require(page.status < 500, 9, f"{address} gives {self} status {page.status}\n{errors}")
+        self.world.tell("answered", self, page)
         return page
 
     def get(self, address, **headers):
@@ -98,7 +99,9 @@ class Person:
         response = self.client.post(address, fields)
         sent = " ".join(f"{name}={str(value)[:30]}" for name, value in fields.items() if name not in _NOT_LOGGED)
         self.world.note(f"{self} posts {address} {sent} -> {response.status_code} {response.get('Location', '')}")
-        if response.status_code != 405 and response.status_code != 404:
+        # A browser would have shown its message at once, on the page that the answer leads to.
+        self.client.cookies.pop("messages", None)
+        if response.status_code not in (404, 405):
             self.world.posted.add(response.resolver_match.route)
         return self._page(address, response)
 

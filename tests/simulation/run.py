@@ -1,6 +1,9 @@
-"""One run on a new site: `python -m tests.simulation.run SEED STEPS`. It prints one line of JSON, or the breach."""
+"""One run on a new site: `python -m tests.simulation.run SEED STEPS [ROUTE ...]`. It prints a breach, or nothing.
 
-import json
+With routes, it goes on until each has been sent a POST.
+"""
+
+import gc
 import os
 import sys
 import traceback
@@ -10,6 +13,7 @@ from zoneinfo import ZoneInfo
 from tests.simulation.clock import Clock, seed_secrets
 
 ZONES = ("Africa/Cairo", "America/Los_Angeles", "Asia/Kolkata")
+MOST_STEPS_FOR_ROUTES = 4000
 
 
 def set_up(seed):
@@ -31,27 +35,29 @@ def set_up(seed):
     call_command("migrate", verbosity=0)
 
 
-def main(seed, steps):
+def main(seed, steps, routes):
     clock = Clock(datetime.fromisoformat("2027-03-29T12:00Z"))
-    set_up(seed)
     seed_secrets(seed)
-    from tests.simulation.cast import ACTIONS, BreachError
+    set_up(seed)
+    from tests.simulation.cast import BreachError
     from tests.simulation.world import World
 
     world = World(seed, clock)
+    gc.freeze()
     try:
-        for _ in range(steps):
+        while world.steps < steps or (routes - world.posted and world.steps < MOST_STEPS_FOR_ROUTES):
             world.step()
         world.audit()
     except Exception as failure:
         cause = failure if isinstance(failure, BreachError) else traceback.format_exc()
         print(f"Seed {seed}, step {world.steps}: {cause}")
         print(*world.steps_behind(failure), sep="\n")
-        print(f"To repeat it: python -m tests.simulation.run {seed} {world.steps}")
+        print(f"To repeat it: PYTHONHASHSEED=0 python -m tests.simulation.run {seed} {world.steps}")
         return 1
-    print(json.dumps({"posted": sorted(world.posted), "taken": {one.__name__: world.taken[one] for one in ACTIONS}}))
-    return 0
+    for route in sorted(routes - world.posted):
+        print(f"No action posts to {route}. Add one to the subject's actions.py, or mark the view with require_safe.")
+    return int(not routes <= world.posted)
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), set(sys.argv[3:])))

@@ -11,7 +11,9 @@ import uuid
 from concurrent.futures import Future
 from datetime import timedelta
 from functools import partial
+from itertools import count
 
+from channels.consumer import AsyncConsumer
 from channels.routing import URLRouter
 from django.core.cache import caches
 from django.utils import timezone
@@ -29,6 +31,20 @@ from games.services.workers.pool import workers
 
 # In one wait, each of which runs every job.
 MOST_STOPS = 8
+
+
+_numbers = count()
+
+
+def _hash_by_age(one):
+    """A set of these then has the same order in every run, wherever they lie in memory."""
+    if not hasattr(one, "_number"):
+        one._number = next(_numbers)
+    return one._number
+
+
+class _Task(asyncio.Task):
+    __hash__ = _hash_by_age
 
 
 class Socket:
@@ -62,6 +78,8 @@ class Server(logging.Handler):
         super().__init__(logging.ERROR)
         self.clock, self.dice, self.errors, self._queued = clock, dice, [], []
         self.loop = asyncio.new_event_loop()
+        self.loop.set_task_factory(lambda loop, work, **options: _Task(work, loop=loop, **options))
+        AsyncConsumer.__hash__ = _hash_by_age
         self.sockets = URLRouter(runtime.socket_routes())
         logging.getLogger().addHandler(self)
         database._submit = self._submit

@@ -1,27 +1,18 @@
 """A short run of the simulation, which must keep every promise and use every POST route."""
 
-import json
 import os
 import re
 import subprocess
 import sys
 
-import pytest
 from django.urls import get_resolver
 
 from tests.server import ROOT
 
-SEED, STEPS = 0, 1200
+SEED, STEPS = 0, 1000
 # Django's own pages in the admin are left to Django.
 ADMIN_ROUTES = re.compile(r"admin/(desk/.*|login/|accounts/user/.*(change|reset-link)/|operations/announcement/add/)")
 SAMPLES = {"int": "1", "date": "2027-01-01"}
-
-
-@pytest.fixture(scope="module")
-def outcome():
-    command = [sys.executable, "-m", "tests.simulation.run", str(SEED), str(STEPS)]
-    environment = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
-    return subprocess.run(command, cwd=ROOT, env=environment | {"PYTHONHASHSEED": "0"}, capture_output=True, text=True)
 
 
 def routes(patterns, start=""):
@@ -35,12 +26,11 @@ def address_of(route):
     return "/" + re.sub(r"<(\w+):\w+>", lambda found: SAMPLES.get(found[1], "x"), filled)
 
 
-def test_no_promise_is_broken(outcome):
-    assert outcome.returncode == 0, outcome.stdout + outcome.stderr
-
-
-def test_some_action_uses_every_route_that_takes_a_post(outcome, admin_client):
+def test_a_short_run_uses_every_route_that_takes_a_post_and_breaks_no_promise(admin_client):
     ours = [one for one in routes(get_resolver().url_patterns) if one[:6] != "admin/" or ADMIN_ROUTES.fullmatch(one)]
-    unused = set(ours) - set(json.loads(outcome.stdout)["posted"])
-    takes_a_post = sorted(route for route in unused if admin_client.post(address_of(route)).status_code != 405)
-    assert takes_a_post == [], "add an action to the subject's actions.py, or mark the view with require_safe"
+    posted = [route for route in ours if admin_client.post(address_of(route)).status_code != 405]
+    assert "m/<slug:code>/join/" in posted
+    environment = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
+    command = [sys.executable, "-m", "tests.simulation.run", str(SEED), str(STEPS), *posted]
+    done = subprocess.run(command, cwd=ROOT, env=environment | {"PYTHONHASHSEED": "0"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

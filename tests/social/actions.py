@@ -9,11 +9,15 @@ LISTS = """#online .online li, #open-tables li, #live-tables li, #other-queues l
     [data-friend][data-online], #invite-people li, [data-seeker]"""
 
 
-class Blocks(set):
+class Blocks(list):
     """Pairs of a blocker and the blocked."""
 
     def apart_from(self, account):
         return [pair[pair[0] is account] for pair in self if account in pair]
+
+
+class Invitations(list):
+    """A table, a host and whom they have asked to it."""
 
 
 @on("shown")
@@ -48,20 +52,20 @@ def block(world):
     if person.post(f"{other.account.profile}block/").worked:
         # Lists that are open follow within a second or two.
         world.wait(seconds=2)
-        world.model(Blocks).add((person.account, other.account))
+        world.model(Blocks).append((person.account, other.account))
 
 
 @action(4)
 def unblock(world):
     blocks = world.model(Blocks)
-    blocker, blocked = world.pick(sorted(blocks, key=lambda pair: tuple(map(str, pair))))
+    blocker, blocked = world.pick(blocks)
     if world.pick(world.browsers_of(blocker)).post(f"{blocked.profile}unblock/").worked or blocked.is_deleted:
-        blocks.remove((blocker, blocked))
+        blocks[:] = [pair for pair in blocks if pair != (blocker, blocked)]
 
 
 @action(10)
 def look_for_someone_blocked(world):
-    pair = world.pick(sorted(world.model(Blocks), key=lambda pair: tuple(map(str, pair))))
+    pair = world.pick(world.model(Blocks))
     account, other = world.dice.sample(pair, 2)
     world.pick(world.browsers_of(account)).get(world.pick(["/", "/friends/", other.profile]))
 
@@ -80,7 +84,9 @@ def challenge(world):
 def invite_to_a_seat(world):
     person, table = own_table(world, "waiting")
     person.get(f"{table}invite/", **{"HX-Request": "true"})
-    person.post(f"{table}invite/", username=world.member().account.name)
+    invited = world.member().account
+    world.model(Invitations).append((table, person.account, invited))
+    person.post(f"{table}invite/", username=invited.name)
 
 
 @action(1)
