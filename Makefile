@@ -12,7 +12,7 @@ run: $(VENV)/run.installed
 	@exec $(BIN)/basra serve $(ARGS)
 
 test: $(VENV)/dev.installed
-	$(BIN)/pytest -n 2 --dist loadfile -m "not cluster and not slow and $(NOT_SEPARATE)" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not cluster and not slow and $(NOT_SEPARATE)" $(ARGS)
 
 test-screens: $(VENV)/dev.installed
 	$(BIN)/pytest -n 2 --dist loadfile tests/browser -m screens $(ARGS)

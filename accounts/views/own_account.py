@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, HttpR
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts import avatars, forms, preferences
 from accounts.deletion import delete_account
@@ -24,6 +24,7 @@ from basra_site.web import stale
 
 @never_cache
 @login_required
+@require_safe
 def account_settings(request: HttpRequest) -> HttpResponse:
     pictures = [(avatar, label, avatars.picture(avatar)) for avatar, label in avatars.AVATARS.items()]
     context = {"themes": Theme.choices, "languages": settings.LANGUAGES, "avatars": pictures}

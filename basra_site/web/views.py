@@ -6,9 +6,11 @@ from django.templatetags.static import static
 from django.utils.translation import get_language, get_language_bidi
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
 
+@require_safe
 def manifest(request: HttpRequest) -> HttpResponse:
     """Lets a phone install the site to its home screen."""
     icons = (("icon-192", 192, "any"), ("icon-512", 512, "any"), ("icon-maskable-512", 512, "maskable"))
@@ -35,10 +37,12 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(document, content_type="application/manifest+json")
 
 
+@require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
     return redirect(static("icons/icon-192.png"))
 
 
 @never_cache
+@require_safe
 def reload(request: HttpRequest) -> HttpResponse:
     return HttpResponseClientRefresh()

@@ -29,6 +29,19 @@ def sign_in(world, person, account):
     return True
 
 
+class GuestsSince(dict):
+    pass
+
+
+@on("step")
+def a_guest_lasts_thirty_days(world):
+    for person in world.people:
+        is_guest = person.account and person.account.is_guest
+        if is_guest and (world.now - world.model(GuestsSince).setdefault(person.account, world.now)).days >= 29:
+            person.become(None)
+            person.client.cookies.clear()
+
+
 def _without_an_account(world):
     return world.pick(one for one in world.people if not one.account or one.account.is_guest)
 

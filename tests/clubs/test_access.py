@@ -27,10 +27,6 @@ def part_with(request, mona):
     return part
 
 
-def calls_to_a_table(user):
-    return [kind for kind in notices(user) if kind != "club_removed"]
-
-
 def test_whoever_goes_loses_their_waiting_seats(mona, sami, hala, part_with):
     path = found(mona, sami, hala)
     own, shared = table_at(post(sami, path + "play/")), table_at(post(hala, path + "play/", players=3))

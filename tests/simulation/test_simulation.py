@@ -26,9 +26,14 @@ def address_of(route):
     return "/" + re.sub(r"<(\w+):\w+>", lambda found: SAMPLES.get(found[1], "x"), filled)
 
 
-def test_a_short_run_uses_every_route_that_takes_a_post_and_breaks_no_promise(admin_client):
+def takes_a_post(client, user, route):
+    client.force_login(user)
+    return client.post(address_of(route)).status_code != 405
+
+
+def test_a_short_run_uses_every_route_that_takes_a_post_and_breaks_no_promise(client, admin_user):
     ours = [one for one in routes(get_resolver().url_patterns) if one[:6] != "admin/" or ADMIN_ROUTES.fullmatch(one)]
-    posted = [route for route in ours if admin_client.post(address_of(route)).status_code != 405]
+    posted = [route for route in ours if takes_a_post(client, admin_user, route)]
     assert "m/<slug:code>/join/" in posted
     environment = {name: value for name, value in os.environ.items() if name != "PYTEST_CURRENT_TEST"}
     command = [sys.executable, "-m", "tests.simulation.run", str(SEED), str(STEPS), *posted]

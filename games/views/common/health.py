@@ -2,6 +2,7 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.log import log_response
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from basra_site.web import overload, queues
 from games.services.clocks.outages import clocks_are_running
@@ -9,6 +10,7 @@ from games.services.clocks.outages import clocks_are_running
 
 @queues.served_by(queues.HEALTH)
 @never_cache
+@require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     cause = None
     try:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import F, Sum
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.features.moderation.models import Case
@@ -25,6 +26,7 @@ MOST_HISTORY = 10
 
 
 @for_operators()
+@require_safe
 def player_page(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
     player = player_for(operator, pk)
     reports = player.reports.select_related("reporter")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Count, Min, Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.features.moderation.models import Case, Report
@@ -34,6 +35,7 @@ def waiting_for(operator: User) -> list[Waiting]:
 
 
 @for_operators()
+@require_safe
 def queue(request: HttpRequest, operator: User) -> HttpResponse:
     page = page_of(request, waiting_for(operator))
     ids = [row.player_id for row in page.rows]

@@ -3,6 +3,7 @@
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.features.moderation.models import Entry, Sanction
@@ -15,6 +16,7 @@ def entries() -> QuerySet[Entry]:
 
 
 @for_operators()
+@require_safe
 def record(request: HttpRequest, operator: User) -> HttpResponse:
     shown = entries()
     if wanted := ids_in(request.GET, "player"):
@@ -25,6 +27,7 @@ def record(request: HttpRequest, operator: User) -> HttpResponse:
 
 
 @for_operators()
+@require_safe
 def sanctions(request: HttpRequest, operator: User) -> HttpResponse:
     in_force = Sanction.objects.filter(player__in=players_for(operator)).select_related("player").order_by("-pk")
     return draw(request, "sanctions", gettext("Sanctions in force"), page=page_of(request, in_force))

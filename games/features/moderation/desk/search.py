@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.db.models.functions import Length
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
+from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from accounts.names import fold
@@ -15,6 +16,7 @@ from .pages import draw, for_operators, page_of, players_for
 
 
 @for_operators()
+@require_safe
 def search(request: HttpRequest, operator: User) -> HttpResponse:
     if refusal := refuse_long_search(request):
         return refusal
