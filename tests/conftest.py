@@ -14,3 +14,8 @@ def _forget_rates_and_language():
     cache.clear()
     yield
     translation.deactivate_all()
+
+
+def pytest_collection_modifyitems(items):
+    """The simulation is the longest test by far, so it starts first."""
+    items.sort(key=lambda item: item.path.parent.name != "simulation")
