@@ -39,7 +39,6 @@ from games.services.matches.origins import TABLE, AnyMatch, Origin, Place, Wordi
 # Reading, opening, changing and ending a match
 from games.services.matches.access import follow_access
 from games.services.matches.blocks import blocks_among, hidden_by_viewer, hidden_from
-from games.services.matches.changes import save_table
 from games.services.matches.counting import counted_seats, not_void
 from games.services.matches.ending import end_match
 from games.services.matches.leaving import leave

@@ -1,9 +1,11 @@
 """Updates a player's ratings, tables and sockets when their account changes."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from django.db import transaction
+from django.db.models import F
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -12,8 +14,9 @@ from accounts.models import User
 from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Rating, Seat, Seek, Status
-from games.services.matches.changes import SessionsChanged, announce
+from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.leaving import resign
+from games.services.matches.loading import locked
 from games.services.matches.seating import stand_up
 from games.services.ratings.locks import lock_ratings
 from games.services.ratings.updates import is_hidden
@@ -21,6 +24,7 @@ from games.services.ratings.updates import is_hidden
 from .refusals import RefusedError
 
 _WATCHED = {"password", "is_active", "barred_from_rated", "deleted_at"}
+_NAMES = {"username", "guest_name"}
 
 # An account has been banned, deactivated or deleted.
 account_closed = Hook[User]()
@@ -40,6 +44,25 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
     if not instance.is_active:
         with transaction.atomic():
             account_closed.send(instance)
+
+
+@receiver(post_save, sender=User)
+def name_saved(instance: User, created: bool, update_fields: frozenset[str] | None, **_: Any) -> None:
+    if not created and (not update_fields or update_fields & _NAMES):
+        # Matches are locked before users, so this waits for the commit.
+        transaction.on_commit(partial(_redraw_tables, instance.pk))
+
+
+def _redraw_tables(user_id: int) -> None:
+    """A server keeps a table, with its names, for as long as someone has it open and its version stays."""
+    seats = Seat.objects.filter(user=user_id)
+    for match_id in list(seats.filter(ended_at=None).values_list("match", flat=True)):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            save_table(table, lobby=True)
+    ended = Match.objects.filter(pk__in=seats.exclude(ended_at=None).values("match"))
+    with transaction.atomic():
+        in_order = ended.order_by("pk").select_for_update(no_key=True).values("pk")
+        Match.objects.filter(pk__in=in_order).update(version=F("version") + 1)
 
 
 def end_sockets(visit: Visit) -> None:

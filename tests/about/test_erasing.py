@@ -19,11 +19,12 @@ from games.features.moderation.models import Entry, Sanction
 from games.features.operations.models import Announcement
 from games.features.tournaments.models import Pairing
 from games.services.guests import clear_guests
+from games.services.matches.loading import load, load_current
 from tests.clients import PASSWORD
 from tests.clubs.test_clubs import found
 from tests.moderation.pages import client_of, sanction
 from tests.social.pages import post
-from tests.stories import finished
+from tests.stories import dealt, finished
 
 
 @pytest.fixture
@@ -67,6 +68,21 @@ def test_no_name_that_a_player_had_outlives_the_account(desk, mona, sami):
     assert str(mona.pk) not in [session.get_decoded().get("_auth_user_id") for session in Session.objects.all()]
     assert Entry.objects.get(match=match).reason == "… cheated"
     assert (Sanction.objects.get().reason, Announcement.objects.get().english) == ("Helped … (…)", "Well done, …")
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_table_that_a_server_holds_loses_the_old_name(
+    desk, mona, sami, is_deleted, django_capture_on_commit_callbacks
+):
+    held = [load(finished(mona, sami).pk), dealt(mona, sami)]
+    assert all("'mona'" in repr(table.info) for table in held)
+    with django_capture_on_commit_callbacks(execute=True):
+        if is_deleted:
+            delete_account(mona)
+        else:
+            desk.post(f"/admin/accounts/user/{mona.pk}/change/", {"username": "zahra", "is_active": "on"})
+    current = load_current({table.id: table for table in held}).values()
+    assert ["'mona'" in repr(table.info) for table in current] == [False, False]
 
 
 def test_a_cleared_guest_is_erased_too_but_not_an_account_of_that_name(desk, mona):

@@ -1,18 +1,15 @@
 """Removes a name, gives it back, or takes the player's new one."""
 
 import secrets
-from contextlib import suppress
 from datetime import datetime
-from functools import partial
 
 from django.db import transaction
 from django.utils.translation import gettext, override
 
 from accounts import names
 from accounts.models import User
-from games.engine.errors import N_, UnknownRulesError
-from games.extension import RefusedError, lock_user, locked, save_table
-from games.models import Seat
+from games.engine.errors import N_
+from games.extension import RefusedError, lock_user
 
 from .models import Action, Entry, Kind
 
@@ -59,10 +56,3 @@ def _numbered_name(language: str) -> str:
 
 def _save_name(player: User) -> None:
     player.save(update_fields=["username", "guest_name", "removed_name_key", "shape_is_unique"])
-    transaction.on_commit(partial(_redraw_tables, player.pk))
-
-
-def _redraw_tables(user_id: int) -> None:
-    for match_id in list(Seat.objects.filter(user=user_id, ended_at=None).values_list("match", flat=True)):
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            save_table(table, lobby=True)
