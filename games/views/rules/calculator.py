@@ -11,7 +11,7 @@ from django.urls import reverse
 from games.engine.calculator import points_for, read_floor, read_position
 from games.engine.captures import choices
 from games.engine.cards import JOKERS, RANK, RANKS, SUITS, Card, Cards, parse_card, parse_cards
-from games.engine.errors import BasraError
+from games.engine.errors import N_, BasraError, MalformedError
 from games.engine.own_rules import Value, changes_in, changes_of, with_changes
 from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
 from games.engine.rules import preset_named
@@ -19,7 +19,6 @@ from games.naming import error_text
 
 OUTCOMES_SHOWN = 12
 OPENING_FLOOR, OPENING_CARD = "AS 2H 4C 5D", "7H"
-# Room for the whole deck, so that a floor cut off here is still refused as too large.
 LONGEST_TEXT = 2_000
 
 
@@ -57,7 +56,7 @@ class Calculator:
         """The floor comes as one typed value, or as one value for each card tapped."""
         if "floor" in query or "card" in query:
             floor = " ".join(" ".join(query.getlist("floor")).split())
-            calculator = cls(floor[:LONGEST_TEXT], query.get("card", "").strip()[:LONGEST_TEXT])
+            calculator = cls(floor, query.get("card", "").strip())
         else:
             calculator = cls(OPENING_FLOOR, OPENING_CARD)
         try:
@@ -67,6 +66,8 @@ class Calculator:
         return calculator
 
     def _work_out(self, preset_name: str, changes: dict[str, object]) -> None:
+        if max(len(self.floor_text), len(self.card_text)) > LONGEST_TEXT:
+            raise MalformedError(N_("the calculator reads at most %(most)s characters in a box"), most=LONGEST_TEXT)
         # The cards of a refused position stay picked, so that one tap can put it right.
         with suppress(BasraError):
             self.floor = parse_cards(self.floor_text)
