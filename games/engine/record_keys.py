@@ -17,6 +17,9 @@ _MOST_COMPARED = 100
 # What later versions add beside the keys that this one reads.
 _LATER = ("ended_at", "result")
 
+WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
+YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
 
 class Meaning(NamedTuple):
     """How to recognise a key under another name."""
@@ -26,6 +29,8 @@ class Meaning(NamedTuple):
     kind: type | tuple[type, ...]
     # Whether the value gives it away, whatever its name.
     is_plain: Callable[[Any], bool] = lambda _: False
+    # Whether the value could take the real key's place. Beside that key, any other is a note, such as a log in words.
+    may_rival: Callable[[Any], bool] = lambda _: True
 
     def fits(self, key: str, value: object) -> bool:
         is_named = isinstance(value, self.kind) and re.search(self.names, key) is not None
@@ -73,7 +78,7 @@ IN_RECORD = {
     "rounds": Meaning(r"round|^(hands|deals|games)$|جولات", list),
     "left": Meaning(r"leave|resign|forfeit|^quit|abandon", (list, dict), _is_leaver),
 }
-IN_ROUND = {"moves": Meaning(_MOVES, (list, dict, str), _starts_with_a_move)}
+IN_ROUND = {"moves": Meaning(_MOVES, (list, dict, str), _starts_with_a_move, _starts_with_a_move)}
 IN_FLIPPED_ROUND = {"flips": Meaning(_MOVES + r"|flip|^(count|ply|plies)$", (list, int, str))}
 
 
@@ -82,15 +87,43 @@ def _not_a_key(found: str, key: str) -> RecordError:
     return RecordError(template, found=excerpt(found), key=key)
 
 
+def _said(value: object) -> object:
+    """A single value without its spelling, so that `true`, "Yes" and 1 are the same."""
+    if not isinstance(value, _SCALAR):
+        return value
+    word = tidy(str(value)[:100]).strip().lower()
+    return int(digits[1]) if (digits := WHOLE_NUMBER.fullmatch(word)) else YES_OR_NO.get(word, word)
+
+
+def _disagrees(other: object, real: object) -> bool:
+    """Values of different sorts do not: a name beside a number is a note."""
+    other, real = _said(other), _said(real)
+    if isinstance(other, dict) and isinstance(real, dict):
+        return any(_said(value) != _said(real.get(key)) for key, value in other.items())
+    if isinstance(other, list) and isinstance(real, list):
+        return list(map(type, other[:1])) == list(map(type, real[:1])) and [*map(_said, other)] != [*map(_said, real)]
+    if isinstance(other, int) and isinstance(real, int):
+        return bool(other) != bool(real) if bool in (type(other), type(real)) else other != real
+    return isinstance(other, str) and isinstance(real, str) and other != real
+
+
 def check_meaning(
     fields: dict[str, Any], known: Collection[str], meanings: Mapping[str, Meaning], home: dict[str, Any] | None = None
 ) -> None:
-    """Refuse an unknown key that stands for an absent one, which belongs in `home` if not among these fields."""
+    """Refuse an unknown key that stands for a known one, if that one is absent or says something else.
+
+    The known key belongs in `home`, if not among these fields.
+    """
     for key, meaning in meanings.items():
-        if (fields if home is None else home).get(key) in (None, []):
-            for found, value in fields.items():
-                if found not in known and meaning.fits(found, value):
-                    raise _not_a_key(found, key)
+        real = (fields if home is None else home).get(key)
+        for found, value in fields.items():
+            if found in known or not meaning.fits(found, value):
+                continue
+            if real in (None, []):
+                raise _not_a_key(found, key)
+            if meaning.may_rival(value) and _disagrees(value, real):
+                template = N_("“%(found)s” disagrees with “%(key)s”; keep only “%(key)s”, with the value that you mean")
+                raise RecordError(template, found=excerpt(found), key=key)
 
 
 def check_spelling(fields: dict[str, Any], known: Collection[str]) -> None:
@@ -104,7 +137,7 @@ def check_spelling(fields: dict[str, Any], known: Collection[str]) -> None:
 
 
 def check_placing(outer: dict[str, Any], inner: dict[str, Any], keys: Collection[str], home: str) -> None:
-    """Refuse one of these keys if it was written beside `home`, and not inside it."""
+    """Refuse one of these keys if it was written beside `home`, and is not the same inside it."""
     for key in keys:
-        if outer.get(key) is not None and inner.get(key) is None:
+        if outer.get(key) is not None and (inner.get(key) is None or _disagrees(outer[key], inner[key])):
             raise RecordError(N_("“%(key)s” belongs inside “%(home)s”"), key=key, home=home)

@@ -26,8 +26,6 @@ _RECORD_KEYS = ("format", "rules", "players", "shuffle", "rounds", "left")
 _RULES_KEYS = ("preset", "players", "teams", "jokers", "target")
 
 _HEX_64 = re.compile(r"[0-9a-f]{64}")
-_WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
-_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def in_round(number: int, cause: BasraError) -> RecordError:
@@ -120,7 +118,7 @@ def _scalar(value: object) -> str:
 
 
 def _number(value: object, key: str) -> int:
-    if not (digits := _WHOLE_NUMBER.fullmatch(_scalar(value))):
+    if not (digits := record_keys.WHOLE_NUMBER.fullmatch(_scalar(value))):
         raise RecordError(N_("“%(key)s” must be a whole number, 0 or more"), key=key)
     return int(digits[1])
 
@@ -150,7 +148,7 @@ def _check_changes_are_found(document: dict[str, Any], rules: dict[str, Any]) ->
 def _rules(fields: dict[str, Any]) -> Rules:
     check_spelling(fields, _RULES_KEYS)
     check_meaning(fields, (*_RULES_KEYS, *own_rules.KEYS), record_keys.IN_RULES)
-    teams = _YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
+    teams = record_keys.YES_OR_NO.get(_scalar(_field(fields, "teams", False)))
     if teams is None:
         raise RecordError(N_("“teams” must be true or false"))
     numbers = {key: _number(fields[key], key) for key in ("players", "jokers", "target") if fields.get(key) is not None}

@@ -37,6 +37,12 @@ def read(**fields):
         ({"gone": LEAVERS}, "gone.*left"),
         ({"rounds": [ROUND | {"left": LEAVERS}]}, "left.*top"),
         ({"rounds": [ROUND | {"preset": "egyptian"}]}, "preset.*rules"),
+        ({"variant": "egyptian", "rules": {"preset": "classic"}}, "variant.*disagrees.*preset"),
+        ({"rules": {"preset": "egyptian", "variant": "classic"}}, "variant.*disagrees.*preset"),
+        ({"rules": {"target": 101, "goal": "61"}}, "goal.*disagrees.*target"),
+        ({"preset": "egyptian", "rules": {"preset": "classic"}}, "preset.*inside.*rules"),
+        ({"settings": {"target": 61}, "rules": {"target": 101}}, "settings.*disagrees.*rules"),
+        ({"rounds": [ROUND | {"plays": ["3S"]}]}, "plays.*disagrees.*moves"),
         ({"players": ["m" * 61, "sami"]}, "too long"),
     ],
 )
@@ -50,3 +56,10 @@ def test_notes_and_the_keys_of_later_versions_are_ignored():
     marks = {"marks": {"1": "timeout"}, "move_marks": ["", "hint"], "authors": ["person", "clock"]}
     assert read(**later, score=[3, 0], rounds=[ROUND | marks]) == read()
     assert read(**later, rounds=[{"deck": DECK, "moves": []} | marks]).rounds[0].moves == ()
+
+
+def test_another_word_that_agrees_with_the_real_key_is_ignored():
+    rules = {"preset": "classic", "target": 101, "teams": False}
+    more = {"goal": "101", "partners": "no", "team_name": "Cairo"}
+    rounds = [ROUND | {"plays": ["3s", "2s"], "log": ["mona led"]}]
+    assert read(variant="Classic ", rules=rules | more, rounds=rounds) == read(rules=rules)
