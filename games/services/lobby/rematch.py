@@ -82,6 +82,8 @@ def rematch(match_id: int, user: User) -> Table:
             raise RefusedError(N_("the match has not ended yet"))
         if origin_of(ended.info).event_route:
             raise RefusedError(N_("this kind of match has no rematch"))
+        if ended.info.others_are_gone(user.pk):
+            raise RefusedError(N_("nobody from this match is left to ask for a rematch"))
         offered = Match.objects.filter(rematch_of=match_id).first()
         if offered and _has_room_for(offered, user):
             return join(offered.id, user)

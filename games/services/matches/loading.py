@@ -139,6 +139,7 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         has_seed=bool(seat.seed),
         invited=seat.invited,
         busy=seat.busy,
+        is_gone=bool(seat.user and not seat.user.is_active),
         series_wins=seat.series_wins,
         away_since=seat.away_since,
         timeouts_in_a_row=seat.timeouts_in_a_row,

@@ -38,6 +38,8 @@ class Sitter:
     guest_name: str = ""
     # Before the deal: they have another match to finish first.
     busy: bool = False
+    # Their account has been deleted or closed.
+    is_gone: bool = False
 
     @property
     def played_by(self) -> str:
@@ -102,6 +104,11 @@ class TableInfo:
                 if sitter and sitter.user_id == user_id:
                     return sitter
         return None
+
+    def others_are_gone(self, user_id: int | None) -> bool:
+        """Whether this player had other people at the table, none of whom still has an account."""
+        others = [sitter for sitter in self.sitters if not sitter.bot and sitter.user_id != user_id]
+        return bool(others) and all(sitter.is_gone for sitter in others)
 
     def sitter_at(self, index: int) -> Sitter:
         sitter = self.seats[index]
