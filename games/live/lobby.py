@@ -32,7 +32,7 @@ TURNS_SECONDS = 5
 
 def _read_public() -> PublicLists:
     lists = PublicLists()
-    # Here, so that the event loop draws only for the few who have a block.
+    # Here, so that the event loop draws only for the few who have a block or are in a listed match.
     for language, _ in settings.LANGUAGES:
         lists.frame_for(None, language)
     return lists

@@ -27,6 +27,7 @@ def test_a_row_follows_its_seats_and_its_players_names(mona, sami):
 def test_one_match_has_its_own_row_in_each_list_and_language(mona, sami):
     dealt(mona, sami)
 
-    assert texts(visit("/", mona), ".table-row .button") == ["Return", "Watch"]
+    assert texts(visit("/", mona), ".table-row .button") == ["Return"]
+    assert texts(visit("/"), ".table-row .button") == ["Watch"]
     arabic = texts(visit("/", headers={"Accept-Language": "ar"}), ".table-row .button")
     assert len(arabic) == 1 and not arabic[0].isascii()

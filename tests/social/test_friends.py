@@ -142,3 +142,12 @@ def test_quick_match_keeps_a_blocked_pair_apart(mona, sami, hala, blocks_first):
     relations.block(*((host, sami) if blocks_first else (sami, host)))
     connect(seated(host, rated=True, preset="egyptian"), host)
     assert seek(sami, "egyptian").match is None
+
+
+def test_nobody_is_offered_their_own_match_to_watch(mona, hala, omar):
+    for viewer in (mona, omar):
+        post(viewer, "/u/hala/follow/")
+    dealt(mona, hala)
+    set_sockets(hala, None, 1)
+    assert [row_of(one, hala).css_first("a.button").text().strip() for one in (mona, omar)] == ["Return", "Watch"]
+    assert ["Playing now: watch" in page(one, "/u/hala/").text() for one in (mona, omar)] == [False, True]

@@ -21,6 +21,8 @@ class Friend(NamedTuple):
     is_playing: bool
     # The code of the match that they are playing, if the viewer may watch it.
     watch: str
+    # Whether the viewer plays in that match too.
+    is_with_viewer: bool
     record: Rivalry | None
     # A seat that is kept for one of the two, at the other's table.
     kept: Seat | None
@@ -55,11 +57,13 @@ def friends_of(user: User) -> list[Friend]:
     )
     online = [person.pk for person in people if person.is_online]
     in_play = _seats_in_play(online).annotate(
-        is_hidden=Exists(Seat.objects.filter(match=OuterRef("match"), user__in=hidden))
+        is_hidden=Exists(Seat.objects.filter(match=OuterRef("match"), user__in=hidden)),
+        is_shared=Exists(Seat.objects.filter(match=OuterRef("match"), user=user)),
     )
+    found = in_play.order_by("is_shared").values_list("user", "match__code", "match__listed", "is_hidden", "is_shared")
     playing = {
-        user_id: code if listed and not is_hidden else ""
-        for user_id, code, listed, is_hidden in in_play.values_list("user", "match__code", "match__listed", "is_hidden")
+        user_id: (code if is_shared or (listed and not is_hidden) else "", is_shared)
+        for user_id, code, listed, is_hidden, is_shared in found
     }
     tallies = Rivalry.objects.filter(user=user, public__in=[False], opponent__in=[person.pk for person in people])
     records = {tally.opponent_id: tally for tally in tallies}
@@ -75,7 +79,15 @@ def friends_of(user: User) -> list[Friend]:
         for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
     }
     return [
-        Friend(one, pk in followed, one.is_online, pk in playing, playing.get(pk, ""), records.get(pk), kept.get(pk))
+        Friend(
+            one,
+            pk in followed,
+            one.is_online,
+            pk in playing,
+            *playing.get(pk, ("", False)),
+            records.get(pk),
+            kept.get(pk),
+        )
         for pk, one in ordered.items()
     ]
 

@@ -27,25 +27,29 @@ def _public_listings() -> dict[str, list[Listing]]:
 
 
 class PublicLists:
-    """The shared lists as they are now. Viewers of one language share a drawing, unless a block hides a row."""
+    """The shared lists as they are now. Viewers of one language share a drawing, unless a row is left out for them:
+    across a block, or a match of their own, which is not theirs to watch."""
 
     def __init__(self) -> None:
         self._lists, self._seekers = _public_listings(), waiting_seekers(timezone.now())
         listed = {user_id for listings in self._lists.values() for one in listings for user_id in one.user_ids}
         self._hidden = hidden_by_viewer(listed | {seeker.user_id for seeker in self._seekers})
-        self._frames: dict[tuple[frozenset[int], str], SafeString] = {}
+        self._players = {user_id for one in self._lists["live"] for user_id in one.user_ids}
+        self._frames: dict[tuple[frozenset[int], int | None, str], SafeString] = {}
 
     def frame_for(self, viewer_id: int | None, language: str) -> SafeString:
         hidden = self._hidden.get(viewer_id or 0, frozenset())
-        if (hidden, language) not in self._frames:
+        player_id = viewer_id if viewer_id in self._players else None
+        if (key := (hidden, player_id, language)) not in self._frames:
             with translation.override(language):
-                self._frames[hidden, language] = self._draw(hidden)
-        return self._frames[hidden, language]
+                self._frames[key] = self._draw(hidden, player_id)
+        return self._frames[key]
 
-    def _draw(self, hidden: frozenset[int]) -> SafeString:
+    def _draw(self, hidden: frozenset[int], player_id: int | None) -> SafeString:
+        lists = self._lists | {"live": [one for one in self._lists["live"] if player_id not in one.user_ids]}
         rows = {
             f"{name}_tables": draw_listings(listings_without(hidden, listings), name)
-            for name, listings in self._lists.items()
+            for name, listings in lists.items()
         }
         seekers = [seeker for seeker in self._seekers if seeker.user_id not in hidden]
         return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)

@@ -72,7 +72,8 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "rivals": rivals[:RIVALS_ON_PROFILE],
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
         "viewers_tally": next(iter(versus), None) if viewer_id not in (None, player.pk) else None,
-        "live": watchable_match(player, viewer_id),
+        "live": (live := watchable_match(player, viewer_id)),
+        "live_is_own": bool(live and viewer_id and live.seats.filter(user=viewer_id).exists()),
     }
     return render(request, "players/profile.html", context)
 
