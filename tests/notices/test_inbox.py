@@ -199,3 +199,11 @@ def test_a_guests_unread_news_follows_them_into_their_account(mona, sami):
     resign(play_on(run_clock(load(table.id)), 1).id, mona.pk)
     sign_in(browser, sami.username, PASSWORD)
     assert list(inbox(sami)) == ["result"]
+
+
+def test_a_call_to_a_table_does_not_say_that_someone_who_is_away_is_waiting(mona, hala):
+    table = seated(mona, hala)
+    for user in (mona, hala):
+        connect(table, user)
+        connect(table, user, 0)
+    assert inbox(mona) == {"table": "Seated at your table: \u2068hala\u2069"}

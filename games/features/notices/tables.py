@@ -69,7 +69,8 @@ REMATCH: Kind = Kind(
     buttons="notices/parts.html#answers",
     skip_if="#rematch",
 )
-TABLE: Kind = Kind("table", _("Waiting at your table: %(others)s"), at_table=_calls_to_table)
+# The others have seats, but may be away too.
+TABLE: Kind = Kind("table", _("Seated at your table: %(others)s"), at_table=_calls_to_table)
 TURN: Kind = Kind(
     "turn", _("Your turn in your match with %(others)s"), at_table=turn_at, details="notices/parts.html#deadline"
 )
