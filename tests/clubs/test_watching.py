@@ -83,3 +83,25 @@ def test_a_block_and_a_removal_hold_from_the_next_poll(mona, sami, hala):
     assert (seen_by(mona), seen_by(hala), seen_by(sami)) == (before, (1, 0), (1, before[1]))
     post(mona, path + "members/", user=hala.pk, role="removed")
     assert not poll(hala, path).content and not poll(None, path).content
+
+
+def test_an_open_page_follows_the_standings_and_the_latest_results(mona, sami, hala, monkeypatch):
+    monkeypatch.setattr("games.features.clubs.results.STANDINGS_A_PAGE", 1)
+
+    def versions(answer):
+        return {one.attributes["name"]: one.attributes["value"] for one in dom(answer).css("input[id$=-version]")}
+
+    path = found(mona, sami, hala)
+    shown = versions(browser_of(hala).get(path))
+    assert shown.keys() == {"version", "scores"} and poll(hala, path, **shown).status_code == 204
+
+    type_in(sami, path, **{sami.username: 87, "hala": 101})
+    waiting = dom(poll(hala, path, **shown))
+    assert not waiting.css("#standings")
+    post(hala, waiting.css_first("#unconfirmed form").attributes["action"], confirm="on")
+
+    answer = poll(hala, path, **shown)
+    assert dom(answer).css_first("#standings[hx-swap-oob] .mine").attributes["data-player"] == "hala"
+    assert len(dom(answer).css("#latest-results[hx-swap-oob] li")) == 1
+    assert dom(answer).css_first("#next-page").attributes["href"] == "?page=2#standings"
+    assert poll(hala, path, **versions(answer)).status_code == 204

@@ -22,7 +22,7 @@ KEPT_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Unconfirmed:
+class ShownResult:
     result: Result = field(compare=False)
     # All that its row shows, by which it is known to be the same as before.
     shown: str
@@ -35,7 +35,7 @@ class Facts(NamedTuple):
     here: list[tuple[int, str]]
     listings: list[Listing]
     asking: int
-    unconfirmed: list[Unconfirmed]
+    unconfirmed: list[ShownResult]
 
 
 class Drawn(NamedTuple):
@@ -53,14 +53,15 @@ def _read(club: Club) -> Facts:
         list(here[: 2 * HERE_SHOWN]),
         newest_listings(tables.open_tables(club), 2 * TABLES_SHOWN),
         club.members.filter(role=Role.ASKING).count(),
-        [_unconfirmed(one) for one in results.results_of(club).filter(counts=False)[:UNCONFIRMED_SHOWN]],
+        [shown_result(one) for one in results.results_of(club).filter(counts=False)[:UNCONFIRMED_SHOWN]],
     )
 
 
-def _unconfirmed(result: Result) -> Unconfirmed:
+def shown_result(result: Result) -> ShownResult:
     lines = [(line.user_id, str(line), line.side, line.points, line.halves) for line in result.lines.all()]
     concerns = frozenset([result.typed_by_id, *(line[0] for line in lines)])
-    return Unconfirmed(result, repr((result.pk, result.played_at, result.typed_by_id, lines)), concerns)
+    is_void = bool(result.match and result.match.voided_at)
+    return ShownResult(result, repr((result.pk, result.played_at, result.typed_by_id, is_void, lines)), concerns)
 
 
 _clubs = Watched(_read, KEPT_SECONDS)
@@ -90,7 +91,7 @@ def _draw(facts: Facts, role: str, hidden: frozenset[int], buttons: tuple[tuple[
     listings = listings_without(hidden, facts.listings)[:TABLES_SHOWN]
     has_room = [one for one in listings if one.waiting and len(one.sitters) < one.rules.players and role in INSIDE]
     here = [_person(name) for user_id, name in facts.here if user_id not in hidden]
-    unconfirmed = [_result(facts.code, one, *own) for one, own in zip(facts.unconfirmed, buttons, strict=False)]
+    unconfirmed = [draw_result(facts.code, one, *own) for one, own in zip(facts.unconfirmed, buttons, strict=False)]
     context = {
         "code": facts.code,
         "here": SafeString("".join(here[:HERE_SHOWN])),
@@ -109,6 +110,6 @@ def _person(name: str) -> SafeString:
 
 
 @piece
-def _result(code: str, one: Unconfirmed, may_confirm: bool, may_remove: bool) -> SafeString:
+def draw_result(code: str, one: ShownResult, may_confirm: bool, may_remove: bool) -> SafeString:
     buttons = {"may_confirm": may_confirm, "may_remove": may_remove, "token_place": TOKEN_PLACE}
     return render_to_string("clubs/result.html", {"code": code, "result": one.result, **buttons})

@@ -1,26 +1,21 @@
 """A club's page."""
 
-from datetime import date, timedelta
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from basra_site.web.costly import costly
-from basra_site.web.dates import month_of, next_month, start_of
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.queues import COSTLY, WATCHED, served_by
 from basra_site.web.watched import with_tokens
-from games.extension import options_from, page_number, qr_response
-from games.features.clubs import results
+from games.extension import options_from, qr_response
 from games.features.clubs.membership import insiders
 from games.features.clubs.models import INSIDE, Club
 
 from .now import club_and_role, draw_now
+from .scores import scores_context, scores_if_changed
 
-RESULTS_SHOWN = 10
 # Even an empty answer costs a request, so the pages of a large club ask less often.
 POLL_SECONDS, LARGE_CLUB, POLL_SECONDS_IF_LARGE = 10, 300, 15
 
@@ -39,9 +34,10 @@ def _poll(request: HttpRequest, code: str) -> HttpResponse:
     if club.private and role not in INSIDE:
         return HttpResponse(status=204, headers={"HX-Refresh": "true"})
     now = draw_now(club, viewer_id, role)
-    if now.version == request.GET.get("version"):
+    scores = scores_if_changed(request, club, role)
+    if now.version == request.GET.get("version") and not scores:
         return HttpResponse(status=204)
-    return HttpResponse(with_tokens(request, now.html))
+    return HttpResponse(with_tokens(request, now.html + scores))
 
 
 @costly
@@ -50,7 +46,6 @@ def _whole_page(request: HttpRequest, code: str) -> HttpResponse:
     club, role = club_and_role(code, viewer_id)
     if club.private and role not in INSIDE:
         return render(request, "clubs/door.html", {"code": code, "role": role, "by_approval": club.by_approval})
-    latest = results.results_of(club).filter(counts=True)[:RESULTS_SHOWN]
     usual = options_from(club.usual_table)
     context = {
         "club": club,
@@ -62,26 +57,9 @@ def _whole_page(request: HttpRequest, code: str) -> HttpResponse:
         "by_approval": club.by_approval,
         "rules": usual.rules,
         "days": usual.days,
-        "results": [(one, results.may_remove(one, viewer_id, role)) for one in latest],
-        **_standings(club, request.GET.get("month", ""), page_number(request.GET.get("page", ""))),
+        **scores_context(request, club, role),
     }
     return render(request, "clubs/page.html", context)
-
-
-def _standings(club: Club, asked: str, page: int) -> dict[str, Any]:
-    latest, first = month_of(), month_of(club.created_at)
-    if asked == "all":
-        return {"standings": results.standings(club, page=page), "latest_month": latest}
-    try:
-        month = min(max(date.fromisoformat(f"{asked}-01"), first), latest)
-    except ValueError:
-        month = latest
-    return {
-        "standings": results.standings(club, (start_of(month), start_of(next_month(month))), page),
-        "month": month,
-        "latest_month": latest,
-        "month_before": (month - timedelta(days=1)).replace(day=1) if month > first else None,
-    }
 
 
 @require_safe
