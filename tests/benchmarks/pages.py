@@ -77,7 +77,7 @@ class Site:
     def __init__(self, path, players):
         from django.core.management import call_command
         from django.db import connections
-        from django.test import Client
+        from django.test import Client, modify_settings
 
         from games.views.players.boards import PAGE_SIZE
         from tests.benchmarks.large_features import add_features
@@ -85,7 +85,7 @@ class Site:
 
         self.connection = connections["default"].copy()
         self.connection.settings_dict["NAME"] = str(path)
-        with self.in_use():
+        with self.in_use(), modify_settings(ALLOWED_HOSTS={"append": "testserver"}):
             call_command("migrate", verbosity=0)
             self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE}
             self.names |= add_features(self.names["regular"], players)
@@ -109,11 +109,11 @@ class Site:
         """Milliseconds, and the number of queries."""
         from django.utils import timezone
 
-        from games.features.tournaments.views.pages import _board
+        from games.features.tournaments.views.drawing import _tournaments
         from games.services.matches.sql import due_matches
 
-        # A tournament's board is kept for a minute. It is timed as it is drawn afresh.
-        _board.cache_clear()
+        # A tournament's facts are kept for its watchers. It is timed as they are read afresh.
+        _tournaments._pages.clear()
         queries = []
 
         def counted(execute, statement, *rest):

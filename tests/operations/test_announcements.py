@@ -6,6 +6,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from accounts.deletion import delete_account
 from games.features.operations import announcements
 from games.features.operations.models import Announcement
 from tests.pages import dom
@@ -98,6 +99,14 @@ def test_a_bad_stamp_or_address_changes_nothing(client, db, stamp):
     assert announcements.COOKIE not in response.cookies
     client.cookies[announcements.COOKIE] = stamp
     assert banner(client)
+
+
+def test_it_loses_a_deleted_name_at_once(mona, django_capture_on_commit_callbacks):
+    Announcement.objects.create(arabic="مبروك mona", english="Well played, mona")
+    announcements.refresh(timezone.now())
+    with django_capture_on_commit_callbacks(execute=True):
+        delete_account(mona)
+    assert announcements.current(timezone.now()).english == "Well played, …"
 
 
 def test_it_costs_no_query(client, db):

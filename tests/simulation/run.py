@@ -44,6 +44,7 @@ def main(seed, steps, routes):
 
     world = World(seed, clock)
     gc.freeze()
+    gc.set_threshold(50_000)
     try:
         while world.steps < steps or (routes - world.posted and world.steps < MOST_STEPS_FOR_ROUTES):
             world.step()

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest
 from django.utils import timezone
+
+from accounts.models import User
 
 from .models import Announcement
 
@@ -20,6 +23,11 @@ def refresh(now: datetime) -> None:
     global _kept
     running = Announcement.objects.filter(Q(ends_at=None) | Q(ends_at__gt=now))
     _kept = list(running.order_by("-written_at")[:MOST_KEPT])
+
+
+def refresh_after_deletion(_user: User) -> None:
+    """One may have named the player. Other processes follow at their next refresh."""
+    transaction.on_commit(lambda: refresh(timezone.now()))
 
 
 def current(now: datetime) -> Announcement | None:

@@ -1,7 +1,7 @@
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from games.extension import Feature, Job, Rows, Stored, matches_voided, page_context, zone_changed
+from games.extension import Feature, Job, Rows, Stored, account_deleted, matches_voided, page_context, zone_changed
 
 from . import announcements, days, views
 from .models import Announcement, Day
@@ -13,6 +13,7 @@ FEATURE = Feature(
     audits=[days.audit],
     hooks=[
         page_context.calls(announcements.context),
+        account_deleted.calls(announcements.refresh_after_deletion),
         zone_changed.calls(days.recount_days),
         matches_voided.calls(days.take_out),
     ],
