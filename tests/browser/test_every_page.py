@@ -21,7 +21,7 @@ from games.services.review import uploads
 from django.test import Client
 from tests.review.analyses import analysed
 
-match = finished(mona, sami, target=0, secret=8)
+match = finished(mona, sami, target=0, secret=8, pace=0)
 analysed(match)
 with override_settings(ALLOWED_HOSTS=["testserver"]):
     uploads.keep(mona.pk, Client().get(match.get_absolute_url() + "record.json").content)
@@ -46,7 +46,7 @@ UNLINKED = [
 NOT_PAGES = """
     join leave bots free swap resign claim rematch hint stop follow unfollow block unblock withdraw start cancel remove
     practise close language preference subscribe unsubscribe key results <int:result> next reload board tournament wait
-    name scores last-moves analysis insights invite people lift healthz export
+    name scores last-moves analysis insights invite people lift healthz export read
 """
 TOO_WIDE = """() => document.documentElement.scrollWidth <= innerWidth ? [] : [...document.querySelectorAll("body *")]
     .filter((one) => one.getBoundingClientRect().right > innerWidth + 1 || one.getBoundingClientRect().left < -1)

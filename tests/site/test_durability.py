@@ -27,7 +27,7 @@ def test_killed_and_started_after_the_deadline_it_has_the_same_hands_a_fresh_clo
     # Slow enough that the bot is still to move when the server dies.
     site = servers(BASRA_TEMPO="2").start()
     mona, sami = Player(site, "mona"), Player(site, "sami")
-    against_bot, (own,) = start_match(mona, opponents="hard")
+    against_bot, (own,) = start_match(mona, opponents="hard", pace=0)
     duel, sockets = start_match(mona, sami, pace=5, rated="on")
     sockets[0].play()
     hands = [socket.until(lambda table: table.ply == 1).cards("hand") for socket in sockets]
