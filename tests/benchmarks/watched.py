@@ -20,6 +20,7 @@ CHANGE_SECONDS, IDLE_SECONDS, UNCONFIRMED = 10, 5, 30
 RESULT_SECONDS = 2
 
 _VERSION = re.compile(rb'(?:id="club-version" name="version" value|data-version)="([^"]+)"')
+_SCORES = re.compile(rb'id="scores-version" name="scores" value="([^"]+)"')
 _EVERY = re.compile(rb'hx-trigger="every (\d+)s"')
 _PATCH = re.compile(rb'<div data-patch data-from="([^"]+)" data-to="([^"]+)"')
 
@@ -27,7 +28,7 @@ _PATCH = re.compile(rb'<div data-patch data-from="([^"]+)" data-to="([^"]+)"')
 class Phone(Client):
     """An open page, which does what its scripts would."""
 
-    version, received = b"", 0
+    version, scores, received = b"", "", 0
 
     async def show(self, port, path, person, socket_path):
         self.port, self.path, self.headers = port, path, person.headers | {"Accept-Encoding": "gzip"}
@@ -38,13 +39,15 @@ class Phone(Client):
     async def ask(self):
         """The first time, for the whole page."""
         headers = self.headers | ({"HX-Request": "true"} if self.version else {})
-        answer = await fetch(self.port, f"{self.path}?version={self.version.decode()}", headers)
+        answer = await fetch(self.port, f"{self.path}?version={self.version.decode()}&scores={self.scores}", headers)
         self.answers.append(answer)
         self.received += answer.size
         if answer.status == 200:
             is_packed = answer.headers.get("Content-Encoding")
             html = gzip.decompress(answer.body) if is_packed else answer.body
             self.version = _VERSION.search(html)[1]
+            if scores := _SCORES.search(html):
+                self.scores = scores[1].decode()
             if every := _EVERY.search(html):
                 self.every = int(every[1])
 
