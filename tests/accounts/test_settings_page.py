@@ -90,8 +90,8 @@ def test_every_page_and_complaint_is_arabic(mona, settings):
         *map(client.get, ["/accounts/password/reset/done/", "/accounts/password/reset/key/1-a/", "/nowhere/"]),
     ]
     sign_up(client, "سامي")
-    answers.append(client.get("/accounts/logout/"))
-    for address in ("settings", "email", "delete", "password/change"):
+    answers += map(client.get, ["/accounts/logout/", "/accounts/settings/"])
+    for address in ("email", "delete", "password/change"):
         answers.append(client.post(f"/accounts/{address}/", {"password1": "1234", "password2": "x"}))
     for answer in answers:
         assert set(re.findall("[A-Za-z]+", page(answer).body.text(separator=" "))) == {"English"}

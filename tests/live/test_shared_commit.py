@@ -86,7 +86,8 @@ def test_a_damaged_match_fails_alone(tables, announced):
     Move.objects.create(match_id=damaged.id, ply=0, seat=0, text="7D", author="person", made_at=damaged.due_at)
     before, failed, after = queued(*map(move_at, tables))
     assert (before.ply, after.ply) == (1, 1) and isinstance(failed, IntegrityError)
-    assert [match_id for match_id, _ in announced] == [before.id, after.id]
+    # PostgreSQL's threads run them at once.
+    assert sorted(match_id for match_id, _ in announced) == [before.id, after.id]
     assert stored() == [table.id for table in tables]
 
 

@@ -107,6 +107,7 @@ def test_search_finds_any_spelling_and_puts_the_closest_first(mona):
     assert board().css('a[href="/players/"]')
     assert texts(visit("/players/", q="احمـد"), ".found a") == ["أحمد", "أحمد علي", "سيد أحمد"]
     assert texts(visit("/players/", q="MO\0N"), ".found a") == ["mona"]
-    for nothing in ("%", "_", "<b>", "ـ", "x" * 5000):
+    for nothing in ("%", "_", "<b>", "ـ", "x" * 150):
         assert "Try fewer letters" in words(visit("/players/", q=nothing).css_first("#found"))
+    assert "too long to search for" in words(visit("/players/", q="x" * 5000).css_first("#found"))
     assert "Type any part of a name" in words(visit("/players/").css_first("#found"))

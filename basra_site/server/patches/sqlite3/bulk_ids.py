@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from django.db.backends.sqlite3 import features, operations
+# Django's `features` and `base` import each other, which works only from `base`.
+from django.db.backends.sqlite3 import base, features, operations  # noqa: F401
 from django.db.models.constants import OnConflict
 
 
