@@ -14,7 +14,7 @@ from accounts.models import User
 from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Rating, Seat, Seek, Status
-from games.services.matches.changes import SessionsChanged, announce, save_table
+from games.services.matches.changes import SessionsChanged, announce, announce_lobby, save_table
 from games.services.matches.leaving import resign
 from games.services.matches.loading import locked
 from games.services.matches.seating import stand_up
@@ -85,7 +85,8 @@ def leave_for_good(user: User) -> None:
 
 
 def _leave_tables(user: User, resigning: bool) -> None:
-    Seek.objects.filter(user=user).delete()
+    if Seek.objects.filter(user=user).delete()[0]:
+        announce_lobby((), listed=True)
     seats = Seat.objects.filter(user=user, ended_at=None).order_by("match")
     for match_id, status in seats.values_list("match", "match__status"):
         # The table may have been dealt or have ended since it was read.
