@@ -19,6 +19,7 @@ from games.features.moderation.models import Entry, Sanction
 from games.features.operations.models import Announcement
 from games.features.tournaments.models import Pairing
 from games.services.guests import clear_guests
+from games.services.matches import changes
 from games.services.matches.loading import load, load_current
 from tests.clients import PASSWORD
 from tests.clubs.test_clubs import found
@@ -83,6 +84,15 @@ def test_a_table_that_a_server_holds_loses_the_old_name(
             desk.post(f"/admin/accounts/user/{mona.pk}/change/", {"username": "zahra", "is_active": "on"})
     current = load_current({table.id: table for table in held}).values()
     assert ["'mona'" in repr(table.info) for table in current] == [False, False]
+
+
+def test_the_lobby_is_told_that_a_deleted_seeker_has_gone(mona, monkeypatch, django_capture_on_commit_callbacks):
+    assert post(mona, "/play/quick/", preset="classic").status_code == 200
+    heard = []
+    monkeypatch.setattr(changes, "listeners", [heard.append])
+    with django_capture_on_commit_callbacks(execute=True):
+        delete_account(mona)
+    assert changes.LobbyChanged((), True) in heard
 
 
 def test_a_cleared_guest_is_erased_too_but_not_an_account_of_that_name(desk, mona):
