@@ -14,7 +14,8 @@ from accounts.models import User
 from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Rating, Seat, Seek, Status
-from games.services.matches.changes import SessionsChanged, announce, announce_lobby, save_table
+from games.services.lobby import seeks
+from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.leaving import resign
 from games.services.matches.loading import locked
 from games.services.matches.seating import stand_up
@@ -51,6 +52,7 @@ def name_saved(instance: User, created: bool, update_fields: frozenset[str] | No
     if not created and (not update_fields or update_fields & _NAMES):
         # Matches are locked before users, so this waits for the commit.
         transaction.on_commit(partial(_redraw_tables, instance.pk))
+        seeks.follow_name(instance.pk)
 
 
 def _redraw_tables(user_id: int) -> None:
@@ -85,8 +87,7 @@ def leave_for_good(user: User) -> None:
 
 
 def _leave_tables(user: User, resigning: bool) -> None:
-    if Seek.objects.filter(user=user).delete()[0]:
-        announce_lobby((), listed=True)
+    Seek.objects.filter(user=user).delete()
     seats = Seat.objects.filter(user=user, ended_at=None).order_by("match")
     for match_id, status in seats.values_list("match", "match__status"):
         # The table may have been dealt or have ended since it was read.

@@ -12,13 +12,12 @@ from django.utils.translation import gettext
 
 from accounts.models import User
 from basra_site.web.hooks import Hook
-from basra_site.web.rows import insert, run, select
+from basra_site.web.rows import select
 from games import elo
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Status, Vacated
 from games.services.matches import seating, sql
-from games.services.matches.changes import announce_lobby
 from games.services.matches.ending import MatchEnd
 from games.services.matches.live_match import match_to_play_first
 from games.services.matches.loading import locked
@@ -28,7 +27,7 @@ from games.services.matches.table import TableInfo
 from games.services.matches.waiting import advance_waiting_table, vacate
 from games.services.refusals import NotAllowedError
 
-from . import seekers
+from . import seekers, seeks
 from .seekers import PATIENCE
 
 # A seek is written no more often than this, however often its page asks.
@@ -39,10 +38,6 @@ TIME_TO_REMIND = timedelta(minutes=3)
 # After this long, a seeker's range holds every rating.
 TIME_TO_ACCEPT_ANYONE = timedelta(seconds=80)
 
-_REPLACE_SEEK = (
-    "(user_id) DO UPDATE SET preset = excluded.preset, teams = excluded.teams, rated = excluded.rated,"
-    " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL"
-)
 _UNDEALT = "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL) AND started_at IS NULL"
 _TABLE_FOUND = (
     f"{_UNDEALT} AND origin = %s AND created_at > %s"
@@ -124,11 +119,9 @@ def _new_seek(user: User, preset: str, teams: bool, started_at: datetime) -> See
 
 @transaction.atomic
 def _refresh_and_pair(user: User, own: Seek, now: datetime) -> Seek:
-    if own.pk is None:
-        announce_lobby((), listed=True)
-    own.pk, own.seen_at, own.rated = None, now, not (user.barred_from_rated or user.is_guest)
+    own.seen_at = now
     # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
-    insert(own, on_conflict=_REPLACE_SEEK)
+    seeks.store(own, rated=not (user.barred_from_rated or user.is_guest))
     if match := _table_found(user, now):
         Seek.objects.filter(user=user).delete()
         return _found(user, match, now)
@@ -142,7 +135,7 @@ def _sit_at_open_table(user: User, own: Seek, now: datetime) -> int | None:
         with locked(match_id) as table:
             if seekers.fits(table, own, now):
                 seating.join(match_id, user)
-                Seek.objects.filter(user=user).update(match=match_id)
+                seeks.note_table(user.pk, match_id)
                 return match_id
     return None
 
@@ -150,7 +143,7 @@ def _sit_at_open_table(user: User, own: Seek, now: datetime) -> int | None:
 def _open_table_with_seekers(own: Seek, now: datetime) -> int | None:
     if not (lineup := next(seekers.lineups(own, now), None)):
         return None
-    run("DELETE FROM games_seek WHERE user_id IN (%s)", lineup)
+    seeks.drop_paired(lineup)
     seats = [Seat(index=index, user_id=user_id) for index, user_id in enumerate(lineup)]
     options = Options(Rules.of(own.preset, len(lineup), own.teams), rated=own.rated)
     return open_match(QUICK_MATCH, options, seats, now).id
@@ -167,8 +160,7 @@ def _table_found(user: User, now: datetime) -> Match | None:
 
 def stop_seeking(user: User) -> None:
     """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
-    if Seek.objects.filter(user=user).delete()[0]:
-        announce_lobby((), listed=True)
+    Seek.objects.filter(user=user).delete()
     if match := _table_found(user, timezone.now()):
         with locked(match.id) as table:
             own = table.info.sitter_for(user.pk)
