@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from tests.accounts.actions import sign_in
 from tests.clubs.actions import Clubs, organiser
+from tests.moderation.actions import impose
 from tests.notices.actions import require_told
-from tests.simulation.cast import action
+from tests.simulation.cast import action, require
 from tests.simulation.tables import Tables
 from tests.table.actions import play
 
@@ -112,3 +114,15 @@ def remove_an_entrant_or_cancel(world):
         person.post(f"{event}entrants/", entrant=world.pick(entrants), remove="on")
     if world.sometimes(0.5):
         person.post(f"{event}cancel/")
+
+
+@action(1)
+def ban_an_entrant_for_an_hour(world):
+    event, person = _latest(world), world.member()
+    account = person.account
+    if person.get(event.address).one("#entered"):
+        impose(world, account, "ban", 1)
+        world.wait(minutes=70)
+        if sign_in(world, person, account):
+            is_marked = person.get(event.address).one("#removed")
+            require(not is_marked, 4, f"a ban that has ended keeps {account} out of {event}")

@@ -140,7 +140,7 @@ class Game(models.Model):
     # Written as the match ends, in the pairing's order. Only a match that was played out has points.
     halves = models.JSONField(default=list)
     points = models.JSONField(default=list)
-    # For each side, whether it forfeited only because it was still in another match. Empty if it was dealt.
+    # For each side, whether it forfeited only because it was banned or in another match. Empty if it was played.
     excused = models.JSONField(default=list, db_default=[])
     ended = models.BooleanField(default=False)
     # Set when the pairing has taken it in. So a match's end never waits for the tournament's lock.

@@ -9,14 +9,14 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from games.features.clubs.membership import insiders
+from games.features.clubs.models import INSIDE
 
 from . import tables
 from .formats.pairing import next_round
 from .formats.standings import standings
 from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
 from .models import UNFINISHED, Entrant, Game, How, Pairing, Stage, Tournament
-from .store import changing, removing, state_of, void_pairings
+from .store import changing, removing, state_of, suspended, void_pairings
 
 BETWEEN_ROUNDS = timedelta(seconds=30)
 # Few enough that no move waits long behind one step.
@@ -114,9 +114,10 @@ def settle(tournament: Tournament, now: datetime) -> None:
 
 
 def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
-    gone = Q(user__is_active=False) | Q(partner__is_active=False)
+    """A banned player is only suspended, since any ban may end."""
+    gone = Q(user__deleted_at__isnull=False) | Q(partner__deleted_at__isnull=False)
     if tournament.club:
-        members = insiders(tournament.club).values("user")
+        members = tournament.club.members.filter(role__in=INSIDE).values("user")
         gone |= Q(user__isnull=False) & ~Q(user__in=members) | Q(partner__isnull=False) & ~Q(partner__in=members)
     return tournament.entrants.filter(gone, removed=False)
 
@@ -135,21 +136,22 @@ def _count(tournament: Tournament, game: Game) -> None:
 
 
 def forfeit(pairing: Pairing, halves: Sequence[int], excused: Sequence[int] = ()) -> None:
-    """Whoever scores nothing was absent, and is withdrawn unless they are among the excused entrants."""
+    """Whoever scores nothing was absent, and is withdrawn unless they are excused or suspended."""
     pairing.halves, pairing.how = list(halves), How.FORFEIT
     pairing.save()
     absent = [side for side, score in zip(pairing.meeting.sides, halves, strict=True) if score == LOSS]
-    Entrant.objects.filter(pk__in=absent).exclude(pk__in=excused).update(withdrawn=True)
+    Entrant.objects.filter(pk__in=set(absent) - set(excused) - suspended(pairing.tournament_id)).update(withdrawn=True)
 
 
 def _forfeit_for_leavers(tournament: Tournament) -> None:
-    """Someone who was removed loses at once. Someone who withdrew finishes a match that has been dealt."""
-    undecided = tournament.pairings.filter(Q(first__withdrawn=True) | Q(second__withdrawn=True), how="")
-    for pairing in undecided.select_related("first", "second"):
+    """Someone removed or suspended loses at once. Someone who withdrew finishes a match that has been dealt."""
+    banned = suspended(tournament.pk)
+    has_leaver = Q(first__withdrawn=True) | Q(second__withdrawn=True) | Q(first__in=banned) | Q(second__in=banned)
+    for pairing in tournament.pairings.filter(has_leaver, how="").select_related("first", "second"):
         is_dealt = pairing.games.filter(counted=False, match__started_at__isnull=False).exists()
-        losing = [side.removed or (side.withdrawn and not is_dealt) for side in pairing.sides]
+        losing = [side.removed or side.pk in banned or (side.withdrawn and not is_dealt) for side in pairing.sides]
         if any(losing):
-            forfeit(pairing, [LOSS if loses else WIN for loses in losing])
+            forfeit(pairing, [LOSS if loses else WIN for loses in losing], list(banned))
 
 
 def round_is_over(tournament: Tournament) -> bool:

@@ -13,7 +13,7 @@ from . import entries, progress
 from .access import check_runs
 from .formats.state import ENTRANTS, Format, rounds_for
 from .models import UNFINISHED, Entrant, Stage, Tournament
-from .store import changing, seeded
+from .store import changing, seeded, suspended
 
 MOST_UNFINISHED = 10
 NEW_TOURNAMENTS = limits.Rate("new-tournaments", 20, 24 * 3600)
@@ -51,7 +51,7 @@ def start(tournament_id: int, organiser: User, after_round: int = 0) -> None:
 
 def _close_entries(tournament: Tournament) -> None:
     field, (least, _) = list(seeded(tournament)), ENTRANTS[Format(tournament.format)]
-    if len(field) < least:
+    if len({one.pk for one in field} - suspended(tournament.pk)) < least:
         raise RefusedError(N_("this format needs at least %(least)s entrants"), least=least)
     entries.set_seed_ratings(tournament, field)
     Entrant.objects.bulk_update(field, ["rating"])

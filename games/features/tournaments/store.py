@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from basra_site.web.hooks import Hook
 from games.extension import Event, not_void, publish
@@ -52,6 +52,12 @@ def seeded(tournament: Tournament) -> QuerySet[Entrant]:
     return tournament.entrants.filter(complete=True).order_by("-rating", "pk")
 
 
+def suspended(tournament_id: int) -> set[int]:
+    """The entrants who have a closed account. It is never stored, so a ban that has ended leaves nothing to undo."""
+    closed = Q(user__is_active=False) | Q(partner__is_active=False)
+    return set(Entrant.objects.filter(closed, tournament=tournament_id).values_list("pk", flat=True))
+
+
 def void_pairings(tournament: Tournament) -> QuerySet[Pairing]:
     """Those that a void match decided, until an organiser enters a result."""
     later = Game.objects.filter(pairing=OuterRef("pairing"), match__gt=OuterRef("match"))
@@ -71,4 +77,5 @@ def state_of(tournament: Tournament, pairings: Iterable[Pairing] | None = None) 
         tuple(pk for pk, _ in entrants),
         frozenset(pk for pk, withdrawn in entrants if withdrawn),
         tuple(pairing.meeting.voided() if pairing.pk in void else pairing.meeting for pairing in pairings),
+        frozenset(suspended(tournament.pk)),
     )

@@ -31,7 +31,7 @@ from games.models import EndReason, Match, Seat, Status
 from .formats.pairing import in_leading_order, leads_of
 from .formats.state import DRAW, LOSS, WIN
 from .models import Game, Pairing, Stage, Tournament
-from .store import state_of
+from .store import state_of, suspended
 
 # For an entrant who is in another match.
 LONGEST_WAIT = timedelta(minutes=15)
@@ -116,16 +116,20 @@ def note_result(end: MatchEnd) -> None:
         return
     sides = [[seat for seat in end.seats if seat.index % 2 == side] for side in (0, 1)]
     points = [side[0].points or 0 for side in sides] if end.places else []
-    excused: list[bool] = []
+    excused = [False, False]
     if end.places:
         halves = [DRAW if max(end.places) == 1 else WIN if place == 1 else LOSS for place in end.places]
     elif end.table.game:
         halves = [LOSS, LOSS]
     else:
         halves, excused = _forfeits(end, sides)
-    for game in Game.objects.filter(match=end.table.id):
+    for game in Game.objects.filter(match=end.table.id).select_related("pairing"):
         order = slice(None, None, -1 if game.swapped else 1)
-        columns = {"halves": halves[order], "points": points[order], "excused": excused[order]}
+        columns = {"halves": halves[order], "points": points[order]}
+        if not points:
+            # Noted now, since the ban may be over by the time that the pairing takes this in.
+            banned, entrants = suspended(game.pairing.tournament_id), game.pairing.meeting.sides
+            columns["excused"] = [was or one in banned for was, one in zip(excused[order], entrants, strict=True)]
         Game.objects.filter(pk=game.pk).update(ended=True, **columns)
 
 

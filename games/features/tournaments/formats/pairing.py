@@ -16,8 +16,8 @@ def next_round(state: State) -> list[Meeting]:
         sides = in_leading_order(sides, state.seeds, led)
         if len(sides) == 1:
             halves = (LOSS if state.format == Format.ROUND_ROBIN else WIN,)
-        elif state.withdrawn.intersection(sides):
-            halves = tuple(LOSS if side in state.withdrawn else WIN for side in sides)
+        elif state.absent.intersection(sides):
+            halves = tuple(LOSS if side in state.absent else WIN for side in sides)
         if sides:
             meetings.append(Meeting(state.round + 1, slot, sides, halves))
     return meetings

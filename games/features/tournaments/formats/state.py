@@ -48,6 +48,12 @@ class State:
     seeds: tuple[int, ...]
     withdrawn: frozenset[int] = frozenset()
     meetings: tuple[Meeting, ...] = ()
+    # Those who cannot play just now, but keep their place.
+    suspended: frozenset[int] = frozenset()
+
+    @property
+    def absent(self) -> frozenset[int]:
+        return self.withdrawn | self.suspended
 
 
 def rounds_for(format: Format, entrants: int, asked: int) -> int:

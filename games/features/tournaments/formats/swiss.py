@@ -16,7 +16,8 @@ WHOLE_FIELD, NEIGHBOURS, NEAR_COUNTERPART = 48, 8, 2
 
 def pair(state: State) -> Pairs:
     """The best-placed pair first and any bye last. Empty if no complete pairing is left."""
-    score = {row.entrant: int(2 * row.score) for row in standings(state) if row.entrant not in state.withdrawn}
+    absent = state.absent
+    score = {row.entrant: int(2 * row.score) for row in standings(state) if row.entrant not in absent}
     field = list(score)
     met = {frozenset(meeting.sides) for meeting in state.meetings}
     if len(field) % 2 == 0:

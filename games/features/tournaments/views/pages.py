@@ -30,14 +30,14 @@ def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
 
 def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
     own = entries.entries_of(user_id).filter(tournament=tournament).select_related("partner").first()
-    invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False).select_related("user")
+    invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False, user__is_active=True)
     role = role_of(tournament.club, user_id) if tournament.club else Role.MEMBER
     return {
         "own": own,
         "is_outside_club": role not in INSIDE,
         "is_kept_out": role == Role.REMOVED,
         "own_table": own_table(tournament, user_id),
-        "invitations": invited if tournament.pairs else (),
+        "invitations": invited.select_related("user") if tournament.pairs else (),
         "takes_newcomers": entries.takes_newcomers(tournament),
         "may_come_back": own and own.withdrawn and entries.may_come_back(tournament, own),
         "round_is_over": tournament.status == Stage.PLAYING and progress.round_is_over(tournament),
