@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.management import call_command
 from django.db import connection
@@ -9,6 +11,7 @@ from games.features.moderation.cases import open_case
 from games.features.moderation.feature import FEATURE
 from games.features.moderation.models import Case, Entry, Message, Report, Sanction
 from games.models import Match, Rating
+from games.services.ratings import voiding as service
 from games.services.ratings.voiding import void_matches_of
 from tests.accounts.pages import page
 from tests.moderation.pages import at_desk, client_of, close_all, guest_at, report, sanction, staff, texts, told
@@ -18,6 +21,10 @@ from tests.stories import dealt, finished, person, seated
 def case_of(player, accounts, matches):
     evidence = {"accounts": [one.pk for one in accounts], "matches": [one.pk for one in matches], "gain": 38.6}
     return open_case(player.pk, "new_accounts", evidence, timezone.now())
+
+
+def counts_on_record(desk, path="/admin/desk/record/"):
+    return re.findall(r"All rated matches voided[^(]*\((\d+)\)", desk.get(path).text)
 
 
 def ratings():
@@ -68,7 +75,7 @@ def test_voiding_all_of_a_players_matches_leaves_everyone_elses(desk, mona, sami
         desk.post(at_desk(mona, "void/"), {"reason": "A farm"})
 
     assert ratings() == others | {mona: 1500, sami: 1500}
-    assert [(entry.action, entry.count) for entry in Entry.objects.all()] == [("voided_all", 3)]
+    assert Entry.objects.get().action == "voided_all" and counts_on_record(desk) == ["3"]
     assert len(told(client_of(sami))) == 1 and not told(client_of(omar))
     call_command("audit", verbosity=0)
 
@@ -187,3 +194,20 @@ def test_a_case_shows_how_much_of_each_accounts_play_it_covers(desk, mona, sami,
     case_of(mona, [sami], [finished(mona, sami, rated=True) for _ in range(2)])
     finished(sami, hala, rated=True)
     assert texts(desk.get(at_desk(mona)), "[data-share]") == ["Rated matches in this case: 2 of 3"]
+
+
+@pytest.mark.parametrize("done", [0, 2])
+def test_a_voiding_that_is_cut_short_is_on_record_with_what_it_did(desk, mona, sami, monkeypatch, done):
+    def crash(voided):
+        if Match.objects.exclude(voided_at=None).count() > done:
+            raise ZeroDivisionError
+
+    for _ in range(3):
+        finished(mona, sami, rated=True)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(service, "BATCH", 1)
+        patch.setattr(service.matches_voided, "subscribers", [crash])
+        desk.post(at_desk(mona, "void/"), {"reason": "A farm"})
+    assert counts_on_record(desk) == [str(done)]
+    desk.post(at_desk(mona, "void/"), {"reason": "A farm"})
+    assert counts_on_record(desk) == counts_on_record(desk, at_desk(mona)) == [str(3 - done), str(done)]

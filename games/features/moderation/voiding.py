@@ -3,11 +3,12 @@
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Case, Count, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
 
 from accounts.models import User
 from games.extension import Voided, void_match, void_matches_of
-from games.models import Match, RatingChange, Status
+from games.models import Match, RatingChange, Seat, Status
 
 from .models import Action, Entry, Message, News
 from .telling import deliver_stored
@@ -30,13 +31,17 @@ def void_all(operator: User, player: User, reason: str, now: datetime) -> int:
     if not voidable().filter(seats__user=player).exists():
         return 0
     # The service commits in batches. The entry comes first, so that work which is cut short is still on record.
-    entry = Entry.objects.create(
-        operator=operator, action=Action.VOIDED_ALL, player=player, reason=reason, created_at=now
-    )
-    entry.count = void_matches_of(player.pk, now)
-    entry.save(update_fields=["count"])
+    Entry.objects.create(operator=operator, action=Action.VOIDED_ALL, player=player, reason=reason, created_at=now)
+    count = void_matches_of(player.pk, now)
     deliver_stored(now)
-    return entry.count
+    return count
+
+
+def with_counts(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    """Adds `voided` to those of `void_all`, however far it got: its matches were voided at the entry's own time."""
+    seats = Seat.objects.filter(user=OuterRef("player"), match__voided_at=OuterRef("created_at"))
+    count = Coalesce(Subquery(seats.values("user").annotate(count=Count("pk")).values("count")), 0)
+    return entries.annotate(voided=Case(When(action=Action.VOIDED_ALL, then=count)))
 
 
 def tell_players(voided: Voided) -> None:

@@ -7,12 +7,13 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.features.moderation.models import Entry, Sanction
+from games.features.moderation.voiding import with_counts
 
 from .pages import draw, for_operators, ids_in, page_of, player_for, players_for
 
 
 def entries() -> QuerySet[Entry]:
-    return Entry.objects.select_related("operator", "player", "match").order_by("-pk")
+    return with_counts(Entry.objects.select_related("operator", "player", "match").order_by("-pk"))
 
 
 @for_operators()

@@ -37,7 +37,7 @@ class Entry(models.Model):
     match = models.ForeignKey("games.Match", models.PROTECT, null=True, related_name="+")
     # What it was done to: a name, a word, or the account's fields.
     detail = models.CharField(max_length=200, blank=True)
-    # How many reports and cases were closed, or matches voided.
+    # How many reports and cases were closed.
     count = models.PositiveIntegerField(null=True)
     reason = models.TextField(blank=True)
     until = models.DateTimeField(null=True)
