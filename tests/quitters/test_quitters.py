@@ -239,3 +239,40 @@ def test_a_void_match_takes_its_strike_and_its_wait_with_it(mona, sami):
     for match_id in (first, second):
         void_match(match_id, timezone.now())
     assert not struck()
+
+
+def quit_three_times(mona, sami):
+    first, second = (resign(dealt(mona, sami, rated=True).id, mona.pk).id for _ in range(2))
+    with pytest.raises(quick_match.SeekStoppedError):
+        quick_match.seek(mona, "classic")
+    return first, second, resign(dealt(mona, sami, rated=True).id, mona.pk).id
+
+
+@pytest.mark.parametrize("which", [0, 1, 2])
+@pytest.mark.parametrize("when", ["today", "after the upgrade", "before the upgrade"])
+def test_any_strike_goes_with_its_match(mona, sami, which, when):
+    matches = quit_three_times(mona, sami)
+    if when == "before the upgrade":
+        Match.objects.filter(pk=matches[which]).update(voided_at=timezone.now())
+    if when != "today":
+        for minutes, match_id in ((10, matches[0]), (5, matches[1])):
+            earlier = timezone.now() - timedelta(minutes=minutes)
+            Seat.objects.filter(match=match_id).update(left_at=earlier, ended_at=earlier)
+        import_module("games.features.quitters.migrations.0002_history").write_histories(apps, None)
+        import_module("games.features.quitters.migrations.0003_link_earlier_strikes").link_strikes(apps, None)
+    void_match(matches[which], timezone.now())
+    quitter = Quitter.objects.get()
+    assert (quitter.strikes, quitter.kept_out_until) == (2, None)
+    assert [one["match"] for one in quitter.history] == [one for one in matches if one != matches[which]]
+
+
+def test_a_strike_that_a_void_match_had_faded_stands_again(mona, sami, monkeypatch):
+    monkeypatch.setattr(strikes, "MATCHES_TO_FADE", 1)
+    resign(dealt(mona, sami).id, mona.pk)
+    arranged = resign(dealt(mona, sami, rated=True).id, sami.pk)
+    resign(dealt(mona, sami).id, mona.pk)
+    assert Quitter.objects.get(pk=mona.pk).strikes == 1
+    void_match(arranged.id, timezone.now())
+    assert list(Quitter.objects.values_list("user", "strikes")) == [(mona.pk, 2)]
+    strikes.strike(mona.pk, Offence.RESIGNED, timezone.now() + 2 * strikes.TIME_TO_FADE)
+    assert len(Quitter.objects.get().history) == 1

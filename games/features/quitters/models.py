@@ -17,7 +17,7 @@ class Quitter(models.Model):
     struck_at = models.DateTimeField()
     warned = models.BooleanField(default=False)
     kept_out_until = models.DateTimeField(null=True)
-    # Each `Strike` since the player last had none, so that one can be taken back if its match is voided.
+    # Each `Strike` since time alone would have faded them all, to count them again when a match is voided.
     history = models.JSONField(default=list, db_default=[])
 
     def __str__(self) -> str:

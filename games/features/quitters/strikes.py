@@ -43,7 +43,9 @@ def strike(user_id: int, offence: Offence, now: datetime, match_id: int | None =
 def _add(quitter: Quitter, new: Strike) -> None:
     now = datetime.fromisoformat(new["at"])
     before = strikes_left(quitter, now, Q(ended_at__lte=now))
-    quitter.history = [*quitter.history, new] if before else [new]
+    # Strikes that matches have faded come back if those are voided, so only time can make them be forgotten.
+    may_stand = now - quitter.struck_at < TIME_TO_FADE * min(len(quitter.history), STRIKES_TO_WARN + len(WAITS))
+    quitter.history = [*quitter.history, new] if before or may_stand else [new]
     quitter.warned = new["warned"] and before >= STRIKES_TO_WARN
     # Nobody waits without having been warned, however many strikes come before they next press quick match.
     quitter.strikes = min(before + 1, STRIKES_TO_WARN + len(WAITS) * quitter.warned)
