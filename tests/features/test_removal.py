@@ -69,6 +69,12 @@ def test_a_site_that_has_used_them_all_works_without_them(servers, tmp_path):
     site = servers(code=copy_without(NEEDS, tmp_path / "code"), DATABASE_URL="")
     stored = (ROOT / "tests/data/databases/every-feature.sqlite3.gz").read_bytes()
     (site.data_dir / "basra.sqlite3").write_bytes(gzip.decompress(stored))
+    said = site.command("migrate", "clubs", "zero").stdout
+    assert "Copied the database" in said and "Dropped the tables of clubs, tournaments." in said
+    refusal = site.command("serve", "--port", "0", check=False)
+    assert refusal.returncode == 1 and "basra migrate NAME zero" in refusal.stderr
+    for name in re.search(r"not installed \((.+?)\)", refusal.stderr)[1].split(", "):
+        site.command("migrate", name, "zero", "--no-copy", check=False)
     found = statuses(Player(site.start(), "newcomer"), "/", "/u/mona/")
     # Nothing is left to say who may see a match that a feature opened, so it is refused.
     faults = {address for address, status in found.items() if status >= 400 and (address[:3], status) != ("/m/", 409)}

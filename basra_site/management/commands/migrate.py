@@ -6,12 +6,15 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 
-from basra_site.server import backups
+from basra_site.server import backups, left_over
 from basra_site.server.process_locks import sole_migrator
 
 
 class Command(migrate.Command):
-    """Django's command, but it backs up an existing database first, and runs in one process at a time."""
+    """Django's command, but it backs up an existing database first, and runs in one process at a time.
+
+    Every start runs it, so it is also what refuses a removed feature's tables, and what drops them.
+    """
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -23,15 +26,29 @@ class Command(migrate.Command):
             pre_migrate.connect(self._copy_aside)
         try:
             with sole_migrator():
+                if options["migration_name"] == "zero" and options["app_label"] in left_over.tables():
+                    self._drop_left_over(no_copy, options)
+                    return
+                if not options["app_label"]:
+                    left_over.refuse_any()
                 super().handle(*args, **options)
         finally:
             pre_migrate.disconnect(self._copy_aside)
 
+    def _drop_left_over(self, no_copy: bool, options: dict[str, Any]) -> None:
+        if options["plan"] or options["check_unapplied"] or options["fake"] or options["prune"]:
+            raise CommandError(f"{options['app_label']} is not installed, so only --no-copy goes with zero")
+        if not no_copy:
+            self._copy()
+        self.stdout.write(f"Dropped the tables of {', '.join(left_over.drop(options['app_label']))}.")
+
     def _copy_aside(self, plan: list[Any], **_: Any) -> None:
         # The signal comes once for each app.
         pre_migrate.disconnect(self._copy_aside)
-        if not plan or not MigrationRecorder(connection).applied_migrations():
-            return
+        if plan and MigrationRecorder(connection).applied_migrations():
+            self._copy()
+
+    def _copy(self) -> None:
         path = backups.usual_folder() / backups.dated_name("before-migration")
         try:
             backups.copy_database(path)
