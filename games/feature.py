@@ -67,6 +67,7 @@ class Feature:
     jobs: Sequence[Job] = ()
     origins: Sequence[Origin] = ()
     audits: Sequence[Callable[[], Iterable[str]]] = ()
+    rebuilds: Sequence[Callable[[], None]] = ()
 
     hooks: Sequence[Subscription] = ()
     after_commit: Sequence[Subscription] = ()

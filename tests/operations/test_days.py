@@ -152,3 +152,37 @@ def test_a_void_match_is_in_no_days_totals(mona, sami, hala, how):
     else:
         void_match(void.pk, at(1))
     assert totals(2, at(1))[0] == (2, 0, 1) and not list(days.audit())
+
+
+@pytest.mark.parametrize(
+    ("damage", "finding"),
+    [
+        ({"matches": 3}, "3 matches, but 1 count"),
+        ({"players": 1}, "1 players, but at least 2 count"),
+        ({"sign_ups": 0}, "0 sign-ups, but at least 2 count"),
+        ({"sign_ups": 5}, "5 sign-ups, but at most 2 count"),
+        (None, "0 matches, but 1 count"),
+    ],
+)
+def test_the_audit_names_a_wrong_total_and_a_rebuild_mends_it(mona, sami, damage, finding):
+    User.objects.update(date_joined=at(0))
+    end(opened(mona, sami), at(0))
+    assert totals(3, at(2))[0] == (2, 2, 1) and not list(days.audit())
+    day = Day.objects.filter(date=at(0).date())
+    day.update(**damage) if damage else day.delete()
+    assert f"The activity of 2026-03-01: it has {finding}." in list(days.audit())
+    days.rebuild()
+    assert totals(3, at(2))[0] == (2, 2, 1) and not list(days.audit())
+
+
+def test_guests_who_have_signed_in_or_been_cleared_away_are_no_fault(mona):
+    User.objects.update(date_joined=at(0))
+    guests = [User.objects.create(username=f"guest.{n}", guest_name="Layla", date_joined=at(0)) for n in (1, 2)]
+    for user in (mona, *guests):
+        end(opened(user, None), at(0))
+    assert totals(2, at(1))[0] == (3, 1, 3)
+    Seat.objects.filter(user=guests[0]).update(user=mona)
+    delete_account(guests[1])
+    assert not list(days.audit())
+    delete_account(mona)
+    assert not list(days.audit())

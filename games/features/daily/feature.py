@@ -5,7 +5,7 @@ from basra_site.web.costly import costly
 from basra_site.web.queues import Queue, is_post, served_by
 from games.extension import Feature, Job, Rows, Stored, match_ended, seat_handed_over
 
-from . import jobs, origins, playing, streaks
+from . import audit, jobs, origins, playing, streaks
 from .models import Attempt, Score, Streak
 from .views import board, day
 from .views.converters import DateConverter
@@ -25,6 +25,8 @@ FEATURE = Feature(
     ],
     jobs=[Job(1, jobs.play_bot_rounds), Job(20, jobs.turn_the_day)],
     origins=[origins.DAILY, origins.PRACTICE, origins.LATE],
+    audits=[audit.audit],
+    rebuilds=[audit.rebuild],
     hooks=[match_ended.calls(playing.note_result), seat_handed_over.calls(playing.keep_practice)],
     parts={
         "compete.tabs": "daily/parts.html#tab",

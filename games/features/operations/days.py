@@ -80,15 +80,41 @@ def take_out(voided: Voided) -> None:
 
 
 def audit() -> Iterator[str]:
-    """Only the matches: accounts and guests that have since been merged or erased cannot be counted again."""
-    totals = Day.objects.values_list("date", "matches")
-    if not (stored := dict(totals)):
+    for one, name, stored, nearest in _wrong_totals():
+        bound = "" if name == "matches" else "at least " if stored < nearest else "at most "
+        yield f"The activity of {one}: it has {stored} {name.replace('_', '-')}, but {bound}{nearest} count."
+
+
+def rebuild() -> None:
+    for one, name, stored, nearest in list(_wrong_totals()):
+        Day.objects.get_or_create(date=one)
+        Day.objects.filter(date=one, **{name: stored}).update(**{name: nearest})
+
+
+def _wrong_totals() -> Iterator[tuple[date, str, int, int]]:
+    """Each one's date, name and value, and the nearest value that could be right.
+
+    Only matches can be counted again exactly. A guest who has since signed in was a player of their own, and a deleted
+    account looks the same as a guest who was cleared away.
+    """
+    if not (stored := Day.objects.defer("unended_match_ids").in_bulk()):
         return
-    counted = _count_after(Day(date=BEFORE_ALL), max(stored))
-    # A day that has changed since had a match voided meanwhile.
-    for one, matches in totals.order_by("date"):
-        if stored.get(one) == matches != (due := counted.get(one, Day()).matches):
-            yield f"The activity of {one}: it has {matches} matches, but {due} count."
+    last_date = max(stored)
+    counted = _count_after(Day(date=BEFORE_ALL), last_date)
+    gone = User.objects.filter(deleted_at__isnull=False, date_joined__lt=end_of(last_date))
+    deleted = dict(gone.values_list(date_in_query("date_joined", BEFORE_ALL, last_date)).annotate(Count("id")))
+    since = Day.objects.defer("unended_match_ids").in_bulk()
+    for one in sorted(stored.keys() | counted.keys()):
+        day, right = stored.get(one, Day()), counted.get(one, Day())
+        nearest = {
+            "players": max(day.players, right.players),
+            "sign_ups": min(max(day.sign_ups, right.sign_ups - deleted.get(one, 0)), right.sign_ups),
+            "matches": right.matches,
+        }
+        for name in TOTALS:
+            # A day that has changed since had a match voided meanwhile.
+            if getattr(since.get(one, Day()), name) == getattr(day, name) != nearest[name]:
+                yield one, name, getattr(day, name), nearest[name]
 
 
 def _count_after(stored: Day, last_date: date) -> dict[date, Day]:

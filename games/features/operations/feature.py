@@ -11,6 +11,7 @@ FEATURE = Feature(
     routes=[path("announcement/close/", views.close_announcement, name="close_announcement")],
     jobs=[Job(5, announcements.refresh), Job(3600, days.store_ended_days, is_slow=True)],
     audits=[days.audit],
+    rebuilds=[days.rebuild],
     hooks=[
         page_context.calls(announcements.context),
         account_deleted.calls(announcements.refresh_after_deletion),

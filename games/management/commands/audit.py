@@ -20,7 +20,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
-            "--rebuild", action="store_true", help="first work careers and ratings' sums out again from the matches"
+            "--rebuild", action="store_true", help="first work the stored sums out again from the matches"
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -31,6 +31,8 @@ class Command(SiteCommand):
         with counting_in(stored_zone()):
             if options["rebuild"]:
                 rebuild_sums()
+                for rebuild in (rebuild for feature in installed for rebuild in feature.rebuilds):
+                    rebuild()
             for finding in _findings(match_ids, rating_ids):
                 self.stdout.write(finding)
                 found += 1
