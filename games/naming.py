@@ -1,5 +1,6 @@
 """What players call the engine's codes, in the active language."""
 
+import unicodedata
 from functools import cache
 
 from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext_lazy
@@ -151,8 +152,14 @@ def differences(preset: Preset) -> list[str]:
     ]
 
 
+def _isolated(value: str) -> str:
+    """A code reads left to right inside Arabic. Text with Arabic in it takes the direction of its first letter."""
+    has_arabic = any(unicodedata.bidirectional(letter) == "AL" for letter in value)
+    return f"\u2068{value}\u2069" if has_arabic else f"\u2066{value}\u2069"
+
+
 def error_text(error: BasraError) -> str:
-    """The refusal as a sentence. Codes are isolated so that they read left to right inside Arabic."""
-    text = error.describe(gettext, lambda value: f"\u2066{value}\u2069")
+    """The refusal as a sentence."""
+    text = error.describe(gettext, _isolated)
     sentence = text[0].upper() + text[1:] + ("" if text.endswith((".", "…\u2069")) else ".")
     return f"{sentence} {try_again_in(wait)}" if (wait := getattr(error, "wait", 0)) else sentence

@@ -233,3 +233,8 @@ def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
     assert seen(hala) == public and not list(results.audit())
     Line.objects.filter(result__match=tables[1].id).update(halves=1)
     assert len(list(results.audit())) == 1
+
+
+def test_a_refusal_quotes_a_name_in_the_direction_that_it_is_written(mona):
+    for name, quoted in (("قهوة " * 20, "\u2068قهوة"), ("Café " * 20, "\u2066Café")):
+        assert quoted in post(mona, "/clubs/new/", name=name).text
