@@ -54,6 +54,7 @@ CORE = Feature(
         match_ended.calls(updates.rate_ended_match),
         match_ended.calls(careers.count_ended_match),
         match_ended.calls(quick_match.note_who_stayed),
+        access.access_changed.calls(rematch.redraw_offers),
         deletion.about_to_be_deleted.calls(account_changes.lock_matches),
         deletion.account_deleted.calls(account_changes.leave_for_good),
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),

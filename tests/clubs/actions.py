@@ -189,8 +189,11 @@ def set_a_table_for_others(world):
 @action(8)
 def open_a_clubs_page(world):
     person = world.anyone()
-    tables = person.open(world.pick(world.model(Clubs)).address).values("href", "#club-tables a")
-    if tables:
+    page = person.open(world.pick(world.model(Clubs)).address)
+    for row in page.all('#club-tables a:not([id^="own-"])') if person.account else ():
+        names = [name.text() for name in row.css(".sitters > bdi")]
+        require(person.account.name not in names, 9, f"{page.address} offers {person} their own table as another's")
+    if tables := page.values("href", "#club-tables a"):
         table = world.model(Tables).at(world.pick(tables))
         person.open(table.address)
         gather(world, table)

@@ -51,8 +51,17 @@ def test_whoever_goes_plays_out_their_match_and_gets_no_rematch(mona, sami, part
     assert page(sami, path_of(table)).css("[data-may-play]")
     play_on(load(table.id))
     assert reason(post(sami, path_of(table) + "rematch/")) == ONLY_MEMBERS
+    nobody_left = (409, "Nobody from this match is left to ask for a rematch.")
+    assert reason(post(mona, path_of(table) + "rematch/")) == nobody_left
+    assert not page(mona, path).css("#club-tables li")
+
+
+def test_those_who_stay_have_their_rematch_without_whoever_has_gone(mona, sami, hala, part_with):
+    path = found(mona, sami, hala, private="on")
+    table = play(table_at(post(mona, path + "play/", target=0, players=3)), mona, sami, hala)
+    part_with(path, sami)
     offer = table_at(post(mona, path_of(table) + "rematch/"))
-    assert offer.info.user_ids == (mona.pk,) and set(notices(sami)) <= {"club_removed"}
+    assert set(offer.info.user_ids) == {mona.pk, hala.pk} and set(notices(sami)) <= {"club_removed"}
     assert not page(sami, path_of(table)).css("#rematch-offer")
     assert reason(post(sami, path_of(table) + "rematch/")) == ONLY_MEMBERS
     assert browser_of(sami).get(path_of(offer)).status_code == 403

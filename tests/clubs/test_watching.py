@@ -8,10 +8,11 @@ from django.utils import timezone
 from accounts.deletion import delete_account
 from games.features.clubs.views import now
 from games.features.social import relations
-from tests.clubs.test_clubs import found, type_in
+from games.services.matches import waiting
+from tests.clubs.test_clubs import found, play, type_in
 from tests.pages import dom
-from tests.social.pages import browser_of, post
-from tests.stories import set_sockets
+from tests.social.pages import browser_of, page, path_of, post, table_at
+from tests.stories import connect, set_sockets
 
 
 @pytest.fixture(autouse=True)
@@ -105,3 +106,35 @@ def test_an_open_page_follows_the_standings_and_the_latest_results(mona, sami, h
     assert len(dom(answer).css("#latest-results[hx-swap-oob] li")) == 1
     assert dom(answer).css_first("#next-page").attributes["href"] == "?page=2#standings"
     assert poll(hala, path, **versions(answer)).status_code == 204
+
+
+def offers(user, path):
+    return [button.text() for button in page(user, path).css("#club-tables .button")]
+
+
+def test_players_return_to_their_own_table_and_a_resignation_is_named(mona, sami, hala, omar):
+    path = found(mona, sami, hala, omar)
+    table = table_at(post(mona, path + "play/"))
+    assert [offers(user, path) for user in (mona, sami)] == [["Return"], ["Join"]]
+    assert "By link only" not in page(sami, path).css_first("#club-tables").text()
+    post(sami, path_of(table) + "join/")
+    for user in (mona, sami):
+        connect(table, user)
+        waiting.add_seed(table.id, user.pk, f"{user.pk:032x}")
+    assert [offers(user, path) for user in (mona, sami, hala, None)] == [["Return"], ["Return"], ["Watch"], ["Watch"]]
+    club, role = now.club_and_role(path.split("/")[2], hala.pk)
+    assert now.draw_now(club, hala.pk, role) is now.draw_now(club, omar.pk, role)
+
+    post(sami, path_of(table) + "resign/")
+    sides = [side.text().split() for side in page(hala, path).css("#club-results .side")]
+    assert sides == [["mona", "0"], [sami.username, "Resigned", "0"]]
+
+
+def test_a_rematch_across_a_block_is_on_the_page_of_its_host_alone(mona, sami):
+    path = found(mona, sami)
+    table = play(table_at(post(mona, path + "play/", target=0)), mona, sami)
+    assert not page(mona, path).css("#club-results [data-left]")
+    post(sami, path_of(table) + "rematch/")
+    assert [offers(user, path) for user in (sami, mona)] == [["Return"], ["Join"]]
+    relations.block(mona, sami)
+    assert [offers(user, path) for user in (sami, mona)] == [["Return"], []]

@@ -2,7 +2,8 @@
 
 from tests.lobby.actions import any_options, opened
 from tests.simulation.cast import action, on, require
-from tests.table.actions import own_table, sit
+from tests.simulation.tables import Tables
+from tests.table.actions import own_table, says_closed, sit
 
 # The rows of every list that offers someone to the viewer, or says that they are there.
 LISTS = """#online .online li, #open-tables li, #live-tables li, #other-queues li, #to-watch, #here a, #club-tables li,
@@ -30,6 +31,8 @@ def a_blocked_pair_are_absent(world, person, page):
             is_offered = other.name in row.text() and person.account.name not in row.text()
             require(not is_offered, 3, f"{page.address} lists {other} to {person}: {row.text(strip=True)}")
         if page.address == other.profile:
+            is_followed = page.one('.relations [data-action="unfollow"]')
+            require(not is_followed, 3, f"{person} is said to follow {other}, who is not among their friends")
             watch = page.one('.nameplate > a.brass[href^="/m/"]')
             is_shared = watch and "data-own-seat" in person.get(watch.attributes["href"]).text
             require(not watch or is_shared, 3, f"the profile of {other} tells {person} where they are playing")
@@ -68,6 +71,20 @@ def look_for_someone_blocked(world):
     pair = world.pick(world.model(Blocks))
     account, other = world.dice.sample(pair, 2)
     world.pick(world.browsers_of(account)).get(world.pick(["/", "/friends/", other.profile]))
+
+
+@action(4)
+def ask_a_blocker_for_a_rematch(world):
+    blocks, finished = world.model(Blocks), world.model(Tables).with_status("finished")
+    table, blocker, blocked = world.pick(
+        (table, *pair) for table in finished for pair in blocks if set(pair) <= table.seated.keys()
+    )
+    person = world.pick(world.browsers_of(blocked))
+    answer = person.post(f"{table}rematch/")
+    require(not says_closed(answer), 3, f"the rematch of {table} tells {person} of a block")
+    for other in world.browsers_of(blocker)[:1]:
+        offer = other.get(table.address).one("#rematch-offer")
+        require(not offer or blocked.name not in offer.text(), 3, f"{table} shows {other} the rematch of {person}")
 
 
 @action(12)

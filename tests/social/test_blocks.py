@@ -5,15 +5,18 @@ import re
 import pytest
 from django.utils import timezone
 
+from games.features.social.friends import circles
 from games.features.social.models import Block, Follow
+from games.models import Match
 from games.services.lobby.quick_match import seek
+from games.services.lobby.rematch import REMATCH_WAIT
 from games.services.matches import waiting
 from games.services.matches.access import sweep_waiting_tables
-from games.services.matches.loading import load
+from games.services.matches.loading import load, load_current
 from games.views.lobby.page import PublicLists
 from tests.clubs.test_clubs import found
 from tests.social.pages import notices, page, path_of, post, reason, table_at
-from tests.stories import connect, dealt, finished, person, seated, set_sockets
+from tests.stories import connect, dealt, finished, person, run_clock, seated, set_sockets
 
 
 def block(user, other):
@@ -88,20 +91,88 @@ def test_the_blocker_is_told_why_they_cannot_sit(mona, sami):
     assert reason(post(mona, path_of(table) + "join/")) == (409, shown.css_first("#no-seat").text())
 
 
-def test_neither_can_offer_a_rematch(mona, hala, part):
+def is_offered(user, match):
+    """On the result, in the inbox, and in their own list."""
+    result, own = page(user, match.get_absolute_url()), page(user, "/").css("#own-tables [data-invited]")
+    return [bool(result.css("#rematch-offer")), "rematch" in notices(user), bool(own)]
+
+
+def test_the_blocker_is_told_why_they_get_no_rematch(mona, hala):
     match = finished(mona, hala)
-    part()
-    assert [post(user, f"/m/{match.code}/rematch/").status_code for user in (mona, hala)] == [409, 409]
-    assert notices(mona) == notices(hala) == []
+    block(mona, hala)
+    refusal = (409, "You have blocked a player at this table; unblock them first.")
+    assert reason(post(mona, f"/m/{match.code}/rematch/")) == refusal
+    offer = table_at(post(hala, f"/m/{match.code}/rematch/"))
+    assert reason(post(mona, f"/m/{match.code}/rematch/")) == reason(post(mona, path_of(offer) + "join/")) == refusal
 
 
-def test_an_open_rematch_is_withdrawn(mona, hala, part):
+@pytest.mark.parametrize("blocks_first", [True, False])
+def test_a_blocked_players_rematch_is_like_one_that_is_never_answered(mona, hala, blocks_first):
+    def story(blocks):
+        match = finished(hala, mona)
+        if blocks and blocks_first:
+            block(mona, hala)
+        offer = connect(table_at(post(hala, f"/m/{match.code}/rematch/")), hala)
+        if blocks and not blocks_first:
+            block(mona, hala)
+        assert is_offered(mona, match) == [not blocks] * 3
+        assert offer.info.code in page(hala, "/").css_first("#own-tables").html
+        seen = [page(hala, path_of(offer)).css_first("#table").text()]
+        assert load(offer.id).due_at == Match.objects.get(pk=offer.id).created_at + REMATCH_WAIT
+        run_clock(offer)
+        seen.append(page(hala, path_of(offer)).css_first("#table").text())
+        assert is_offered(mona, match)[0] is not blocks
+        post(hala, path_of(offer) + "leave/")
+        return seen
+
+    waiting_for_them, lapsed = unanswered = story(blocks=False)
+    assert "Waiting for mona to accept" in waiting_for_them and "not taken up in time" in lapsed
+    assert story(blocks=True) == unanswered
+
+
+def test_a_result_that_is_open_follows_a_block_and_its_end(mona, hala):
+    match = finished(mona, hala)
+    post(hala, f"/m/{match.code}/rematch/")
+    held = load(match.id)
+    block(mona, hala)
+    assert (held := load_current({match.id: held})[match.id]).info.rematch_without == {mona.pk}
+    post(mona, "/u/hala/unblock/")
+    assert not load_current({match.id: held})[match.id].info.rematch_without and is_offered(mona, match) == [True] * 3
+
+
+def test_the_blockers_own_rematch_is_withdrawn_and_the_other_can_still_ask(mona, hala):
     match = finished(mona, hala)
     offer = table_at(post(mona, f"/m/{match.code}/rematch/"))
-    assert page(hala, f"/m/{match.code}/").css("#rematch-offer")
-    part()
-    assert load(offer.id).info.user_ids == (mona.pk,)
-    assert notices(hala) == [] and not page(hala, f"/m/{match.code}/").css("#rematch-offer")
+    assert is_offered(hala, match) == [True] * 3
+    block(mona, hala)
+    assert load(offer.id).info.user_ids == (mona.pk,) and is_offered(hala, match) == [False] * 3
+    in_return = table_at(post(hala, f"/m/{match.code}/rematch/"))
+    assert in_return.info.sitter_for(mona.pk).invited and is_offered(mona, match) == [False] * 3
+
+
+def test_a_blocker_looks_like_someone_who_keeps_to_themselves(mona, omar, hala):
+    def seen(other):
+        name = other.username
+        return [
+            [button.attributes["data-action"] for button in page(hala, f"/u/{name}/").css(".relations [data-action]")],
+            f'data-friend="{name}"' in page(hala, "/friends/").html,
+            name in page(hala, f"/m/{match.code}/people/").html,
+            other.pk in circles(hala)[0].members(),
+            post(hala, f"/u/{name}/follow/").status_code,
+        ]
+
+    match = finished(mona, omar, hala)
+    Follow.objects.bulk_create(Follow(user=hala, other=other) for other in (mona, omar))
+    before = seen(mona)
+    assert before == seen(omar) == [["challenge", "unfollow", "block"], True, False, True, 302]
+    block(mona, hala)
+    post(omar, "/friends/settings/", challengers="nobody")
+    assert seen(mona) == seen(omar) == [["challenge", "follow", "block"], False, False, False, 403]
+    for action in ("follow", "challenge"):
+        assert reason(post(hala, f"/u/mona/{action}/")) == reason(post(hala, f"/u/{omar.username}/{action}/"))
+    post(mona, "/u/hala/unblock/")
+    post(omar, "/friends/settings/", challengers="nobody", shows_online="on")
+    assert seen(mona) == seen(omar) == before
 
 
 def test_a_third_player_cannot_bring_them_together(mona, sami, hala, part):

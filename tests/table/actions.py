@@ -43,6 +43,10 @@ def own_table(world, *statuses):
     return world.pick((one, table) for table in tables for one in world.people if one.account in table.seated)
 
 
+def says_closed(answer):
+    return any(words in answer.text for words in ("This table has closed", "أُغلقت هذه الطاولة"))
+
+
 def sit(world, person, table):
     """Takes the seat that the page offers. Gives whether that worked."""
     page = person.open(table.address)
@@ -51,7 +55,7 @@ def sit(world, person, table):
     name, is_new = world.new_name(), person.account is None
     answer = person.post(f"{table}join/", **({"guest": "on", "name": name} if is_new else {}))
     is_offered = "data-has-room" in shown.data or page.one("#accept, #accept-rematch")
-    has_closed = any(words in answer.text for words in ("This table has closed", "أُغلقت هذه الطاولة"))
+    has_closed = says_closed(answer)
     require(not (is_offered and has_closed), 3, f"{table} offers {person} a seat, and then says that it has closed")
     if answer.worked and is_new:
         world.accounts.append(Account(name, is_guest=True))

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max, Prefetch, Q, QuerySet, Sum
+from django.db.models import Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 
 from accounts.models import User, shown_name
 from accounts.names import fold
@@ -13,6 +13,7 @@ from basra_site.web import limits
 from games.engine.errors import N_
 from games.extension import MatchEnd, NotAllowedError, Page, RefusedError, check_rate, not_void, origin_of, read_page
 from games.models import Result as Outcome
+from games.models import Seat
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
@@ -143,8 +144,10 @@ def judge(club: Club, user: User, result_id: int, confirm: bool) -> None:
 
 
 def results_of(club: Club) -> QuerySet[Result]:
-    """The latest first, with their lines."""
-    lines = Prefetch("lines", Line.objects.select_related("user").order_by("side", "pk"))
+    """The latest first, with their lines. An online match's line has its seat's `left_why`."""
+    seat = Seat.objects.filter(match=OuterRef("result__match"), user=OuterRef("user"))
+    with_leaving = Line.objects.annotate(left_why=Subquery(seat.values("left_why")[:1]))
+    lines = Prefetch("lines", with_leaving.select_related("user").order_by("side", "pk"))
     return Result.objects.filter(club=club).select_related("match").prefetch_related(lines).order_by("-played_at")
 
 

@@ -9,7 +9,7 @@ from accounts.models import User
 from games.extension import Circle, hidden_from, not_void
 from games.models import Presence, Rivalry, Seat, Status
 
-from .models import Block, Follow
+from .relations import follows_of, within_reach
 
 RECENT_MATCHES, MOST_RECENT_PEOPLE = 30, 20
 
@@ -29,15 +29,15 @@ class Friend(NamedTuple):
 
 
 def _followed_ids(user: User) -> list[int]:
-    return list(Follow.objects.filter(user=user).values_list("other", flat=True))
+    return list(follows_of(user.pk).values_list("other", flat=True))
 
 
 def _recent_ids(user: User) -> list[int]:
-    """The latest first, with partners, and without guests or anyone whom the player has blocked."""
+    """The latest first, with partners, and without guests or anyone who is out of reach."""
     ended = Seat.objects.filter(not_void("match__"), user=user, ended_at__isnull=False)
     own = ended.order_by("-ended_at").values("match")[:RECENT_MATCHES]
-    blocked = Block.objects.filter(user=user, other=OuterRef("user"))
-    seats = Seat.objects.filter(~Exists(blocked), match__in=own, user__guest_name="", user__is_active=True)
+    may_be_listed = within_reach(user.pk).filter(pk=OuterRef("user"), guest_name="")
+    seats = Seat.objects.filter(Exists(may_be_listed), match__in=own)
     met = seats.exclude(user=user).order_by("-ended_at", "index").values_list("user", flat=True)
     return list(dict.fromkeys(met))[:MOST_RECENT_PEOPLE]
 
@@ -52,7 +52,7 @@ def friends_of(user: User) -> list[Friend]:
     if not (followed or recent):
         return []
     hidden = hidden_from(user.pk)
-    people = User.objects.filter(pk__in={*followed, *recent} - hidden, is_active=True).annotate(
+    people = User.objects.filter(pk__in={*followed, *recent}).annotate(
         is_online=Q(shows_online=True) & Exists(Presence.objects.filter(user=OuterRef("pk")))
     )
     online = [person.pk for person in people if person.is_online]

@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from accounts.models import User
+from accounts.models import Challengers, User
 from basra_site.web import limits, rows
 from games.engine.errors import N_
-from games.extension import RefusedError, TooManyError, check_rate, follow_access
+from games.extension import NotAllowedError, RefusedError, TooManyError, check_rate, follow_access
 
 from .models import Block, Follow
 
@@ -21,11 +22,29 @@ def _check_and_count(user: User, other: User) -> None:
     check_rate(CHANGES, user.pk)
 
 
+def within_reach(user_id: int) -> QuerySet[User]:
+    """Those whom this player can follow, and find among their friends.
+
+    Someone who takes no challenges and hides that they are online is out of everyone's reach. A blocker looks the same.
+    """
+    block = Block.objects.filter(Q(user=user_id, other=OuterRef("pk")) | Q(user=OuterRef("pk"), other=user_id))
+    return User.objects.filter(~Exists(block), is_active=True).exclude(
+        challengers=Challengers.NOBODY, shows_online=False
+    )
+
+
+def follows_of(user_id: int) -> QuerySet[Follow]:
+    """The follows that show. The others are kept, and show again once their player is within reach."""
+    return Follow.objects.filter(Exists(within_reach(user_id).filter(pk=OuterRef("other"))), user=user_id)
+
+
 def follow(user: User, other: User) -> None:
     _check_and_count(user, other)
     if Block.objects.filter(user=user, other=other).exists():
         raise RefusedError(N_("you have blocked this player; unblock them first"))
-    if limits.reached(Follow.objects.filter(user=user).exclude(other=other).count(), MOST_FOLLOWED):
+    if not within_reach(user.pk).filter(pk=other.pk).exists():
+        raise NotAllowedError(N_("this player cannot be followed"))
+    if limits.reached(follows_of(user.pk).exclude(other=other).count(), MOST_FOLLOWED):
         raise TooManyError(N_("you can follow %(most)s players at most"), most=MOST_FOLLOWED)
     Follow.objects.get_or_create(user=user, other=other)
 

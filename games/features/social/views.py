@@ -21,7 +21,6 @@ from games.extension import (
     TableForm,
     for_accounts,
     hidden_by_viewer,
-    hidden_from,
     player_named,
     player_or_404,
     show_errors,
@@ -74,11 +73,9 @@ block, unblock = _relation_view(relations.block), _relation_view(relations.unblo
 def follow_from_result(request: HttpRequest, code: str) -> HttpResponse:
     """A button for each of a match's players whom the viewer does not follow yet."""
     viewer_id = request.user.pk or 0
-    people = User.objects.filter(pk__in=table_to_watch(request, code).info.user_ids, guest_name="", is_active=True)
+    people = relations.within_reach(viewer_id).filter(pk__in=table_to_watch(request, code).info.user_ids, guest_name="")
     people = people.exclude(pk__in=Follow.objects.filter(user=viewer_id).values("other"))
-    return render(
-        request, "social/from_result.html", {"people": people.exclude(pk__in={viewer_id, *hidden_from(viewer_id)})}
-    )
+    return render(request, "social/from_result.html", {"people": people.exclude(pk=viewer_id)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

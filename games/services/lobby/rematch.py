@@ -1,15 +1,17 @@
 """Playing again with the same people."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games.engine.errors import N_
+from games.engine.errors import N_, UnknownRulesError
 from games.models import Match, Seat, Status, Vacated
-from games.services.matches.admission import check_may_sit
+from games.services.matches.admission import check_may_offer
+from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
 from games.services.matches.opening import Options, check_may_open, open_match
@@ -20,6 +22,7 @@ from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError, RefusedError
 
 REMATCH_WAIT = timedelta(seconds=45)
+NOBODY_LEFT = N_("nobody from this match is left to ask for a rematch")
 
 
 class Rematch(Origin):
@@ -27,6 +30,8 @@ class Rematch(Origin):
 
     name = "rematch"
     is_offer = True
+    # A refusal would tell the host of the block.
+    invites_blockers = True
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         """A player who comes late still gets their seat, if it is free, and keeps their wins."""
@@ -83,7 +88,7 @@ def rematch(match_id: int, user: User) -> Table:
         if origin_of(ended.info).event_route:
             raise RefusedError(N_("this kind of match has no rematch"))
         if ended.info.others_are_gone(user.pk):
-            raise RefusedError(N_("nobody from this match is left to ask for a rematch"))
+            raise RefusedError(NOBODY_LEFT)
         offered = Match.objects.filter(rematch_of=match_id).first()
         if offered and _has_room_for(offered, user):
             return join(offered.id, user)
@@ -111,14 +116,15 @@ def _latest_of_series(match_id: int, user: User) -> int:
 def _has_room_for(offered: Match, user: User) -> bool:
     sitters = list(offered.seats.values_list("user", flat=True))
     has_room = offered.status == Status.WAITING and len(sitters) < offered.players
-    return not offered.has_ended and (has_room or user.pk in sitters)
+    if offered.has_ended or user.pk in sitters:
+        return not offered.has_ended
+    return has_room and not blockers_of(user.pk, list(filter(None, sitters)))
 
 
 def _offer(previous: Match, host: User) -> Table:
     origin, people = origin_of(previous), list(filter(None, previous.seats.values_list("user", flat=True)))
-    check_may_sit(previous, host.pk, people)
+    check_may_offer(previous, host.pk, people)
     barred = {str(user_id): Vacated.BARRED for user_id in people if origin.why_no_seat(previous, user_id)}
-    check_may_open(host)
     options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed, previous.days)
     seats = [
         Seat(
@@ -131,10 +137,21 @@ def _offer(previous: Match, host: User) -> Table:
         for seat in previous.seats.select_related("user")
         if seat.user is None or (seat.user.is_active and str(seat.user_id) not in barred)
     ]
+    if len(people) > 1 and not any(seat.invited for seat in seats):
+        raise RefusedError(NOBODY_LEFT)
+    check_may_open(host)
     columns = {"host": host, "rematch_of": previous, "public_if_rated": previous.public_if_rated, "vacated": barred}
     table = open_match(origin_named(origin.rematch_origin), options, seats, timezone.now(), **columns)
     origin.rematched(previous.id, table.id)
     return table
+
+
+def redraw_offers(user_ids: Collection[int]) -> None:
+    """After a block or its end, since a result shows no offer from across one."""
+    waiting = Seat.objects.filter(user__in=user_ids, ended_at=None, match__status=Status.WAITING)
+    for match_id in set(filter(None, waiting.values_list("match__rematch_of", flat=True))):
+        with suppress(UnknownRulesError):
+            _redraw(match_id)
 
 
 def _redraw(match_id: int) -> None:

@@ -37,7 +37,7 @@ def follow_access(*user_ids: int) -> None:
     """Call this after changing what these people, or with none anyone, may see or sit at, while holding no lock."""
     events.publish(TOPIC, AccessChanged(user_ids))
     if user_ids:
-        announce_lobby((), listed=True)
+        announce_lobby(user_ids, listed=True)
         theirs = Seat.objects.filter(user__in=user_ids, ended_at=None).values("match")
         _clear_seats(Match.objects.filter(pk__in=theirs))
         access_changed.send(user_ids)

@@ -6,7 +6,7 @@ from games.engine.errors import N_
 from games.models import Match, Seat, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
-from .blocks import blocks_among
+from .blocks import blocked_by, blocks_among
 from .origins import AnyMatch, origin_of
 
 # What any closed table says, so that a blocked player does not learn of the block.
@@ -30,6 +30,11 @@ def check_may_sit(match: AnyMatch, user_id: int, others: Collection[int]) -> Non
         raise NotAllowedError(why)
 
 
+def check_may_offer(match: AnyMatch, host_id: int, others: Collection[int]) -> None:
+    """For an origin that `invites_blockers`. Only the host's own blocks stop them."""
+    check_may_sit(match, host_id, blocked_by(host_id, others))
+
+
 def turned_away(match: Match, seats: Sequence[Seat]) -> dict[int, Vacated]:
     """Those who have a seat at this waiting table and may no longer, by user id."""
     origin, people = origin_of(match), {seat.user.pk: seat for seat in seats if seat.user}
@@ -37,6 +42,8 @@ def turned_away(match: Match, seats: Sequence[Seat]) -> dict[int, Vacated]:
     gone = {pk: Vacated.BARRED for pk in people if pk in closed or origin.why_no_seat(match, pk)}
     for blocker, blocked in sorted(blocks_among(people.keys() - gone)) if origin.keeps_blocked_apart else ():
         if blocker in gone or blocked in gone:
+            continue
+        if origin.invites_blockers and blocked == match.host_id and people[blocker].invited:
             continue
         # Only a host may put someone else out. Any other blocker goes, as if they had stood up or declined.
         if blocker == match.host_id:

@@ -18,6 +18,10 @@ def blockers_of(user_id: int, among: Collection[int]) -> list[int]:
     return [blocker for blocker, blocked in blocks_among({user_id, *among}) if blocked == user_id]
 
 
+def blocked_by(user_id: int, among: Collection[int]) -> list[int]:
+    return [blocked for blocker, blocked in blocks_among({user_id, *among}) if blocker == user_id]
+
+
 def hidden_by_viewer(user_ids: Collection[int]) -> dict[int, frozenset[int]]:
     """For each viewer who has a block with any of these people, in either direction, whom their lists leave out."""
     hidden = defaultdict(set)

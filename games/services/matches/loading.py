@@ -16,6 +16,7 @@ from games.engine.shuffle import Shuffle, commitment_of
 from games.models import Match, Pool, RatingChange, Seat, Vacated
 
 from . import sql
+from .blocks import hidden_from
 from .table import Sitter, Table, TableInfo
 
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
@@ -113,9 +114,7 @@ def _info(rows: Rows) -> TableInfo:
         seats=tuple(sitters.get(index) for index in range(rules.players)),
         is_rematch=match.rematch_of_id is not None,
         rematch_host_id=offer.host_id if offer else None,
-        rematch_without=frozenset(int(pk) for pk, why in offer.vacated.items() if why != Vacated.LAPSED)
-        if offer
-        else frozenset(),
+        rematch_without=_not_offered(offer, rows.seats) if offer else frozenset(),
         origin=match.origin,
         vacated={int(user_id): why for user_id, why in match.vacated.items()},
         public_if_rated=match.public_if_rated,
@@ -123,6 +122,12 @@ def _info(rows: Rows) -> TableInfo:
         days=match.days,
         ended_at=match.ended_at,
     )
+
+
+def _not_offered(offer: Match, seats: list[Seat]) -> frozenset[int]:
+    gone = {int(pk) for pk, why in offer.vacated.items() if why != Vacated.LAPSED}
+    apart = hidden_from(offer.host_id) & {seat.user_id for seat in seats}
+    return frozenset(gone | apart)
 
 
 def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:

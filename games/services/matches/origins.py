@@ -71,6 +71,8 @@ class Origin:
     comes_first = False
     # False if two players are seated together even when one has blocked the other.
     keeps_blocked_apart = True
+    # True if someone who has blocked the host is invited like the rest. They are never shown it, so it lapses.
+    invites_blockers = False
     # For a match that is part of something larger, the name of a route that leads from its code to that thing's page.
     # Such a match has no rematch.
     event_route = ""

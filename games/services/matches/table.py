@@ -78,7 +78,7 @@ class TableInfo:
     # Days per turn at a slow table, whose `pace` is 0.
     days: int = 0
     ended_at: datetime | None = None
-    # Those for whom the rematch on offer has no seat.
+    # Those who are not shown the rematch on offer: it has no seat for them, or a block parts them from its host.
     rematch_without: frozenset[int] = frozenset()
 
     @property

@@ -38,6 +38,8 @@ class Listing(NamedTuple):
     # A name, a guest's name or a bot's level for each taken seat. A deleted account has none.
     sitters: tuple[tuple[str, str, str], ...]
     user_ids: frozenset[int]
+    # Those of them who have not accepted yet.
+    invited_ids: frozenset[int]
     # In a player's own list: "invited", "own", or the seat of whoever else is to play.
     turn: int | str | None = None
 
@@ -45,17 +47,21 @@ class Listing(NamedTuple):
 def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
     rows = list(matches.filter(rules_version__in=PRESETS_BY_VERSION).order_by("-id").values_list(*_COLUMNS)[:most])
     seats = Seat.objects.filter(match__in=[row[0] for row in rows]).order_by("index")
-    sitters, user_ids = defaultdict(list), defaultdict(set)
-    people = seats.values_list("match", "user", "user__username", "user__guest_name", "user__deleted_at", "bot")
-    for match_id, user_id, name, guest_name, deleted_at, bot in people:
+    sitters, user_ids, invited_ids = defaultdict(list), defaultdict(set), defaultdict(set)
+    people = seats.values_list(
+        "match", "user", "user__username", "user__guest_name", "user__deleted_at", "bot", "invited"
+    )
+    for match_id, user_id, name, guest_name, deleted_at, bot, is_invited in people:
         if user_id:
             user_ids[match_id].add(user_id)
+        if is_invited:
+            invited_ids[match_id].add(user_id)
         sitters[match_id].append(("" if deleted_at else name or "", guest_name or "", bot))
     listings = []
     for match_id, code, status, pace, days, rated, listed, version, preset, changes, *options in rows:
         with suppress(UnknownRulesError):
             rules, waiting = Rules(stored_preset(version, preset, changes), *options), status == Status.WAITING
-            seated = tuple(sitters[match_id]), frozenset(user_ids[match_id])
+            seated = tuple(sitters[match_id]), frozenset(user_ids[match_id]), frozenset(invited_ids[match_id])
             listings.append(Listing(code, waiting, pace, days, rated, listed, rules, *seated))
     return listings
 
@@ -63,6 +69,15 @@ def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
 def listings_without(hidden: frozenset[int], listings: Iterable[Listing]) -> list[Listing]:
     """`hidden` comes from `hidden_from`, or from `hidden_by_viewer` for a list that many share."""
     return [listing for listing in listings if hidden.isdisjoint(listing.user_ids)]
+
+
+def own_listings(user_id: int, hidden: frozenset[int], listings: Iterable[Listing]) -> list[Listing]:
+    """Every table at which this player has sat down, and their invitations but for those across a block."""
+    return [
+        one._replace(turn="invited") if user_id in one.invited_ids else one
+        for one in listings
+        if user_id in one.user_ids and (user_id not in one.invited_ids or hidden.isdisjoint(one.user_ids))
+    ]
 
 
 def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeString]:

@@ -10,7 +10,7 @@ from games.services.matches.loading import read_rows, table_from
 from games.services.matches.origins import offer_origins
 from games.views.common import rendering
 
-from .listings import Listing, draw_listings, listings_without, newest_listings
+from .listings import Listing, draw_listings, listings_without, newest_listings, own_listings
 
 OPEN_SHOWN, LIVE_SHOWN, OWN_SHOWN = 40, 8, 60
 
@@ -58,16 +58,14 @@ class PublicLists:
 def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
     """For each player and language, the list of that player's matches."""
     seats = Seat.objects.filter(user__in=[user_id for user_id, _ in readers], ended_at=None)
-    found = seats.values_list("user", "match__code", "match", "invited")
-    own = {(user_id, code): match_id for user_id, code, match_id, _ in found}
-    invited = {(user_id, code) for user_id, code, _, is_invited in found if is_invited}
-    listings = newest_listings(Match.objects.filter(pk__in=seats.values("match")), len(own)) if own else []
+    ids = dict(seats.values_list("match__code", "match"))
+    listings = newest_listings(Match.objects.filter(pk__in=seats.values("match")), len(ids)) if ids else []
+    hidden = hidden_by_viewer({user_id for one in listings for user_id in one.invited_ids})
     frames: list[str] = []
     for user_id, language in readers:
-        theirs = [one for one in listings if (user_id, one.code) in own][:OWN_SHOWN]
-        turns = _turns([own[user_id, one.code] for one in theirs if not one.waiting], user_id)
-        turns |= {code: "invited" for invitee, code in invited if invitee == user_id}
-        with_turns = [one._replace(turn=turns.get(one.code)) for one in theirs]
+        theirs = own_listings(user_id, hidden.get(user_id, frozenset()), listings)[:OWN_SHOWN]
+        turns = _turns([ids[one.code] for one in theirs if not one.waiting and one.code in ids], user_id)
+        with_turns = [one._replace(turn=turns.get(one.code, one.turn)) for one in theirs]
         with translation.override(language):
             rows = draw_listings(sorted(with_turns, key=lambda one: one.turn not in ("own", "invited")), "own")
             frames.append(rendering.render_frame("lobby/own_tables", own_tables=rows))

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from basra_site.web import rows
 from basra_site.web.watched import TOKEN_PLACE, Watched, piece
-from games.extension import Listing, draw_listings, hidden_from, listings_without, newest_listings
+from games.extension import Listing, draw_listings, hidden_from, listings_without, newest_listings, own_listings
 from games.features.clubs import results, tables
 from games.features.clubs.membership import insiders
 from games.features.clubs.models import INSIDE, Club, Result, Role
@@ -51,7 +51,8 @@ def _read(club: Club) -> Facts:
         club.code,
         # With some to spare, so that a gap does not show a viewer that someone is hidden from them.
         list(here[: 2 * HERE_SHOWN]),
-        newest_listings(tables.open_tables(club), 2 * TABLES_SHOWN),
+        # This page lists them, so their rows must not say "By link only".
+        [one._replace(listed=True) for one in newest_listings(tables.open_tables(club), 2 * TABLES_SHOWN)],
         club.members.filter(role=Role.ASKING).count(),
         [shown_result(one) for one in results.results_of(club).filter(counts=False)[:UNCONFIRMED_SHOWN]],
     )
@@ -84,18 +85,24 @@ def draw_now(club: Club, viewer_id: int | None, role: str, *, afresh: bool = Fal
         else (False, False)
         for one in (reading.facts.unconfirmed if role in INSIDE else ())
     )
-    return reading.drawn(_draw, role, hidden_from(viewer_id), buttons)
+    # Only those who sit at one of its tables need a drawing of their own.
+    sitter_id = viewer_id if any(viewer_id in one.user_ids for one in reading.facts.listings) else None
+    return reading.drawn(_draw, role, hidden_from(viewer_id), buttons, sitter_id or 0)
 
 
-def _draw(facts: Facts, role: str, hidden: frozenset[int], buttons: tuple[tuple[bool, bool], ...]) -> Drawn:
-    listings = listings_without(hidden, facts.listings)[:TABLES_SHOWN]
+def _draw(
+    facts: Facts, role: str, hidden: frozenset[int], buttons: tuple[tuple[bool, bool], ...], sitter_id: int
+) -> Drawn:
+    own = own_listings(sitter_id, hidden, facts.listings)
+    listings = listings_without(hidden, [one for one in facts.listings if sitter_id not in one.user_ids])[:TABLES_SHOWN]
     has_room = [one for one in listings if one.waiting and len(one.sitters) < one.rules.players and role in INSIDE]
+    to_watch = [one for one in listings if one not in has_room]
     here = [_person(name) for user_id, name in facts.here if user_id not in hidden]
-    unconfirmed = [draw_result(facts.code, one, *own) for one, own in zip(facts.unconfirmed, buttons, strict=False)]
+    unconfirmed = [draw_result(facts.code, one, *may) for one, may in zip(facts.unconfirmed, buttons, strict=False)]
     context = {
         "code": facts.code,
         "here": SafeString("".join(here[:HERE_SHOWN])),
-        "tables": draw_listings(has_room, "open") + draw_listings([t for t in listings if t not in has_room], "live"),
+        "tables": [*draw_listings(own, "own"), *draw_listings(has_room, "open"), *draw_listings(to_watch, "live")],
         "asking": role == Role.ORGANISER and facts.asking,
         "unconfirmed": SafeString("".join(unconfirmed)),
     }

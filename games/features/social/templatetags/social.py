@@ -6,7 +6,8 @@ from django.db.models import Value
 from accounts.models import Challengers, User
 from games.extension import usual_preset
 from games.features.social.friends import Friend, friends_of
-from games.features.social.models import Block, Follow
+from games.features.social.models import Block
+from games.features.social.relations import follows_of
 
 register = template.Library()
 register.filter(usual_preset)
@@ -20,7 +21,7 @@ def relation(user: User, other: User) -> str:
     if not user.is_authenticated:
         return ""
     blocked = Block.objects.filter(user=user, other=other).values_list(Value("blocked"), flat=True)
-    followed = Follow.objects.filter(user=user, other=other).values_list(Value("followed"), flat=True)
+    followed = follows_of(user.pk).filter(other=other).values_list(Value("followed"), flat=True)
     return min(blocked.union(followed), default="")
 
 
