@@ -11,6 +11,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from tests.core import wait_for_core
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -79,6 +81,7 @@ class Server:
         return self.launch(sys.executable, "manage.py", "serve", "--port", str(self.port), *arguments).wait()
 
     def launch(self, *command, cwd=None):
+        wait_for_core()
         cwd = cwd or self.code
         self._logged_before = len(self.log) if self.log_path.exists() else 0
         with self.log_path.open("a") as log:
@@ -91,6 +94,11 @@ class Server:
             return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log[self._logged_before :])
 
         self.port = int(wait_until(address, 90, "the server's address")[1])
+        return self
+
+    def wait_for_bots(self):
+        """With a cache folder or a numba of its own, a server compiles first."""
+        wait_until(lambda: "The bots are ready" in self.log[self._logged_before :], 600, "the bots")
         return self
 
     def stop(self, how=signal.SIGTERM):

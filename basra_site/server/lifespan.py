@@ -14,6 +14,7 @@ from twisted.internet import defer, reactor
 from basra_site.web import overload
 from games.feature import Job
 from games.live import runtime
+from games.services.workers import preparation
 
 from . import process_locks, startup
 from .arriving import arriving
@@ -42,7 +43,10 @@ def _start() -> None:
             logger.exception("The server could not start.")
         _exit_with(error)
     runtime.start(
-        Job(1, overload.check_recovery), Job(1, arriving.refuse_the_slow), Job(RENEW_CLAIM_SECONDS, _renew_claim)
+        Job(1, overload.check_recovery),
+        Job(1, arriving.refuse_the_slow),
+        Job(RENEW_CLAIM_SECONDS, _renew_claim),
+        Job(0, preparation.keep_core_ready),
     )
 
 

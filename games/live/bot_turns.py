@@ -33,7 +33,7 @@ async def play_turn(turn: BotTurn) -> None:
 
 async def _timely_move(turn: BotTurn) -> Move:
     try:
-        job = workers.submit(choose, turn.level, turn.view, turn.match_id, workers.effort())
+        job = workers.submit(choose, turn.level, turn.view, turn.match_id)
         return await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_THOUGHT)
     except Exception as error:
         logger.warning("A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__)

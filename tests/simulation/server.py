@@ -20,7 +20,7 @@ from django.utils import timezone
 
 from games.analysis.grades import Grade, Verdict
 from games.analysis.reasons import Reason, Why
-from games.bots import levels, playouts
+from games.bots import levels, playouts, readiness
 from games.live import database, runtime, tasks
 from games.live.attendance import PROCESS_ID, attendance
 from games.live.ticker import ticker
@@ -181,6 +181,8 @@ def _skip_searches(dice):
         return Grade(move, Verdict.MISTAKE, loss, 0.1, loss / 2, others[0], Reason(Why.LONG_RUN, others[0].card))
 
     workers.submit = at_once
+    # Or a run would depend on when the test suite's compiling ends.
+    readiness.is_compiled = readiness.is_installed = lambda: True
     levels.expert = lambda view, position, *_: levels.medium(position)
     playouts.hard = lambda position, *_: levels.medium(position)
     job.grade, job.luck_of_deals = any_grade, lambda *_: []

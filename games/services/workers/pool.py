@@ -5,14 +5,34 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from enum import Enum, auto
 from typing import Any, TypeVar
+
+from games.bots import readiness
 
 from . import process
 
 T = TypeVar("T")
 
-LEAST_EFFORT = 0.05
 MOST_JOBS = 2000
+# Spawned, since a fork would copy the server's threads' locks and its sockets.
+CHILDREN = multiprocessing.get_context("spawn")
+
+
+class Core(Enum):
+    """How things stand with the bots' compiled core, which every search needs."""
+
+    READY = auto()
+    PREPARING = auto()
+    # numba is not installed, or cannot be imported.
+    MISSING = auto()
+    # It has failed to compile or to load several times running.
+    FAILED = auto()
+
+    @property
+    def is_lacking(self) -> bool:
+        """Whether there is no use in waiting for it."""
+        return self in (Core.MISSING, Core.FAILED)
 
 
 class Workers:
@@ -20,16 +40,40 @@ class Workers:
         self.size = size
         self._jobs: set[Future[Any]] = set()
         self._pool: ProcessPoolExecutor | None = None
+        self._first_job: Future[None] = Future()
         self._lock = threading.Lock()
+        # Set while the last try to compile or load the core has failed.
+        self.trouble: Core | None = None
 
     @property
     def backlog(self) -> int:
         """Jobs running or waiting."""
         return len(self._jobs)
 
-    def effort(self) -> float:
-        """The share of its budget that a bot should spend now, so that a queue shortens thought, not play."""
-        return max(LEAST_EFFORT, min(1.0, 2 * self.size / (self.backlog + 1)))
+    @property
+    def core(self) -> Core:
+        if not readiness.is_installed():
+            return Core.MISSING
+        return self.trouble or (Core.READY if readiness.is_compiled() else Core.PREPARING)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether a job may search. Ask first: a worker that was sent one too early would compile the core itself."""
+        return self.core is Core.READY
+
+    @property
+    def is_warm(self) -> bool:
+        """Whether a worker is up, so that a job waits only for other jobs."""
+        return self._pool is not None and self._first_job.done()
+
+    def restart(self) -> "Future[None]":
+        """Start a worker, which loads the core. Those that were running finish their jobs, and end."""
+        with self._lock:
+            if self._pool:
+                self._pool.shutdown(wait=False)
+            self._pool = None
+            self._running_pool()
+            return self._first_job
 
     def submit(self, function: Callable[..., T], *arguments: object) -> "Future[T]":
         """Run a Django-free function. If a worker dies, its jobs raise BrokenExecutor and the pool is remade.
@@ -42,17 +86,17 @@ class Workers:
             return refused
         with self._lock:
             try:
-                job = self._running_pool().submit(function, *arguments)
+                job = self._running_pool().submit(process.run, function, *arguments)
             except BrokenExecutor:
                 self._pool = None
-                job = self._running_pool().submit(function, *arguments)
+                job = self._running_pool().submit(process.run, function, *arguments)
         self._jobs.add(job)
         job.add_done_callback(self._jobs.discard)
         return job
 
     def run_if_free(self, function: Callable[..., T], *arguments: object, seconds: float) -> T | None:
-        """Wait for a job that matters less than a live bot; None if the workers are busy, too slow or crashed."""
-        if self.backlog > 2 * self.size:
+        """Wait for a search that matters less than a live bot's; None if the workers are unready, busy or too slow."""
+        if not self.is_ready or self.backlog > 2 * self.size:
             return None
         job = self.submit(function, *arguments)
         try:
@@ -63,9 +107,9 @@ class Workers:
 
     def _running_pool(self) -> ProcessPoolExecutor:
         if self._pool is None:
-            # Spawned, since a fork would copy the server's threads' locks and its sockets.
-            context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self.size, context, initializer=process.prepare)
+            # It adds workers as jobs queue, and each takes none until it has loaded the core.
+            self._pool = ProcessPoolExecutor(self.size, CHILDREN, initializer=process.start_worker)
+            self._first_job = self._pool.submit(process.run, process.load_if_compiled)
         return self._pool
 
     def close(self) -> None:

@@ -115,7 +115,7 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
     if wait := limits.spend((limits.SEARCHES, player_or_network(request))):
         raise TooFastError(N_("you have asked for many hints just now"), wait)
     try:
-        move = workers.submit(choose, LEVELS[-1], scene.view, 0, workers.effort()).result(HINT_TIMEOUT)
+        move = workers.submit(choose, LEVELS[-1], scene.view).result(HINT_TIMEOUT)
     except (BrokenExecutor, TimeoutError):
         raise RefusedError(N_("no hint came in time; try again")) from None
     return trigger_client_event(HttpResponse(status=204), "hint", {"move": str(move), "ply": table.ply})
