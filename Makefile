@@ -2,6 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+NUMBA_PINS := ^(llvmlite|numba|numpy)==
+
 # Tests with these markers have targets of their own.
 NOT_SEPARATE := not lowest and not other_browsers and not screens
 
@@ -63,7 +65,12 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
 
 # Where autobahn has no wheel, as on most Macs, AUTOBAHN_USE_NVX=0 builds it without a compiler.
+# numba comes apart and may fail, since a marker cannot name every system that it has no wheel for, such as Alpine.
 $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
-	AUTOBAHN_USE_NVX=0 $(BIN)/pip install --quiet --disable-pip-version-check -r $<
+	@grep -vE '$(NUMBA_PINS)' $< > $(VENV)/$*.txt
+	@grep -E '$(NUMBA_PINS)' $< > $(VENV)/numba.txt
+	AUTOBAHN_USE_NVX=0 $(BIN)/pip install --quiet --disable-pip-version-check -r $(VENV)/$*.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all: -r $(VENV)/numba.txt \
+		|| echo "Going on without numba."
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@

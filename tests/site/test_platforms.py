@@ -2,6 +2,7 @@
 
 import io
 import sys
+import tomllib
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -28,6 +29,27 @@ def test_a_mac_is_given_no_pin_that_is_known_to_need_a_compiler():
     for name, first in NO_WHEEL.items():
         assert int(pins[name].partition(".")[0]) < int(first), name
     assert "AUTOBAHN_USE_NVX=0 $(BIN)/pip install" in (ROOT / "Makefile").read_text()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "python", "has_wheel"),
+    [
+        ("linux", "x86_64", "3.11", True),
+        ("linux", "aarch64", "3.15", True),
+        ("darwin", "arm64", "3.12", True),
+        ("win32", "AMD64", "3.13", True),
+        ("darwin", "x86_64", "3.11", False),
+        ("linux", "armv7l", "3.11", False),
+        ("linux", "x86_64", "3.16", False),
+    ],
+)
+def test_numba_is_asked_for_only_where_it_has_a_wheel(system, machine, python, has_wheel):
+    where = {"sys_platform": system, "platform_machine": machine}
+    where |= {"python_version": python, "python_full_version": f"{python}.0"}
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    for lines in (declared, (ROOT / "requirements/run.txt").read_text().splitlines()):
+        names = {one.name for one in map(Requirement, lines) if not one.marker or one.marker.evaluate(where)}
+        assert ("numba" in names) == ("numpy" in names) == has_wheel
 
 
 def test_time_zones_need_nothing_of_the_system():
