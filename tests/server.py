@@ -8,8 +8,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from tests.core import wait_for_core
 
@@ -34,6 +36,12 @@ def free_port():
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def has_loaded_numba(pid):
+    """Or NumPy. Only Linux tells."""
+    maps = Path(f"/proc/{pid}/maps")
+    return maps.exists() and bool(re.search("/(llvmlite|numba|numpy)/", maps.read_text()))
 
 
 def postgres_database(server_url, data_dir):
@@ -100,6 +108,15 @@ class Server:
         """With a cache folder or a numba of its own, a server compiles first."""
         wait_until(lambda: "The bots are ready" in self.log[self._logged_before :], 600, "the bots")
         return self
+
+    def children(self):
+        """Its workers, and the process that compiles."""
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if "spawn_main" in " ".join(child.cmdline()):
+                    found.append(child)
+        return found
 
     def stop(self, how=signal.SIGTERM):
         if self.process and self.process.poll() is None:

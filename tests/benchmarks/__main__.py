@@ -16,6 +16,7 @@ from . import (
     busy_site,
     cpu,
     daily,
+    experts,
     latency,
     lobby,
     machine,
@@ -51,6 +52,7 @@ MEASURES = {
     "rounds": cpu.rounds,
     "duels": latency.duels,
     "bots": latency.bots,
+    "experts": experts.experts,
     "memory": memory.memory,
     "idle-pages": memory.idle_pages,
     "lobby": lobby.lobby,
@@ -98,7 +100,7 @@ def read_options(argv):
         "--rate", type=between(int, 0, 5000), default=200, help="moves a second for CPU (200); 0 is flat out"
     )
     parser.add_argument("--alone", action="store_true", help="cpu and cpu-cluster without boardgame.io, to profile")
-    parser.add_argument("--revision", default="3c17c6f", help="what cpu-revision compares with (3c17c6f)")
+    parser.add_argument("--revision", default="3c17c6f", help="the yardstick, where that is our own code (3c17c6f)")
     parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS, help="for the rushes and overload")
     options = parser.parse_args(argv, Options())
     if unknown := [name for name in options.names if name not in MEASURES]:
