@@ -1,11 +1,14 @@
 from typing import Any
 
 from django.apps import AppConfig, apps
+from django.core import checks
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.signals import post_migrate
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from games.bots import readiness
 
 
 class GamesConfig(AppConfig):
@@ -17,6 +20,13 @@ class GamesConfig(AppConfig):
 
         install_all(apps.get_app_configs())
         post_migrate.connect(_follow_site_zone, sender=self)
+        checks.register(_check_numba)
+
+
+def _check_numba(**kwargs: Any) -> list[checks.CheckMessage]:
+    if readiness.is_installed():
+        return []
+    return [checks.Warning(str(readiness.CoreMissingError()), hint="Try: pip install numba", id="games.W001")]
 
 
 def _follow_site_zone(**kwargs: Any) -> None:

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection, connections
 
 from games.live.database import POSTGRES_THREADS, Lane, in_database
-from tests.server import Server
+from tests.server import Server, has_loaded_numba
 from tests.stories import person
 
 
@@ -42,6 +42,7 @@ def server(tmp_path_factory):
     """One real server for all the tests that do not stop it."""
     with Server(tmp_path_factory.mktemp("server")) as running:
         yield running
+        assert not has_loaded_numba(running.process.pid), "only workers may import numba or NumPy"
     assert "Traceback" not in running.log, running.log
 
 

@@ -14,27 +14,35 @@ from .rooms import rooms
 
 logger = logging.getLogger(__name__)
 
-# If all fail, the turn is leased again when this lease ends.
+# A worker that has died is replaced for the second.
 TRIES = 2
 # Under the lease, so that a bot's turn is answered before another process takes it over.
 LONGEST_THOUGHT = BOT_LEASE.total_seconds() - 2
+# A new worker loads the core first, at low priority.
+LONGEST_START = 60
 
 
 async def play_turn(turn: BotTurn) -> None:
-    for _ in range(TRIES):
+    """If it plays nothing, the turn is leased again when this lease ends."""
+    if move := await _move(turn):
+        await in_database(play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
+
+
+async def _move(turn: BotTurn) -> Move | None:
+    for tries_left in reversed(range(TRIES)):
         try:
-            move = await turn.origin.bot_move(turn.level, turn.view) or await _timely_move(turn)
+            return await turn.origin.bot_move(turn.level, turn.view) or await _usual_move(turn)
         except Exception as error:
-            logger.warning("A bot of match %d gave no move (%s); it tries again.", turn.match_id, type(error).__name__)
-        else:
-            await in_database(play_bot_move, turn, move, rooms.known(turn.match_id), lane=Lane.ENDINGS)
-            return
+            if not workers.is_ready:
+                return None
+            gives_up = turn.origin.takes_weaker_bots and (isinstance(error, TimeoutError) or not tries_left)
+            instead = "plays greedily" if gives_up else "tries again"
+            logger.warning("A bot of match %d gave no move (%s); it %s.", turn.match_id, type(error).__name__, instead)
+            if gives_up:
+                return greedy_move(turn.view)
+    return None
 
 
-async def _timely_move(turn: BotTurn) -> Move:
-    try:
-        job = workers.submit(choose, turn.level, turn.view, turn.match_id)
-        return await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_THOUGHT)
-    except Exception as error:
-        logger.warning("A bot of match %d gave no move (%s); it plays greedily.", turn.match_id, type(error).__name__)
-        return greedy_move(turn.view)
+async def _usual_move(turn: BotTurn) -> Move:
+    job = workers.submit(choose, turn.level, turn.view, turn.match_id)
+    return await asyncio.wait_for(asyncio.wrap_future(job), LONGEST_THOUGHT if workers.is_warm else LONGEST_START)

@@ -37,7 +37,11 @@ def test_people_sign_up_play_and_open_the_main_pages(python, make_site, request)
     move(sockets)
     move(sockets)
     assert ahmad.post(path + "resign/").is_redirect
-    _, (own,) = start_match(mona, opponents="expert")
+    # On a Python that is newer than numba's wheels, the site must serve without it.
+    has_numba = not subprocess.run([python, "-c", "import numba"], stderr=subprocess.DEVNULL).returncode
+    if has_numba:
+        site.wait_for_bots()
+    _, (own,) = start_match(mona, opponents="expert" if has_numba else "medium")
     own.play()
     assert own.play().ply >= 3
     assert Player(site).post("/accounts/login/", login="MONA", password=PASSWORD).is_redirect

@@ -17,8 +17,10 @@ from games.features.social import relations
 from games.models import Match, Rating
 from games.services.audit.careers import audit_career
 from games.services.audit.matches import audit_match
+from games.services.clocks import deadlines
 from games.services.matches import waiting
 from games.services.matches.loading import load
+from games.services.workers.pool import Core, workers
 from games.views.table.drawing import draw_table
 from tests.daily.boards import begin, first_legal, let_bots_play, play, play_day
 from tests.matches.test_races import together
@@ -44,6 +46,14 @@ def turn_the_day():
     days.call_off_unfinished(now)
     let_bots_play()
     days.close_days(now)
+
+
+def test_no_weaker_bot_stands_in_on_a_server_without_numba(day, mona, monkeypatch):
+    table = play(begin(mona), moves=1)
+    monkeypatch.setattr(workers, "trouble", Core.MISSING)
+    assert deadlines.act(table.id, table.due_at) is None
+    assert load(table.id).ply == 1 and not Reply.objects.exists()
+    assert "lacks numba" in page(mona, path_of(table)).css_first("#about-bots").text()
 
 
 def test_everyone_gets_the_same_cards_and_seat_once(day, mona, sami):

@@ -1,6 +1,5 @@
 """The daily deal's bot, on a real server."""
 
-import psutil
 import pytest
 
 from tests.clients import Player
@@ -26,9 +25,8 @@ def test_the_same_play_gets_the_same_replies_though_workers_die(servers):
         assert outsider.close_code() == 4403 and outsider.table is None
 
     def kill_workers():
-        for child in psutil.Process(site.process.pid).children():
-            if "spawn_main" in " ".join(child.cmdline()):
-                child.kill()
+        for worker in site.children():
+            worker.kill()
 
     board = mona.get(path + "board/").url.removeprefix(site.url)
     wait_until(lambda: mona.get(board).text.count("data-level") == 4, 90)

@@ -1,6 +1,5 @@
 """The ticker goes on, whatever becomes of one match or one worker."""
 
-import psutil
 import pytest
 
 from tests.clients import Player, start_match
@@ -26,21 +25,16 @@ def test_a_damaged_match_is_put_off_and_logged_without_its_cards_while_the_other
         assert f"Match {code}: move 3 is not legal" in site.command("audit", check=False).stdout
 
 
-def workers_of(site):
-    children = psutil.Process(site.process.pid).children()
-    return [child for child in children if child.status() != "zombie" and "spawn_main" in " ".join(child.cmdline())]
-
-
 def test_bots_outlive_their_workers_and_workers_do_not_outlive_their_server(servers):
     site = servers().start()
     _, (own,) = start_match(Player(site, "mona"), opponents="expert")
     own.play()
     own.until(lambda table: table.your_turn)
-    for worker in wait_until(lambda: workers_of(site)):
+    for worker in wait_until(site.children):
         worker.kill()
     for _ in range(3):
         own.play()
-    new_workers = wait_until(lambda: workers_of(site))
+    new_workers = wait_until(site.children)
 
     site.kill()
     wait_until(lambda: not any(worker.is_running() and worker.status() != "zombie" for worker in new_workers))

@@ -30,6 +30,7 @@ def test_the_wheel_installed_elsewhere_gives_pages_static_files_arabic_and_bots(
     assert {".css", ".js"} <= {name[name.rindex(".") :] for name in files}
     assert {mona.get(path).status_code for path in [*files, "/rules/", "/admin/login/", "/healthz"]} == {200}
 
+    site.wait_for_bots()
     _, (own,) = start_match(mona, opponents="expert")
     own.play()
     own.until(lambda table: table.ply == 2)

@@ -38,7 +38,7 @@ def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: li
 
 
 async def play_bot_rounds() -> None:
-    while wanted := await in_database(next_bot_round):
+    while workers.is_ready and (wanted := await in_database(next_bot_round)):
         board, level = wanted
         opening: list[str] | None = []
         while opening is not None:

@@ -28,7 +28,7 @@ def is_open_to(board: Board, user_id: int | None) -> bool:
 class Practice(Origin):
     name = "daily-practice"
     event_route = "daily_of_match"
-    takes_seeds = has_winner = counts_in_careers = False
+    takes_seeds = has_winner = counts_in_careers = takes_weaker_bots = False
     shuffle_at_table = gettext_lazy(
         "Everyone gets the same cards, so no player adds a seed. This is the shuffle's commitment; the review checks it"
         " when the match is over."
@@ -58,7 +58,7 @@ class Practice(Origin):
         return Wording()
 
     async def bot_move(self, level: str, view: View) -> Move:
-        """Everyone must meet the same opponent, so it thinks just as hard when the server is busy."""
+        """Everyone must meet the same opponent, so its seed is fixed and it has as long as it needs."""
         return await asyncio.wrap_future(workers.submit(steady_move, level, view))
 
     def settle_bot_move(self, table: Table, chosen: Move) -> Move:

@@ -8,13 +8,15 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.bots.arena import Arena, Player, Timed
 from games.bots.baselines import BASELINES
-from games.bots.levels import LEVELS, choose
+from games.bots.levels import LEVELS, QUICK_LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.presets import DEFAULT_PRESET
 from games.engine.rules import Rules
 from games.engine.text import excerpt
+from games.management.compiling import load_core
 
 PLAYERS: dict[str, Player] = {level: partial(choose, level) for level in LEVELS} | BASELINES
+WITHOUT_CORE = QUICK_LEVELS | {"greedy", "counter"}
 
 
 class Command(BaseCommand):
@@ -40,6 +42,9 @@ class Command(BaseCommand):
             raise CommandError("--matches must be at least 1")
         first, second = options["A"], options["B"]
         arena = Arena(_rules(options), Timed(_player(first)), Timed(_player(second)), options["seed"])
+        if {first, second} - WITHOUT_CORE:
+            # Or the first move's time would include it.
+            load_core()
         # One mirror has no spread to make an interval from.
         while arena.matches < options["matches"] or len(arena.mirrors) < 2:
             arena.play_mirror()

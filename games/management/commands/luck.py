@@ -5,6 +5,7 @@ from games.analysis.luck.deals import MatchLuck, luck_of_deals, total_luck
 from games.engine.basra import Basra
 from games.engine.errors import RulesError
 from games.engine.replay import Replay
+from games.management.compiling import load_core
 from games.management.record_files import RecordsCommand, counted, side_rows
 
 
@@ -35,4 +36,5 @@ def _luck(played: Replay) -> MatchLuck:
     positions = [game for game in played.positions if isinstance(game, Basra)]
     if not positions:
         raise RulesError("Daq Arba' has no choices and no points, so all of it is luck")
+    load_core()
     return total_luck(positions[-1].banked_points, luck_of_deals(positions))

@@ -9,6 +9,7 @@ from basra_site.web.command import PlainCommand
 from games.analysis.puzzles.finding import Found, find_puzzles
 from games.engine.basra import Basra
 from games.engine.replay import replay
+from games.management.compiling import load_core
 
 MOST = 100_000
 
@@ -24,6 +25,7 @@ class Command(PlainCommand):
     def handle(self, *args: Any, count: int, seed: int, **options: Any) -> None:
         if not 0 <= count <= MOST:
             raise CommandError(f"--count is from 0 to {MOST}")
+        load_core()
         for number, found in enumerate(islice(find_puzzles(seed), count), 1):
             self.stdout.write(json.dumps(found.as_dict()) if options["json"] else "\n".join(_report(number, found)))
             self.stdout.flush()

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.levels import LEVELS, choose
+from games.bots.levels import LEVELS, QUICK_LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.game import View
 from games.engine.loose_json import LARGEST_RECORD
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
+from games.management.compiling import load_core
 
 
 class Command(BaseCommand):
@@ -27,7 +28,10 @@ class Command(BaseCommand):
         lines = iter(partial(sys.stdin.buffer.readline, LARGEST_RECORD + 2), b"")
         for number, line in enumerate(lines, 1):
             if line.strip():
-                self.stdout.write(str(choose(level, _view_to_play(line, number), seed)))
+                view = _view_to_play(line, number)
+                if level not in QUICK_LEVELS and view.rules.preset.is_basra:
+                    load_core()
+                self.stdout.write(str(choose(level, view, seed)))
                 self.stdout.flush()
 
 

@@ -9,22 +9,26 @@ from django.utils import timezone
 
 from basra_site.web.hooks import Hook
 from games.bots.greedy import greedy_move
-from games.bots.levels import QUICK_LEVELS, choose
+from games.bots.levels import choose
 from games.engine.game import View
 from games.engine.moves import FLIP, Move
 from games.engine.observation import Observation
 from games.models import Author, LeftWhy, Match, Seat, Status
 from games.services.matches import pacing
+from games.services.matches.bot_levels import searches
 from games.services.matches.leaving import leave
 from games.services.matches.loading import load, locked
 from games.services.matches.origins import TABLE, Origin, origin_of
 from games.services.matches.play import play
-from games.services.matches.table import Sitter, Table
+from games.services.matches.table import STAND_IN_LEVEL, Sitter, Table
 from games.services.matches.waiting import advance_waiting_table
+from games.services.workers.pool import Core, workers
 
 TIMEOUTS_TO_LEAVE = 3
 # If a bot's process dies while it thinks, another takes the turn over after this long.
 BOT_LEASE = timedelta(seconds=10)
+# How soon a bot asks again whether the core has been compiled.
+CORE_WAIT = timedelta(seconds=2)
 POSTPONEMENT = timedelta(seconds=30)
 
 
@@ -63,12 +67,21 @@ def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | N
             _time_out(table, sitter, view, now)
             return None
         turn = BotTurn(match_id, sitter.played_by, view, origin_of(table.info))
-        if turn.level not in QUICK_LEVELS and isinstance(view, Observation):
-            # The version stays, since no viewer sees a lease; so the condition reads the column itself.
-            leased = Match.objects.filter(pk=match_id, due_at__lte=now).update(due_at=now + BOT_LEASE)
-            return turn if leased else None
+        if searches(turn.level) and isinstance(view, Observation):
+            core = workers.core
+            if core is Core.READY:
+                return turn if _put_off(match_id, now, BOT_LEASE) else None
+            if not (core.is_lacking and turn.origin.takes_weaker_bots):
+                _put_off(match_id, now, POSTPONEMENT if core.is_lacking else CORE_WAIT)
+                return None
+            turn = turn._replace(level=STAND_IN_LEVEL)
     play_bot_move(turn, choose(turn.level, view, seed=match_id), table)
     return None
+
+
+def _put_off(match_id: int, now: datetime, wait: timedelta) -> bool:
+    """False if another has just done so. The version stays, since no viewer sees this; so it reads the column."""
+    return bool(Match.objects.filter(pk=match_id, due_at__lte=now).update(due_at=now + wait))
 
 
 def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None:

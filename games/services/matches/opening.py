@@ -14,6 +14,7 @@ from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.refusals import TooManyError, check_rate
 
+from .bot_levels import check_may_seat
 from .loading import read_rows
 from .origins import SLOW_LIFE, TABLE, Origin
 from .table import Table
@@ -35,6 +36,8 @@ class Options:
 @transaction.atomic(savepoint=False)
 def open_match(origin: Origin, options: Options, seats: Collection[Seat], now: datetime, **columns: object) -> Table:
     """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
+    for seat in seats:
+        check_may_seat(seat.bot)
     life = SLOW_LIFE if options.days else origin.time_to_gather(options.listed)
     rules = options.rules
     columns.setdefault("expires_at", now + life)

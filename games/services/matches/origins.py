@@ -92,6 +92,8 @@ class Origin:
     who_sees_rated: "StrOrPromise" = ""
     # In seconds. The page finishes its animations in any case.
     longest_bot_pause = float("inf")
+    # False if a bot that cannot search must wait, however long. Otherwise `medium` or a greedy move stands in for it.
+    takes_weaker_bots = True
     may_resign = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"

@@ -11,6 +11,7 @@ from games.models import Match, Presence, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from .admission import CLOSED, check_may_sit
+from .bot_levels import check_may_seat
 from .leaving import take_seat_back
 from .live_match import live_match
 from .loading import locked
@@ -71,6 +72,7 @@ def add_bots(match_id: int, host_id: int, level: str, seat: int | None = None) -
         check_host(table, host_id)
         if level not in LEVELS:
             raise RefusedError(N_("there is no bot of that level"))
+        check_may_seat(level)
         first = vacant_seat(table, seat)
         free = [index for index, sitter in enumerate(table.info.seats) if sitter is None]
         Seat.objects.bulk_create(

@@ -7,10 +7,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games import naming
 from games.models import Match, Pool, Presence, Rating, Seat, Status
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
+from games.views.common.bots import choice_of_levels
 from games.views.lobby.page import PublicLists, own_tables_frame
 from games.views.lobby.table_form import usual_preset
 from games.views.players.boards import AllTime
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
     hidden = hidden_from(request.user.pk)
     context: dict[str, Any] = {
         "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
-        "levels": naming.LEVEL_NAMES,
+        **choice_of_levels(),
         "preset": usual_preset(request.user),
         "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
         "to_watch": _latest_public_match(hidden),

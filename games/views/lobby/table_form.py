@@ -17,6 +17,7 @@ from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
 from games.engine.rules import USUAL_TARGETS, Rules
 from games.engine.text import tidy
 from games.services.matches.opening import USUAL_PACE, Options
+from games.views.common.bots import choice_of_levels
 
 PEOPLE = "people"
 LONGEST_TARGET = 500
@@ -155,7 +156,8 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
     own_target = next((n for n in range(1, LONGEST_TARGET + 1) if str(n) == tidy(own["own_target"]).strip()), 0)
     with suppress(RulesError):
         preset = own_rules.with_changes(preset, own_rules.changes_in(own))
-    opponents = wanted["opponents"] if wanted.get("opponents") in LEVELS else PEOPLE
+    bots = choice_of_levels()
+    opponents = wanted["opponents"] if wanted.get("opponents") in bots["levels"] else PEOPLE
     return {
         "chosen": chosen,
         "own": own,
@@ -173,7 +175,7 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         "pace": pace,
         "day_counts": DAYS,
         "days": days,
-        "levels": naming.LEVEL_NAMES,
+        **bots,
         "opponents": opponents,
         "may_rate": preset.is_basra
         and pace > 0

@@ -17,6 +17,7 @@ from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
 from games.services.lobby.rematch import rematch as offer_rematch
 from games.services.matches import leaving, seating
+from games.services.matches.bot_levels import check_may_search
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players
@@ -112,6 +113,7 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
         raise NotAllowedError(N_("hints are only for matches against bots"))
     if scene.view is None or table.on_turn is not scene.own:
         raise RefusedError(N_("it is not your turn"))
+    check_may_search()
     if wait := limits.spend((limits.SEARCHES, player_or_network(request))):
         raise TooFastError(N_("you have asked for many hints just now"), wait)
     try:

@@ -8,10 +8,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games import naming
 from games.engine.observation import Observation
 from games.models import Result, Seat
 from games.services.matches.origins import origin_of
+from games.views.common.bots import choice_of_levels
 
 from .drawing import draw_table, scene_for
 from .finding import table_and_sight, table_to_watch
@@ -37,7 +37,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "suggestion": _suggestion(request.user, table.id),
         "since": moves_since_own(table, request.user.pk),
         "ply": table.ply,
-        "levels": naming.LEVEL_NAMES,
+        **choice_of_levels(),
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),
     }

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from games.engine.cards import JACK, JOKER, RANK, Card, Cards
 from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
+from games.services.matches.bot_levels import searches, why_no_search
+from games.services.workers.pool import Core, workers
 from games.views.common.rendering import cached, joined, macros, render_frame
 
 from .last_move import draw_last_move
@@ -38,7 +41,7 @@ def draw_playing(scene: Scene) -> SafeString:
     view = scene.view
     assert view is not None and view.turn is not None
     your_turn = scene.may_play and view.turn == view.seat
-    drawn = cache_for(scene)
+    drawn, core = cache_for(scene), _core_for(scene)
     if isinstance(view, Observation):
         parts = _basra(scene, view, drawn, your_turn)
     else:
@@ -48,14 +51,24 @@ def draw_playing(scene: Scene) -> SafeString:
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
-        status=drawn.get(("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn), scene.deadline),
+        status=drawn.get(
+            ("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn, core), (scene.deadline, core)
+        ),
         last_move=draw_last_move(scene, drawn),
         **parts,
     )
     return SafeString(html)
 
 
-def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
+def _core_for(scene: Scene) -> Core:
+    """A table at which no bot searches is always ready."""
+    for sitter in scene.info.seats:
+        if sitter and sitter.bot and searches(sitter.bot) and scene.info.rules.preset.is_basra:
+            return workers.core
+    return Core.READY
+
+
+def _status(scene: Scene, turn: int, your_turn: bool, core: Core) -> SafeString:
     on_turn = scene.info.sitter_at(turn)
     # Only the player on turn holds the match up, so only their absence can be claimed.
     claimable = scene.may_play and not (scene.info.pace or scene.info.days) and scene.is_away(on_turn)
@@ -65,7 +78,16 @@ def _status(scene: Scene, turn: int, your_turn: bool) -> SafeString:
         your_turn=your_turn,
         name=name_of(scene.info, on_turn),
         claimable=on_turn if claimable else None,
+        about_bots=_about_bots(scene, on_turn.bot, core),
     )
+
+
+def _about_bots(scene: Scene, level_on_turn: str, core: Core) -> str:
+    if core.is_lacking and scene.origin.takes_weaker_bots:
+        return gettext("This level cannot run here, so the medium bot plays for it")
+    if core is Core.READY or not searches(level_on_turn):
+        return ""
+    return why_no_search() if core.is_lacking else gettext("The bots are getting ready")
 
 
 def _seats(scene: Scene, drawn: RenderCache, holdings: Sequence[tuple[str, str]]) -> list[tuple[object, ...]]:

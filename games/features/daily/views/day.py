@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from accounts.models import User
 from basra_site.web.dates import ONE_DAY, end_of, next_month, site_date, week_of
-from games.extension import for_accounts, narrowing
+from games.extension import for_accounts, narrowing, why_no_search, workers
 from games.features.daily import days, playing, scores, streaks
 from games.features.daily.models import BOARDS, Attempt, Board, Day
 
@@ -88,6 +88,8 @@ def _page(request: HttpRequest, day: Day) -> HttpResponse:
         "is_today": not day.has_ended(),
         "ends_at": end_of(day.date),
         "day_before": Day.objects.filter(date__lt=day.date).order_by("-date").first(),
+        "why_no_bot": why_no_search(),
+        "has_bot": not workers.core.is_lacking,
         "cards": cards,
         "finished": len(finished),
         "score": score,

@@ -19,7 +19,15 @@ from basra_site.web.too_many import player_or_network
 from games.analysis.puzzles.solving import Solution, solve
 from games.engine.basra import Basra
 from games.engine.errors import N_
-from games.extension import LONGEST_TRY_SECONDS, RefusedError, course_of, for_players, workers, written
+from games.extension import (
+    LONGEST_TRY_SECONDS,
+    RefusedError,
+    check_may_search,
+    course_of,
+    for_players,
+    workers,
+    written,
+)
 from games.features.learn import analysed
 from games.features.learn.answers import asks_for_a_move
 from games.features.learn.models import RevisitedMistake
@@ -52,6 +60,7 @@ def waiting(user_id: int, matches: list[analysed.Analysed]) -> list[str]:
 @costly
 @for_players
 def next_mistake(request: HttpRequest, user: User) -> HttpResponse:
+    check_may_search()
     if addresses := waiting(user.pk, analysed.latest(user.pk)):
         skipped = request.GET.get("after")
         return redirect(addresses[(addresses.index(skipped) + 1) % len(addresses) if skipped in addresses else 0])
@@ -94,6 +103,7 @@ def mistake(request: HttpRequest, code: str, ply: int) -> HttpResponse:
 
 
 def _solution(request: HttpRequest, key: str, game: Basra) -> Solution:
+    check_may_search()
     solution: Solution | None = cache.get(key)
     if solution is None and limits.allow(limits.SEARCHES, player_or_network(request)):
         solution = workers.run_if_free(solve, game, seconds=LONGEST_TRY_SECONDS)

@@ -1,0 +1,40 @@
+"""Which bots can play on this server just now, and what to tell a player when some cannot."""
+
+from games import naming
+from games.bots.levels import LEVELS, QUICK_LEVELS
+from games.engine.errors import N_
+from games.services.refusals import RefusedError
+from games.services.workers.pool import Core, workers
+
+_WHY_NO_SEARCH = {
+    Core.PREPARING: N_("the bots are getting ready, which takes about a minute"),
+    Core.MISSING: N_("this server lacks numba, so it has no hard or expert bots, hints, analyses or daily deal"),
+    Core.FAILED: N_("the hard and expert bots failed to start, so there are no hints, analyses or daily deal either"),
+}
+
+
+def searches(level: str) -> bool:
+    """Whether it is a level that needs the compiled core. A person's seat has no level."""
+    return bool(level) and level not in QUICK_LEVELS
+
+
+def levels_on_offer() -> list[str]:
+    """A bot that is only getting ready may be seated, and its table waits for it."""
+    is_lacking = workers.core.is_lacking
+    return [level for level in LEVELS if not (is_lacking and searches(level))]
+
+
+def check_may_seat(level: str) -> None:
+    if searches(level) and (core := workers.core).is_lacking:
+        raise RefusedError(_WHY_NO_SEARCH[core])
+
+
+def check_may_search() -> None:
+    if reason := _WHY_NO_SEARCH.get(workers.core):
+        raise RefusedError(reason)
+
+
+def why_no_search() -> str:
+    """A sentence in the active language, or nothing if the workers are ready."""
+    reason = _WHY_NO_SEARCH.get(workers.core)
+    return naming.error_text(RefusedError(reason)) if reason else ""
