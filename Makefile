@@ -70,7 +70,7 @@ $(VENV)/%.installed: requirements/%.txt pyproject.toml | $(BIN)/pip
 	@grep -vE '$(NUMBA_PINS)' $< > $(VENV)/$*.txt
 	@grep -E '$(NUMBA_PINS)' $< > $(VENV)/numba.txt
 	AUTOBAHN_USE_NVX=0 $(BIN)/pip install --quiet --disable-pip-version-check -r $(VENV)/$*.txt
-	$(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all: -r $(VENV)/numba.txt \
+	@$(BIN)/pip install --quiet --disable-pip-version-check --only-binary :all: -r $(VENV)/numba.txt \
 		|| echo "Going on without numba."
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@
