@@ -50,8 +50,8 @@ def come_back_after_a_sanction(world):
 @action(3)
 def report(world):
     person, table = own_table(world, "finished", "playing")
-    if players := person.get(f"{table}report/").values("value", '[name="player"]'):
-        person.post(f"{table}report/", player=world.pick(players), reason="stalling", text="slow")
+    player = world.pick(person.get(f"{table}report/").values("value", '[name="player"]'))
+    person.post(f"{table}report/", player=player, reason="stalling", text="slow")
     person.post(f"{world.member().account.profile}report/", reason="cheating")
 
 

@@ -108,12 +108,16 @@ def enter_a_result(world):
 
 
 @action(1)
-def remove_an_entrant_or_cancel(world):
+def remove_an_entrant(world):
     event, person = _run_by_someone_here(world)
     if entrants := person.get(f"{event}entrants/").values("value", '[name="entrant"]'):
         person.post(f"{event}entrants/", entrant=world.pick(entrants), remove="on")
-    if world.sometimes(0.5):
-        person.post(f"{event}cancel/")
+
+
+@action(0.5)
+def cancel_a_tournament(world):
+    event, person = _run_by_someone_here(world)
+    person.post(f"{event}cancel/")
 
 
 @action(1)
