@@ -21,6 +21,7 @@ DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 DEBUG = environment.switch("BASRA_DEBUG", default=False)
 RATE_LIMITS = environment.switch("BASRA_RATE_LIMITS", default=True)
+AUTO_ANALYSIS = environment.switch("BASRA_AUTO_ANALYSIS", default=True)
 # Scales the pauses of bots, owed cards and round scores. Tests set 0.
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 CONTACT = environment.contact()

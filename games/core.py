@@ -6,10 +6,11 @@ from accounts import deletion, preferences, sessions
 from accounts.hooks import signed_in, signed_out
 from games import erasing, stores, urls
 from games.feature import Feature, Job
-from games.live import analyst, ticker
+from games.live import analyst, review_socket, ticker
 from games.live.attendance import CHECK_SESSIONS_SECONDS, attendance
 from games.live.gate import CHECK_ACCESS_SECONDS, gate
 from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
+from games.live.review_socket import ReviewSocket
 from games.live.rooms import CATCH_UP_SECONDS, rooms
 from games.live.table_socket import TableSocket
 from games.models import Analysis, Seek
@@ -21,11 +22,17 @@ from games.services.matches import access, one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
+from games.services.review import queue, uploads
 from games.views.table import entering
 
 CORE = Feature(
     routes=urls.urlpatterns,
-    sockets=[path("ws/m/<slug:code>/", TableSocket.as_asgi()), path("ws/lobby/", LobbySocket.as_asgi())],
+    sockets=[
+        path("ws/m/<slug:code>/", TableSocket.as_asgi()),
+        path("ws/lobby/", LobbySocket.as_asgi()),
+        path("ws/analysis/m/<slug:code>/", ReviewSocket.as_asgi()),
+        path("ws/analysis/records/<slug:upload>/", ReviewSocket.as_asgi()),
+    ],
     jobs=[
         Job(0, ticker.ticker.step),
         Job(outages.BEAT.total_seconds(), ticker.ticker.keep_beating),
@@ -37,7 +44,8 @@ CORE = Feature(
         Job(CATCH_UP_SECONDS, rooms.catch_up),
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),
-        Job(1, analyst.step),
+        Job(1, analyst.work),
+        Job(review_socket.CHECK_SECONDS, review_socket.check_all),
         Job(1, one_clock.wake_tables),
         Job(2, quick_match.leave_stalled_tables),
         Job(60, quick_match.forget_stale_seeks),
@@ -54,14 +62,16 @@ CORE = Feature(
         match_ended.calls(updates.rate_ended_match),
         match_ended.calls(careers.count_ended_match),
         match_ended.calls(quick_match.note_who_stayed),
+        match_ended.calls(queue.queue_ended_match),
         access.access_changed.calls(rematch.redraw_offers),
         deletion.about_to_be_deleted.calls(account_changes.lock_matches),
         deletion.account_deleted.calls(account_changes.leave_for_good),
         deletion.account_deleted.calls(account_changes.hide_or_show_ratings),
+        deletion.account_deleted.calls(uploads.stop_analyses_of),
         deletion.erasing.calls(erasing.erase),
         time_zone.zone_changed.calls(lambda change: months.recount_months(*change)),
         clock_set_back.calls(move_back(Seek, "started_at", "seen_at")),
-        clock_set_back.calls(move_back(Analysis, "due_at")),
+        clock_set_back.calls(move_back(Analysis, "due_at", "open_until")),
         signed_in.calls(entering.take_seats),
         signed_in.calls(preferences.forget_visitor),
         signed_out.calls(preferences.forget_visitor),

@@ -62,7 +62,7 @@ STORES = [
                 kept=True,
             ),
             *map(Rows, (models.Match, models.Round, models.Move)),
-            *map(Rows, (models.Analysis, models.AnalysedRound, models.Outline)),
+            *map(Rows, (models.AnalysedRound, models.Outline)),
         ],
     ),
     Stored(
@@ -95,6 +95,10 @@ STORES = [
     Stored(
         _("The records that you upload, up to 50, are kept, with the names in them, until you remove them."),
         [Rows(models.Upload, "user", "uploads", "code uploaded_at record")],
+    ),
+    Stored(
+        _("Until an analysis that you are waiting for is done, the site notes that, so that players take turns."),
+        [Rows(models.Analysis, "asked_by", kept=True, blanked={"asked_by": None})],
     ),
     Stored(
         _(

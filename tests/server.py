@@ -56,7 +56,7 @@ def postgres_database(server_url, data_dir):
 
 
 class Server:
-    """Extra keywords are environment variables. By default nothing pauses and nothing is rate-limited."""
+    """Extra keywords are environment variables. By default nothing pauses, is rate-limited or analysed unasked."""
 
     def __init__(self, data_dir, port=0, code=ROOT, **environment):
         self.code = code
@@ -71,6 +71,7 @@ class Server:
             "BASRA_DATA_DIR": str(self.data_dir),
             "BASRA_TEMPO": "0",
             "BASRA_RATE_LIMITS": "off",
+            "BASRA_AUTO_ANALYSIS": "off",
             **environment,
         }
         if "DATABASE_URL" not in environment and (postgres := os.environ.get("BASRA_TEST_POSTGRES")):

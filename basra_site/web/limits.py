@@ -18,7 +18,8 @@ NEW_TABLES = Rate("new-tables", 60, 600)
 PHRASES = Rate("phrases", 4, 20)
 UPLOADS = Rate("uploads", 30, 600)
 EXPORTS = Rate("exports", 10, 3600)
-ANALYSES = Rate("analyses", 20, 3600)
+# In moves. It has room for the longest record.
+ANALYSES = Rate("analysed-moves", 15_000, 3600)
 # Hints and "try again" grades, each of which costs a search.
 SEARCHES = Rate("searches", 30, 60)
 # Reviews, records, profiles and searches: whole pages, and the parts that htmx fetches, such as a review's steps.
@@ -60,23 +61,23 @@ def allow(rate: Rate, who: object) -> bool:
     return not spend((rate, who))
 
 
-def spend(*uses: Use) -> int:
+def spend(*uses: Use, times: int = 1) -> int:
     """Count each use and return 0. If any is over its rate, count none and return the seconds to wait.
 
-    A period starts at its first use. Processes share the counts through the cache.
+    A period starts at its first use, which is never refused. Processes share the counts through the cache.
     """
     if not settings.RATE_LIMITS:
         return 0
-    if wait := max(map(_count, uses)):
-        refund(*uses)
+    if wait := max(_count(use, times) for use in uses):
+        refund(*uses, times=times)
     return wait
 
 
-def refund(*uses: Use) -> None:
+def refund(*uses: Use, times: int = 1) -> None:
     for use in uses:
         # The counter may have expired.
         with suppress(ValueError):
-            cache.decr(_key(use))
+            cache.decr(_key(use), times)
 
 
 def forget(*uses: Use) -> None:
@@ -88,13 +89,13 @@ def _key(use: Use) -> str:
     return f"rate:{use[0].name}:{use[1]}"
 
 
-def _count(use: Use) -> int:
+def _count(use: Use, times: int) -> int:
     rate, key, now = use[0], _key(use), int(time.time())
-    first = (now + rate.seconds) * _SCALE + 1
+    first = (now + rate.seconds) * _SCALE + times
     if cache.add(key, first, rate.seconds):
         return 0
     with suppress(ValueError):
-        ends, count = divmod(cache.incr(key), _SCALE)
+        ends, count = divmod(cache.incr(key, times), _SCALE)
         # A count far above the limit is a refund that came after its period, and took the counter below zero.
         # A period that ends too far ahead began before the clock was set back.
         if now < ends <= now + rate.seconds + _CLOCKS_DIFFER_BY and count < _SCALE // 2:

@@ -46,6 +46,8 @@ class Socket(Consumer):
     draws_page = False
     # How many of a player's sockets this kind leaves free for tables.
     leaves_free = 0
+    # Whether its player is marked as present. If not, it is counted by its address, as a visitor's is.
+    is_attended = True
     match_id: int | None = None
     is_open = False
     sent_at = 0.0
@@ -79,7 +81,7 @@ class Socket(Consumer):
                 await self.enter()
                 if self.draws_page and is_stale(self.scope):
                     await self.push(reload_frame())
-                if self.viewer.user_id:
+                if self.viewer.user_id and self.is_attended:
                     socket_admitted.send(self)
         except (NotAllowedError, UnknownRulesError) as refusal:
             await self.turn_away(refusal)
@@ -90,7 +92,7 @@ class Socket(Consumer):
         await self.push(heartbeat_frame(0))
 
     def _is_one_too_many(self, stored: int) -> bool:
-        if user_id := self.viewer.user_id:
+        if self.is_attended and (user_id := self.viewer.user_id):
             # Sockets that open together are not stored yet.
             held = max(stored, attendance.sockets_of(user_id))
             return limits.reached(held + self.leaves_free, limits.SOCKETS_PER_USER)

@@ -1,34 +1,41 @@
+from django.conf import settings
 from django.db import models
 
 from .match import Match
+from .packed import PackedField
 from .upload import Upload
 
 
 class Analysis(models.Model):
-    """The grades and the luck of one ended match or one upload, worked out a few moves at a time."""
+    """The analysis of one ended match or one upload: its place in the queue, how far it has got, and its summary."""
 
     match = models.OneToOneField(Match, models.CASCADE, null=True, related_name="+")
     upload = models.OneToOneField(Upload, models.CASCADE, null=True, related_name="+")
     # The version of the grading that made it.
     version = models.PositiveSmallIntegerField()
-    # What the workers replay, without the players' names; emptied when they are done.
-    record = models.TextField(blank=True)
     moves = models.PositiveIntegerField()
     graded = models.PositiveIntegerField(default=0)
-    grades = models.JSONField(default=list)
-    chances = models.JSONField(default=list)
-    # The luck of each deal before the move `luck_until`, which is behind `graded` only in an older analysis.
-    luck = models.JSONField(default=list)
+    # Each deal before this move has its luck. It is behind `graded` only in an older analysis.
     luck_until = models.PositiveIntegerField(default=0)
-    # What it says of the whole match, once it is done. Its rounds are stored in the same transaction.
-    summary = models.JSONField(null=True)
+    # What it says of the whole match, once it is done.
+    summary = PackedField(null=True)
+
     # When a process may take the next moves; in the future while one holds the lease. None once done or given up.
     due_at = models.DateTimeField(null=True)
     failures_in_a_row = models.PositiveSmallIntegerField(default=0)
+    # The lowest goes first. `games.services.review.queue` explains it.
+    place = models.PositiveIntegerField(default=0)
+    # These two are None once it has left the queue.
+    asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", db_index=False)
+    open_until = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "analyses"
-        indexes = [models.Index(fields=["due_at"], name="analysis_due", condition=models.Q(due_at__isnull=False))]
+        indexes = [
+            models.Index(fields=["place", "-id"], name="analysis_queue", condition=models.Q(due_at__isnull=False)),
+            models.Index(fields=["open_until"], name="analysis_open", condition=models.Q(open_until__isnull=False)),
+            models.Index(fields=["asked_by"], name="analysis_asked", condition=models.Q(asked_by__isnull=False)),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="analysis_of_one_thing",
@@ -58,13 +65,12 @@ class Analysis(models.Model):
 
 
 class AnalysedRound(models.Model):
-    """One round's share of a finished analysis, so that a review need not load the rest."""
+    """All that an analysis has found in one round, so far."""
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+", db_index=False)
     number = models.PositiveSmallIntegerField()
-    grades = models.JSONField()
-    # At the deal, and then after each move.
-    chances = models.JSONField()
+    # The fields of `games.services.review.job.Graded`, by name.
+    findings = PackedField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["analysis", "number"], name="one_share_a_round")]

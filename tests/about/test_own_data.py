@@ -35,6 +35,7 @@ NOT_EXPORTED = {
     "account.EmailAddress.user",
     "clubs.Invitee.host",
     "clubs.Invitee.user",
+    "games.Analysis.asked_by",
     "games.Match.host",
     "games.Presence.user",
     "games.Rivalry.opponent",

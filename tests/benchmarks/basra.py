@@ -93,7 +93,7 @@ class Basra:
     def __init__(self, cleanup, people, name="Basra", **environment):
         self.name = name
         folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="basra-bench-"))
-        self.server = Server(folder, **{"BASRA_TEMPO": "1"} | environment)
+        self.server = Server(folder, **{"BASRA_TEMPO": "1", "BASRA_AUTO_ANALYSIS": "on"} | environment)
         self._furnishing = dict(self.server.environment)
         cleanup.callback(self.stop)
         self._people = (

@@ -4,6 +4,9 @@ import asyncio
 import time
 from statistics import median
 
+from games.services.workers.pool import workers
+from tests.review.long_records import long_record
+
 from .basra import Basra
 from .load import MOVES_A_ROUND, BrokenRunError, close_all, each, play, require_intact, rush, steady
 from .machine import cpu_seconds
@@ -12,8 +15,8 @@ from .report import Row, detail, in_turns, percentile, ratio_row, say, spread
 SECONDS_A_MOVE = 5
 IDLE_SECONDS_A_MOVE = 0.05
 EXPERT_TABLES = 20
-# Asked for together, so that one is still running when the run ends.
-ANALYSES = 3
+# Of 100 rounds each, asked for together, so that one is still running when the run ends.
+ANALYSES = 2 * workers.size + 1
 
 
 def ms(waits, share):
@@ -81,15 +84,21 @@ async def crowded_duels(make, options):
 class Company:
     """People who answer `expert` bots at once, which keeps those as busy as they can be, and analyses."""
 
-    def __init__(self, basra, ended):
-        self.basra, self.ended = basra, ended
+    def __init__(self, basra):
+        self.basra, self.owner, self.uploads = basra, basra.someone(), []
         self.bot_moves, self.graded = [], []
+
+    async def upload(self):
+        record = long_record(100)
+        for number in range(ANALYSES):
+            done = await self.basra.post(self.owner, "/records/", text=record.replace("mona", f"north{number}"))
+            self.uploads.append(done.headers["Location"])
 
     async def arrive(self):
         self.tables = await each(self._sit_with_expert, range(EXPERT_TABLES), at_once=4)
         self.players = [asyncio.create_task(self._answer(seat)) for _, seat in self.tables]
-        for path, host, _ in self.ended:
-            await self.basra.post(host, path + "review/analysis/")
+        for path in self.uploads:
+            await self.basra.post(self.owner, path + "analysis/")
         await asyncio.sleep(SECONDS_A_MOVE)
         self.first_plies = self._plies()
 
@@ -138,10 +147,11 @@ class Company:
 async def bots(cleanup, options):
     runs, count = options.runs or 3, options.scaled(500)
     moves = max(1, (options.seconds or 20) // SECONDS_A_MOVE)
-    basra = Basra(cleanup, 2 * (count + ANALYSES) + EXPERT_TABLES * runs)
-    company = Company(basra, basra.prepare([10_000] * ANALYSES, "lebanese"))
+    basra = Basra(cleanup, 2 * count + 1 + EXPERT_TABLES * runs)
+    company = Company(basra)
     prepared = basra.prepare_crowd(count)
     crowd = await basra.start().resume_all(prepared)
+    await company.upload()
     waits = {True: [], False: []}
     for run in range(runs):
         for with_company in in_turns((False, True), run):

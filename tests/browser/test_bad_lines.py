@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import expect_status
 from tests.browser.rigged import rigged_match
 from tests.browser.visitor import PHONE
-from tests.clients import PASSWORD, Player, play_out, unique
+from tests.clients import PASSWORD, Player, unique
 from tests.review.long_records import long_record
 from tests.server import wait_until
 
@@ -92,11 +92,10 @@ def test_what_one_player_typed_does_not_come_back_to_another(visit, server):
 
 def test_a_page_works_after_a_new_sign_in_elsewhere_and_says_when_a_setting_is_not_saved(visit, server):
     mona = visit().signed_up("mona")
-    # Her own review would start its analysis without the button.
-    path, sockets = rigged_match(Player(server, unique("hala")), Player(server, unique("sami")))
-    play_out(sockets)
+    # A match's review would start its analysis without the button.
+    path = mona.player.post("/records/", text=long_record(1)).headers["Location"]
     review, other = mona.page, mona.context.new_page()
-    review.goto(path + "review/")
+    review.goto(path)
     other.goto("/accounts/settings/")
     mona.context.clear_cookies(name="sessionid")
     other.click('[data-preference="four_colour"]')

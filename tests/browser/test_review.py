@@ -160,7 +160,7 @@ def test_a_downloaded_record_is_uploaded_and_checked_against_what_the_browser_ke
 
 
 def test_a_player_has_a_match_analysed_follows_the_chart_and_tries_another_move(visit, server):
-    # A match of its own, since the shared ones are analysed as soon as their player opens them.
+    # A match of its own, since the shared ones may have been analysed already.
     code = server.run(f"""
 from games.services.matches import leaving
 layla, omar = person({unique("layla")!r}), person({unique("omar")!r})
@@ -170,7 +170,7 @@ print(leaving.resign(short.id, omar.pk).info.code)
     visitor = visit(color_scheme="dark").signed_up("hala")
     page = visitor.page
     page.goto(f"/m/{code}/review/?ply=1")
-    page.click("#review-analyse")
+    expect(page.locator("[data-analysed]")).to_be_attached()
     expect(page.locator("#commentary .verdict")).to_be_visible()
     expect(page.locator("#moves .sign").first).to_be_attached()
     chart = page.locator("#chart")

@@ -1,5 +1,6 @@
 """Several processes serve one site."""
 
+import json
 import subprocess
 import sys
 from urllib.parse import unquote
@@ -9,11 +10,12 @@ import pytest
 from redis import Redis
 
 from basra_site.web import limits
-from games.services.review.job import MOVES_A_JOB
 from tests.clients import PASSWORD, Player, play_out, start_match
 from tests.cluster import daemons
 from tests.cluster.daemons import program
 from tests.cluster.tables import duel_across, join_at, move, start_together
+from tests.live.test_analyst import worker_processes
+from tests.review.long_records import long_record
 from tests.server import postgres_database, wait_until
 
 pytestmark = pytest.mark.cluster
@@ -86,28 +88,33 @@ ANALYSIS_LOG = """
 """
 
 
-def test_an_analysis_asked_for_on_one_process_is_shown_on_the_other_and_done_once(node, postgres):
-    one, two = start_together(node(), node())
+def test_an_ended_match_is_analysed_once_and_a_review_on_either_process_is_told(node, postgres):
+    one, two = start_together(node(BASRA_AUTO_ANALYSIS="on"), node(BASRA_AUTO_ANALYSIS="on"))
     with psycopg.connect(postgres.url) as connection:
         connection.execute(ANALYSIS_LOG)
     mona, ahmad, path, sockets = duel_across(one, two)
     play_out(sockets)
-    panel = path + "review/analysis/"
-
-    def shown_to(player):
-        return player.get(panel, headers={"HX-Request": "true"})
-
-    assert "review-analyse" in shown_to(ahmad).text
-    assert mona.post(panel).is_redirect
-    assert "review-analyse" not in shown_to(ahmad).text
+    wait_until(lambda: postgres.ask("SELECT graded, moves, due_at FROM games_analysis") == [(48, 48, None)], 120)
+    assert sorted(postgres.ask("SELECT kind, start FROM steps")) == [("claim", 0), ("save", 0)]
+    panel, htmx = path + "review/analysis/", {"HX-Request": "true"}
     assert ahmad.post(panel).is_redirect
-    wait_until(lambda: "review:analysed" in str(shown_to(ahmad).headers), 120)
-    assert ahmad.post(panel).is_redirect
-    assert shown_to(join_at(one, ahmad)).text == shown_to(ahmad).text
+    assert join_at(one, ahmad).get(panel, headers=htmx).text == ahmad.get(panel, headers=htmx).text
 
-    assert postgres.ask("SELECT graded, moves, due_at FROM games_analysis") == [(48, 48, None)]
-    once_each = [(kind, start) for kind in ("claim", "save") for start in range(0, 48, MOVES_A_JOB)]
-    assert sorted(postgres.ask("SELECT kind, start FROM steps")) == once_each
+    # The workers are frozen until both pages wait.
+    frozen = [worker for site in (one, two) for worker in worker_processes(site.wait_for_bots())]
+    address = mona.post("/records/", text=long_record(2)).headers["Location"]
+    try:
+        for worker in frozen:
+            worker.suspend()
+        mona.post(address + "analysis/")
+        pages = [player.connect("/analysis" + address) for player in (mona, ahmad)]
+        assert [json.loads(page.next().html) for page in pages] == [{"done": 0, "running": True}] * 2
+    finally:
+        for worker in frozen:
+            worker.resume()
+    for page, player in zip(pages, (mona, ahmad), strict=True):
+        assert page.close_code() == 1000 and "data-analysed" in player.get(address).text
+        assert {"done": 48, "running": True} in [json.loads(frame.html) for frame in page.frames]
 
 
 def test_a_socket_that_is_idle_for_a_minute_still_works(node):

@@ -8,9 +8,8 @@ from accounts.models import User
 from games.features.daily.models import Attempt, Board
 from games.features.social import relations
 from games.models import Career, Match
-from games.services.matches.records import record_of
-from games.services.review import queue
 from tests.daily.boards import begin, first_legal, let_bots_play, play
+from tests.review.analyses import request
 from tests.social.pages import browser_of, page, path_of
 
 TABLE_ROUTES = [
@@ -29,7 +28,7 @@ TABLE_ROUTES = [
 def test_every_route_of_a_match_is_shut_and_then_opens(day, mona, sami, hala, calendar):
     table = play(begin(mona))
     let_bots_play()
-    queue.request(match := Match.objects.get(), record_of(match))
+    request(match := Match.objects.get())
     play(begin(sami), moves=47)
     routes = [path_of(table) + end for end in TABLE_ROUTES] + [f"/daily/{day}/1/"]
     for viewer in (None, sami, hala):

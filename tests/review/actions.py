@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 
 from tests.review.long_records import long_record
-from tests.simulation.cast import action, require
+from tests.simulation.cast import NothingToDoError, action, require
+from tests.simulation.people import Person
 from tests.table.actions import own_table
 
 RECORD = json.loads(long_record(1))
@@ -15,9 +16,32 @@ def review_a_match(world):
     person, table = own_table(world, "finished")
     page = person.get(f"{table}review/?ply={world.dice.randrange(60)}")
     require(page.status == 200, 9, f"the review of {table} refuses {person}, who played in it")
-    person.post(f"{table}review/analysis/")
-    world.wait(seconds=1)
-    person.get(f"{table}review/")
+    if world.sometimes(0.5):
+        person.post(f"{table}review/analysis/")
+    _wait_for_analysis(world, person, page)
+
+
+def _wait_for_analysis(world, person, page):
+    """As the page's script does. A restart may have left the analysis leased."""
+    if not page.one("#analysis"):
+        return
+    sockets = [person.connect(path) for path in page.values("data-waits")]
+    world.server.settle()
+    if any(socket.is_open for socket in sockets):
+        world.wait(seconds=20)
+    require(not any(socket.is_open for socket in sockets), 6, f"{person} is never told of {page.address}")
+    require(person.get(page.address).one("[data-analysed]"), 9, f"{page.address} is never analysed for {person}")
+
+
+@action(2)
+def visit_a_review_of_people(world):
+    """A visitor starts no analysis, so it was made when the match ended."""
+    _, table = own_table(world, "finished")
+    if len(table.results) < 2:
+        raise NothingToDoError
+    visitor = Person(world, "en")
+    if (page := visitor.get(f"{table}review/")).status == 200:
+        _wait_for_analysis(world, visitor, page)
 
 
 class Uploads(defaultdict):
@@ -43,6 +67,7 @@ def upload_a_record(world):
     _upload(world, person)
     address = world.pick(own := world.model(Uploads)[person.account])
     person.post(f"{address}analysis/")
+    _wait_for_analysis(world, person, person.get(address))
     if world.sometimes(0.5) and person.post(f"{address}remove/").worked:
         own.remove(address)
     _check_all_are_kept(world, person)

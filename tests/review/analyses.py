@@ -2,19 +2,46 @@
 
 from django.utils import timezone
 
-from games.analysis import grades as grading
-from games.services.matches.records import record_of
-from games.services.review import queue
-from games.services.review.job import grade_next
+from games.analysis.grades import Grade
+from games.services.review import claims, job, queue, results
+from games.services.review.outlines import course_of
 
 
-def work(jobs=100):
-    while jobs and (claimed := queue.claim(timezone.now())):
-        queue.save(claimed, grade_next(claimed.record, claimed.start), timezone.now())
-        jobs -= 1
+def request(source, user=None):
+    return queue.request(source, course_of(source).timeline, user and user.pk)
 
 
-def analysed(match):
-    queue.request(match, record_of(match))
-    work()
-    return [grading.Grade.from_dict(grade) for grade in queue.find(match).grades]
+def first_moves(claimed, count):
+    return claimed._replace(plies=claimed.plies[:count])
+
+
+def searched(claimed):
+    return job.joined(map(job.run, claimed.jobs()))
+
+
+def store(claimed, found):
+    if claims.save(claimed, found, timezone.now()) and claimed.is_last:
+        claims.finish(claimed)
+
+
+def work(find=searched):
+    while claimed := claims.claim(timezone.now()):
+        store(claimed, find(claimed))
+
+
+def analysed(source, find=searched):
+    """Its grades. Whatever else is queued stays there."""
+    request(source)
+    while queue.find(source).is_running:
+        store(claimed := claims.claim(timezone.now()), find(claimed))
+    return [Grade.from_dict(grade) for grade in results.whole(queue.find(source)).grades]
+
+
+def taken_from(grades, chances):
+    """In place of `searched`, for findings that the test has made up."""
+
+    def find(claimed):
+        start, stop = claimed.plies.start, claimed.plies.stop
+        return job.Graded(grades[start:stop], chances[start + 1 if start else 0 : stop + 1])
+
+    return find

@@ -4,7 +4,6 @@ import json
 from functools import cache
 
 import pytest
-from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from games.analysis.chances import turning_points
@@ -14,9 +13,9 @@ from games.engine.replay import replay
 from games.engine.rounds import Round
 from games.models import AnalysedRound, Analysis, Outline
 from games.services.matches.records import record_of
-from games.services.review import queue, round_replay, uploads
-from games.services.review.job import Graded
+from games.services.review import round_replay, uploads
 from games.views.review.remarks import VERDICT_NAMES
+from tests.review import analyses
 from tests.review.long_records import long_record, made_up_analysis
 from tests.review.review_pages import cards, review, words
 from tests.stories import finished, person
@@ -28,9 +27,7 @@ record = cache(long_record)
 def uploaded(user, rounds, analysed=False):
     upload = uploads.keep(user.pk, record(rounds))
     if analysed:
-        read = read_record(record(rounds))
-        queue.request(upload, read)
-        queue.save(queue.claim(timezone.now()), Graded(*made_up_analysis(read)), timezone.now())
+        analyses.analysed(upload, analyses.taken_from(*made_up_analysis(read_record(record(rounds)))))
     return upload.get_absolute_url()
 
 
@@ -111,7 +108,7 @@ def test_the_findings_cover_the_whole_of_a_long_match(client, mona):
 def test_what_an_earlier_version_stored_is_filled_in_by_the_first_view(client, mona):
     address = uploaded(mona, 9, analysed=True)
     before = opened(client, address, ply=200).css_first("#review").html
-    Outline.objects.all().delete(), AnalysedRound.objects.all().delete(), Analysis.objects.update(summary=None)
+    Outline.objects.all().delete(), Analysis.objects.update(summary=None)
     assert opened(client, address, ply=200).css_first("#review").html == before
     assert (Outline.objects.count(), AnalysedRound.objects.count()) == (1, 9) and Analysis.objects.get().summary
     uploads.remove(mona.pk, address.split("/")[2])

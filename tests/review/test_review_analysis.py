@@ -14,11 +14,10 @@ from games.services.matches import leaving
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
 from games.services.matches.records import record_of
-from games.services.review import queue, uploads
-from games.services.review.job import grade_next
+from games.services.review import claims, queue, results, uploads
 from games.services.workers.pool import workers
 from games.views.review.remarks import VERDICT_NAMES, reason_told
-from tests.review.analyses import analysed, work
+from tests.review.analyses import analysed, first_moves, searched, store, work
 from tests.review.review_pages import cards, review, words
 from tests.stories import dealt, play_on, run_clock
 
@@ -29,6 +28,15 @@ HTMX = {"HX-Request": "true"}
 def _stop_workers():
     yield
     workers.close()
+
+
+@pytest.fixture(autouse=True)
+def _only_when_asked(settings):
+    settings.AUTO_ANALYSIS = False
+
+
+def grade_four_moves():
+    store(claimed := first_moves(claims.claim(timezone.now()), 4), searched(claimed))
 
 
 def resigned(table, user):
@@ -48,11 +56,15 @@ def ask(client, match):
 def test_an_analysis_shows_its_progress_and_stores_what_grading_the_whole_match_gives(client, mona, match):
     client.force_login(mona)
     assert "Moves graded: 0 of 6." in ask(client, match).text
-    work(jobs=1)
-    assert "Moves graded: 4 of 6." in words(review(client, match), "#analysis")
+    grade_four_moves()
+    waiting = review(client, match)
+    assert "Moves graded: 4 of 6." in words(waiting, "#analysis")
+    assert waiting.css("[data-waits]") and not waiting.css("[data-analysed], [hx-trigger*=every]")
     work()
+    step = review(client, match, "?ply=1&listed=none&findings=", HX_Request="true")
+    assert step.css("[data-analysed][hx-swap-oob] #chart") and step.css("#moves .sign") and not step.css("[data-waits]")
     assert "review:analysed" in ask(client, match)["HX-Trigger-After-Swap"]
-    positions, stored = replay(record_of(match)).positions, Analysis.objects.get()
+    positions, stored = replay(record_of(match)).positions, results.whole(Analysis.objects.get())
     whole = [grading.grade(before.observe(before.turn), after.last_move) for before, after in pairwise(positions)]
     assert stored.grades == [grade.as_dict() for grade in whole]
     assert list(map(tuple, stored.chances)) == match_chances(positions)
@@ -82,6 +94,7 @@ def test_accuracy_counts_a_persons_own_moves_and_a_bots_but_no_timeout(client, m
 def test_an_upload_is_analysed_too(client, mona, match):
     address = uploads.keep(mona.pk, record_of(match).as_json()).get_absolute_url()
     client.force_login(mona)
+    assert 'id="review-analyse"' in client.get(address).text and not Analysis.objects.exists()
     assert client.post(address + "analysis/")["Location"] == address + "#analysis"
     work()
     assert LexborHTMLParser(client.get(address).text).css("#chart")
@@ -99,43 +112,39 @@ def test_nothing_is_analysed_for_a_visitor_a_live_match_or_daq_arba(client, mona
     assert not Analysis.objects.exists()
 
 
-def test_the_limit_counts_only_new_analyses(client, mona, sami, hala, match, monkeypatch):
-    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 1, 10**10))
+def test_the_limit_counts_the_moves_of_new_analyses(client, mona, sami, hala, match, monkeypatch):
+    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 10, 10**10))
     client.force_login(hala)
-    assert "up to 1 matches an hour" in words(review(client, match), "#analysis")
     assert [ask(client, match).status_code for _ in range(2)] == [200, 200]
-    assert ask(client, resigned(play_on(dealt(mona, sami), 1), sami)).status_code == 429
+    five, four = (resigned(play_on(dealt(mona, sami), moves), sami) for moves in (5, 4))
+    assert "up to 10 moves an hour" in words(review(client, five), "#analysis")
+    assert [ask(client, each).status_code for each in (five, four)] == [429, 200]
 
 
-def test_a_lease_keeps_other_processes_off_until_it_runs_out_and_a_late_copy_is_dropped(match):
-    queue.request(match, record_of(match))
-    now = timezone.now()
-    first = queue.claim(now)
-    assert queue.claim(now) is None
-    second = queue.claim(now + queue.LEASE)
-    result = grade_next(first.record, first.start)
-    queue.save(second, result, now)
-    queue.save(first, result, now)
-    assert len(queue.find(match).grades) == 4
+def test_opening_a_review_starts_its_analysis_only_for_someone_signed_in(client, hala, match):
+    assert "Sign in to analyse" in words(review(client, match), "#analysis")
+    client.force_login(hala)
+    client.head(f"/m/{match.code}/review/"), review(client, match, "?ply=1", HX_Request="true")
+    assert not Analysis.objects.exists()
+    assert review(client, match).css("[data-waits]") and Analysis.objects.get().asked_by == hala
 
 
 def test_an_analysis_that_keeps_failing_is_given_up_and_can_be_asked_for_again(client, mona, match):
     client.force_login(mona)
     ask(client, match)
-    work(jobs=1)
-    for _ in range(queue.MOST_FAILURES):
-        queue.note_failure(queue.claim(timezone.now()), timezone.now())
-    assert queue.claim(timezone.now()) is None
+    grade_four_moves()
+    for _ in range(claims.MOST_FAILURES):
+        claims.note_failure(claims.claim(timezone.now()), timezone.now())
+    assert claims.claim(timezone.now()) is None
     assert "stopped part of the way" in words(review(client, match), "#analysis")
     assert "Moves graded: 4 of 6." in ask(client, match).text
 
 
-def test_an_analysis_by_another_version_is_offered_afresh(client, hala, match):
+def test_an_analysis_by_another_version_is_made_afresh(client, hala, match):
     analysed(match)
     Analysis.objects.update(version=grading.VERSION - 1)
     client.force_login(hala)
-    assert review(client, match).css("#review-analyse")
-    assert "Moves graded: 0 of 6." in ask(client, match).text
+    assert "Moves graded: 0 of 6." in words(review(client, match), "#analysis")
 
 
 def test_trying_again_hides_the_other_hand_and_grades_any_legal_move(client, mona, match, monkeypatch):

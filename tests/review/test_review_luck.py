@@ -5,15 +5,18 @@ import pytest
 from basra_site.web import limits
 from games.analysis.luck.deals import luck_of_deals, total_luck
 from games.engine.replay import replay
-from games.models import Analysis
+from games.models import AnalysedRound, Analysis
 from games.services.matches.records import record_of
+from games.services.review import results
 from tests.review.analyses import analysed, work
 from tests.review.review_pages import review, words
 from tests.stories import finished
 
 
 @pytest.fixture
-def match(mona, sami):
+def match(mona, sami, settings):
+    """As one that ended before matches were analysed unasked."""
+    settings.AUTO_ANALYSIS = False
     return finished(mona, sami)
 
 
@@ -38,7 +41,7 @@ def test_a_players_own_review_starts_the_analysis_and_ends_with_a_verdict_for_ea
 
 
 def test_opening_reviews_starts_no_analysis_past_the_limit(client, mona, sami, match, monkeypatch):
-    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 1, 10**10))
+    monkeypatch.setattr(limits, "ANALYSES", limits.Rate("analyses", 95, 10**10))
     client.force_login(mona)
     for _ in range(2):
         review(client, match)
@@ -48,11 +51,12 @@ def test_opening_reviews_starts_no_analysis_past_the_limit(client, mona, sami, m
 
 def test_an_analysis_stored_without_luck_keeps_its_grades_and_gains_it(client, mona, match):
     analysed(match)
-    whole = Analysis.objects.values("grades", "chances", "luck", "summary").get()
-    Analysis.objects.update(luck=[], luck_until=0, summary={"version": 2})
+    whole, summary = results.whole(Analysis.objects.get()), Analysis.objects.get().summary
+    AnalysedRound.objects.update(findings=whole._replace(luck=[])._asdict())
+    Analysis.objects.update(luck_until=0, summary={"version": 2})
     assert review(client, match).css("table.accuracy")
     client.force_login(mona)
-    assert not review(client, match).css("#luck-chart")
+    assert not review(client, match).css("#luck-chart, [data-analysed]")
     work()
     assert review(client, match).css("#luck-chart")
-    assert Analysis.objects.values(*whole).get() == whole
+    assert (results.whole(Analysis.objects.get()), Analysis.objects.get().summary) == (whole, summary)

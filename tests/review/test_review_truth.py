@@ -6,7 +6,6 @@ from datetime import datetime
 from itertools import count
 
 import pytest
-from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.deletion import delete_account
@@ -18,12 +17,12 @@ from games.models import Match, Result, Upload
 from games.services.matches import leaving
 from games.services.matches.loading import load
 from games.services.matches.records import record_of
-from games.services.review import queue, uploads
-from games.services.review.job import Graded
+from games.services.review import uploads
 from games.views.common.ties import ties_at_table, ties_told
 from games.views.table.scores import score_sheet_of
 from tests.browser.review_screens import NEW_CSS, NEW_SCRIPT
 from tests.engine.positions import random_match
+from tests.review.analyses import analysed, taken_from
 from tests.review.review_pages import cards, review, words
 from tests.server import ROOT
 from tests.stories import dealt, dealt_with_a_bots_seed, finished, play_on
@@ -41,10 +40,7 @@ def opened(client, mona):
     def open_review(record, ply=9999, grades=None, chances=None):
         upload = uploads.keep(mona.pk, record.as_json())
         if grades:
-            queue.request(upload, record)
-            queue.save(
-                queue.claim(timezone.now()), Graded([each.as_dict() for each in grades], chances), timezone.now()
-            )
+            analysed(upload, taken_from([each.as_dict() for each in grades], chances))
         return LexborHTMLParser(client.get(upload.get_absolute_url(), {"ply": ply}).text)
 
     return open_review

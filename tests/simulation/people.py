@@ -132,12 +132,14 @@ class Person:
         if len(self.tabs) == MOST_TABS:
             self.close(self.tabs[0])
         self.world.note(f"{self} opens {page.address}")
-        cookies = "; ".join(f"{name}={cookie.coded_value}" for name, cookie in self.client.cookies.items())
-        headers = {"host": HOST, "cookie": cookies, "accept-language": self.language}
-        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
-        self.tabs.append(Tab(page.address, Socket(self.world.server, urlsplit(paths[0]).path, encoded)))
+        self.tabs.append(Tab(page.address, self.connect(urlsplit(paths[0]).path)))
         self.world.catch_up()
         return page
+
+    def connect(self, path):
+        cookies = "; ".join(f"{name}={cookie.coded_value}" for name, cookie in self.client.cookies.items())
+        headers = {"host": HOST, "cookie": cookies, "accept-language": self.language}
+        return Socket(self.world.server, path, [(name.encode(), value.encode()) for name, value in headers.items()])
 
     def tab_at(self, address):
         return next((tab for tab in self.tabs if tab.address == address), None)

@@ -35,7 +35,7 @@ def of_match(user_id: int, code: str) -> Analysed | None:
 
 def _analysed(user_id: int, seats: dict[int, int]) -> Iterator[Analysed]:
     stored = Analysis.objects.filter(match__in=seats, version=VERSION, graded=F("moves")).order_by("-match__ended_at")
-    for analysis in stored.select_related("match").defer("record", "grades", "chances", "luck")[:MOST_ANALYSED]:
+    for analysis in stored.select_related("match")[:MOST_ANALYSED]:
         assert analysis.match
         if may_reveal(analysis.match, user_id):
             if not is_filed(analysis):

@@ -1,40 +1,71 @@
 """The piece of an analysis that a worker process does. It imports no Django."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from games.analysis.chances import Chances, match_chances
+from games.analysis.chances import match_chances
 from games.analysis.grades import grade
 from games.analysis.luck.deals import DealLuck, luck_of_deals
 from games.engine.basra import Basra
-from games.engine.record_reader import read_record
-from games.engine.replay import replay
+from games.engine.rules import Rules
+
+from . import round_replay
+from .round_replay import WrittenRound
 
 # Few, since a live bot may have to wait for them.
-MOVES_A_JOB = 4
+MOVES_A_JOB = 12
+
+
+class Job(NamedTuple):
+    rules: Rules
+    written: WrittenRound
+    # Empty if no round follows.
+    next_deck: str
+    # The positions before its moves, counted from the start of the match.
+    plies: range
+    # The moves before this ply have their grades and chances already, and lack only their luck.
+    graded: int
 
 
 class Graded(NamedTuple):
-    grades: list[dict[str, Any]]
-    # After each of those moves; the first job's begin with the position before any move.
-    chances: list[Chances]
-    # Of the deals that came just before any of those moves.
+    """It is stored by its fields' names."""
+
+    grades: Sequence[dict[str, Any]] = ()
+    # After each of those moves. Those of a match's first move begin with the position before it.
+    chances: Sequence[Sequence[float]] = ()
+    # Of the deals that came just before any of the moves.
     luck: Sequence[DealLuck] = ()
 
 
-@lru_cache(maxsize=4)
-def _positions(record: str) -> list[Basra]:
-    return [game for game in replay(read_record(record)).positions if isinstance(game, Basra)]
+def joined(parts: Iterable[Graded]) -> Graded:
+    columns: Iterable[Iterable[Any]] = zip(Graded(), *parts, strict=True)
+    return Graded(*([each for part in column for each in part] for column in columns))
 
 
-def grade_next(record: str, start: int) -> Graded:
-    positions = _positions(record)[start : start + MOVES_A_JOB + 1]
+def run(job: Job) -> Graded:
+    """It replays only its own round."""
+    games = cast(list[Basra], list(round_replay.positions(job.rules, job.written)))
+    first, last = job.plies.start - job.written.start, job.plies.stop - job.written.start
+    luck = _luck(games, range(first, last))
+    if job.next_deck:
+        games[-1] = games[-1].deal(tuple(job.next_deck.split()))
+    ungraded = games[max(first, job.graded - job.written.start) : last + 1]
+    if len(ungraded) < 2:
+        return Graded(luck=luck)
     grades = [
         grade(before.observe(before.turn), after.last.move).as_dict()
-        for before, after in pairwise(positions)
+        for before, after in pairwise(ungraded)
         if after.last
     ]
-    luck = luck_of_deals(_positions(record), range(start, start + len(grades)))
-    return Graded(grades, match_chances(positions)[1 if start else 0 :], luck)
+    return Graded(grades, match_chances(ungraded)[1 if ungraded[0].ply else 0 :], luck)
+
+
+def _luck(games: Sequence[Basra], indices: range) -> list[DealLuck]:
+    end = games[-1]
+    if end.turn is not None:
+        return []
+    # Luck is for the rounds that the last position counts as finished, and a round replayed alone lacks the others.
+    counted = replace(end, finished_rounds=end.finished_rounds[-1:] * end.rounds_dealt)
+    return luck_of_deals([*games[:-1], counted], indices)

@@ -1,107 +1,112 @@
-"""Analyses: asking for one, and sharing out its moves among the server processes."""
+"""Which analyses are wanted, and in what order. `claims.py` hands them to the workers.
 
-import threading
-from dataclasses import replace
+Those whose review is open come first. Within each kind, the lowest `place` does. A place is the number of moves that
+its player was waiting for when they asked, these included. So an ordinary review passes a long one, and players who
+ask for many take turns.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from games.analysis.grades import VERSION, Grade, grade
 from games.engine.moves import Move
 from games.engine.observation import Observation
-from games.engine.record import Record
-from games.models import Analysis, Match, Upload
+from games.models import Analysis, EndReason, Match, Upload
+from games.services.events import Event, publish
+from games.services.matches.ending import MatchEnd
 from games.services.workers.pool import workers
 
-from . import results
-from .job import Graded
-from .outlines import course_of
+from .timeline import Timeline
 
-LEASE = timedelta(seconds=15)
-MOST_FAILURES = 5
 LONGEST_TRY_SECONDS = 20
+# After a request for its page, or the last sign of that page's socket.
+OPEN_FOR = timedelta(seconds=15)
+# The places of those that nobody asked for. One that has begun is finished before the next begins.
+BEGUN, RATED, CASUAL = 1000, 1001, 1002
 
-# Wakes this process's analyst. Other processes find the work in the database.
-requested = threading.Event()
+ANALYSES = "analyses"
 
 
-class Claim(NamedTuple):
-    analysis_id: int
-    record: str
-    start: int
+@dataclass(frozen=True, slots=True)
+class AnalysisWanted(Event):
+    # If so, it may come before what the workers are doing.
+    is_open: bool
 
 
 def _of(source: Match | Upload) -> dict[str, Match | Upload]:
     return {"match" if isinstance(source, Match) else "upload": source}
 
 
-def can_analyse(record: Record) -> bool:
-    return record.rules.preset.is_basra and bool(record.rounds[0].moves)
+def queued() -> QuerySet[Analysis]:
+    return Analysis.objects.filter(due_at__isnull=False, version=VERSION)
+
+
+def can_analyse(timeline: Timeline) -> bool:
+    return timeline.rules.preset.is_basra and timeline.last_ply > 0
 
 
 def find(source: Match | Upload) -> Analysis | None:
     """One made by another version of the grading counts as none, so it can be asked for again."""
-    # These are large, so they are loaded only if they are used.
-    return Analysis.objects.defer("record", "grades", "chances", "luck").filter(**_of(source), version=VERSION).first()
+    return Analysis.objects.filter(**_of(source), version=VERSION).first()
 
 
-def request(source: Match | Upload, record: Record) -> None:
-    """Queue an analysis, unless one is done or under way.
+def queue_ended_match(end: MatchEnd) -> None:
+    """One small row in the ending's own transaction, so that no crash can lose it."""
+    info, moves = end.table.info, end.table.ply
+    has_choices = info.rules.preset.is_basra and moves > 0 and end.reason != EndReason.UNPLAYED
+    if settings.AUTO_ANALYSIS and has_choices and (info.rated or len(info.user_ids) > 1):
+        place = RATED if info.rated else CASUAL
+        Analysis.objects.create(match_id=info.id, version=VERSION, moves=moves, due_at=end.now, place=place)
+        publish(ANALYSES, AnalysisWanted(is_open=False))
+
+
+def request(source: Match | Upload, timeline: Timeline, user_id: int | None = None) -> Analysis:
+    """Queue an analysis as one whose review is open, unless it is done.
 
     One that was given up goes on from where it stopped. One that has no luck keeps its grades and gains it.
     """
-    assert can_analyse(record) and (isinstance(source, Upload) or source.has_ended)
+    assert can_analyse(timeline) and (isinstance(source, Upload) or source.has_ended)
     now = timezone.now()
-    fresh = {
-        "version": VERSION,
-        "record": replace(record, players=None, shuffle=None).as_json(),
-        "moves": sum(len(moves) for _, moves in record.rounds),
-        "due_at": now,
-    }
     with transaction.atomic():
         stored = Analysis.objects.filter(**_of(source))
         stored.exclude(version=VERSION).delete()
-        stopped = stored.filter(due_at=None, luck_until__lt=F("moves"))
-        stopped.update(due_at=now, failures_in_a_row=0, record=fresh["record"])
-        Analysis.objects.get_or_create(**_of(source), defaults=fresh)
-        transaction.on_commit(requested.set)
+        asked = {"due_at": now, "asked_by_id": user_id, "place": _place_for(user_id, timeline.last_ply)}
+        stored.filter(due_at=None, luck_until__lt=F("moves")).update(failures_in_a_row=0, **asked)
+        fresh = {"version": VERSION, "moves": timeline.last_ply, **asked}
+        analysis, _ = Analysis.objects.get_or_create(**_of(source), defaults=fresh)
+        note_open(analysis, user_id, now)
+    return analysis
 
 
-def claim(now: datetime) -> Claim | None:
-    """Lease the analysis that has waited longest, so that several advance in turn and a long one holds up none."""
-    due = Analysis.objects.filter(due_at__lte=now, version=VERSION)
-    while found := due.order_by("due_at").values_list("pk", "record", "luck_until").first():
-        if due.filter(pk=found[0], luck_until=found[2]).update(due_at=now + LEASE):
-            return Claim(*found)
-    return None
+def _place_for(user_id: int | None, moves: int) -> int:
+    if user_id is None:
+        return moves
+    waiting: int = Analysis.objects.filter(asked_by=user_id).aggregate(moves=Sum("moves", default=0))["moves"]
+    return waiting + moves
 
 
-def save(claimed: Claim, result: Graded, now: datetime) -> None:
-    """Grades are repeatable, so whoever brings these moves first is right, and a late copy is dropped."""
-    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, luck_until=claimed.start)
-    if analysis := unchanged.first():
-        reached = claimed.start + len(result.grades)
-        first_chance = claimed.start + 1 if claimed.start else 0
-        stored = unchanged.update(
-            graded=max(analysis.graded, reached),
-            grades=analysis.grades + result.grades[analysis.graded - claimed.start :],
-            chances=analysis.chances + result.chances[len(analysis.chances) - first_chance :],
-            luck=[*analysis.luck, *result.luck],
-            luck_until=reached,
-            failures_in_a_row=0,
-            **({"due_at": None, "record": ""} if reached == analysis.moves else {"due_at": now}),
-        )
-        if stored and reached == analysis.moves and (source := analysis.match or analysis.upload):
-            results.file(analysis, course_of(source))
+def note_open(analysis: Analysis, user_id: int | None, now: datetime) -> None:
+    """Someone is waiting for it. This adds no work, and writes nothing if it is known already."""
+    if not analysis.is_running:
+        return
+    changes: dict[str, object] = {}
+    if user_id and user_id != analysis.asked_by_id and (place := _place_for(user_id, analysis.moves)) < analysis.place:
+        changes = {"place": place, "asked_by": user_id}
+    open_for = (analysis.open_until or now) - now
+    if changes or open_for < OPEN_FOR / 2:
+        queued().filter(pk=analysis.pk).update(open_until=now + OPEN_FOR, **changes)
+    if changes or open_for <= timedelta():
+        publish(ANALYSES, AnalysisWanted(is_open=True))
 
 
-def note_failure(claimed: Claim, now: datetime) -> None:
-    unchanged = Analysis.objects.filter(pk=claimed.analysis_id, luck_until=claimed.start)
-    unchanged.update(failures_in_a_row=F("failures_in_a_row") + 1, due_at=now)
-    unchanged.filter(failures_in_a_row__gte=MOST_FAILURES).update(due_at=None)
+def keep_open(ids: Collection[int], now: datetime) -> None:
+    queued().filter(pk__in=ids, open_until__lt=now + OPEN_FOR / 2).update(open_until=now + OPEN_FOR)
 
 
 def grade_now(view: Observation, move: Move) -> Grade | None:

@@ -1,14 +1,11 @@
-"""A finished analysis, filed so that a review reads only its summary and the rounds that it shows."""
+"""What an analysis has found, stored so that a review reads only its summary and the rounds that it shows."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from itertools import pairwise
 from typing import Any, NamedTuple, cast
-
-from django.db import IntegrityError, transaction
 
 from games.models import AnalysedRound, Analysis
 
+from .job import Graded, joined
 from .outlines import Course
 from .summary import VERSION, Summary, summarise
 
@@ -20,41 +17,48 @@ class Results(NamedTuple):
     chances: dict[int, Sequence[float]]
 
 
-def file(analysis: Analysis, course: Course) -> None:
-    """Store a finished analysis's summary and its rounds."""
-    analysis.refresh_from_db(fields=["grades", "chances", "luck", "luck_until"])
-    grades, chances = analysis.grades, _without_leavers(course, analysis.chances)
-    summary = summarise(course, grades, chances, analysis.luck if analysis.has_luck else None)
-    if course.places:
-        # Only now, so that the last move is not blamed for what a resignation or the clock decided.
-        chances[-1] = _shares([place == 1 for place in course.places])
-        summary["points"][-1] = (course.timeline.last_ply, chances[-1])
-    analysis.summary = summary
-    rounds = [
-        AnalysedRound(analysis=analysis, number=number, grades=grades[start:end], chances=chances[start : end + 1])
-        for number, (start, end) in enumerate(pairwise(course.timeline.starts))
-    ]
-    # Another request may have filed it, or removed its upload.
-    with suppress(IntegrityError), transaction.atomic():
-        AnalysedRound.objects.bulk_create(
-            rounds, update_conflicts=True, update_fields=["chances"], unique_fields=["analysis", "number"]
-        )
-        Analysis.objects.filter(pk=analysis.pk).update(summary=analysis.summary)
+def add_to_round(analysis_id: int, number: int, found: Graded) -> None:
+    """The caller has locked the analysis."""
+    if share := AnalysedRound.objects.filter(analysis=analysis_id, number=number).first():
+        share.findings = joined([Graded(**share.findings), found])._asdict()
+        share.save(update_fields=["findings"])
+    else:
+        AnalysedRound.objects.create(analysis_id=analysis_id, number=number, findings=found._asdict())
 
 
-def _without_leavers(course: Course, chances: Sequence[Sequence[float]]) -> list[Sequence[float]]:
+def whole(analysis: Analysis) -> Graded:
+    rounds = AnalysedRound.objects.filter(analysis=analysis).order_by("number")
+    return joined(Graded(**findings) for findings in rounds.values_list("findings", flat=True))
+
+
+def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
+    results = Results({}, {})
+    for share in AnalysedRound.objects.filter(analysis=analysis, number__gte=rounds.start, number__lt=rounds.stop):
+        start, found = course.timeline.starts[share.number], Graded(**share.findings)
+        results.grades.update(enumerate(found.grades, start + 1))
+        for ply, forecast in enumerate(found.chances, start + 1 if start else 0):
+            is_decided = ply == course.timeline.last_ply and course.places
+            results.chances[ply] = _result(course) if is_decided else _without_leavers(course, ply, forecast)
+    return results
+
+
+def _without_leavers(course: Course, ply: int, forecast: Sequence[float]) -> Sequence[float]:
     """The forecast knows only the cards, but a leaver with no partner comes last whatever the points."""
-    chart = list(chances)
-    if course.timeline.rules.teams or not course.left:
-        return chart
-    for ply, forecast in enumerate(chances):
-        gone = {leaver.seat for leaver in course.left if leaver.ply < ply}
-        if gone and len(gone) < len(forecast):
-            # The floor keeps the shares defined when the leaver was sure to win.
-            chart[ply] = _shares([0 if side in gone else max(chance, 1e-6) for side, chance in enumerate(forecast)])
-    if course.timeline.finished and course.places:
-        chart[-1] = _shares([place == 1 for place in course.places])
-    return chart
+    timeline = course.timeline
+    if timeline.rules.teams or not course.left:
+        return forecast
+    if ply == timeline.last_ply and timeline.finished and course.places:
+        return _result(course)
+    gone = {leaver.seat for leaver in course.left if leaver.ply < ply}
+    if not 0 < len(gone) < len(forecast):
+        return forecast
+    # The floor keeps the shares defined when the leaver was sure to win.
+    return _shares([0 if side in gone else max(chance, 1e-6) for side, chance in enumerate(forecast)])
+
+
+def _result(course: Course) -> list[float]:
+    assert course.places
+    return _shares([place == 1 for place in course.places])
 
 
 def _shares(weights: Sequence[float]) -> list[float]:
@@ -66,16 +70,6 @@ def summary_of(analysis: Analysis, course: Course) -> Summary:
     return cast(Summary, analysis.summary)
 
 
-def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
-    file_if_missing(analysis, course)
-    results = Results({}, {})
-    for share in AnalysedRound.objects.filter(analysis=analysis, number__gte=rounds.start, number__lt=rounds.stop):
-        start = course.timeline.starts[share.number]
-        results.grades.update(enumerate(share.grades, start + 1))
-        results.chances.update(enumerate(share.chances, start))
-    return results
-
-
 def is_filed(analysis: Analysis) -> bool:
     """Earlier versions stored no summary, or one of another kind."""
     summary = analysis.summary or {}
@@ -83,5 +77,13 @@ def is_filed(analysis: Analysis) -> bool:
 
 
 def file_if_missing(analysis: Analysis, course: Course) -> None:
-    if not is_filed(analysis):
-        file(analysis, course)
+    """Store the summary of an analysis that is done."""
+    if is_filed(analysis):
+        return
+    grades, forecasts, luck = whole(analysis)
+    chances = [_without_leavers(course, ply, forecast) for ply, forecast in enumerate(forecasts)]
+    analysis.summary = summarise(course, grades, chances, luck if analysis.has_luck else None)
+    if course.places:
+        # Only now, so that the last move is not blamed for what a resignation or the clock decided.
+        analysis.summary["points"][-1] = (course.timeline.last_ply, _result(course))
+    Analysis.objects.filter(pk=analysis.pk, luck_until=analysis.luck_until).update(summary=analysis.summary)

@@ -1,13 +1,15 @@
 """Records that players bring for review."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.locking import lock_user
+from accounts.models import User
 from games.engine.errors import N_
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
-from games.models import Upload
+from games.models import Analysis, Upload
 from games.services.refusals import RefusedError
 
 from .outlines import outline_upload
@@ -36,5 +38,17 @@ def keep(user_id: int, source: bytes | str) -> Upload:
     return upload
 
 
+@transaction.atomic
 def remove(user_id: int, code: str) -> None:
-    Upload.objects.filter(user=user_id, code=code).delete()
+    found = Upload.objects.filter(user=user_id, code=code)
+    _stop_analyses(found)
+    found.delete()
+
+
+def stop_analyses_of(user: User) -> None:
+    _stop_analyses(Upload.objects.filter(user=user))
+
+
+def _stop_analyses(doomed: QuerySet[Upload]) -> None:
+    """Otherwise a round that is saved between the steps of their deletion would make it fail."""
+    Analysis.objects.filter(upload__in=doomed).update(due_at=None)

@@ -42,6 +42,8 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._first_job: Future[None] = Future()
         self._lock = threading.Lock()
+        # Called from any thread, once the job has left the backlog.
+        self.after_each_job: list[Callable[[], None]] = []
         # Set while the last try to compile or load the core has failed.
         self.trouble: Core | None = None
 
@@ -91,8 +93,13 @@ class Workers:
                 self._pool = None
                 job = self._running_pool().submit(process.run, function, *arguments)
         self._jobs.add(job)
-        job.add_done_callback(self._jobs.discard)
+        job.add_done_callback(self._job_ended)
         return job
+
+    def _job_ended(self, job: "Future[Any]") -> None:
+        self._jobs.discard(job)
+        for tell in tuple(self.after_each_job):
+            tell()
 
     def run_if_free(self, function: Callable[..., T], *arguments: object, seconds: float) -> T | None:
         """Wait for a search that matters less than a live bot's; None if the workers are unready, busy or too slow."""

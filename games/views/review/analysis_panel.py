@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 from django_htmx.http import retarget, trigger_client_event
@@ -28,7 +29,7 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
     context: dict[str, Any] = {
         "subject": subject,
         "analysis": stored,
-        "most_analyses": limits.ANALYSES.most,
+        "most_moves": limits.ANALYSES.most,
         "awaits_verdict": bool(stored and stored.is_running and subject.has_finished_round),
     }
     if not (stored and stored.is_done):
@@ -45,19 +46,26 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
     }
 
 
-def start_for_player(request: HttpRequest, subject: Subject, stored: Analysis | None) -> Analysis | None:
-    """Start the analysis of the viewer's own match. One that failed, or is over the limit, is left to the button."""
-    is_wanted = not stored or not (stored.has_luck or stored.is_running or stored.failures_in_a_row)
-    if request.method == "GET" and subject.own_seat is not None and subject.can_analyse and is_wanted:
-        return stored if _start(request, subject) else queue.find(subject.source)
+def open_analysis(request: HttpRequest, subject: Subject) -> Analysis | None:
+    """Bring the analysis forward for a viewer, or for a signed-in one start that of a match.
+
+    That of an upload, one that failed, and one over the limit are left to the button.
+    """
+    stored = queue.find(subject.source)
+    if request.method != "GET":
+        return stored
+    may_start = request.user.is_authenticated and subject.match and subject.can_analyse
+    if stored and (stored.is_running or stored.has_luck or stored.failures_in_a_row):
+        queue.note_open(stored, request.user.pk, timezone.now())
+    elif may_start and not _spend(request, subject, stored):
+        return queue.request(subject.source, subject.timeline, request.user.pk)
     return stored
 
 
-def _start(request: HttpRequest, subject: Subject) -> int:
-    """Return 0, or the seconds to wait until the limit allows it."""
-    if not (wait := limits.spend((limits.ANALYSES, player_or_network(request)))):
-        queue.request(subject.source, subject.whole_record())
-    return wait
+def _spend(request: HttpRequest, subject: Subject, stored: Analysis | None) -> int:
+    """Count the moves that are still to do. Return 0, or the seconds to wait until the limit allows them."""
+    moves = subject.last_ply - (stored.luck_until if stored else 0)
+    return limits.spend((limits.ANALYSES, player_or_network(request)), times=moves)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -76,17 +84,19 @@ def upload_analysis(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
-    stored = queue.find(subject.source)
+    stored = open_analysis(request, subject)
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(subject.url)
         if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
-        if not stored or not (stored.has_luck or stored.is_running):
-            if wait := _start(request, subject):
-                explanation = " ".join([_("You have used this hour's analyses."), try_again_in(wait)])
-                return with_wait(_refused(request, explanation, subject.url, 429), wait)
-            stored = queue.find(subject.source)
+        if stored and (stored.has_luck or stored.is_running):
+            queue.note_open(stored, request.user.pk, timezone.now())
+        elif wait := _spend(request, subject, stored):
+            explanation = " ".join([_("This match has more moves than you have left this hour."), try_again_in(wait)])
+            return with_wait(_refused(request, explanation, subject.url, 429), wait)
+        else:
+            stored = queue.request(subject.source, subject.timeline, request.user.pk)
     if not wants_fragment(request):
         return redirect(f"{subject.url}#analysis")
     response = render(request, "review/analysis_update.html", panel_context(subject, stored))

@@ -19,7 +19,7 @@ from games.services.matches.visibility import may_reveal
 from games.services.review import queue, results
 
 from . import commentary, sheets, trying
-from .analysis_panel import panel_context, start_for_player
+from .analysis_panel import open_analysis, panel_context
 from .board import board_at, draw_board
 from .findings import lesson_at
 from .move_list import draw_moves
@@ -49,7 +49,8 @@ def upload_review(request: HttpRequest, code: str) -> HttpResponse:
 
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     timeline, ply, status = subject.timeline, subject.ply_from(request.GET.get("ply", "")), 200
-    is_step, stored = wants_fragment(request), queue.find(subject.source)
+    is_step = wants_fragment(request)
+    stored = queue.find(subject.source) if is_step else open_analysis(request, subject)
     listed = rounds_to_send(timeline, ply, request.GET.get("listed")) if is_step else rounds_around(timeline, ply)
     graded = None
     if stored and stored.is_done:
@@ -72,9 +73,10 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
         context["moves"] = draw_moves(subject, listed, graded.grades if graded else {}, out_of_band=is_step)
         context["sheets"] = sheets.draw_score_sheets(subject, listed, out_of_band=is_step)
     if is_step:
+        if "findings" in request.GET and subject.can_analyse:
+            context |= panel_context(subject, stored) | {"brings_findings": True}
         response = render(request, "review/step.html", context, status=status)
     else:
-        stored = start_for_player(request, subject, stored)
         context |= panel_context(subject, stored) | _whole_match(subject, request.user.is_authenticated)
         response = render(request, "review/page.html", context, status=status)
     wait = context["attempt"].wait if "attempt" in context else 0

@@ -8,12 +8,10 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from games.engine.record import Record
-from games.engine.record_reader import read_record
 from games.engine.rules import Rules
 from games.models import Match, Status, Upload
-from games.services.matches.records import record_of
 from games.services.review.outlines import Course, course_of, course_of_match
+from games.services.review.queue import can_analyse
 from games.services.review.timeline import Timeline
 
 from .players import Player, recorded_players, seated_players
@@ -38,6 +36,10 @@ class Subject:
         return self.source if isinstance(self.source, Match) else None
 
     @property
+    def socket_url(self) -> str:
+        return f"/ws/analysis/{'m' if self.match else 'records'}/{self.source.code}/"
+
+    @property
     def title(self) -> str:
         sides = map(self.rules.seats_of, range(self.rules.sides))
         return " – ".join(" + ".join(self.players[seat].name for seat in seats) for seats in sides)
@@ -56,7 +58,7 @@ class Subject:
 
     @property
     def can_analyse(self) -> bool:
-        return self.rules.preset.is_basra and self.last_ply > 0
+        return can_analyse(self.timeline)
 
     @property
     def has_finished_round(self) -> bool:
@@ -73,10 +75,6 @@ class Subject:
         """The seats in first place. Whoever left has lost, even from a team that went on to win."""
         seats = [seat for seat in range(self.rules.players) if seat not in self.course.leavers]
         return [seat for seat in seats if self.places and self.places[self.rules.side_of(seat)] == 1]
-
-    def whole_record(self) -> Record:
-        """Slow for a long match."""
-        return record_of(self.source) if isinstance(self.source, Match) else read_record(self.source.record)
 
     def ply_from(self, text: str) -> int:
         """The nearest position to the one asked for; the start if that is no number."""

@@ -24,7 +24,7 @@ let wanted = null;
 let fetching = false;
 // A run of steps is one entry in the browser's history, and each jump is another.
 let stepping = false;
-// Whether the list of moves was drawn before the analysis finished.
+// Whether the list of moves and the analysis's panel were drawn before it finished.
 let ungraded = false;
 
 function aimAt(target) {
@@ -50,7 +50,8 @@ async function show(query, remember = () => {}) {
     const listHadFocus = list.contains(document.activeElement);
     // A long match lists a few rounds. Told the first, the server sends others when the position needs them.
     const listed = ungraded ? "none" : list.dataset.listed;
-    const request = { source: review, target: before, swap: "outerHTML", values: listed ? { listed } : {} };
+    const values = { ...(listed && { listed }), ...(ungraded && { findings: "" }) };
+    const request = { source: review, target: before, swap: "outerHTML", values };
     await htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {});
     offline.hidden = !before.isConnected;
     if (listed === "none" && !list.isConnected) ungraded = false;

@@ -1,0 +1,18 @@
+import json
+import zlib
+from typing import Any
+
+from django.db import models
+
+
+class PackedField(models.Field):  # type: ignore[type-arg]
+    """A JSON value, compressed, that no query needs to look inside. Migrations use it, so its format is fixed."""
+
+    def get_internal_type(self) -> str:
+        return "BinaryField"
+
+    def from_db_value(self, value: bytes | None, *_: object) -> Any:
+        return None if value is None else json.loads(zlib.decompress(value))
+
+    def get_prep_value(self, value: Any) -> bytes | None:
+        return None if value is None else zlib.compress(json.dumps(value, separators=(",", ":")).encode())
