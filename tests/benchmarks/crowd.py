@@ -115,7 +115,7 @@ async def close_pages(pages):
 
 
 @asynccontextmanager
-async def bystanders(basra):
+async def bystanders(basra, most=0.5):
     """Duels that play on through the block. Gives a list that then holds the rows of how they fared."""
     duels = await each(lambda _: basra.new_duel(preset="lebanese"), range(BYSTANDERS), at_once=4)
     await rush(duels, 4)
@@ -134,6 +134,7 @@ async def bystanders(basra):
         is_over = True
         await playing
     p99, lost = percentile(waits, 0.99), sum(duel.lost for duel in duels)
-    rows.append(Row(f"  p99 of {BYSTANDERS} other duels", f"{p99:.2f} s of {len(waits)} moves", "< 0.5 s", p99 < 0.5))
+    figure = f"{p99:.2f} s of {len(waits)} moves"
+    rows.append(Row(f"  p99 of {BYSTANDERS} other duels", figure, f"< {most} s", p99 < most))
     rows.append(Row("  their moves refused or lost", str(lost), "0", not lost))
     await close_all(duels)
