@@ -40,6 +40,7 @@ def test_the_site_serves_what_needs_no_search_and_says_what_is_missing(servers, 
     assert mona.post("/accounts/login/", login="mona", password=PASSWORD).is_redirect
 
     with mona.connect(stored) as table:
+        tried = table.until(lambda frame: frame.your_turn).moves[0]
         table.play()
         assert "the medium bot plays for it" in table.until(lambda frame: frame.ply == 4).html
     waiting = sami.make_table(pace=0)
@@ -54,7 +55,14 @@ def test_the_site_serves_what_needs_no_search_and_says_what_is_missing(servers, 
         sami.post(waiting + "bots/", level="expert"),
     ]
     mona.post(stored + "resign/")
-    for refusal in [*refusals, mona.post(stored + "rematch/")]:
+    review = mona.get(stored + "review/")
+    assert review.ok and "lacks numba" in review.text and "Grading the moves" not in review.text
+    refusals += [
+        mona.post(stored + "rematch/"),
+        mona.post(stored + "review/analysis/"),
+        mona.get(stored + "review/", params={"ply": 2, "try": tried}),
+    ]
+    for refusal in refusals:
         assert refusal.status_code == 409 and "lacks numba" in refusal.text, refusal.url
 
     _, (own,) = start_match(sami, opponents="medium", pace=0)

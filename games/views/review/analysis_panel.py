@@ -14,9 +14,11 @@ from basra_site.web import limits
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.too_many import player_or_network, try_again_in, with_wait
 from games.models import Analysis
+from games.services.matches.bot_levels import why_no_search
 from games.services.matches.visibility import may_reveal
 from games.services.review import queue, results
 from games.services.review.summary import FAULTS
+from games.services.workers.pool import workers
 
 from . import findings
 from .chart import chart_of
@@ -33,7 +35,9 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
         "awaits_verdict": bool(stored and stored.is_running and subject.has_finished_round),
     }
     if not (stored and stored.is_done):
-        return context
+        if workers.core.is_lacking:
+            return context | {"why_no_analysis": why_no_search(), "awaits_verdict": False}
+        return context | {"why_it_waits": why_no_search()}
     summary = results.summary_of(stored, subject.course)
     luck = summary["luck"]
     return context | {
@@ -88,6 +92,8 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
     if request.method == "POST":
         if not request.user.is_authenticated:
             return redirect_to_login(subject.url)
+        if workers.core.is_lacking:
+            return _refused(request, why_no_search(), subject.url, 409)
         if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
         if stored and (stored.has_luck or stored.is_running):

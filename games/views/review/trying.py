@@ -12,6 +12,7 @@ from games import naming
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
 from games.engine.moves import Move, parse_move
+from games.services.matches.bot_levels import why_no_search
 from games.services.review.queue import grade_now
 
 from .remarks import Remark
@@ -60,6 +61,8 @@ def attempt(subject: Subject, ply: int, text: str, asker: object) -> Attempt:
     except BasraError as error:
         return choosing._replace(refusal=naming.error_text(error), status=400)
     assert move is not None
+    if refusal := why_no_search():
+        return choosing._replace(refusal=refusal, status=409)
     if wait := limits.spend((limits.SEARCHES, asker)):
         refusal = _("The limit on tries is %(most)s a minute.") % {"most": limits.SEARCHES.most}
         return choosing._replace(refusal=f"{refusal} {try_again_in(wait)}", status=429, wait=wait)
