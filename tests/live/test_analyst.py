@@ -139,10 +139,22 @@ def test_jobs_wait_for_the_core_follow_without_a_gap_and_give_way_to_an_open_rev
     worker.is_ready = False
     match = Match.objects.get(pk=leaving.resign(play_on(dealt(sami, bots="easy"), 5).id, sami.pk).id)
 
+    asked = []
+
+    def noted(*call):
+        asked.append(in_database(*call))
+        return asked[-1]
+
+    monkeypatch.setattr(analyst, "in_database", noted)
+
     async def settle():
-        """Until the analyst has had the database's answers."""
-        for _ in range(5):
-            await in_database(lambda: None)
+        """Until the analyst has had the database's answers, and asks nothing more."""
+        while True:
+            for _ in range(10):
+                await asyncio.sleep(0)
+            if not asked:
+                return
+            await asked.pop(0)
 
     async def story():
         await settle()
