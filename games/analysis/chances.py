@@ -1,14 +1,11 @@
 """Each side's chance of winning after each move, and the match's turning points."""
 
 from collections.abc import Sequence
-from functools import partial
+from itertools import zip_longest
 from statistics import fmean
 
-from games.bots.beliefs import Beliefs
-from games.bots.endgame import Endgame
-from games.bots.model import model_for
-from games.bots.outlook import duel_chance, forecast_chance, forecast_lead
-from games.bots.position import Position
+from games.bots.plans import MATCH
+from games.bots.readiness import think
 from games.engine.basra import Basra
 from games.engine.moves import Move
 from games.engine.observation import Observation
@@ -25,40 +22,43 @@ DECIDED = 0.9
 _CONFIDENCE = 0.75
 
 
-def chances(view: Observation, move: Move | None = None) -> Chances:
-    """The chances as the seat to play sees them, after the given legal move or else after its best move."""
-    position = Position.of(view)
-    options = [position.floors.option(position.floor, *move)] if move else position.options()
-    if position.is_open:
-        ours = max(map(Endgame(position, partial(duel_chance, position)).value, options))
-        forecast = [1 - ours, ours] if position.side else [ours, 1 - ours]
+def chances(view: Observation, move: Move | None = None) -> tuple[Chances, Chances]:
+    """As the seat to play sees them: after its best move, and after the given legal move, if there is one."""
+    thought = think(view)
+    played = [thought.option_of(move)] if move else []
+    if view.is_open:
+        thought.aim_at(MATCH)
+        ours = [0.5 + thought.solve(option) for option in range(len(thought.moves))]
+        seen = [[1 - each, each] if view.seat else [each, 1 - each] for each in (max(ours), *[ours[n] for n in played])]
     else:
-        model = model_for(view.rules)
-        forecasts = model.forecasts(position, Beliefs.of(view, position.floors, model.habits), options)
-        best = max(forecasts, key=partial(forecast_lead, position))
-        forecast = [forecast_chance(position, best, side) for side in range(view.rules.sides)]
+        leads = thought.impressions()
+        seen = [thought.chances(option) for option in (leads.index(max(leads)), *played)]
+    return _tempered(seen[0]), _tempered(seen[-1])
+
+
+def _tempered(forecast: list[float]) -> Chances:
     odds = [max(0.0, chance) ** _CONFIDENCE for chance in forecast]
     return tuple(each / sum(odds) for each in odds)
 
 
 def match_chances(positions: Sequence[Basra]) -> list[Chances]:
-    """The chart: chances for each of a replay's positions, to three decimals, in a few milliseconds a position.
+    """The chart: chances for each of a replay's positions, to three decimals.
 
     Each point averages the estimates of the player who just moved and the player to move. Otherwise the line
     would zigzag, because they know different cards. The last point is the result if the match was played to
     its end, or the chances at that moment if it ended because a player left.
     """
-    chart = []
-    for ply, game in enumerate(positions):
-        views = []
+    chart: list[Chances] = []
+    movers: list[Chances] = []
+    for game, after in zip_longest(positions, positions[1:]):
         if game.finished:
             standings = game.standings()
-            views.append(tuple((each == max(standings)) / standings.count(max(standings)) for each in standings))
+            views = [tuple((each == max(standings)) / standings.count(max(standings)) for each in standings)]
+        elif game.turn is None:
+            views = movers
         else:
-            if game.turn is not None:
-                views.append(chances(game.observe(game.turn)))
-            if ply:
-                views.append(chances(positions[ply - 1].observe(positions[ply - 1].turn), game.last_move))
+            before_move, after_move = chances(game.observe(game.turn), after.last_move if after else None)
+            views, movers = [before_move, *movers], [after_move]
         chart.append(tuple(round(fmean(side), 3) for side in zip(*views, strict=True)))
     return chart
 

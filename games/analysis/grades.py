@@ -10,8 +10,8 @@
     turning_points(chart, grades, sides)
     accuracy(one_players_grades)
 
-Everything here is pure and repeatable, and arguments and results can be pickled. Grading is the slow part,
-at tens of milliseconds a move, so it belongs in a worker process. Daq Arba' has no choices to review.
+Everything here is pure and repeatable, and arguments and results can be pickled. Grading loads the compiled
+core, so it belongs in a worker process. Daq Arba' has no choices to review.
 """
 
 from collections.abc import Iterable
@@ -19,17 +19,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from math import exp, sqrt
 from statistics import fmean
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from games.bots.beliefs import Beliefs
-from games.bots.endgame import Endgame
-from games.bots.floors import Option
+from games.bots.kinds import kinds_of
 from games.bots.levels import dice
-from games.bots.model import model_for
-from games.bots.outlook import forecast_lead
-from games.bots.position import Position
-from games.bots.search import Search
-from games.bots.units import points_unit
+from games.bots.plans import NEXT_MOVE, Plan
+from games.bots.readiness import think
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
 from games.engine.moves import Move, parse_move
@@ -38,10 +33,15 @@ from games.engine.rounds import just_laid
 
 from .reasons import Reason, explain
 
+if TYPE_CHECKING:
+    from games.bots.thinking import Floats
+
 # Raising this hides every stored review until it is asked for again. New weights alone are no reason to.
 VERSION = 1
 
-DUEL_SAMPLES, TABLE_SAMPLES = 600, 80
+DUEL_SAMPLES, TABLE_SAMPLES = 1200, 320
+# In a duel our next move is searched too, where it is within this many `classic` points of the best.
+CLOSE = 1.0
 # A loss counts against a player only by as much as it exceeds this many standard errors.
 NOISE_MARGIN = 2.5
 
@@ -115,13 +115,13 @@ def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
     if move.card not in view.hand:
         raise IllegalMoveError(N_("%(card)s is not in that hand"), card=move.card)
     takes, _ = resolve(view.rules.preset, view.floor, move, just_laid=just_laid(view.plays))
-    return _Evaluation(view, seed).grade(Move(move.card, takes))
+    return _Evaluation(view, seed, 1).grade(Move(move.card, takes))
 
 
-def grade_all(view: Observation, seed: int = 0) -> list[Grade]:
+def grade_all(view: Observation, seed: int = 0, effort: float = 1) -> list[Grade]:
     """Grade every legal move, best first, for about the cost of grading one. The first is used as the hint."""
     _check_turn(view)
-    evaluation = _Evaluation(view, seed)
+    evaluation = _Evaluation(view, seed, effort)
     grades = map(evaluation.grade, view.legal_moves())
     return sorted(grades, key=lambda each: (each.move != evaluation.best_move, each.loss))
 
@@ -140,35 +140,36 @@ def _check_turn(view: Observation) -> None:
 class _Evaluation:
     """Evaluates every move of one position on the same samples."""
 
-    def __init__(self, view: Observation, seed: int) -> None:
-        self.view, self.position = view, Position.of(view)
-        moves = self.position.moves(view)
-        self.outcomes = self._outcomes(seed) if len(moves) > 1 else {option: [0.0] for option in moves}
-        self.best = max(moves, key=lambda option: fmean(self.outcomes[option]))
-        self.best_move = moves[self.best]
-
-    def _outcomes(self, seed: int) -> dict[Option, list[float]]:
-        view, position = self.view, self.position
-        if position.is_open:
-            endgame = Endgame(position)
-            return {option: [endgame.value(option)] for option in position.options()}
-        model = model_for(view.rules)
-        search = Search(model, position, Beliefs.of(view, position.floors, model.habits), forecast_lead)
-        worlds = search.sample(dice(view, seed), DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES)
-        return {option: search.outcomes(option, worlds) for option in position.options()}
+    def __init__(self, view: Observation, seed: int, effort: float) -> None:
+        self.view, self.thought = view, (thought := think(view))
+        options, self.point = thought.in_hand_order, kinds_of(view.rules.preset).unit / 10
+        # Each option's value in each world, unless nothing is sampled.
+        self.outcomes: dict[int, Floats] = {}
+        if len(options) == 1:
+            self.values = {0: 0.0}
+        elif view.is_open:
+            self.values = {option: thought.solve(option) for option in options}
+        else:
+            thought.impressions()
+            is_duel = view.rules.players == 2
+            thought.sample(dice(view, seed), round(effort * (DUEL_SAMPLES if is_duel else TABLE_SAMPLES)))
+            self.values, plan = {}, Plan(1, CLOSE * self.point) if is_duel else NEXT_MOVE
+            for option in options:
+                self.values[option], self.outcomes[option] = thought.search(option, plan), thought.outcomes()
+        self.best = max(options, key=self.values.__getitem__)
+        self.best_move = thought.moves[self.best]
 
     def grade(self, move: Move) -> Grade:
-        if len(self.outcomes) == 1:
+        if len(self.values) == 1:
             return Grade(move, Verdict.FORCED)
-        position = self.position
-        played = position.floors.option(position.floor, *move)
-        gaps = [best - own for best, own in zip(self.outcomes[self.best], self.outcomes[played], strict=True)]
-        loss = max(0.0, fmean(gaps))
-        error = sqrt(fmean([(gap - loss) ** 2 for gap in gaps]) / max(1, len(gaps) - 1))
-        scale = points_unit(self.view.rules.preset) / 10
-        if loss < _AS_GOOD_AS_BEST * scale:
+        played = self.thought.option_of(move)
+        loss, error = self.values[self.best] - self.values[played], 0.0
+        if self.outcomes:
+            gaps = self.outcomes[self.best] - self.outcomes[played]
+            error = float(gaps.std()) / sqrt(max(1, len(gaps) - 1))
+        if loss < _AS_GOOD_AS_BEST * self.point:
             return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2))
-        severity = round(max(0.0, loss - NOISE_MARGIN * error) / scale, 2)
+        severity = round(max(0.0, loss - NOISE_MARGIN * error) / self.point, 2)
         verdict = next((fault for least, fault in _FAULT_THRESHOLDS if severity >= least), Verdict.GOOD)
-        reason = explain(self.view, move, self.best_move)
+        reason = explain(self.view, move, self.best_move, self.thought.next_hand())
         return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason)

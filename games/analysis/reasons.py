@@ -5,14 +5,13 @@ two moves; the size of the loss comes from the search.
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from games.bots.beliefs import Beliefs
-from games.bots.model import model_for
-from games.bots.position import Position
-from games.bots.simple import expected_reply
+from games.bots.kinds import kinds_of
+from games.bots.options import Replies, option_of
 from games.engine.captures import choices, sweeps
 from games.engine.cards import JACK, RANK, Card, Cards, in_order
 from games.engine.moves import Move
@@ -78,9 +77,12 @@ class Reason:
         return cls(**stored | values)
 
 
-def explain(view: Observation, played: Move, better: Move) -> Reason:
-    """The reason that `better` is the better of two legal moves, each with its capture written out."""
-    comparison = _Comparison(view, played, better)
+def explain(view: Observation, played: Move, better: Move, shares: Sequence[float] | None = None) -> Reason:
+    """The reason that `better` is the better of two legal moves, each with its capture written out.
+
+    `shares` has each kind's share of the next player's hand. Without it, every unseen card is as likely to be there.
+    """
+    comparison = _Comparison(view, played, better, shares)
     return (
         comparison.basras()
         or comparison.sweeper()
@@ -88,19 +90,17 @@ def explain(view: Observation, played: Move, better: Move) -> Reason:
         or comparison.captures()
         or comparison.lays()
         or comparison.floors()
-        or Reason(Why.BETTER_FINISH if comparison.position.is_open else Why.LONG_RUN, better.card)
+        or Reason(Why.BETTER_FINISH if view.is_open else Why.LONG_RUN, better.card)
     )
 
 
 class _Comparison:
-    def __init__(self, view: Observation, played: Move, better: Move) -> None:
-        self.view, self.played, self.better = view, played, better
-        self.preset = view.rules.preset
-        self.position = position = Position.of(view)
-        self.played_option = position.floors.option(position.floor, *played)
-        self.better_option = position.floors.option(position.floor, *better)
-        next_seat = position.others[0]
-        self.reply_hand_size = view.hand_sizes[next_seat] or min(view.stock_size, self.preset.hand_size)
+    def __init__(self, view: Observation, played: Move, better: Move, shares: Sequence[float] | None) -> None:
+        self.view, self.played, self.better, self.shares = view, played, better, shares
+        self.preset, self.kinds = view.rules.preset, kinds_of(view.rules.preset)
+        self.played_option, self.better_option = option_of(view, played), option_of(view, better)
+        self.unseen, self.replies = view.unseen(), Replies(view)
+        self.reply_hand_size = self.replies.hand_size
 
     def basras(self) -> Reason | None:
         if self.better_option.basra > self.played_option.basra:
@@ -118,8 +118,8 @@ class _Comparison:
         return Reason(Why.WASTED_SWEEPER, card, count=len(takes)) if takes else Reason(Why.BURNT_SWEEPER, card)
 
     def point_cards(self) -> Reason | None:
-        floors, left = self.position.floors, self._left_by(self.played)
-        worth = {card: floors.points_of[floors.kind_of[card]] for card in left}
+        left = self._left_by(self.played)
+        worth = {card: self.kinds.points[self.kinds.of[card]] for card in left}
         at_risk = [card for card in left if worth[card] and card not in self._left_by(self.better)]
         if not at_risk or not self.reply_hand_size:
             return None
@@ -127,7 +127,7 @@ class _Comparison:
         # A missed capture is a more useful reason than a card worth one point.
         if worth[card] == 1 and self.better.takes:
             return None
-        replies = (choice for other in self.view.unseen() for choice in choices(self.preset, left, other))
+        replies = (choice for other in self.unseen for choice in choices(self.preset, left, other))
         if not any(card in reply.takes for reply in replies):
             return None
         return Reason(Why.GAVE_AWAY if card == self.played.card else Why.LEFT_POINTS, card, points=worth[card])
@@ -154,11 +154,7 @@ class _Comparison:
         return None
 
     def floors(self) -> Reason | None:
-        position = self.position
-        offered, otherwise = (
-            expected_reply(position.floors[option.after], position.unseen, self.reply_hand_size)
-            for option in (self.played_option, self.better_option)
-        )
+        offered, otherwise = map(self.replies.expected_worth, (self.played_option, self.better_option))
         if offered > 1.15 * otherwise:
             return Reason(Why.RICHER_FLOOR, cards=self._left_by(self.played))
         return None
@@ -167,7 +163,7 @@ class _Comparison:
         return in_order(Play(0, move.card, move.takes, 0, self.view.floor, 0).floor_after)
 
     def _unseen(self, rank: str) -> int:
-        return sum(RANK[card] == rank for card in self.view.unseen())
+        return sum(RANK[card] == rank for card in self.unseen)
 
     def _set_up_by(self, lay: Move) -> Cards:
         """The largest capture that another plain card of ours could make with the card just laid."""
@@ -178,17 +174,16 @@ class _Comparison:
 
     def _danger(self, cards: list[Card]) -> float:
         """A number proportional to the chance that the next player holds one of these cards."""
-        position = self.position
-        beliefs = Beliefs.of(self.view, position.floors, model_for(self.view.rules).habits)
-        shares, _ = beliefs.next_hand(position, position.others[0])
-        return sum(shares[kind] for kind in sorted({position.floors.kind_of[card] for card in cards}))
+        if self.shares is None:
+            return len(cards)
+        return sum(self.shares[kind] for kind in sorted({self.kinds.of[card] for card in cards}))
 
     def _basra_threats(self, move: Move) -> list[Card]:
         """The unseen cards that would make a basra in reply; the komi and jokers are left out."""
         floor = self._left_by(move)
         return [
             card
-            for card in (self.view.unseen() if self.reply_hand_size else ())
+            for card in (self.unseen if self.reply_hand_size else ())
             if (RANK[card] == JACK or not sweeps(self.preset, card))
             and choices(self.preset, floor, card, just_laid=not move.takes)[0].basra
         ]

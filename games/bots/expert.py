@@ -1,61 +1,82 @@
-"""The expert level. It rates moves with the network, searches the best ones, and solves a duel's last deal."""
+"""The two levels that search. The expert rates moves with the network, and searches the best ones."""
 
-from functools import partial
+from math import inf
 from random import Random
-from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
 
+from games.engine.moves import Move
 from games.engine.observation import Observation
 
-from .beliefs import Beliefs
-from .endgame import Endgame
-from .floors import Option
-from .model import Forecast, model_for
-from .outlook import duel_chance, forecast_chance, forecast_lead
-from .position import Position
-from .search import Search
-from .units import points_unit
+from .kinds import kinds_of
+from .plans import Aim, Plan
+from .readiness import think
 
-DUEL_SAMPLES, TABLE_SAMPLES = 100, 26
-# Winning the match is worth this much, in the network's units. Points still count, so that a match that is
-# as good as won or lost is played out properly.
-MATCH_WORTH = 15
-# Moves that the network rates this far below the best, in the same units, are not searched.
-CLOSE = 0.8
-# Unless the search puts the best move this far ahead, the best two get twice as many samples again.
-CLEAR = 0.2
+if TYPE_CHECKING:
+    from .thinking import Thought
+
+HARD_DEALS = 40
+# Winning the match is worth this many `classic` points. Points still count, so that a match that is as good as won or
+# lost is played out properly.
+MATCH_WORTH = 150
+# In a solved ending, winning or losing the match outweighs any number of points.
+SOLVED = Aim(1, 100_000)
+# Less than any difference between two results.
+_EPSILON = 1e-6
 
 
-def expert(view: Observation, position: Position, rng: Random, effort: float) -> Option:
-    model = model_for(view.rules)
-    beliefs = Beliefs.of(view, position.floors, model.habits)
-    if position.is_open:
-        endgame = Endgame(position, partial(_payoff, position))
-        return endgame.best(position.options(), beliefs.temperaments[1 - position.seat])
+class Stage(NamedTuple):
+    """A search of the moves that are still within `margin` of the best, in `classic` points."""
 
-    # A hand of six has more moves, and more follow-ups to each, than the usual four.
-    effort *= (4 / view.rules.preset.hand_size) ** 2
-    search = Search(model, position, beliefs, _utility)
-    cutoff = max(search.impressions.values()) - CLOSE * effort
-    close = [option for option, impression in search.impressions.items() if impression >= cutoff]
-    if len(close) == 1:
-        return close[0]
-    samples = max(1, round(effort * (DUEL_SAMPLES if view.rules.players == 2 else TABLE_SAMPLES)))
-    worlds = search.sample(rng, samples)
-    values = {option: fmean(search.outcomes(option, worlds)) for option in close}
-    best, second, *_ = sorted(close, key=values.__getitem__, reverse=True)
-    if values[best] - values[second] > CLEAR:
-        return best
-    worlds += search.sample(rng, 2 * samples)
-    return max(best, second, key=lambda option: sum(search.outcomes(option, worlds)))
+    margin: float
+    worlds: int
+    plan: Plan
 
 
-def _utility(position: Position, forecast: Forecast) -> float:
-    lead = forecast_lead(position, forecast) / points_unit(position.rules.preset)
-    return lead + MATCH_WORTH * forecast_chance(position, forecast, position.side)
+DUEL = (Stage(4.5, 600, Plan()), Stage(1.8, 2400, Plan(1, 1.6)), Stage(0.6, 4000, Plan(2, 0.9)))
+# With two cards left before a duel's last deal, each way that it may fall can be solved.
+BEFORE_SOLVING = (Stage(4.5, 600, Plan()), Stage(2.5, 1500, Plan(to_the_end=True)))
+TABLE = (Stage(4.5, 500, Plan()), Stage(1.2, 3000, Plan()))
+LAST_DEAL = (Stage(6, 600, Plan()), Stage(2.2, 2400, Plan(1, 1.5, crowd=30, to_the_end=True)))
 
 
-def _payoff(position: Position, ours: int, theirs: int, card_lead: int) -> float:
-    """The value of a round's result. Winning or losing the match outweighs any number of points."""
-    chance = duel_chance(position, ours, theirs, card_lead)
-    ends_match = max(ours, theirs) >= position.rules.target
-    return ours - theirs + (chance - 0.5) * (10_000 if ends_match else 0.5)
+def hard(view: Observation, rng: Random, effort: float) -> Move:
+    thought = think(view, reads_moves=False)
+    thought.imagine(rng, round(effort * HARD_DEALS))
+    return thought.moves[max(thought.in_hand_order, key=thought.play_out)]
+
+
+def expert(view: Observation, rng: Random, effort: float) -> Move:
+    point = kinds_of(view.rules.preset).unit / 10
+    thought = think(view)
+    if len(thought.moves) == 1:
+        return thought.moves[0]
+    if view.is_open:
+        thought.aim_at(SOLVED)
+        return thought.moves[best_finish(thought, rng)]
+
+    thought.aim_at(Aim(1, MATCH_WORTH * point))
+    values = dict(enumerate(thought.impressions()))
+    for margin, worlds, plan in _stages(view):
+        close = [option for option, value in values.items() if value >= max(values.values()) - margin * point]
+        if len(close) > 1:
+            thought.sample(rng, round(worlds * effort))
+            values = {option: thought.search(option, plan._replace(close=plan.close * point)) for option in close}
+    return thought.moves[max(values, key=values.__getitem__)]
+
+
+def _stages(view: Observation) -> tuple[Stage, ...]:
+    if view.rules.players > 2:
+        return TABLE if view.stock_size else LAST_DEAL
+    # A last deal of six cards each is too slow to solve so often.
+    return BEFORE_SOLVING if view.stock_size <= 8 and len(view.hand) <= 2 else DUEL
+
+
+def best_finish(thought: "Thought", rng: Random) -> int:
+    """An optimal move in a duel's last deal. Among several, the one that gains most against the other's temperament."""
+    values: dict[int, float] = {}
+    for option in range(len(thought.moves)):
+        values[option] = thought.solve(option, max(values.values(), default=-inf) - _EPSILON)
+    perfect = [option for option, value in values.items() if value == max(values.values())]
+    if len(perfect) == 1:
+        return perfect[0]
+    return max(perfect, key=lambda option: thought.finish_against(option, rng))

@@ -6,9 +6,7 @@ from games.engine.game import View
 from games.engine.moves import FLIP, Move
 from games.engine.observation import Observation
 
-from . import playouts
-from .expert import expert
-from .position import Position
+from .expert import expert, hard
 from .simple import easy, medium
 
 LEVELS = ("easy", "medium", "hard", "expert")
@@ -25,20 +23,11 @@ def choose(level: str, view: View, seed: int = 0, effort: float = 1.0) -> Move:
     if view.seat is None or view.seat != view.turn:
         raise ValueError("it is not this seat's turn")
 
-    position = Position.of(view)
-    moves = position.moves(view)
-    if len(moves) == 1:
-        return next(iter(moves.values()))
-    rng = dice(view, seed)
-    match level:
-        case "easy":
-            return moves[easy(position, rng)]
-        case "medium":
-            return moves[medium(position)]
-        case "hard":
-            return moves[playouts.hard(position, rng, max(1, round(playouts.SAMPLES * effort)))]
-        case _:
-            return moves[expert(view, position, rng, effort)]
+    if level == "medium":
+        return medium(view)
+    if level == "easy":
+        return easy(view, dice(view, seed))
+    return (hard if level == "hard" else expert)(view, dice(view, seed), effort)
 
 
 def dice(view: Observation, seed: int) -> Random:

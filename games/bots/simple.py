@@ -2,24 +2,29 @@
 
 from random import Random
 
-from .floors import SWEEPERS, Floor, Option
-from .position import Position
+from games.engine.moves import Move
+from games.engine.observation import Observation
+
+from .kinds import SWEEPERS, kinds_of
+from .options import Option, Replies, options_of
 
 # How often a beginner overlooks a capture: of an equal card, of a sum, and with a jack, komi or joker.
 MISSES_MATCH, MISSES_SUM, MISSES_SWEEP = 0.1, 0.45, 0.2
 REPLY_WEIGHT = 0.8
+# How much it counts that a laid card may be lost.
+LAY_WEIGHT = 0.25
 # What a sweeper kept in hand is worth, in cards, for each turn on which it could still be used.
 PATIENCE = 0.5
 
 
-def easy(position: Position, rng: Random) -> Option:
+def easy(view: Observation, rng: Random) -> Move:
     """Pick the best capture that it notices, or else a random card."""
-    options = position.options()
+    options = options_of(view)
     noticed = [option for option in options if option.cards and rng.random() >= _miss_rate(option)]
     if noticed:
-        return max(noticed, key=lambda option: option.worth)
+        return max(noticed, key=lambda option: option.worth).move
     lays = [option for option in options if not option.cards and option.kind not in SWEEPERS]
-    return rng.choice(lays or options)
+    return rng.choice(lays or options).move
 
 
 def _miss_rate(option: Option) -> float:
@@ -28,35 +33,17 @@ def _miss_rate(option: Option) -> float:
     return MISSES_MATCH if option.cards == 2 else MISSES_SUM
 
 
-def medium(position: Position) -> Option:
+def medium(view: Observation) -> Move:
     """Maximise the immediate gain minus the next player's expected reply, estimated from the unseen cards."""
-    options = position.options()
-    values = careful_values(position, options)
-    return options[values.index(max(values))]
-
-
-def careful_values(position: Position, options: list[Option]) -> list[float]:
-    next_seat = position.others[0]
-    reply_hand_size = position.hand_sizes[next_seat] or min(position.stock_size, position.rules.preset.hand_size)
-    turns_left = len(position.hand) - 1
-    card = position.floors.card_worth + position.floors.points_a_card
+    options = options_of(view)
+    if len(options) == 1:
+        return options[0].move
+    kinds, replies = kinds_of(view.rules.preset), Replies(view)
 
     def value(option: Option) -> float:
-        gain = option.worth if option.cards else option.worth / 4
+        gain = option.worth if option.cards else LAY_WEIGHT * option.worth
         if option.kind in SWEEPERS:
-            gain -= PATIENCE * card * turns_left
-        return gain - REPLY_WEIGHT * expected_reply(position.floors[option.after], position.unseen, reply_hand_size)
+            gain -= PATIENCE * (kinds.card_worth + kinds.points_a_card) * (len(view.hand) - 1)
+        return gain - REPLY_WEIGHT * replies.expected_worth(option)
 
-    return [value(option) for option in options]
-
-
-def expected_reply(floor: Floor, unseen: list[int], hand_size: int) -> float:
-    """The expected worth of the best capture in a hand dealt at random from the unseen cards."""
-    left, nothing_better, expected = sum(unseen), 1.0, 0.0
-    for capture in floor.captures:
-        for _ in range(unseen[capture.kind]):
-            held = nothing_better * min(1, hand_size / left)
-            expected += held * capture.worth
-            nothing_better -= held
-            left -= 1
-    return expected
+    return max(options, key=value).move

@@ -44,6 +44,11 @@ class Observation:
         """The seats that have dropped out, as in Daq Arba'. In Basra none ever does."""
         return ()
 
+    @property
+    def is_open(self) -> bool:
+        """Whether this is a duel's last deal, when every unseen card must be in the other hand."""
+        return self.rules.players == 2 and not self.stock_size
+
     def choices(self, card: Card) -> list[Choice]:
         return choices(self.rules.preset, self.floor, card, just_laid=just_laid(self.plays))
 

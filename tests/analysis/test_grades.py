@@ -118,8 +118,9 @@ def test_the_chart_starts_open_and_ends_on_the_result(rules):
 
 def test_a_basra_raises_its_makers_chances():
     view = view_of(opening("5S KH QH 9C", "AH 2H 3H 4H"))
-    assert chances(view) == chances(view, parse_move("5S x AH 2H 3H 4H"))
-    assert chances(view)[0] > chances(view, Move("KH"))[0] + 0.05
+    best, missed = chances(view, Move("KH"))
+    assert chances(view, parse_move("5S x AH 2H 3H 4H")) == (best, best)
+    assert best[0] > missed[0] + 0.05
 
 
 @pytest.mark.parametrize(

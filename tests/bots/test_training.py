@@ -1,14 +1,10 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from games.bots import expert
 from games.bots.arena import play_match
-from games.bots.habits import COUNTER
-from games.bots.model import Model
 from games.bots.training.__main__ import main
 from games.engine.rules import Rules
 
@@ -23,12 +19,14 @@ def fitting():
 
 @pytest.mark.slow
 def test_a_tiny_fit_writes_weights_that_the_expert_can_play_with(fitting, tmp_path, monkeypatch):
+    from games.bots import thinking
+
     output = tmp_path / "weights.json"
 
     main(["duel", str(output), "--rounds", "16"])
 
-    model = Model.of(json.loads(output.read_text()))
-    monkeypatch.setattr(expert, "model_for", lambda rules: model)
+    model = thinking.read_model(output.read_bytes())
+    monkeypatch.setattr(thinking, "model_for", lambda rules: model)
     *_, game = play_match(Rules.of(target=0), [level("expert", effort=0.1)] * 2, seed=0)
     assert game.finished
     assert list(tmp_path.iterdir()) == [output]
@@ -37,6 +35,8 @@ def test_a_tiny_fit_writes_weights_that_the_expert_can_play_with(fitting, tmp_pa
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["duel", "general"])
 def test_a_tiny_fit_beats_its_own_start(fitting, name):
+    from games.bots.core.habits import COUNTER
+
     fit = fitting.Fit.from_nothing(name, rounds=4000, seed=0)
     at_the_start = fit.lead_over(COUNTER, tables=100)
 

@@ -20,7 +20,7 @@ from django.utils import timezone
 
 from games.analysis.grades import Grade, Verdict
 from games.analysis.reasons import Reason, Why
-from games.bots import levels, playouts, readiness
+from games.bots import levels, readiness
 from games.live import database, runtime, tasks
 from games.live.attendance import PROCESS_ID, attendance
 from games.live.ticker import ticker
@@ -183,8 +183,7 @@ def _skip_searches(dice):
     workers.submit = at_once
     # Or a run would depend on when the test suite's compiling ends.
     readiness.is_compiled = readiness.is_installed = lambda: True
-    levels.expert = lambda view, position, *_: levels.medium(position)
-    playouts.hard = lambda position, *_: levels.medium(position)
+    levels.expert = levels.hard = lambda view, *_: levels.medium(view)
     job.grade, job.luck_of_deals = any_grade, lambda *_: []
     job.match_chances = lambda games: [[1 / games[0].rules.sides] * games[0].rules.sides for _ in games]
     job.MOVES_A_JOB = 1000

@@ -8,16 +8,12 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from games.analysis.grades import NOISE_MARGIN, grade_all
-from games.bots.beliefs import Beliefs
-from games.bots.floors import Option
 from games.bots.levels import choose, dice
-from games.bots.model import model_for
-from games.bots.outlook import forecast_lead
-from games.bots.playouts import play_out, sample_deal
-from games.bots.position import Position
-from games.bots.search import Search
+from games.bots.options import option_of, options_of
+from games.bots.readiness import think
 from games.engine.basra import Basra
 from games.engine.cards import Cards
+from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.record import Record, RecordedRound
 from games.engine.rules import Rules
@@ -74,36 +70,26 @@ def _search_round(rng: Random, kind: Kind) -> Found | None:
 
 
 def _is_puzzle(view: Observation, kind: Kind) -> bool:
-    position = Position.of(view)
-    if len(view.hand) < LEAST_CHOICES or len(position.options()) < LEAST_CHOICES:
-        return False
-    if not kind.exact and not _looks_promising(view, position, kind):
+    if len(view.hand) < LEAST_CHOICES or len(options_of(view)) < LEAST_CHOICES:
         return False
     best, *others = grade_all(view)
-    option = position.floors.option(position.floor, *best.move)
-    if (kind.trap and not _is_trap(position, option)) or min(each.severity for each in others) < LEAST_MARGIN:
+    if (kind.trap and not _is_trap(view, best.move)) or min(each.severity for each in others) < LEAST_MARGIN:
         return False
-    return kind.exact or _play_outs_agree(view, position, option)
+    return kind.exact or _play_outs_agree(view, best.move)
 
 
-def _is_trap(position: Position, best: Option) -> bool:
-    return best.worth < max(option.worth for option in position.options())
+def _is_trap(view: Observation, best: Move) -> bool:
+    return option_of(view, best).worth < max(option.worth for option in options_of(view))
 
 
-def _looks_promising(view: Observation, position: Position, kind: Kind) -> bool:
-    """The network's first look costs a hundredth of the search, and rules most positions out."""
-    model = model_for(view.rules)
-    values = Search(model, position, Beliefs.of(view, position.floors, model.habits), forecast_lead).impressions
-    best, second, *_ = sorted(values, key=values.__getitem__, reverse=True)
-    return values[best] - values[second] >= LEAST_MARGIN and (not kind.trap or _is_trap(position, best))
-
-
-def _play_outs_agree(view: Observation, position: Position, best: Option) -> bool:
+def _play_outs_agree(view: Observation, best: Move) -> bool:
     """A second opinion that uses neither the network nor its beliefs about the other hand."""
-    rng = dice(view, 0)
-    deals = [sample_deal(position, rng) for _ in range(PLAY_OUTS)]
-    values = {option: [play_out(position, option, *deal) for deal in deals] for option in position.options()}
-    ours = values.pop(best)
+    thought, values = think(view, reads_moves=False), {}
+    thought.imagine(dice(view, 0), PLAY_OUTS)
+    for option in range(len(thought.moves)):
+        thought.play_out(option)
+        values[option] = [worth for *_, worth in thought.played_out()]
+    ours = values.pop(thought.option_of(best))
     for theirs in values.values():
         gaps = [one - other for one, other in zip(ours, theirs, strict=True)]
         if fmean(gaps) - NOISE_MARGIN * stdev(gaps) / sqrt(PLAY_OUTS) < LEAST_MARGIN:

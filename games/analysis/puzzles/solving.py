@@ -3,9 +3,9 @@
 from typing import TypedDict
 
 from games.analysis.grades import grade_all
-from games.bots.endgame import Endgame
-from games.bots.levels import choose
-from games.bots.position import Position
+from games.bots.expert import best_finish
+from games.bots.levels import choose, dice
+from games.bots.readiness import think
 from games.engine.basra import Basra
 from games.engine.moves import Move
 
@@ -28,7 +28,7 @@ def solve(game: Basra) -> Solution:
     grades = grade_all(view)
     return Solution(
         best=str(grades[0].move),
-        exact=Position.of(view).is_open,
+        exact=view.is_open,
         losses={str(grade.move): grade.loss for grade in grades},
         accepted=[str(grade.move) for grade in grades if not grade.is_fault],
         line=[str(move) for move in _line(game, grades[0].move)],
@@ -44,8 +44,8 @@ def _line(game: Basra, first: Move) -> list[Move]:
 
 def _best_move(game: Basra) -> Move:
     view = game.observe(game.turn)
-    position = Position.of(view)
-    if position.is_open:
+    if view.is_open:
         # The expert plays for the match, and a puzzle is about the round's points.
-        return position.moves(view)[Endgame(position).best(position.options())]
+        thought = think(view)
+        return thought.moves[best_finish(thought, dice(view, 0))]
     return choose("expert", view)

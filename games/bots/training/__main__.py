@@ -15,7 +15,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 # What the shipped weights were fitted on.
-ROUNDS = {"duel": 2_000_000, "general": 1_300_000}
+ROUNDS = {"duel": 2_400_000, "general": 2_000_000}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -8,23 +8,19 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from games.bots.features import PRESET_NAMES
-from games.engine.presets import PRESETS
-from games.engine.rules import Rules
+from games.bots.core.compiling import Record, blank
+from games.bots.core.model import WIDTHS, set_weights
+from games.bots.core.tables import set_rules
 
-from .compiled import Record, blank
+from .curriculum import draw_rules
 from .examples import ROUNDS_PER_BATCH
 from .learner import Array, Learner
-from .networks import WIDTHS
 from .self_play import SIMULATOR, play_rounds
-from .tables import set_rules
 
 # Rounds in a row under the same rules. It is a multiple of every number of sides, so each side gets its turn.
-ROUNDS_PER_TABLE = 12
-MOVES_PER_STEP, PICKS_PER_STEP = 512, 128
-# Playing a move costs more than learning from it, so each is used more than once.
-PASSES = 2
-RATES = {"layers": 0.0015, "appeal": 0.004, "tells": 0.003}
+ROUNDS_PER_TABLE = 24
+MOVES_PER_STEP, PICKS_PER_STEP = 256, 128
+RATES = {"forecast": 0.001, "appeal": 0.003, "tells": 0.002}
 
 
 @dataclass
@@ -46,17 +42,15 @@ class Fit:
         """Play and learn from one batch. Batches start small, while the network changes quickly."""
         rng, simulator = Random(f"{self.name}|{self.seed}|{self.played}"), self.simulator()
         batch = min(ROUNDS_PER_BATCH, 120 + self.played // 20) // ROUNDS_PER_TABLE
-        last_rules = None
         for _ in range(batch):
-            if (rules := self._rules(rng)) != last_rules:
-                set_rules(simulator.table, last_rules := rules)
+            set_rules(simulator["core"]["table"], draw_rules(self.name, rng))
             play_rounds(simulator, ROUNDS_PER_TABLE, rng.getrandbits(31), -1)
         remaining = 1.005 - self.played / self.rounds
         order = np.random.default_rng(rng.getrandbits(64))
-        for _ in range(PASSES):
-            _learn_forecasts(self.learners["layers"], simulator.examples.layers, RATES["layers"] * remaining, order)
+        examples = simulator["examples"]
+        _learn_forecasts(self.learners["forecast"], examples["forecast"], RATES["forecast"] * remaining, order)
         for key in ("appeal", "tells"):
-            _learn_picks(self.learners[key], simulator.examples[key], RATES[key] * remaining)
+            _learn_picks(self.learners[key], examples[key], RATES[key] * remaining)
         self.played = min(self.rounds, self.played + batch * ROUNDS_PER_TABLE)
 
     def lead_over(self, temperament: int, tables: int) -> float:
@@ -64,9 +58,9 @@ class Fit:
         rng, total = Random(0), 0.0
         for _ in range(tables):
             simulator = self.simulator()
-            set_rules(simulator.table, self._rules(rng))
+            set_rules(table := simulator["core"]["table"], draw_rules(self.name, rng))
             lead = play_rounds(simulator, ROUNDS_PER_TABLE, rng.getrandbits(31), temperament)
-            total += lead * 10 / int(simulator.table.unit)
+            total += lead * 10 / int(table["unit"])
         return total / tables
 
     def weights(self) -> dict[str, list[list[list[int]]]]:
@@ -76,22 +70,12 @@ class Fit:
     def simulator(self) -> Record:
         """The process's one simulator, with these weights and no examples."""
         simulator = _simulator()
-        for key, learner in self.learners.items():
-            learner.copy_to(simulator.networks[key])
-            simulator.examples[key]["count"] = 0
-        simulator.examples.appeal.groups = simulator.examples.tells.groups = 0
+        set_weights(simulator["core"]["model"], {key: learner.layers for key, learner in self.learners.items()})
+        examples = simulator["examples"]
+        for key in WIDTHS:
+            examples[key]["count"] = 0
+        examples["appeal"]["groups"] = examples["tells"]["groups"] = 0
         return simulator
-
-    def _rules(self, rng: Random) -> Rules:
-        if self.name == "duel":
-            return Rules.of(target=0)
-        # Egyptian comes up most, since two other presets differ from it only in their basras.
-        preset = PRESETS[rng.choice((*PRESET_NAMES, "classic", "egyptian", "egyptian", "egyptian"))]
-        players, teams = rng.choices([(2, False), (3, False), (4, False), (4, True)], [4, 1.5, 1.5, 3])[0]
-        if players not in preset.seatings:
-            players, teams = 4, True
-        jokers = rng.choice((0, 0, 2, 3)) if preset.house else 0
-        return Rules.of(preset.name, players, teams, jokers, target=0)
 
 
 @cache
@@ -100,9 +84,9 @@ def _simulator() -> Record:
 
 
 def _learn_forecasts(learner: Learner, examples: Record, rate: float, rng: np.random.Generator) -> None:
-    for rows in np.array_split(rng.permutation(examples.count), max(1, examples.count // MOVES_PER_STEP)):
-        errors_of = partial(_forecast_errors, examples.targets[rows], examples.stakes[rows])
-        learner.learn(examples.inputs[rows], errors_of, rate)
+    for rows in np.array_split(rng.permutation(examples["count"]), max(1, examples["count"] // MOVES_PER_STEP)):
+        errors_of = partial(_forecast_errors, examples["targets"][rows], examples["stakes"][rows])
+        learner.learn(examples["inputs"][rows], errors_of, rate)
 
 
 def _forecast_errors(targets: Array, stakes: Array, outputs: Array) -> Array:
@@ -116,17 +100,17 @@ def _forecast_errors(targets: Array, stakes: Array, outputs: Array) -> Array:
 
 
 def _learn_picks(learner: Learner, picks: Record, rate: float) -> None:
-    starts = np.append(picks.starts[: picks.groups], picks.count)
-    for first, last in pairwise([*range(0, picks.groups, PICKS_PER_STEP), picks.groups]):
+    starts = np.append(picks["starts"][: picks["groups"]], picks["count"])
+    for first, last in pairwise([*range(0, picks["groups"], PICKS_PER_STEP), picks["groups"]]):
         rows = slice(starts[first], starts[last])
         errors_of = partial(_pick_errors, picks, rows, starts[first : last + 1] - starts[first])
-        learner.learn(picks.inputs[rows], errors_of, rate)
+        learner.learn(picks["inputs"][rows], errors_of, rate)
 
 
 def _pick_errors(picks: Record, rows: slice, bounds: NDArray[np.int64], outputs: Array) -> Array:
     """Log loss of a softmax over each group of rows."""
-    starts, sizes, mix, picked = bounds[:-1], np.diff(bounds), picks.mix[rows], picks.picked[rows]
-    log_odds = (outputs * mix).sum(axis=1) + picks.offset[rows]
+    starts, sizes, mix, picked = bounds[:-1], np.diff(bounds), picks["mix"][rows], picks["picked"][rows]
+    log_odds = (outputs * mix).sum(axis=1) + picks["offset"][rows]
     odds = np.exp(np.maximum(-30, log_odds - np.maximum.reduceat(log_odds, starts).repeat(sizes)))
     expected = odds * (np.add.reduceat(picked, starts) / np.add.reduceat(odds, starts)).repeat(sizes)
     errors: Array = (expected - picked)[:, None] * mix

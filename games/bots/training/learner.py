@@ -4,12 +4,11 @@ from collections.abc import Callable
 from itertools import pairwise
 from math import sqrt
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from games.bots.network import WEIGHT_BITS
-
-from .compiled import Record, vectorised
+from games.bots.core.networks import WEIGHT_BITS
 
 Array = NDArray[np.float32]
 
@@ -46,18 +45,17 @@ class Learner:
                 errors *= activations[index] > 0
             _adam(layer.ravel(), gradient.ravel(), self.momentum[index].ravel(), self.variance[index].ravel(), step)
 
-    def copy_to(self, network: Record) -> None:
-        network["first"], network["second"], network["last"] = self.layers
-
     def stored_layers(self) -> list[list[list[int]]]:
         """As a weights file has them: integers, in units of 1 / 2**WEIGHT_BITS."""
         return [np.rint(layer * 2**WEIGHT_BITS).astype(int).tolist() for layer in self.layers]
 
 
-@vectorised
+@numba.njit(error_model="numpy", fastmath=True)  # type: ignore[untyped-decorator]
 def _adam(weights: Array, gradient: Array, momentum: Array, variance: Array, step: float) -> None:
+    # In single precision throughout, which fills the vectors.
+    tiny, tenth, thousandth, rate, decay = np.array((1e-12, 0.1, 0.001, step, WEIGHT_DECAY), np.float32)
     for index in range(len(weights)):
         # The tiny terms keep unused weights out of the subnormal numbers, which are very slow.
-        momentum[index] += 0.1 * (gradient[index] + 1e-12 - momentum[index])
-        variance[index] += 0.001 * (gradient[index] ** 2 + 1e-12 - variance[index])
-        weights[index] -= step * (momentum[index] / (sqrt(variance[index]) + 0.001) + WEIGHT_DECAY * weights[index])
+        momentum[index] += tenth * (gradient[index] + tiny - momentum[index])
+        variance[index] += thousandth * (gradient[index] * gradient[index] + tiny - variance[index])
+        weights[index] -= rate * (momentum[index] / (np.sqrt(variance[index]) + thousandth) + decay * weights[index])

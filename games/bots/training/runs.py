@@ -7,7 +7,7 @@ from time import monotonic
 
 import numpy as np
 
-from games.bots.habits import COUNTER, TACTICIAN
+from games.bots.core.habits import COUNTER, TACTICIAN
 
 from .fitting import Fit
 from .learner import Array
@@ -15,7 +15,7 @@ from .learner import Array
 CHECKPOINT_SECONDS = 30
 REPORTS = 10
 # A report's leads are over this many tables, with a standard error of about 0.6.
-TABLES_MEASURED = 200
+TABLES_MEASURED = 100
 
 
 def checkpoint_of(output: Path) -> Path:

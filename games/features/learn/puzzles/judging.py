@@ -40,7 +40,7 @@ def question(game: Basra) -> dict[str, Any]:
     counts = Counter(RANK[card] for card in unseen)
     valuable = [card for card in unseen if (line := card_line(preset, card)) and line.points > 1]
     context = {
-        "their_hand": pips(_other_hand(view)) if game.rules.players == 2 and not view.stock_size else "",
+        "their_hand": pips(_other_hand(view)) if view.is_open else "",
         "unseen": [(rank, counts[rank]) for rank in dict.fromkeys(map(RANK.get, game.rules.fresh_deck())) if rank],
         "valuable": pips(valuable) if len(valuable) <= MOST_POINT_CARDS else "",
     }
