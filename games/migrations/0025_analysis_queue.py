@@ -2,8 +2,6 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import games.models.packed
-
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -19,7 +17,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("number", models.PositiveSmallIntegerField()),
-                ("findings", games.models.packed.PackedField()),
+                ("findings", models.BinaryField(editable=True)),
                 (
                     "analysis",
                     models.ForeignKey(
@@ -36,7 +34,7 @@ class Migration(migrations.Migration):
         ),
         migrations.RemoveIndex(model_name="analysis", name="analysis_due"),
         migrations.RenameField(model_name="analysis", old_name="summary", new_name="plain_summary"),
-        migrations.AddField(model_name="analysis", name="summary", field=games.models.packed.PackedField(null=True)),
+        migrations.AddField(model_name="analysis", name="summary", field=models.BinaryField(editable=True, null=True)),
         migrations.AddField(model_name="analysis", name="place", field=models.PositiveIntegerField(default=0)),
         migrations.AddField(model_name="analysis", name="open_until", field=models.DateTimeField(null=True)),
         migrations.AddField(

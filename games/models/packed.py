@@ -6,7 +6,16 @@ from django.db import models
 
 
 class PackedField(models.Field):  # type: ignore[type-arg]
-    """A JSON value, compressed, that no query needs to look inside. Migrations use it, so its format is fixed."""
+    """A JSON value, compressed, that no query needs to look inside."""
+
+    def deconstruct(self) -> Any:
+        # Migrations see plain bytes, so that none depends on this class.
+        name, _, args, options = super().deconstruct()
+        return name, "django.db.models.BinaryField", args, options | {"editable": True}
+
+    def clone(self) -> Any:
+        _, _, args, options = self.deconstruct()
+        return models.BinaryField(*args, **options)
 
     def get_internal_type(self) -> str:
         return "BinaryField"

@@ -34,7 +34,7 @@ def few_samples(monkeypatch):
 
 def test_luck_follows_the_lead_but_gives_the_stronger_side_none_on_average(few_samples):
     rules = Rules.of("classic", target=0)
-    rounds = [played(rules, shuffled(rules, seed)) for seed in range(60)]
+    rounds = [played(rules, shuffled(rules, seed)) for seed in range(300)]
     lead = [leads(games[-1].banked_points)[0] for games in rounds]
     luck = [sum(deal["luck"][0] for deal in luck_of_deals(games)) for games in rounds]
     assert abs(fmean(luck)) < 2 * stdev(luck) / sqrt(len(luck)) < fmean(lead)
