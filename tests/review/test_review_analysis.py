@@ -91,6 +91,23 @@ def test_accuracy_counts_a_persons_own_moves_and_a_bots_but_no_timeout(client, m
     assert figures == ["–", f"{round(grading.accuracy(grades[1:]))}%"]
 
 
+@pytest.mark.parametrize("is_upload", [False, True])
+def test_no_bot_is_blamed_for_the_quick_moves_after_the_last_person_left(client, mona, is_upload):
+    table = play_on(dealt(mona, bots="easy", players=3, target=0), 3)
+    source = Match.objects.get(pk=leaving.resign(table.id, mona.pk).id)
+    path = f"/m/{source.code}/review/"
+    if is_upload:
+        source = uploads.keep(mona.pk, record_of(source).as_json())
+        path = source.get_absolute_url()
+    grades = analysed(source)
+    summary = queue.find(source).summary
+    assert len(grades) == 48
+    assert [seat["accuracy"] for seat in summary["seats"]] == [grading.accuracy([each]) for each in grades[:3]]
+    assert all(turn["ply"] <= 3 for turn in summary["turns"])
+    told = [words(LexborHTMLParser(client.get(f"{path}?ply={ply}").text), "#commentary") for ply in (3, 4, 5)]
+    assert ["quick moves" in each for each in told] == [False, True, True]
+
+
 def test_an_upload_is_analysed_too(client, mona, match):
     address = uploads.keep(mona.pk, record_of(match).as_json()).get_absolute_url()
     client.force_login(mona)

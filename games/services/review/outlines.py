@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError
 
 from games.engine.places import Leaver, leaving_ends_match, places
-from games.engine.record import RecordedRound
+from games.engine.record import RecordedRound, bot_level
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
@@ -41,7 +41,15 @@ class Course(NamedTuple):
 
     def is_own_move(self, ply: int) -> bool:
         """Whether the seat's own player chose that move, and not the clock or a bot standing in."""
-        return self.author(ply) == (Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON)
+        own = Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON
+        return self.author(ply) == own and not self.is_played_out(ply)
+
+    def is_played_out(self, ply: int) -> bool:
+        """Whether every person had left, so that the move was a quick one, whatever the level of the seat's bot."""
+        if not self.left or any(leaver.ply >= ply for leaver in self.left):
+            return False
+        named_bots = {seat for seat, name in enumerate(self.names or ()) if bot_level(name)}
+        return len(self.leavers | self.bots | named_bots) == self.timeline.rules.players
 
     @property
     def leavers(self) -> set[int]:

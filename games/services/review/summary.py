@@ -14,7 +14,7 @@ from .luck_summary import LuckSummary, summarise_luck
 from .outlines import Course
 
 # Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
-VERSION = 4
+VERSION = 5
 
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 # A long match's chart has evenly spaced points, and dots for its worst mistakes only.

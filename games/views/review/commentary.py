@@ -63,6 +63,8 @@ def notes(subject: Subject, game: Game) -> Iterator[str]:
     ply = game.ply
     if ply and subject.course.author(ply) == Author.TIMEOUT:
         yield _("The clock ran out, so this move was made automatically.")
+    elif subject.course.is_played_out(ply):
+        yield _("Every person had left, so the match was finished with quick moves.")
     elif ply and subject.course.author(ply) == Author.BOT and not subject.course.is_own_move(ply):
         yield _("A bot made this move for the player who had left.")
     if isinstance(game, Basra):
