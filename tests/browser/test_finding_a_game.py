@@ -121,8 +121,9 @@ def test_whoever_loses_the_race_for_a_seat_is_told_so(visit, server):
     guest, rival = visit().signed_up("omar"), Player(server, unique("hala"))
     path = Player(server, unique("mona")).make_table(players=3)
     page, held = guest.page, []
-    page.goto(path)
+    # Before the page loads, since a page that is already open may learn of the route too late.
     page.route("**/join/", lambda route: held.append(route))
+    page.goto(path)
     page.click("#sit-1")
     rival.post(path + "join/", seat=1)
     expect(page.locator('.place[data-seat="1"]')).to_contain_text(rival.name)

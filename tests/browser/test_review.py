@@ -297,6 +297,8 @@ def test_an_old_phone_shows_every_card_and_the_answer_to_a_try_at_any_zoom(visit
     make_old(visitor.context, text_size)
     page = visitor.page
     page.goto(f"/m/{six_card_hands}/review/?ply=2&try=")
+    # The first visit starts the analysis, whose arrival must leave the try open.
+    expect(page.locator("[data-analysed]")).to_be_attached()
     page.locator(".options a").last.click()
     verdict = page.locator("#commentary .verdict")
     expect(verdict).to_be_in_viewport(ratio=0.99)

@@ -13,7 +13,7 @@ from tests.engine.positions import MATCHES
 from tests.server import ROOT, wait_until
 
 WAYS = {
-    "absent": ("sitecustomize.py", "import sys; sys.modules.update(numba=None, numpy=None, llvmlite=None)"),
+    "absent": ("sitecustomize.py", "import sys; sys.modules.update(numba=None, llvmlite=None)"),
     "broken": ("numba.py", "raise ImportError('libllvmlite.so cannot be loaded')"),
 }
 needs_numba = pytest.mark.skipif(not readiness.is_installed(), reason="there is no numba to break")

@@ -21,6 +21,8 @@ const KEYS = { [BACKWARD]: "review-previous", [FORWARD]: "review-next" };
 let ply = shownPly();
 // The query of the position to fetch next. Presses that come during a fetch add up here, so none is lost.
 let wanted = null;
+// The last one asked for, which is drawn again with its grades, so that an open try stays open.
+let latest = { query: location.search };
 let fetching = false;
 // A run of steps is one entry in the browser's history, and each jump is another.
 let stepping = false;
@@ -38,7 +40,7 @@ function aimAt(target) {
 }
 
 async function show(query, remember = () => {}) {
-  wanted = { query, remember };
+  wanted = latest = { query, remember };
   if (fetching) return;
   fetching = true;
   while (wanted) {
@@ -119,7 +121,7 @@ addEventListener("popstate", () => {
 });
 document.addEventListener("review:analysed", () => {
   ungraded = true;
-  show(wanted?.query ?? `?ply=${ply}`, (query) => address(query, true));
+  show(latest.query, latest.remember);
 });
 
 aimAt(ply);
