@@ -23,7 +23,6 @@ from typing import TYPE_CHECKING, Any
 
 from games.bots.kinds import kinds_of
 from games.bots.levels import dice
-from games.bots.plans import NEXT_MOVE, Plan
 from games.bots.readiness import think
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
@@ -39,9 +38,7 @@ if TYPE_CHECKING:
 # Raising this hides every stored review until it is asked for again. New weights alone are no reason to.
 VERSION = 1
 
-DUEL_SAMPLES, TABLE_SAMPLES = 1200, 320
-# In a duel our next move is searched too, where it is within this many `classic` points of the best.
-CLOSE = 1.0
+DUEL_SAMPLES, TABLE_SAMPLES = 3600, 320
 # A loss counts against a player only by as much as it exceeds this many standard errors.
 NOISE_MARGIN = 2.5
 
@@ -153,9 +150,9 @@ class _Evaluation:
             thought.impressions()
             is_duel = view.rules.players == 2
             thought.sample(dice(view, seed), round(effort * (DUEL_SAMPLES if is_duel else TABLE_SAMPLES)))
-            self.values, plan = {}, Plan(1, CLOSE * self.point) if is_duel else NEXT_MOVE
+            self.values = {}
             for option in options:
-                self.values[option], self.outcomes[option] = thought.search(option, plan), thought.outcomes()
+                self.values[option], self.outcomes[option] = thought.search(option), thought.outcomes()
         self.best = max(options, key=self.values.__getitem__)
         self.best_move = thought.moves[self.best]
 
