@@ -27,7 +27,7 @@ def network_layout(inputs: int, first: int, second: int, outputs: int) -> np.dty
         begun=("f4", first),
         hidden=("f4", first),
         deeper=("f4", second),
-        outputs=("f4", outputs),
+        outputs=("f4", (outputs,)),
         # The inputs that are not zero. The first `shared` of them are summed in `begun`.
         indexes=("i8", 2 * inputs),
         values=("f4", 2 * inputs),
