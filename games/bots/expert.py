@@ -56,6 +56,9 @@ def expert(view: Observation, rng: Random, effort: float) -> Move:
 
     thought.aim_at(Aim(1, MATCH_WORTH * point))
     values = dict(enumerate(thought.impressions()))
+    # A hand of six has more moves, and more follow-ups to each, than the usual four.
+    thrift = (4 / view.rules.preset.hand_size) ** 2
+    point, effort = point * thrift, effort * thrift
     for margin, worlds, plan in _stages(view):
         close = [option for option, value in values.items() if value >= max(values.values()) - margin * point]
         if len(close) > 1:
