@@ -108,6 +108,16 @@ def test_no_bot_is_blamed_for_the_quick_moves_after_the_last_person_left(client,
     assert ["quick moves" in each for each in told] == [False, True, True]
 
 
+@pytest.mark.parametrize(("players", "moves"), [(3, 3), (2, 50)])
+def test_the_verdict_credits_no_leaver_with_what_a_bot_played(client, mona, players, moves):
+    table = play_on(dealt(mona, bots="easy", players=players, target=101 if players == 2 else 0), moves)
+    match = Match.objects.get(pk=leaving.resign(table.id, mona.pk).id)
+    analysed(match)
+    client.force_login(mona)
+    verdict = words(LexborHTMLParser(client.get(f"/m/{match.code}/review/").text), "#verdict")
+    assert verdict.startswith("With a bot playing on" if players > 2 else "In the finished rounds you")
+
+
 def test_an_upload_is_analysed_too(client, mona, match):
     address = uploads.keep(mona.pk, record_of(match).as_json()).get_absolute_url()
     client.force_login(mona)

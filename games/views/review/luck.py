@@ -51,6 +51,12 @@ def luck_of(subject: Subject, summary: LuckSummary) -> Luck:
 
 def _verdict(subject: Subject, side: int, lead: int, luck: int) -> SafeString:
     play = lead - luck
+    if _was_played_for(subject, side):
+        template = _(
+            "With a bot playing on for whoever left, the lead of %(name)s was %(lead)s: "
+            "about %(luck)s from the cards, and %(play)s from play."
+        )
+        return sentence(template, name=subject.side_name(side), lead=signed(lead), luck=signed(luck), play=signed(play))
     if subject.own_seat is None:
         template = _("The lead of %(name)s was %(lead)s: about %(luck)s from the cards, and %(play)s from play.")
         return sentence(template, name=subject.side_name(side), lead=signed(lead), luck=signed(luck), play=signed(play))
@@ -59,6 +65,12 @@ def _verdict(subject: Subject, side: int, lead: int, luck: int) -> SafeString:
         result=sentence(_result(subject, lead), points=abs(lead)),
         causes=sentence(_causes(luck, play), luck=abs(luck), play=abs(play)),
     )
+
+
+def _was_played_for(subject: Subject, side: int) -> bool:
+    """Whether the match went on after one of the side's players left, so that its result is not all theirs."""
+    left = subject.course.left
+    return any(subject.rules.side_of(leaver.seat) == side and leaver.ply < subject.last_ply for leaver in left)
 
 
 def _result(subject: Subject, lead: int) -> str:
