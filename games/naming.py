@@ -46,6 +46,18 @@ LEVEL_NAMES = {
     "expert": pgettext_lazy("bot level", "Expert"),
 }
 
+REGULAR_NAMES = {
+    "mishmish": pgettext_lazy("regular", "Mishmish"),
+    "zizi": pgettext_lazy("regular", "Madame Zizi"),
+    "abusamir": pgettext_lazy("regular", "Abu Samir"),
+    "hamada": pgettext_lazy("regular", "Usta Hamada"),
+    "salma": pgettext_lazy("regular", "Teta Salma"),
+    "nidal": pgettext_lazy("regular", "Nidal"),
+    "fathy": pgettext_lazy("regular", "Am Fathy"),
+    "nawal": pgettext_lazy("regular", "Abla Nawal"),
+    "sayed": pgettext_lazy("regular", "Maallem Sayed"),
+}
+
 POOL_NAMES = {
     "duel": pgettext_lazy("pool", "Duel"),
     "partners": pgettext_lazy("pool", "Partners"),
@@ -125,6 +137,9 @@ def card_names(cards: Cards) -> str:
 
 
 def bot_name(level: str) -> str:
+    """It says that this is a bot. Where a mark beside the name does that, use `REGULAR_NAMES`."""
+    if level in REGULAR_NAMES:
+        return gettext("%(name)s (bot)") % {"name": REGULAR_NAMES[level]}
     return gettext("%(level)s bot") % {"level": LEVEL_NAMES[level]}
 
 

@@ -1,5 +1,6 @@
 """A seat's moves with what each gains at once, straight from the engine, for the players that do not search."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
@@ -56,12 +57,13 @@ def _option(kinds: Kinds, floor: int, card: Card, choice: Choice, card_worth: fl
 class Replies:
     """What the next player can expect to take, with a hand dealt at random from the cards that a seat has not seen."""
 
-    def __init__(self, view: Observation, card_worth: float | None = None) -> None:
+    def __init__(self, view: Observation, card_worth: float | None = None, unseen: Sequence[Card] = ()) -> None:
+        """A forgetful player gives more cards as `unseen` than really are."""
         assert view.seat is not None
         rules = view.rules
         self._kinds = kinds_of(rules.preset)
         self._card_worth = card_worth or self._kinds.card_worth
-        self._unseen = self._kinds.key(unseen := view.unseen())
+        self._unseen = self._kinds.key(unseen := unseen or view.unseen())
         self._total = len(unseen)
         held = view.hand_sizes[(view.seat + 1) % rules.players]
         self.hand_size = held or min(view.stock_size, rules.preset.hand_size)

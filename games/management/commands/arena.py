@@ -8,14 +8,14 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from games.bots.arena import Arena, Player, Timed
 from games.bots.baselines import BASELINES
-from games.bots.levels import LEVELS, QUICK_LEVELS, choose
+from games.bots.levels import BOTS, QUICK_LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.presets import DEFAULT_PRESET
 from games.engine.rules import Rules
 from games.engine.text import excerpt
 from games.management.compiling import load_core
 
-PLAYERS: dict[str, Player] = {level: partial(choose, level) for level in LEVELS} | BASELINES
+PLAYERS: dict[str, Player] = {level: partial(choose, level) for level in BOTS} | BASELINES
 WITHOUT_CORE = QUICK_LEVELS | {"greedy", "counter"}
 
 

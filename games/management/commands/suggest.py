@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.levels import LEVELS, QUICK_LEVELS, choose
+from games.bots.levels import BOTS, QUICK_LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.game import View
 from games.engine.loose_json import LARGEST_RECORD
@@ -20,7 +20,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--level", required=True, choices=LEVELS)
+        parser.add_argument("--level", required=True, choices=BOTS)
         parser.add_argument("--seed", type=int, default=0, help="the same seed repeats a move (default 0)")
 
     def handle(self, *args: Any, level: str, seed: int, **options: Any) -> None:
