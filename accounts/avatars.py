@@ -2,6 +2,7 @@
 
 from django.templatetags.static import static
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import pgettext_lazy
 
 AVATARS = {
@@ -18,12 +19,15 @@ AVATARS = {
     "cat": pgettext_lazy("avatar", "Cat"),
     "hoopoe": pgettext_lazy("avatar", "Hoopoe"),
 }
+# How many backgrounds components.css has. They tell apart two people with one picture.
+TINTS = 7
 
 
-def picture(avatar: str) -> str:
-    """The portrait as markup, with no background of its own. It is empty for an id that is not listed."""
-    if avatar not in AVATARS:
-        return ""
-    return format_html(
-        '<svg class="portrait" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons/avatars.svg"), avatar
-    )
+def portrait(avatar: str, user_id: int, name: str) -> SafeString:
+    """A person's picture, or their name's initial if they have none. A deleted account, with no name, is left blank."""
+    if not name:
+        return SafeString('<span class="portrait" aria-hidden="true"></span>')
+    drawing = name[0].upper()
+    if avatar in AVATARS:
+        drawing = format_html('<svg><use href="{}#{}"/></svg>', static("icons/avatars.svg"), avatar)
+    return format_html('<span class="portrait tint-{}" aria-hidden="true">{}</span>', user_id % TINTS, drawing)

@@ -5,6 +5,7 @@ from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.crypto import salted_hmac
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
@@ -141,8 +142,8 @@ class User(auth.AbstractUser):
         return shown_name(self.username if self.has_profile else "", self.guest_name)
 
     @property
-    def picture(self) -> str:
-        return avatars.picture(self.avatar)
+    def portrait(self) -> SafeString:
+        return avatars.portrait(self.avatar, self.pk, "" if self.deleted_at else self.display_name)
 
     def get_full_name(self) -> str:
         return self.display_name

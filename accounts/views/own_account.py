@@ -26,7 +26,11 @@ from basra_site.web import stale
 @login_required
 @require_safe
 def account_settings(request: HttpRequest) -> HttpResponse:
-    pictures = [(avatar, label, avatars.picture(avatar)) for avatar, label in avatars.AVATARS.items()]
+    user = cast(User, request.user)
+    pictures = [
+        (avatar, label, avatars.portrait(avatar, user.pk, user.display_name))
+        for avatar, label in {"": _("No picture"), **avatars.AVATARS}.items()
+    ]
     context = {"themes": Theme.choices, "languages": settings.LANGUAGES, "avatars": pictures}
     return render(request, "accounts/settings.html", context)
 

@@ -17,7 +17,7 @@ from django.utils.translation import get_language, ngettext
 
 from basra_site.web.addresses import public_address
 from basra_site.web.dates import end_of, month_of, next_month, site_date, start_of
-from games import naming
+from games import naming, portraits
 from games.engine.cards import JOKER, RANK, Card
 from games.engine.own_rules import changes_of
 from games.engine.presets import Preset
@@ -95,6 +95,7 @@ def rules_labels(rules: Rules) -> list[str]:
 
 
 register.filter(naming.differences)
+register.filter(portraits.portrait)
 
 
 @register.filter

@@ -1,7 +1,6 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from accounts import avatars
 from games.engine.game import View
 from games.services.matches.origins import Origin, origin_of
 from games.services.matches.table import Sitter, TableInfo
@@ -36,9 +35,6 @@ class Scene(NamedTuple):
     def is_partner(self, sitter: Sitter) -> bool:
         side_of = self.info.rules.side_of
         return self.own is not None and sitter is not self.own and side_of(sitter.index) == side_of(self.own.index)
-
-    def picture_of(self, sitter: Sitter) -> str:
-        return avatars.picture(sitter.avatar)
 
     @property
     def origin(self) -> Origin:
