@@ -50,6 +50,9 @@ class Unrated(models.TextChoices):
     BARRED = "barred"
     GUEST = "guest"
     PAIR_LIMIT = "pair_limit"
+    # Against the regulars: the rules or the seating do not suit, or the player has another such match to finish.
+    NOT_HOUSE = "not_house"
+    UNFINISHED = "unfinished"
 
 
 class Vacated(models.TextChoices):

@@ -47,6 +47,7 @@ _TABLE_FOUND = (
 
 class QuickMatch(Origin):
     name = "quick"
+    rates_regulars = False
     is_offer = True
 
     def time_to_gather(self, listed: bool) -> timedelta:

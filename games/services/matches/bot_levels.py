@@ -1,7 +1,10 @@
 """Which bots can play on this server just now, and what to tell a player when some cannot."""
 
+from collections.abc import Collection
+
 from games import naming
 from games.bots.levels import LEVELS, QUICK_LEVELS
+from games.bots.regulars import REGULARS, Regular
 from games.engine.errors import N_
 from games.services.refusals import RefusedError
 from games.services.workers.pool import Core, workers
@@ -22,6 +25,26 @@ def levels_on_offer() -> list[str]:
     """A bot that is only getting ready may be seated, and its table waits for it."""
     is_lacking = workers.core.is_lacking
     return [level for level in LEVELS if not (is_lacking and searches(level))]
+
+
+def regulars_on_offer() -> list[Regular]:
+    """A regular who is only getting ready may be seated, and the table waits for them."""
+    is_lacking = workers.core.is_lacking
+    return [regular for regular in REGULARS.values() if not (is_lacking and regular.searches)]
+
+
+def ready_regulars() -> list[Regular]:
+    """Those who can play this very moment, the weakest first."""
+    is_ready = workers.is_ready
+    return [regular for regular in REGULARS.values() if is_ready or not regular.searches]
+
+
+def company_for(bot: str, seated: Collection[str]) -> list[str]:
+    """The regulars who could join this one at once, the nearest in strength first. A level has no company."""
+    if bot not in REGULARS:
+        return []
+    free = [regular for regular in ready_regulars() if regular.id not in seated]
+    return [regular.id for regular in sorted(free, key=lambda regular: abs(regular.rating - REGULARS[bot].rating))]
 
 
 def check_may_seat(level: str) -> None:

@@ -1,7 +1,7 @@
 """Opening a match. Every way of getting one goes through `open_match`."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db import transaction
@@ -14,6 +14,7 @@ from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.refusals import TooManyError, check_rate
 
+from . import house
 from .bot_levels import check_may_seat
 from .loading import read_rows
 from .origins import SLOW_LIFE, TABLE, Origin
@@ -34,10 +35,13 @@ class Options:
 
 
 @transaction.atomic(savepoint=False)
-def open_match(origin: Origin, options: Options, seats: Collection[Seat], now: datetime, **columns: object) -> Table:
+def open_match(origin: Origin, options: Options, seats: Sequence[Seat], now: datetime, **columns: object) -> Table:
     """Open a waiting table with these unsaved seats. Each person is away until their page connects."""
     for seat in seats:
         check_may_seat(seat.bot)
+    if player := _house_player(origin, options, seats):
+        house.check_none_unfinished(player)
+        options = replace(options, pace=0)
     life = SLOW_LIFE if options.days else origin.time_to_gather(options.listed)
     rules = options.rules
     columns.setdefault("expires_at", now + life)
@@ -62,6 +66,13 @@ def open_match(origin: Origin, options: Options, seats: Collection[Seat], now: d
     return advance_rows(read_rows([match.id])[0], now)
 
 
+def _house_player(origin: Origin, options: Options, seats: Sequence[Seat]) -> int | None:
+    """The person's id, if this table asks to be a house match."""
+    if options.rated and not options.days and origin.rates_regulars and house.suits(options.rules):
+        return house.lone_player(options.rules.players, seats)
+    return None
+
+
 def check_guest_has_room(guest: User) -> None:
     if limits.reached(Seat.objects.filter(user=guest, ended_at=None).count(), limits.TABLES_OF_A_GUEST):
         raise TooManyError(
@@ -82,8 +93,9 @@ def check_may_open(user: User) -> None:
 
 
 @transaction.atomic
-def make_table(host: User, options: Options, bots: str = "") -> Table:
-    """A new table with its host in the first seat, and bots of this level, if any, in the others."""
+def make_table(host: User, options: Options, bots: str | Sequence[str] = "") -> Table:
+    """A new table with its host in the first seat. `bots` has one for each other seat, or one for them all."""
     check_may_open(host)
-    others = [Seat(index=index, bot=bots) for index in range(1, options.rules.players) if bots]
+    each = [bots] * (options.rules.players - 1) if isinstance(bots, str) else bots
+    others = [Seat(index=index, bot=bot) for index, bot in enumerate(each, 1) if bot]
     return open_match(TABLE, options, [Seat(index=0, user=host), *others], timezone.now(), host=host)

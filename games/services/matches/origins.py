@@ -94,6 +94,8 @@ class Origin:
     longest_bot_pause = float("inf")
     # False if a bot that cannot search must wait, however long. Otherwise `medium` or a greedy move stands in for it.
     takes_weaker_bots = True
+    # False if a table at which one person sits with regulars is never rated.
+    rates_regulars = True
     may_resign = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"
@@ -164,7 +166,7 @@ class Origin:
         """When to deal a table that has been full and connected since `match.ready_at`."""
         assert match.ready_at is not None
         # Players learn of these reasons only by sitting down, so they get a few seconds to read and stand up.
-        unexpected = match.unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED)
+        unexpected = match.unrated_because in (Unrated.PAIR_LIMIT, Unrated.BARRED, Unrated.UNFINISHED)
         unseeded = [seat for seat in seats if seat.user_id and not seat.seed]
         if any(seat.away_since for seat in unseeded):
             return match.ready_at + PAGE_WAIT

@@ -8,6 +8,9 @@ from itertools import combinations
 from basra_site.web.rows import run
 from games.models import Match, Seat, Unrated
 
+from . import house
+from .origins import origin_of
+
 RATED_MEETINGS_A_DAY = 5
 
 _RECENT = (
@@ -25,14 +28,19 @@ def why_unrated(match: Match, seats: Sequence[Seat], now: datetime) -> str:
         return Unrated.OWN_RULES
     if match.days:
         return Unrated.SLOW
-    if not match.pace:
+    alone = house.lone_player(match.players, seats) if origin_of(match).rates_regulars else None
+    if alone and not house.suits(match.rules):
+        return Unrated.NOT_HOUSE
+    if not (alone or match.pace):
         return Unrated.NO_CLOCK
-    if any(seat.bot for seat in seats):
+    if not alone and any(seat.bot for seat in seats):
         return Unrated.BOTS
     if any(seat.user and seat.user.is_guest for seat in seats):
         return Unrated.GUEST
     if any(seat.user and seat.user.barred_from_rated for seat in seats):
         return Unrated.BARRED
+    if alone:
+        return Unrated.UNFINISHED if house.has_another(match, alone) else ""
     sides = {seat.user_id or 0: match.rules.side_of(seat.index) for seat in seats}
     return Unrated.PAIR_LIMIT if _met_too_often(sides, now) else ""
 

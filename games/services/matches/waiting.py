@@ -19,7 +19,7 @@ from games.engine.shuffle import SEED
 from games.models import EndReason, Match, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
-from . import one_clock, pacing, sql
+from . import house, one_clock, pacing, sql
 from .admission import turned_away
 from .changes import announce_lobby, announce_tables
 from .ending import end_match
@@ -29,7 +29,10 @@ from .play import store_deck
 from .rated import why_unrated
 from .table import Table
 
-_CHANGING = ("due_at", "host", "on_clock", "rated", "ready_at", "started_at", "status", "unrated_because", "version")
+_CHANGING = (
+    *("due_at", "host", "on_clock", "pace", "rated", "ready_at"),
+    *("started_at", "status", "unrated_because", "version"),
+)
 _OFFERS = (
     "SELECT m.id, s.user_id FROM games_seat s JOIN games_match m ON m.id = s.match_id"
     " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND m.started_at IS NULL AND m.days = 0 AND m.origin IN (%s)"
@@ -93,6 +96,8 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     rows = rows._replace(seats=seats)
     match.unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
     match.rated = match.wants_rated and not match.unrated_because
+    if match.rated and house.lone_player(match.players, seats):
+        match.pace = 0
     match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
     if match.host_id and match.host_id not in people:
         match.host_id = people[0]
@@ -100,7 +105,7 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     match.due_at = min([deadline, *(seat.kept_until for seat in seats if seat.kept_until)])
     match.version += 1
     table = table_from(rows)
-    if match.ready_at and now >= match.due_at and one_clock.may_deal(match, seats):
+    if match.ready_at and now >= match.due_at and one_clock.may_deal(match, seats) and house.may_deal(match, seats):
         origin.stopped_waiting(match)
         table, lobby = _deal(table, match, now), True
         if not match.days:
