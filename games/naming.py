@@ -62,6 +62,7 @@ POOL_NAMES = {
     "duel": pgettext_lazy("pool", "Duel"),
     "partners": pgettext_lazy("pool", "Partners"),
     "table": pgettext_lazy("pool", "Table"),
+    "house": pgettext_lazy("pool", "Regulars"),
 }
 
 _TWO_NAMES = {"2S": gettext_lazy("Two of spades"), "2C": gettext_lazy("Two of clubs")}

@@ -151,7 +151,7 @@ class Match(models.Model):
 
     @property
     def pool(self) -> Pool:
-        return Pool.of(self.rules)
+        return Pool.of(self.rules, self.rated and self.seats.exclude(bot="").exists())
 
     @property
     def has_ended(self) -> bool:

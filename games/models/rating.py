@@ -19,10 +19,19 @@ class Pool(models.TextChoices):
     DUEL = "duel"
     PARTNERS = "partners"
     TABLE = "table"
+    # Against the regulars.
+    HOUSE = "house"
 
     @classmethod
-    def of(cls, rules: Rules) -> "Pool":
+    def of(cls, rules: Rules, rated_with_bots: bool = False) -> "Pool":
+        """The regulars are the only bots that sit at a rated table."""
+        if rated_with_bots:
+            return cls.HOUSE
         return cls.PARTNERS if rules.teams else cls.DUEL if rules.players == 2 else cls.TABLE
+
+
+# For ratings and their entries. Whatever is about meeting people reads only these.
+AGAINST_PEOPLE = ~models.Q(pool=Pool.HOUSE)
 
 
 class Rating(models.Model):
@@ -131,6 +140,10 @@ class RatingChange(RatingEntry):
     k = models.PositiveSmallIntegerField()
     score = models.FloatField()
     expected = models.FloatField()
+    # None for a change from before matches had weights, which also followed an older rule on leaving early.
+    weight = models.FloatField(null=True)
+    # In the house pool: the rating that each regular at the table had, by id. A later release may give them others.
+    regulars = models.JSONField(default=dict, db_default={})
 
     class Meta:
         verbose_name = _("rating change")

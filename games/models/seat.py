@@ -37,6 +37,11 @@ class Seat(models.Model):
 
     away_since = models.DateTimeField(null=True)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
+    # The timeouts in the latest round that had one, and how many rounds had been dealt by then.
+    timeouts_in_round = models.PositiveSmallIntegerField(default=0, db_default=0)
+    timeout_round = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # Whether they have ever taken the seat back from a bot.
+    came_back = models.BooleanField(default=False, db_default=False)
     left_why = models.CharField(max_length=10, choices=LeftWhy, blank=True)
     left_ply = models.PositiveIntegerField(null=True)
     left_at = models.DateTimeField(null=True)

@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db import transaction
 
 from games.engine.rules import Rules
-from games.models import Author, EndReason, LeftWhy, Match, Move, Result, Seat, Status
-from games.services.ratings.updates import MOVES_THAT_COUNT, rate
+from games.models import EndReason, LeftWhy, Match, Result, Seat, Status
+from games.services.ratings.updates import rate
 
 WHOLE_MATCH = 192
 
@@ -43,9 +43,6 @@ def store(winners, losers, now, *, resigned_at=None, origin="table"):
         seat.result = Result.LOSS
     if resigned_at:
         seats[1].left_why, seats[1].left_ply, seats[1].left_at = LeftWhy.RESIGNED, resigned_at, now
-        # The rating service counts a leaver's own moves.
-        for ply in range(1, resigned_at, rules.players)[:MOVES_THAT_COUNT]:
-            Move.objects.create(match=match, ply=ply, seat=1, text="", author=Author.PERSON, made_at=now)
     Seat.objects.bulk_create(seats)
     rate(match.id, rules, seats, (1, 2), now)
     return match

@@ -19,9 +19,10 @@ def beat(*players, teams=False, when=None, left_early=None):
     """A rated match. Its players are placed in order, and the first one's team wins."""
     when = when or timezone.now()
     match = placed(*players, teams=teams, ended=when, places=[1, 2, 1, 2] if teams else None)
-    Match.objects.filter(pk=match.pk).update(rated=True)
+    Match.objects.filter(pk=match.pk).update(rated=True, target=101)
+    match.refresh_from_db()
     if left_early:
-        match.seats.filter(user=left_early).update(left_why="resigned")
+        match.seats.filter(user=left_early).update(left_why="resigned", left_ply=0)
     seats = list(match.seats.select_related("user").order_by("index"))
     rate(match.pk, match.rules, seats, range(1, match.rules.sides + 1), when)
     return match

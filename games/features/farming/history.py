@@ -8,6 +8,7 @@ from django.db.models import F, QuerySet, Sum
 
 from games.extension import QUICK_MATCH, not_void
 from games.models import Pool, Rating, RatingChange
+from games.models.rating import AGAINST_PEOPLE
 
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
 OWN_MATCHES, OPPONENTS_MATCHES = 200, 60
@@ -51,14 +52,14 @@ def history_of(player_id: int, pool: str) -> list[Played]:
 
 
 def matches_played(user_ids: Collection[int]) -> dict[int, int]:
-    """Each account's rated matches, in all pools."""
-    return dict(Rating.objects.filter(user__in=user_ids).values_list("user").annotate(Sum("matches")))
+    """Each account's rated matches against people."""
+    return dict(Rating.objects.filter(AGAINST_PEOPLE, user__in=user_ids).values_list("user").annotate(Sum("matches")))
 
 
 def company_of(user_id: int) -> list[set[int]]:
-    """For each of an account's latest rated matches, in all pools, the other people at the table."""
+    """For each of an account's latest rated matches against people, the other people at the table."""
     tables = defaultdict(set)
-    for pool in Pool.values:
+    for pool in (Pool.DUEL, Pool.PARTNERS, Pool.TABLE):
         for match_id, other_id in _latest(user_id, pool, OPPONENTS_MATCHES).values_list("match", "match__seats__user"):
             if other_id not in (None, user_id):
                 tables[match_id].add(other_id)

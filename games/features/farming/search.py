@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from games.features.moderation.cases import open_case
 from games.features.moderation.models import Case
 from games.models import RatingChange
+from games.models.rating import AGAINST_PEOPLE
 
 from .history import history_of
 from .models import Progress
@@ -54,7 +55,7 @@ def batch_after(change_id: int, until: datetime) -> Batch | None:
     ids = [pk for pk, _ in takewhile(lambda row: row[1] <= until, rows[:CHANGES_A_BATCH])]
     if not ids:
         return None
-    gains = RatingChange.objects.filter(after__gt=F("before"), created_at__lte=until)
+    gains = RatingChange.objects.filter(AGAINST_PEOPLE, after__gt=F("before"), created_at__lte=until)
     # With a backlog, this examines a player once, at their latest gain.
     later = gains.filter(user=OuterRef("user"), pool=OuterRef("pool"), matches_before__gt=OuterRef("matches_before"))
     latest = gains.filter(~Exists(later), pk__range=(ids[0], ids[-1]), user__is_active=True)

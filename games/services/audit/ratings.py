@@ -1,6 +1,6 @@
 """Accounting for ratings: each change follows from its match, and each rating from its changes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from datetime import timedelta
 from heapq import merge
@@ -10,16 +10,14 @@ from math import isclose
 from django.db.models import Exists, OuterRef
 
 from games import elo
-from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Seat
+from games.models import Author, Match, MonthResult, Pool, Rating, RatingChange, RatingRefund, Seat
 from games.models.rating import INDEPENDENT_OPPONENTS
 from games.services.ratings.figures import gain_in, recount_figures
 from games.services.ratings.opponents import companions_of, independents_of
-from games.services.ratings.updates import seats_rated
+from games.services.ratings.updates import Standing, changes_due, entrants_of
 
 # A match notes the time before it waits for its players' ratings, so matches this close may be in either order.
 _TOGETHER = timedelta(seconds=15)
-
-Standing = tuple[float, int]
 
 
 def _same(one: float, other: float) -> bool:
@@ -27,39 +25,58 @@ def _same(one: float, other: float) -> bool:
 
 
 def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) -> Iterator[str]:
-    stored: dict[int | None, RatingChange] = {change.user_id: change for change in match.rating_changes.all()}
-    due = {seat.user_id for seat in seats_rated(match.id, seats)} if match.rated else set()
-    if set(stored) != due:
+    stored = {change.user_id: change for change in match.rating_changes.all()}
+    if not (match.rated or stored):
+        return
+    is_old = bool(stored) and all(change.weight is None for change in stored.values())
+    rated_then = _rated_before_weights(match, seats) if is_old else set()
+
+    def changes(standings: Sequence[Standing]) -> dict[int, elo.Change]:
+        if not is_old:
+            return changes_due(match.rules, seats, places, standings)
+        unweighted = zip(seats, elo.changes(entrants_of(match.rules, seats, standings), places), strict=True)
+        return {seat.user_id: change for seat, change in unweighted if seat.user_id in rated_then and change}
+
+    due = changes([(elo.START, 0)] * len(seats)) if match.rated else {}
+    if stored.keys() != due.keys():
         yield f"it should have changed {len(due)} ratings, of its own players, and changed {len(stored)}"
         return
-    if not stored:
-        return
-    if any(change.pool != match.pool for change in stored.values()):
+    pool = match.pool
+    if any(change.pool != pool for change in stored.values()):
         yield "it changed ratings in another pool"
 
     def wrong(standings: Sequence[Standing]) -> list[str]:
-        entrants = [
-            elo.Entrant(match.rules.side_of(seat.index), *standing, bool(seat.left_why))
-            for seat, standing in zip(seats, standings, strict=True)
-        ]
+        index_of = {seat.user_id: seat.index for seat in seats}
         return [
-            f"the rating of seat {seat.index} changed by {change.delta:+.2f} (K {change.k}),"
+            f"the rating of seat {index_of[user_id]} changed by {change.delta:+.2f} (K {change.k}),"
             f" but the result gives {right.delta:+.2f} (K {right.k})"
-            for seat, right in zip(seats, elo.changes(entrants, places), strict=True)
-            if (change := stored.get(seat.user_id))
-            and not all(map(_same, (change.delta, change.k, change.score, change.expected), (right.delta, *right)))
+            for user_id, right in changes(standings).items()
+            if not all(map(_same, _terms(change := stored[user_id]), (right.delta, *right)))
         ]
 
-    possible = [_standings(match, seat, stored.get(seat.user_id)) for seat in seats]
+    possible = [_standings(match, pool, seat, stored) for seat in seats]
     yield from min(map(wrong, product(*possible)), key=len)
 
 
-def _standings(match: Match, seat: Seat, change: RatingChange | None) -> list[Standing]:
+def _terms(change: RatingChange) -> tuple[float, ...]:
+    return change.delta, change.k, change.score, change.expected, 1.0 if change.weight is None else change.weight
+
+
+def _rated_before_weights(match: Match, seats: Sequence[Seat]) -> set[int]:
+    """Everyone, unless someone left before making four moves: then only those who did."""
+    own_moves = match.moves.filter(author=Author.PERSON)
+    early = [seat for seat in seats if seat.left_why and own_moves.filter(seat=seat.index).count() < 4]
+    return {seat.user_id for seat in early or seats if seat.user_id}
+
+
+def _standings(match: Match, pool: str, seat: Seat, stored: Mapping[int, RatingChange]) -> list[Standing]:
     """What the seat's rating was. When another left early it did not change, and only its history tells."""
-    if change:
+    if seat.user_id is None:
+        return [(change.regulars[seat.bot], 0) for change in stored.values()]
+    if change := stored.get(seat.user_id):
         return [(change.before, change.counted_before)]
     assert match.ended_at is not None
-    until_then = {"user": seat.user, "pool": match.pool, "created_at__lte": match.ended_at + _TOGETHER}
+    until_then = {"user": seat.user, "pool": pool, "created_at__lte": match.ended_at + _TOGETHER}
     changes = RatingChange.objects.filter(**until_then).order_by("-matches_before").iterator(20)
     refunds = RatingRefund.objects.filter(**until_then).order_by("-voided_before").iterator(20)
     standings = []
@@ -137,6 +154,9 @@ def _wrong_figure(rating: Rating) -> str:
 
 
 def _wrong_independence(rating: Rating) -> str:
+    if rating.pool == Pool.HOUSE:
+        is_apart = rating.exempt and not (rating.independents or rating.held_back or rating.held_back_in_month)
+        return "" if is_apart else "it depends on independent opponents, which its pool does not need"
     if rating.companions != companions_of(rating.user_id, rating.pool):
         return "its list of the people who sat in all its matches is wrong"
     stored, right = set(rating.independents), set(independents_of(rating.user_id))

@@ -95,9 +95,9 @@ def _info(rows: Rows) -> TableInfo:
     if match.has_ended:
         changes = {change.user_id: change for change in select(RatingChange, "match_id = %s", match.id)}
         offer = next(iter(select(Match, "rematch_of_id = %s AND status = 'waiting'", match.id)), None)
-    sitters = {}
+    sitters, pool = {}, Pool.of(rules, match.rated and any(seat.bot for seat in rows.seats))
     for seat in rows.seats:
-        rating = rows.ratings.get((seat.user_id or 0, Pool.of(rules)), (elo.START, 0))
+        rating = rows.ratings.get((seat.user_id or 0, pool), (elo.START, 0))
         sitters[seat.index] = _sitter(seat, rules.preset.is_basra, rating, changes.get(seat.user_id or 0))
     return TableInfo(
         id=match.id,

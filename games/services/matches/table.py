@@ -10,7 +10,7 @@ from games.engine.game import Game, View
 from games.engine.moves import Move
 from games.engine.rules import Rules
 from games.engine.shuffle import Shuffle
-from games.models import LeftWhy, RatingChange, Status
+from games.models import LeftWhy, Pool, RatingChange, Status
 
 STAND_IN_LEVEL = "medium"
 
@@ -88,6 +88,10 @@ class TableInfo:
     @property
     def user_ids(self) -> tuple[int, ...]:
         return tuple(sitter.user_id for sitter in self.sitters if sitter.user_id)
+
+    @property
+    def pool(self) -> Pool:
+        return Pool.of(self.rules, self.rated and any(sitter.bot for sitter in self.sitters))
 
     @property
     def has_ended(self) -> bool:

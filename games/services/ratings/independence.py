@@ -2,6 +2,7 @@
 
 Each rating stores its companions: the people who sat in all its matches. An opponent is independent of everyone but
 their companions. So a match can give an independent opponent only to its own players, and to a companion who missed it.
+The house pool has no part in any of this.
 """
 
 from collections import defaultdict
@@ -10,8 +11,8 @@ from datetime import datetime, timedelta
 
 from basra_site.web.dates import month_of
 from basra_site.web.rows import insert, select, update
-from games.models import Rating
-from games.models.rating import ACTIVE_DAYS, INDEPENDENT_OPPONENTS, LEAST_GAIN, PLAYERS_FOR_THE_RULE
+from games.models import Pool, Rating
+from games.models.rating import ACTIVE_DAYS, AGAINST_PEOPLE, INDEPENDENT_OPPONENTS, LEAST_GAIN, PLAYERS_FOR_THE_RULE
 
 from .locks import has_row_locks, lock_newcomers, lock_players, lock_ratings
 from .opponents import independents_of
@@ -83,9 +84,11 @@ def _has_too_few(rating: Rating) -> bool:
 
 
 def by_player(ratings: Iterable[Rating]) -> dict[int, list[Rating]]:
+    """Each player's ratings against people."""
     grouped = defaultdict(list)
     for rating in ratings:
-        grouped[rating.user_id].append(rating)
+        if rating.pool != Pool.HOUSE:
+            grouped[rating.user_id].append(rating)
     return grouped
 
 
@@ -100,12 +103,17 @@ def recount_independents(user_ids: Collection[int]) -> None:
             rating.save(update_fields=["independents", "held_back", "held_back_in_month"])
 
 
+def _first_rated_players() -> list[int]:
+    """As many as the rule needs, at most."""
+    players = Rating.objects.filter(AGAINST_PEOPLE).order_by("user_id").values_list("user", flat=True).distinct()
+    return list(players[:PLAYERS_FOR_THE_RULE])
+
+
 def _players_before_the_rule() -> list[int] | None:
     """Every rated player, or None if there are enough for the rule. No rating is ever deleted, so it never lapses."""
 
     def too_few() -> list[int] | None:
-        players = Rating.objects.order_by("user_id").values_list("user", flat=True).distinct()
-        found = list(players[:PLAYERS_FOR_THE_RULE])
+        found = _first_rated_players()
         return found if len(found) < PLAYERS_FOR_THE_RULE else None
 
     if too_few() is None:
@@ -129,7 +137,7 @@ def _begin_rule(user_ids: Collection[int], now: datetime) -> None:
 def review_exemptions(ratings: Sequence[Rating]) -> None:
     """After a player's matches are voided: an exemption goes with the rank that it was for. The ratings are unsaved."""
     is_settled = any(not rating.provisional for rating in ratings)
-    rule_applies = Rating.objects.values("user").distinct()[:PLAYERS_FOR_THE_RULE].count() == PLAYERS_FOR_THE_RULE
+    rule_applies = len(_first_rated_players()) == PLAYERS_FOR_THE_RULE
     for rating in ratings:
         rating.exempt = rating.exempt and (is_settled or not rule_applies)
         if rating.exempt_month == rating.month and rating.month_gain <= LEAST_GAIN:

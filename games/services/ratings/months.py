@@ -9,7 +9,7 @@ from django.db.models import F, Max, Q, QuerySet, Sum
 
 from basra_site.web.dates import counting_in, month_of, next_month, start_of
 from games.models import ClosedMonth, MonthResult, Pool, Rating, RatingChange
-from games.models.rating import INDEPENDENT_OPPONENTS, PLAYERS_FOR_THE_RULE
+from games.models.rating import AGAINST_PEOPLE, INDEPENDENT_OPPONENTS, PLAYERS_FOR_THE_RULE
 
 from .figures import changes_in, counted_changes, gain_in
 from .locks import lock_ratings
@@ -70,7 +70,7 @@ def review_results(voided: Iterable[RatingChange], concerned: Collection[int]) -
 
 
 def _rule_had_begun(moment: datetime) -> bool:
-    players = RatingChange.objects.filter(created_at__lt=moment).values("user").distinct()
+    players = RatingChange.objects.filter(AGAINST_PEOPLE, created_at__lt=moment).values("user").distinct()
     return players[:PLAYERS_FOR_THE_RULE].count() == PLAYERS_FOR_THE_RULE
 
 

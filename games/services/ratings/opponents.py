@@ -1,19 +1,21 @@
 """Who a player's independent opponents are, worked out from the stored matches.
 
-A match counts for a player if it changed their rating and is not void. Two people have met if a match counts for both
-and they were on different sides of it. An opponent is independent if a match without the player counts for them.
+A match counts for a player if it changed their rating against people and is not void. Two people have met if a match
+counts for both and they were on different sides of it. An opponent is independent if a match without the player counts
+for them.
 """
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from games.models import RatingChange, Seat
+from games.models.rating import AGAINST_PEOPLE
 
 from .figures import counted_changes
 
 
 def _counted(**conditions: object) -> QuerySet[RatingChange]:
-    return counted_changes().filter(**conditions)
+    return counted_changes().filter(AGAINST_PEOPLE, **conditions)
 
 
 def independents_of(user_id: int) -> list[int]:

@@ -1,29 +1,45 @@
 """Updates ratings when a rated match ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from accounts.models import User
+from basra_site.web.dates import month_of
 from games import elo
+from games.bots.regulars import REGULARS
 from games.engine.rules import Rules
-from games.models import Author, Move, Pool, Rating, RatingChange, Seat
+from games.models import Pool, Rating, RatingChange, Seat
 from games.services.matches.ending import MatchEnd
 
 from . import independence
 from .figures import add_match
+from .locks import lock_players, lock_ratings
 
-# If someone leaves before making this many moves, only their own rating changes.
-MOVES_THAT_COUNT = 4
+# A rating, and the number of rated matches behind it.
+Standing = tuple[float, int]
 
 
-def seats_rated(match_id: int, seats: Sequence[Seat]) -> list[Seat]:
-    """Everyone, unless someone left early: then only those who did."""
+def sides_gone_early(rules: Rules, seats: Sequence[Seat]) -> set[int]:
+    """The sides whose people all left before the first hands were played out. A regular never leaves."""
+    first_hands = rules.players * rules.preset.hand_size
+    stayed = [seat for seat in seats if not seat.left_why or (seat.left_ply or 0) >= first_hands]
+    return set(range(rules.sides)) - {rules.side_of(seat.index) for seat in stayed}
 
-    def own_moves(seat: Seat) -> int:
-        return Move.objects.filter(match_id=match_id, author=Author.PERSON, seat=seat.index).count()
 
-    early = [seat for seat in seats if seat.left_why and own_moves(seat) < MOVES_THAT_COUNT]
-    return early or list(seats)
+def entrants_of(rules: Rules, seats: Sequence[Seat], standings: Sequence[Standing]) -> list[elo.Entrant]:
+    return [
+        elo.Entrant(rules.side_of(seat.index), *standing, bool(seat.left_why))
+        for seat, standing in zip(seats, standings, strict=True)
+    ]
+
+
+def changes_due(
+    rules: Rules, seats: Sequence[Seat], places: Sequence[int], standings: Sequence[Standing]
+) -> dict[int, elo.Change]:
+    """By user id, for each person whose rating changes. Who they are does not depend on the standings."""
+    entrants, weight = entrants_of(rules, seats, standings), elo.WEIGHTS[rules.target]
+    changes = elo.changes(entrants, places, weight, sides_gone_early(rules, seats))
+    return {seat.user_id: change for seat, change in zip(seats, changes, strict=True) if seat.user_id and change}
 
 
 def is_hidden(user: User) -> bool:
@@ -36,23 +52,35 @@ def rate_ended_match(end: MatchEnd) -> None:
 
 
 def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[int], now: datetime) -> None:
-    pool, rated = Pool.of(rules), seats_rated(match_id, seats)
-    users = {seat.index: seat.user for seat in seats if seat.user}
-    sides = {user.pk: rules.side_of(index) for index, user in users.items()}
-    meeting = independence.Meeting(sides, {users[seat.index].pk for seat in rated}, now)
-    ratings = {index: meeting.rating_of(user.pk, pool) for index, user in users.items()}
+    users = {seat.user.pk: seat.user for seat in seats if seat.user}
+    regulars = {seat.bot: REGULARS[seat.bot].rating for seat in seats if seat.bot}
 
-    entrants = [
-        elo.Entrant(rules.side_of(s.index), ratings[s.index].value, ratings[s.index].matches, bool(s.left_why))
-        for s in seats
-    ]
-    for seat, change in zip(seats, elo.changes(entrants, places), strict=True):
-        if seat in rated:
-            _apply(match_id, ratings[seat.index], users[seat.index], change, now)
-    meeting.save([ratings[seat.index] for seat in rated])
+    def add_to(ratings: Mapping[int, Rating]) -> list[Rating]:
+        people = {user_id: (rating.value, rating.matches) for user_id, rating in ratings.items()}
+        standings = [people[seat.user_id] if seat.user_id else (regulars[seat.bot], 0) for seat in seats]
+        due = changes_due(rules, seats, places, standings)
+        return [_apply(match_id, ratings[pk], users[pk], change, regulars, now) for pk, change in due.items()]
+
+    if regulars:
+        for rating in add_to({user_id: _lock_house_rating(user_id, now) for user_id in users}):
+            rating.set_flags()
+            rating.save()
+    else:
+        sides = {seat.user_id: rules.side_of(seat.index) for seat in seats if seat.user_id}
+        meeting = independence.Meeting(sides, changes_due(rules, seats, places, [(elo.START, 0)] * len(seats)), now)
+        meeting.save(add_to({user_id: meeting.rating_of(user_id, Pool.of(rules)) for user_id in users}))
 
 
-def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: datetime) -> None:
+def _lock_house_rating(user_id: int, now: datetime) -> Rating:
+    """The stored rating, or an unsaved one to start from. It is exempt from independent opponents for good."""
+    lock_players([user_id])
+    stored = next((rating for rating in lock_ratings([user_id]) if rating.pool == Pool.HOUSE), None)
+    return stored or Rating(user_id=user_id, pool=Pool.HOUSE, last_played_at=now, month=month_of(now), exempt=True)
+
+
+def _apply(
+    match_id: int, rating: Rating, user: User, change: elo.Change, regulars: dict[str, int], now: datetime
+) -> Rating:
     RatingChange.objects.create(
         match_id=match_id,
         user=user,
@@ -64,7 +92,10 @@ def _apply(match_id: int, rating: Rating, user: User, change: elo.Change, now: d
         k=change.k,
         score=change.score,
         expected=change.expected,
+        weight=change.weight,
+        regulars=regulars,
         created_at=now,
     )
     add_match(rating, change.delta, now)
     rating.hidden = is_hidden(user)
+    return rating

@@ -102,8 +102,8 @@ def _reverse_changes(ids: list[int], now: datetime) -> None:
         recount_rating(ratings[key])
     for own in by_player(ratings.values()).values():
         review_exemptions(own)
-        for rating in own:
-            rating.save()
+    for rating in ratings.values():
+        rating.save()
     recount_independents(concerned)
     review_results(changes, concerned)
 
