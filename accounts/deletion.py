@@ -38,7 +38,7 @@ def delete_account(user: User) -> None:
     # Names cannot contain a full stop, so this one is always free.
     user.username = f"deleted.{user.pk}"
     user.email = user.language = user.guest_name = ""
-    user.last_table = {}
+    user.last_table, user.preset, user.teams = {}, "", False
     user.last_login = user.removed_name_key = None
     user.has_messages, user.shows_online, user.challengers = False, True, Challengers.ANYONE
     user.set_unusable_password()

@@ -73,6 +73,9 @@ class User(auth.AbstractUser):
     language = models.CharField(max_length=8, blank=True)
     # The fields of the last table this player made, so the form opens on them.
     last_table = models.JSONField(default=dict, blank=True, editable=False)
+    # The player's own game. With no preset, one is guessed for each page.
+    preset = models.CharField(max_length=16, blank=True, default="", db_default="", editable=False)
+    teams = models.BooleanField(default=False, db_default=False, editable=False)
 
     # A column for each preference, so that two changed at once cannot overwrite each other.
     theme = models.CharField(max_length=8, choices=Theme.choices, default=Theme.AUTO.value)

@@ -25,6 +25,8 @@ AUTO_ANALYSIS = environment.switch("BASRA_AUTO_ANALYSIS", default=True)
 # Scales the pauses of bots, owed cards and round scores. Tests set 0.
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 CONTACT = environment.contact()
+# For the daily deal, and for players whose own rules cannot be guessed.
+SITE_PRESET = environment.preset("BASRA_PRESET")
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""
@@ -129,6 +131,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "accounts.preferences.context",
                 "games.views.common.live_match.context",
+                "games.views.common.your_game.context",
                 "games.views.common.slots.context",
             ],
             "builtins": ["basra_site.server.patches.csrf_token", "basra_site.web.stale", "games.views.common.slots"],

@@ -3,7 +3,7 @@
 from django.urls import path
 
 from accounts import deletion, preferences, sessions
-from accounts.hooks import signed_in, signed_out
+from accounts.hooks import signed_in, signed_out, signed_up
 from games import erasing, stores, urls
 from games.feature import Feature, Job
 from games.live import analyst, review_socket, ticker
@@ -23,6 +23,7 @@ from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
 from games.services.review import queue, uploads
+from games.views.common import your_game
 from games.views.table import entering
 
 CORE = Feature(
@@ -75,6 +76,10 @@ CORE = Feature(
         signed_in.calls(entering.take_seats),
         signed_in.calls(preferences.forget_visitor),
         signed_out.calls(preferences.forget_visitor),
+        signed_up.calls(your_game.carry_to_account),
+        signed_in.calls(your_game.carry_to_guest),
+        signed_in.calls(your_game.forget_visitor),
+        signed_out.calls(your_game.forget_visitor),
         signed_out.calls(account_changes.end_sockets),
     ],
     slots=[

@@ -77,8 +77,9 @@ from games.views.common.refusals import refuse, status_of
 from games.views.common.actions import Handler, for_accounts, for_players
 from games.views.common.guests import open_to_visitors
 from games.views.common.typed import read_name, read_points
+from games.views.common.your_game import your_game
 from games.views.lobby.new_table import show_errors, show_form
-from games.views.lobby.table_form import TableForm, offer, options_from, usual_preset
+from games.views.lobby.table_form import TableForm, offer, options_from
 from games.views.players.circles import narrowing
 from games.views.players.paging import Page, page_number, read_page
 from games.views.players.people import player_named, player_or_404

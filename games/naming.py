@@ -8,7 +8,7 @@ from django.utils.translation import get_language, gettext, gettext_lazy, ngette
 from basra_site.web.too_many import try_again_in
 from games.engine.cards import JOKER, RANK, Card, Cards
 from games.engine.errors import BasraError
-from games.engine.own_rules import changes_of
+from games.engine.own_rules import Value, changes_of, may_change, parts_of
 from games.engine.presets import Preset
 from games.engine.rules import Rules
 from games.engine.scoring import Item
@@ -162,10 +162,31 @@ def rules_labels(rules: Rules) -> list[str]:
 
 def differences(preset: Preset) -> list[str]:
     """Each of a table's own rules, in a few words."""
-    return [
-        str(_OWN_RULES.get((key, value)) or _OWN_RULES[key, None]) % {"n": value}
-        for key, value in changes_of(preset).items()
-    ]
+    return [_own_rule(key, value) for key, value in changes_of(preset).items()]
+
+
+def _own_rule(key: str, value: Value) -> str:
+    return str(_OWN_RULES.get((key, value)) or _OWN_RULES[key, None]) % {"n": value}
+
+
+def difference_line(preset: Preset, own: Preset) -> str:
+    """What someone who plays `own` needs to know of `preset`, with what changes the play first. Empty if nothing."""
+    if preset == own:
+        return ""
+    if not (may_change(preset) and may_change(own)):
+        return " · ".join([str(PRESET_SUMMARIES[preset.name]), *differences(preset)])
+    known = parts_of(own)
+    parts = {key: value for key, value in parts_of(preset).items() if value != known[key]}
+    words = []
+    if preset.ranks != own.ranks:
+        words.append(gettext("With queens and kings") if "K" in preset.ranks else gettext("No queens or kings"))
+    if bool(preset.komi) != bool(own.komi):
+        words.append(gettext("The 7♦ sweeps like a jack") if preset.komi else gettext("The 7♦ is a plain seven"))
+        del parts["komi"]
+    if preset.restricted != own.restricted:
+        restricted = gettext("A basra takes one card, or two with one just laid")
+        words.append(restricted if preset.restricted else gettext("A basra may take any number of cards"))
+    return " · ".join([*words, *(_own_rule(key, value) for key, value in parts.items())])
 
 
 def _isolated(value: str) -> str:

@@ -15,6 +15,7 @@ from games.feature import Rows, Stored
 
 _ACCOUNT = (
     "username email language date_joined last_login is_staff barred_from_rated shows_online challengers last_table"
+    " preset teams"
 )
 _ENTRY = "pool match__code before after created_at"
 

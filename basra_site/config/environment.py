@@ -15,6 +15,9 @@ from django.core.validators import EmailValidator, URLValidator
 from filelock import FileLock
 from platformdirs import user_data_path
 
+from games.engine.own_rules import may_change
+from games.engine.presets import DEFAULT_PRESET, PRESETS
+
 _SWITCH = {"on": True, "off": False}
 SHORTEST_KEY = 32
 
@@ -91,6 +94,15 @@ def time_zone(name: str) -> tzinfo:
         return ZoneInfo(text(name)) if text(name) else UTC
     except (KeyError, OSError, ValueError):
         raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to a time zone, like Africa/Cairo.") from None
+
+
+def preset(name: str) -> str:
+    """The name of a preset that scores by points."""
+    allowed = [one.name for one in PRESETS.values() if may_change(one)]
+    value = text(name).lower() or DEFAULT_PRESET.name
+    if value not in allowed:
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to one of {', '.join(allowed)}.")
+    return value
 
 
 def contact() -> str:

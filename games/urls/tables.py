@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from games.views.common import health
 from games.views.home.page import home
-from games.views.lobby import new_table, next_table, quick_match
+from games.views.lobby import new_table, next_table, quick_match, your_game
 from games.views.table import buttons, invitation, page
 
 table = [
@@ -23,6 +23,7 @@ table = [
 
 urlpatterns = [
     path("", home, name="lobby"),
+    path("play/game/", your_game.choose_game, name="choose_game"),
     path("play/new/", new_table.new_table, name="new_table"),
     path("play/next/", next_table.next_table, name="next_table"),
     path("play/quick/", quick_match.quick_match, name="quick_match"),

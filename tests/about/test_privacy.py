@@ -54,6 +54,7 @@ ACCOUNT_COLUMNS = {
     "e-mail address": "email",
     "your language, picture and preferences": "language avatar theme sound four_colour confirm_moves auto_flip phrases",
     "the options of your last table": "last_table",
+    "and preferences": "preset teams",
     "when you joined and last signed in": "date_joined last_login",
     "what the account is allowed to do": "is_active is_staff is_superuser barred_from_rated",
     "who may challenge you": "challengers",
@@ -65,6 +66,7 @@ ACCOUNT_COLUMNS = {
 }
 # For each function that sets a cookie, the position and the keyword of the cookie's name.
 COOKIE_SETTERS = {"set_cookie": (0, "key"), "set_signed_cookie": (0, "key"), "remember": (1, "cookie")}
+SETS_A_COOKIE = r"document\.cookie = `(\w+)="
 # `remember` itself, and the cookie of each preference.
 NAMED_AT_RUN_TIME = {("accounts.preferences", "cookie"), ("accounts.preferences", "_cookie(name)")}
 
@@ -121,13 +123,15 @@ def test_every_column_of_free_text_is_erased_or_known_to_need_no_erasing():
 def test_every_cookie_is_listed(page):
     of_django = {settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME, CookieStorage.cookie_name}
     used = {*of_django, *map(preferences._cookie, preferences.CHOICES), *cookies_set_in_python()}
+    used.update(re.findall(SETS_A_COOKIE, "".join(texts("static/js", "*.js").values())))
     assert {name.text() for name in page.css("#cookies code")} == used
 
 
 def test_everything_that_scripts_store_is_listed(page):
     keys = set()
     for path, source in texts("static/js", "*.js").items():
-        assert not re.search(r"document\.cookie\s*=|cookieStore|indexedDB|caches\.open", source), path
+        unlisted = re.sub(SETS_A_COOKIE, "", source)
+        assert not re.search(r"document\.cookie\s*=|cookieStore|indexedDB|caches\.open", unlisted), path
         if re.search(r"(local|session)Storage", source):
             named = re.findall(r"""^const [A-Z_]+ = ["`](basra:[\w-]+)""", source, re.MULTILINE)
             assert named, f"{path} must name its key in a constant that starts with basra:"

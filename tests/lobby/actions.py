@@ -35,6 +35,17 @@ def make_a_table(world):
     opened(world, person, answer)
 
 
+@action(4)
+def choose_a_game(world):
+    person, teams = world.anyone(), world.sometimes(0.3)
+    preset = world.pick(["classic", "egyptian", "egyptian", "lebanese", "count"])
+    if person.post("/play/game/", preset=preset, teams="on" if teams else "off").worked:
+        page = person.get("/")
+        if chosen := page.one("#your-game option[selected]"):
+            shown = (chosen.attributes["value"], bool(page.one("#game-partners[checked]")))
+            require(shown == (preset, teams), 9, f"{person} chose {preset}, teams {teams}, and is shown {shown}")
+
+
 @action(12)
 def play_a_rated_duel(world):
     host = world.member()

@@ -12,7 +12,6 @@ from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
 from games.views.common.bots import choice_of_levels
 from games.views.lobby.page import PublicLists, own_tables_frame
-from games.views.lobby.table_form import usual_preset
 from games.views.players.boards import AllTime
 from games.views.players.history import latest_rows
 
@@ -26,7 +25,6 @@ def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
         **choice_of_levels(),
-        "preset": usual_preset(request.user),
         "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
         "to_watch": _latest_public_match(hidden),
         **_online(hidden | {request.user.pk or 0}),

@@ -10,6 +10,7 @@ from games.services.lobby.quick_match import stop_seeking
 from games.services.matches.opening import make_table
 from games.views.common.actions import for_players
 from games.views.common.guests import open_to_visitors
+from games.views.common.your_game import your_game
 
 from .table_form import TableForm, offer
 
@@ -41,7 +42,11 @@ def show_errors(request: HttpRequest, form: TableForm, **context: object) -> Htt
 
 def show_form(request: HttpRequest, user: User, usual: dict[str, str] | None = None, **context: object) -> HttpResponse:
     """The form is sent back to the address that drew it, so a feature can show it at one of its own."""
-    wanted = _fields(request.GET) or usual or user.last_table or FIRST_CHOICE
+    linked = {"shown_players": ""} | _fields(request.GET) if request.GET else {}
+    wanted = linked or usual or user.last_table or FIRST_CHOICE
+    if not wanted.get("preset"):
+        game = your_game(request)
+        wanted = wanted | ({"preset": game.preset} if wanted.get("players") else game.fields)
     if user.is_guest:
         wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"

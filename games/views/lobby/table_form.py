@@ -5,10 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import AnonymousUser
 from django.utils.translation import gettext, gettext_lazy
 
-from accounts.models import User
 from games import naming
 from games.bots.levels import LEVELS
 from games.engine import own_rules
@@ -118,12 +116,6 @@ class TableForm(forms.Form):
         return {"own_rules_shown": "on"} | {name: str(value) for name, value in kept.items()}
 
 
-def usual_preset(user: User | AnonymousUser) -> str:
-    """The rules that the player last made a table of Basra with."""
-    preset = PRESETS.get(user.last_table.get("preset", "")) if isinstance(user, User) else None
-    return (preset if preset and preset.is_basra else DEFAULT_PRESET).name
-
-
 def _own_choices(wanted: Mapping[str, str], preset: Preset) -> dict[str, str]:
     """What the player picked, as against what a preset filled in. The form carries these through any change of rules.
 
@@ -167,7 +159,8 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         "preset": preset,
         "players": players,
         "may_team": preset.is_basra and players == 4,
-        "teams": "teams" in wanted,
+        # Four players are partners, until the switch has been shown and turned off.
+        "teams": "teams" in wanted or (players == 4 and wanted.get("shown_players", "4") != "4"),
         "jokers": pick("jokers", preset.joker_counts, preset.usual_jokers),
         "targets": USUAL_TARGETS,
         "target": pick("target", USUAL_TARGETS, 0 if days else preset.usual_target),

@@ -4,13 +4,11 @@ from django import template
 from django.db.models import Value
 
 from accounts.models import Challengers, User
-from games.extension import usual_preset
 from games.features.social.friends import Friend, friends_of
 from games.features.social.models import Block
 from games.features.social.relations import follows_of
 
 register = template.Library()
-register.filter(usual_preset)
 
 ON_HOME_PAGE = 3
 
