@@ -25,6 +25,9 @@ def test_a_challenge_is_one_tap_and_pops_up_on_any_page(visit):
     mona.page.click("text=Friends >> visible=true")
     expect(mona.page.locator("#followed [data-online]")).to_be_visible()
     assert mona.serious_violations() == []
+    mona.page.get_by_label("Rated").check()
+    with mona.page.expect_response("**/friends/"):
+        mona.page.evaluate("htmx.ajax('GET', '/friends/', '#friends')")
     mona.page.click('[data-action="challenge"]')
 
     expect(sami.page.locator("[data-badge]")).to_have_text("1")
@@ -32,6 +35,7 @@ def test_a_challenge_is_one_tap_and_pops_up_on_any_page(visit):
     sami.page.click("#accept")
     for one in (mona, sami):
         expect_status(one.page, "playing")
+        expect(one.page.locator("#table")).to_have_attribute("data-rated", "")
     assert [address.split("/")[4] for address in sockets] == ["inbox", "m"]
 
     mona.player.post(mona.page.url.removeprefix(mona.site.url) + "resign/")
