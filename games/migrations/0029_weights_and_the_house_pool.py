@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('games', '0027_drop_plain_analyses'),
+        ('games', '0028_why_house_matches_are_unrated'),
     ]
 
     operations = [
