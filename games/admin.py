@@ -78,7 +78,7 @@ class SeatInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
 
 class RatingChangeInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]
     model = RatingChange
-    fields = ["user", "pool", "before", "after", "k", "score", "expected"]
+    fields = ["user", "pool", "before", "after", "weight", "k", "score", "expected"]
 
 
 class RatingRefundInline(ReadOnly, admin.TabularInline):  # type: ignore[type-arg]

@@ -1,6 +1,6 @@
 """Finishing places, including those of players who left."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from .rules import Rules
@@ -19,6 +19,12 @@ REASONS_TO_LEAVE = ("resigned", "timeout")
 
 def leaving_ends_match(rules: Rules) -> bool:
     return rules.players == 2
+
+
+def sides_gone_early(rules: Rules, left_at: Mapping[int, int]) -> set[int]:
+    """The sides whose players all left before the first hands were played out. `left_at` has each leaver's ply."""
+    early = {seat for seat, ply in left_at.items() if ply < rules.players * rules.preset.hand_size}
+    return {side for side in range(rules.sides) if early.issuperset(rules.seats_of(side))}
 
 
 def places(rules: Rules, standings: Sequence[Standing], left: Collection[int] = ()) -> tuple[int, ...]:

@@ -37,7 +37,7 @@ class Seat(models.Model):
 
     away_since = models.DateTimeField(null=True)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
-    # The timeouts in the latest round that had one, and how many rounds had been dealt by then.
+    # The timeouts in the latest round that had one, and that round's number.
     timeouts_in_round = models.PositiveSmallIntegerField(default=0, db_default=0)
     timeout_round = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether they have ever taken the seat back from a bot.

@@ -40,7 +40,7 @@ def test_two_people_sign_up_play_a_rated_match_review_it_and_find_themselves(vis
         page = visitor.page
         kept = json.loads(page.evaluate("Object.values(localStorage).find((item) => item.includes('seed'))"))
         assert kept == {"commitment": record["shuffle"]["commitment"], "seed": record["shuffle"]["seeds"][seat]}
-        rating, change = {"win": ("1520", "+20"), "loss": ("1480", "−20"), "draw": ("1500", "±0")}[
+        rating, change = {"win": ("1510", "+10"), "loss": ("1490", "−10"), "draw": ("1500", "±0")}[
             page.get_attribute("#table", "data-result")
         ]
         expect(page.locator(".standings .own .rating-change")).to_have_text(f"{rating}? {change}")

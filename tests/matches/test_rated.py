@@ -13,7 +13,7 @@ def test_each_seating_is_rated_in_its_own_pool(mona, sami, hala, omar, pool, peo
     finished(*[mona, sami, hala, omar][:people], rated=True, teams=teams)
     assert [(rating.pool, rating.matches) for rating in Rating.objects.all()] == [(pool, 1)] * people
     assert sum(rating.value - 1500 for rating in Rating.objects.all()) == pytest.approx(0)
-    assert max(rating.value for rating in Rating.objects.all()) == 1520
+    assert max(rating.value for rating in Rating.objects.all()) == 1510
 
 
 def test_ratings_are_stored_unrounded_and_each_change_starts_where_the_last_ended(mona, sami):

@@ -26,8 +26,8 @@ def three_a_page(monkeypatch):
 
 
 def test_on_a_new_site_both_players_find_themselves_after_one_match(mona, sami):
-    assert "be the first" in words(board().css_first(".board"))
-    match = finished(mona, sami, rated=True)
+    assert "be the first" in words(board(pool="duel").css_first(".board"))
+    match = finished(mona, sami, rated=True, target=101)
     winner, loser = (seat.user for seat in match.seats.order_by("place"))
 
     page = board(loser)

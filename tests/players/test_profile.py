@@ -21,7 +21,7 @@ def rivals(page):
 
 
 def test_a_rated_match_shows_its_rating_score_change_and_review(mona, sami):
-    match = finished(mona, sami, rated=True)
+    match = finished(mona, sami, rated=True, target=101)
     won, lost = match.seats.order_by("place")
 
     page = profile(won.user)

@@ -164,10 +164,8 @@ def test_what_is_stored_follows_the_rule_through_any_run_of_matches_and_voids(se
             players, teams = chance.sample(everyone[start : start + 4], size), size == 4 and chance.random() < 0.7
             leaver = players[-1] if chance.random() < 0.15 else None
             sides = {player.pk: index % 2 if teams else index for index, player in enumerate(players)}
-            standing_matches[beat(*players, teams=teams, left_early=leaver).pk] = (
-                sides,
-                {leaver.pk} if leaver else {*sides},
-            )
+            match = beat(*players, teams=teams, left_early=leaver)
+            standing_matches[match.pk] = sides, {leaver.pk} if leaver and size == 2 else {*sides}
 
         played = standing_matches.values()
         for rating in Rating.objects.all():

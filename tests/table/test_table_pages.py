@@ -73,8 +73,8 @@ def test_every_rounds_score_and_each_seats_last_move_can_be_brought_back(client,
 
 def test_the_result_shows_each_change_and_its_working(client, mona, sami):
     text = Frame(client.get(finished(mona, sami, rated=True).get_absolute_url()).text).dom.css_first(".ended").text()
-    assert "1520? +20" in text and "1480? −20" in text
-    assert "1500 + 40 × (1 − 0.50) = 1520" in text
+    assert "1510? +10" in text and "1490? −10" in text
+    assert "1500 + 0.5 × 40 × (1 − 0.50) = 1510" in text and "weight is 0.5" in text
 
 
 def test_the_invitation_warns_of_a_loopback_address_only(client, mona, settings):

@@ -10,6 +10,7 @@ from games.engine.moves import parse_move
 from games.engine.places import leaving_ends_match, places
 from games.engine.shuffle import SEED, Shuffle
 from games.models import EndReason, Match, Result, Seat, Status
+from games.services.matches.timeouts import missed_too_much
 
 from .ratings import check_changes, check_refunds
 
@@ -96,6 +97,8 @@ def _check_result(match: Match, seats: list[Seat], game: Game) -> Iterator[str]:
     walked_out = leaving_ends_match(rules) and list(leavers.values()) == [match.end_reason]
     if not (game.finished if match.end_reason == EndReason.PLAYED else walked_out):
         yield f"its moves and leavers do not end it as “{match.end_reason}”"
+    for seat in filter(missed_too_much, seats):
+        yield f"seat {seat.index} is no leaver, though over a third of its moves were made for it"
     placed = places(rules, game.standings(), leavers)
     for seat in seats:
         side = rules.side_of(seat.index)

@@ -29,6 +29,9 @@ def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) ->
     if not (match.rated or stored):
         return
     is_old = bool(stored) and all(change.weight is None for change in stored.values())
+    if match.rated and not is_old and match.target not in elo.WEIGHTS:
+        yield f"it is rated, though a match to {match.target} has no weight"
+        return
     rated_then = _rated_before_weights(match, seats) if is_old else set()
 
     def changes(standings: Sequence[Standing]) -> dict[int, elo.Change]:

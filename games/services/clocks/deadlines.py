@@ -14,7 +14,7 @@ from games.engine.game import View
 from games.engine.moves import FLIP, Move
 from games.engine.observation import Observation
 from games.models import Author, LeftWhy, Match, Seat, Status
-from games.services.matches import pacing
+from games.services.matches import pacing, timeouts
 from games.services.matches.bot_levels import searches
 from games.services.matches.leaving import leave
 from games.services.matches.loading import load, locked
@@ -24,7 +24,6 @@ from games.services.matches.table import STAND_IN_LEVEL, Sitter, Table
 from games.services.matches.waiting import advance_waiting_table
 from games.services.workers.pool import Core, workers
 
-TIMEOUTS_TO_LEAVE = 3
 # If a bot's process dies while it thinks, another takes the turn over after this long.
 BOT_LEASE = timedelta(seconds=10)
 # How soon a bot asks again whether the core has been compiled.
@@ -94,8 +93,8 @@ def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None
 def _time_out(table: Table, sitter: Sitter, view: View, now: datetime) -> None:
     timed_out.send(Timeout(table, sitter))
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
-    seat.update(timeouts_in_a_row=F("timeouts_in_a_row") + 1)
-    if sitter.timeouts_in_a_row + 1 >= TIMEOUTS_TO_LEAVE:
+    seat.update(**timeouts.counts_after_one_more(sitter, view))
+    if timeouts.one_more_is_leaving(sitter, view):
         leave(table, sitter, LeftWhy.TIMEOUT, now)
     else:
         play(load(table.id, table), greedy_move(view), Author.TIMEOUT, now, seats_changed=True)

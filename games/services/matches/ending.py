@@ -9,11 +9,12 @@ from django.db import transaction
 from basra_site.web.hooks import Hook
 from games.engine.basra import Basra
 from games.engine.places import places
-from games.models import EndReason, Result, Seat, Status
+from games.models import EndReason, LeftWhy, Result, Seat, Status
 
 from .changes import save_table
 from .loading import read_rows
 from .table import Table
+from .timeouts import missed_too_much
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +64,10 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
 def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
     game, rules = table.game, table.info.rules
     assert game is not None
+    for seat in filter(missed_too_much, seats):
+        # Nobody else leaves after the last move, so records and pages tell this kind of leaver by that ply.
+        seat.left_why, seat.left_ply, seat.left_at = LeftWhy.TIMEOUT, table.ply, now
+        seat.save(update_fields=["left_why", "left_ply", "left_at"])
     placed = places(rules, game.standings(), {seat.index for seat in seats if seat.left_why})
     for seat in seats:
         side = rules.side_of(seat.index)

@@ -69,7 +69,8 @@ def leave(table: Table, sitter: Sitter, why: LeftWhy, now: datetime) -> Table:
     if why == LeftWhy.TIMEOUT and not Move.objects.filter(match_id=table.id, author=Author.PERSON).exists():
         return end_match(table, EndReason.UNPLAYED, now)
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
-    seat.update(left_why=why, left_ply=table.ply, left_at=now)
+    # One who timed out, and resigns without having come back, has been gone since then.
+    seat.update(left_why=why, left_ply=sitter.left_ply if sitter.left_why else table.ply, left_at=now)
     if leaving_ends_match(table.info.rules):
         return end_match(table, EndReason(why), now)
     table = load(table.id, table)

@@ -10,6 +10,7 @@ from django.db import transaction
 from accounts.models import User
 from basra_site.web.rows import run, select
 from games import elo
+from games.bots.regulars import REGULARS
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
@@ -98,7 +99,10 @@ def _info(rows: Rows) -> TableInfo:
     sitters, pool = {}, Pool.of(rules, match.rated and any(seat.bot for seat in rows.seats))
     for seat in rows.seats:
         rating = rows.ratings.get((seat.user_id or 0, pool), (elo.START, 0))
-        sitters[seat.index] = _sitter(seat, rules.preset.is_basra, rating, changes.get(seat.user_id or 0))
+        has_rating = bool(seat.user and rules.preset.is_basra and not seat.user.is_guest)
+        if pool == Pool.HOUSE and seat.bot:
+            has_rating, rating = True, (REGULARS[seat.bot].rating, elo.SETTLED_MATCHES)
+        sitters[seat.index] = _sitter(seat, has_rating, rating, changes.get(seat.user_id or 0))
     return TableInfo(
         id=match.id,
         code=match.code,
@@ -130,7 +134,7 @@ def _not_offered(offer: Match, seats: list[Seat]) -> frozenset[int]:
     return frozenset(gone | apart)
 
 
-def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:
+def _sitter(seat: Seat, has_rating: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:
     value, matches = rating
     if change:
         value, matches = change.after, change.counted_before + 1
@@ -139,7 +143,8 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         user_id=seat.user_id,
         username=seat.user.username if seat.user and seat.user.has_profile else "",
         bot=seat.bot,
-        rating=round(value) if seat.user and has_ratings and not seat.user.is_guest else None,
+        rating=round(value) if has_rating else None,
+        standing=(value, matches),
         provisional=matches < elo.PROVISIONAL_MATCHES,
         has_seed=bool(seat.seed),
         invited=seat.invited,
@@ -148,7 +153,10 @@ def _sitter(seat: Seat, has_ratings: bool, rating: tuple[float, int], change: Ra
         series_wins=seat.series_wins,
         away_since=seat.away_since,
         timeouts_in_a_row=seat.timeouts_in_a_row,
+        timeouts_in_round=seat.timeouts_in_round,
+        timeout_round=seat.timeout_round,
         left_why=seat.left_why,
+        left_ply=seat.left_ply,
         result=seat.result,
         place=seat.place,
         change=change,

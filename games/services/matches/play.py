@@ -89,7 +89,8 @@ def restore_seat(table: Table, sitter: Sitter) -> None:
     if sitter.left_why and sitter.user_id and not one_clock.may_take_over(table.info, sitter.user_id):
         raise RefusedError(N_("finish the match that you are playing first"))
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
-    seat.update(timeouts_in_a_row=0, left_why="", left_ply=None, left_at=None)
+    came_back = {"came_back": True} if sitter.left_why else {}
+    seat.update(timeouts_in_a_row=0, left_why="", left_ply=None, left_at=None, **came_back)
 
 
 def play(table: Table, move: Move, author: str, now: datetime, *, seats_changed: bool = False) -> Table:

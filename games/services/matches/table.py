@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from games import elo
 from games.engine.basra import Basra
 from games.engine.daq_arba import DaqArba
 from games.engine.game import Game, View
@@ -40,6 +41,12 @@ class Sitter:
     busy: bool = False
     # Their account has been deleted or closed.
     is_gone: bool = False
+    # As in `Seat`.
+    timeouts_in_round: int = 0
+    timeout_round: int = 0
+    left_ply: int | None = None
+    # The unrounded rating, and the rated matches behind it.
+    standing: tuple[float, int] = (elo.START, 0)
 
     @property
     def played_by(self) -> str:

@@ -7,6 +7,7 @@ from accounts.models import User
 from basra_site.web.dates import month_of
 from games import elo
 from games.bots.regulars import REGULARS
+from games.engine.places import sides_gone_early
 from games.engine.rules import Rules
 from games.models import Pool, Rating, RatingChange, Seat
 from games.services.matches.ending import MatchEnd
@@ -17,13 +18,6 @@ from .locks import lock_players, lock_ratings
 
 # A rating, and the number of rated matches behind it.
 Standing = tuple[float, int]
-
-
-def sides_gone_early(rules: Rules, seats: Sequence[Seat]) -> set[int]:
-    """The sides whose people all left before the first hands were played out. A regular never leaves."""
-    first_hands = rules.players * rules.preset.hand_size
-    stayed = [seat for seat in seats if not seat.left_why or (seat.left_ply or 0) >= first_hands]
-    return set(range(rules.sides)) - {rules.side_of(seat.index) for seat in stayed}
 
 
 def entrants_of(rules: Rules, seats: Sequence[Seat], standings: Sequence[Standing]) -> list[elo.Entrant]:
@@ -37,8 +31,8 @@ def changes_due(
     rules: Rules, seats: Sequence[Seat], places: Sequence[int], standings: Sequence[Standing]
 ) -> dict[int, elo.Change]:
     """By user id, for each person whose rating changes. Who they are does not depend on the standings."""
-    entrants, weight = entrants_of(rules, seats, standings), elo.WEIGHTS[rules.target]
-    changes = elo.changes(entrants, places, weight, sides_gone_early(rules, seats))
+    early = sides_gone_early(rules, {seat.index: seat.left_ply or 0 for seat in seats if seat.left_why})
+    changes = elo.changes(entrants_of(rules, seats, standings), places, elo.WEIGHTS[rules.target], early)
     return {seat.user_id: change for seat, change in zip(seats, changes, strict=True) if seat.user_id and change}
 
 

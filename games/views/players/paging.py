@@ -28,6 +28,8 @@ class Page(Generic[T]):
     # In a list that grows at its top: the places of this page's last and first rows, from which its neighbours go on.
     next_from: str | None = None
     previous_from: str | None = None
+    # In a list that is read by number: the next page's first row.
+    following: T | None = None
 
     @property
     def numbered(self) -> list[tuple[int, T]]:
@@ -59,7 +61,7 @@ def read_page(
     if number < LAST:
         rows = between((number - 1) * size, number * size + 1)
         if rows or number == 1:
-            return Page(rows[:size], number, size, has_next=len(rows) > size)
+            return Page(rows[:size], number, size, has_next=len(rows) > size, following=next(iter(rows[size:]), None))
     total = count()
     number = page_holding(total, size)
     start = (number - 1) * size

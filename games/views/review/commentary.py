@@ -9,6 +9,7 @@ from games.engine.basra import Basra
 from games.engine.captures import sweeps
 from games.engine.daq_arba import LAST_RECYCLED_FLIP, DaqArba, Effect
 from games.engine.game import Game
+from games.engine.places import Leaver
 from games.engine.presets import Preset
 from games.engine.rounds import Play
 from games.models import Author, Match, Status
@@ -76,7 +77,7 @@ def notes(subject: Subject, game: Game) -> Iterator[str]:
             yield sentence(_("%(name)s has no cards left and is out."), name=subject.name(game.last.seat))
     for leaver in subject.course.left:
         if leaver.ply == ply:
-            yield leaving_told(subject, leaver.seat, leaver.why)
+            yield leaving_told(subject, leaver)
     if ply == subject.last_ply:
         yield result_told(subject)
         if ties := ties_of(subject):
@@ -96,9 +97,14 @@ def _deal_notes(game: Basra) -> Iterator[str]:
         yield _("New hands are dealt.") if current.stock else _("The round's last hands are dealt.")
 
 
-def leaving_told(subject: Subject, seat: int, why: str) -> SafeString:
-    template = _("%(name)s resigned.") if why == "resigned" else _("%(name)s ran out of time and left the match.")
-    return sentence(template, name=subject.name(seat))
+def leaving_told(subject: Subject, leaver: Leaver) -> SafeString:
+    if leaver.why == "resigned":
+        template = _("%(name)s resigned.")
+    elif subject.timeline.finished and leaver.ply == subject.last_ply:
+        template = _("%(name)s counts as having left: the clock and a bot made over a third of their moves.")
+    else:
+        template = _("%(name)s ran out of time and left the match.")
+    return sentence(template, name=subject.name(leaver.seat))
 
 
 def result_told(subject: Subject) -> str:

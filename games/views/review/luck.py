@@ -68,9 +68,9 @@ def _verdict(subject: Subject, side: int, lead: int, luck: int) -> SafeString:
 
 
 def _was_played_for(subject: Subject, side: int) -> bool:
-    """Whether the match went on after one of the side's players left, so that its result is not all theirs."""
-    left = subject.course.left
-    return any(subject.rules.side_of(leaver.seat) == side and leaver.ply < subject.last_ply for leaver in left)
+    """Whether a bot played for one of the side's leavers, so that its result is not all theirs."""
+    left = [leaver for leaver in subject.course.left if subject.rules.side_of(leaver.seat) == side]
+    return any(leaver.ply < subject.last_ply or subject.timeline.finished for leaver in left)
 
 
 def _result(subject: Subject, lead: int) -> str:

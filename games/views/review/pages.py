@@ -97,7 +97,7 @@ def _position(subject: Subject, ply: int) -> dict[str, Any]:
 def _whole_match(subject: Subject, signed_in: bool) -> dict[str, Any]:
     return {
         "finishers": sheets.finishers(subject),
-        "leavers": [commentary.leaving_told(subject, leaver.seat, leaver.why) for leaver in subject.course.left],
+        "leavers": [commentary.leaving_told(subject, leaver) for leaver in subject.course.left],
         "result": commentary.result_told(subject),
         "ties": commentary.ties_of(subject),
         "round_links": sheets.draw_round_links(subject),

@@ -3,7 +3,9 @@
 from django.utils.safestring import SafeString
 
 from games.engine.observation import Observation
-from games.models import Result, Status
+from games.engine.places import leaving_ends_match, sides_gone_early
+from games.models import Pool, Result, Status
+from games.services.matches.table import TableInfo
 from games.views.common.rendering import render_frame
 from games.views.common.ties import ties_at_table
 
@@ -22,6 +24,10 @@ def draw_ended(scene: Scene) -> SafeString:
     round_score, left = "", [sitter.index for sitter in info.sitters if sitter.left_why]
     if isinstance(view, Observation) and view.turn is None:
         round_score = score_sheet_of(info, view, view.round_number)
+    leavers = [sitter for sitter in info.sitters if sitter.left_why and finished]
+    missed_too_much = [
+        one for one in leavers if view and one.left_ply == view.ply and not leaving_ends_match(info.rules)
+    ]
     return render_frame(
         "table/ended",
         scene=scene,
@@ -37,11 +43,27 @@ def draw_ended(scene: Scene) -> SafeString:
         offerer=name_of(info, offerer) if offerer and offerer is not scene.own else "",
         standings=_standings(scene) if finished else [],
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
-        leavers=names_of(info, [sitter for sitter in info.sitters if sitter.left_why and finished]),
-        someone_unchanged=info.rated and not all(sitter.change for sitter in info.sitters),
+        leavers=names_of(info, [sitter for sitter in leavers if sitter not in missed_too_much]),
+        missed_too_much=names_of(info, missed_too_much),
+        weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),
+        early_rule=_early_rule(info),
         ties=ties_at_table(view, left) if finished and isinstance(view, Observation) else "",
         round_score=round_score,
     )
+
+
+def _weights(info: TableInfo) -> set[float | None]:
+    return {sitter.change.weight for sitter in info.sitters if sitter.change}
+
+
+def _early_rule(info: TableInfo) -> str:
+    """Which rule on leaving early this match's ratings followed, if any did."""
+    if not info.rated or info.pool == Pool.HOUSE:
+        return ""
+    if None in _weights(info):
+        return "" if all(sitter.change for sitter in info.sitters) else "four_moves"
+    left_at = {sitter.index: sitter.left_ply or 0 for sitter in info.sitters if sitter.left_why}
+    return "first_hands" if sides_gone_early(info.rules, left_at) else ""
 
 
 def _standings(scene: Scene) -> list[dict[str, object]]:

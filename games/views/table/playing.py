@@ -12,6 +12,7 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.scoring import capture_lines
 from games.services.matches.bot_levels import searches, why_no_search
+from games.services.matches.timeouts import one_more_is_leaving
 from games.services.workers.pool import Core, workers
 from games.views.common.rendering import cached, joined, macros, render_frame
 
@@ -21,6 +22,7 @@ from .render_cache import RenderCache, cache_for
 from .scene import Scene
 from .scoreboard import draw_scoreboard
 from .scores import score_sheet_of
+from .stakes import stakes_of
 
 # The stylesheet has an arrangement for floors up to each of these sizes.
 _FLOOR_SIZES = (4, 6, 8, 12, 16, 24)
@@ -46,13 +48,18 @@ def draw_playing(scene: Scene) -> SafeString:
         parts = _basra(scene, view, drawn, your_turn)
     else:
         parts = _daq_arba(scene, view, drawn, your_turn)
+    # A new round takes the warning away, and the stakes are shown until everyone has played a card.
+    is_warned = bool(your_turn and scene.own and one_more_is_leaving(scene.own, view))
+    is_opening = view.ply < scene.info.rules.players
     html: str = macros("table/layout", scene.language).table(
         attributes=drawn.get("attributes", lambda: render_frame("table/attributes", scene=scene)),
         ply=view.ply,
         your_turn=your_turn,
         clock="" if scene.clock_ms is None else scene.clock_ms,
         status=drawn.get(
-            ("status", view.turn), lambda: _status(scene, view.turn or 0, your_turn, core), (scene.deadline, core)
+            ("status", view.turn),
+            lambda: _status(scene, view.turn or 0, your_turn, core, is_warned, is_opening),
+            (scene.deadline, core, is_warned, is_opening),
         ),
         last_move=draw_last_move(scene, drawn),
         **parts,
@@ -68,7 +75,7 @@ def _core_for(scene: Scene) -> Core:
     return Core.READY
 
 
-def _status(scene: Scene, turn: int, your_turn: bool, core: Core) -> SafeString:
+def _status(scene: Scene, turn: int, your_turn: bool, core: Core, is_warned: bool, is_opening: bool) -> SafeString:
     on_turn = scene.info.sitter_at(turn)
     # Only the player on turn holds the match up, so only their absence can be claimed.
     claimable = scene.may_play and not (scene.info.pace or scene.info.days) and scene.is_away(on_turn)
@@ -78,6 +85,8 @@ def _status(scene: Scene, turn: int, your_turn: bool, core: Core) -> SafeString:
         your_turn=your_turn,
         name=name_of(scene.info, on_turn),
         claimable=on_turn if claimable else None,
+        is_warned=is_warned,
+        stakes=stakes_of(scene) if is_opening else [],
         about_bots=_about_bots(scene, on_turn.bot, core),
     )
 

@@ -9,6 +9,7 @@ from games.views.common.rendering import render_frame
 from .onward import onward_path
 from .people import name_of, names_of
 from .scene import Scene
+from .stakes import stakes_of
 
 
 def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
@@ -33,6 +34,7 @@ def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
         info=info,
         own=scene.own,
         seats=seats,
+        stakes=stakes_of(scene),
         why_no_seat=naming.error_text(RefusedError(why_no_seat)) if why_no_seat else "",
         host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
