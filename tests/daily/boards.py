@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from games.bots.greedy import greedy_move
 from games.features.daily import jobs
-from games.features.daily.models import RULES
 from games.features.daily.opponent import play_round
 from games.services.clocks import deadlines
 from games.services.matches.loading import load
@@ -52,4 +51,4 @@ def let_bots_play():
         levels = ["easy" if level == "easy" and seat == board.seat else "medium" for seat in (0, 1)]
         opening = []
         while opening is not None:
-            opening = jobs.store_bot_round(board, level, *play_round(RULES, board.deck, levels, opening))
+            opening = jobs.store_bot_round(board, level, *play_round(board.day.rules, board.deck, levels, opening))

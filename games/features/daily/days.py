@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.db import transaction
 
 from basra_site.web.dates import ONE_DAY, site_date
@@ -25,7 +26,7 @@ def today(now: datetime) -> Day:
             return day
         date += ONE_DAY
     with transaction.atomic():
-        day, is_new = Day.objects.get_or_create(date=date)
+        day, is_new = Day.objects.get_or_create(date=date, defaults={"preset": settings.SITE_PRESET})
         if is_new:
             Board.objects.bulk_create(Board(day=day, number=number) for number in BOARDS)
         return day

@@ -9,11 +9,11 @@ from games.extension import in_database, in_own_thread, workers
 from games.features.daily.opponent import play_round
 
 from . import days, replies
-from .models import OPPONENT, RULES, Board, BotRound
+from .models import OPPONENT, Board, BotRound
 
 
 def next_bot_round() -> tuple[Board, str] | None:
-    for board in Board.objects.filter(awaits_bots=True).order_by("pk"):
+    for board in Board.objects.filter(awaits_bots=True).select_related("day").order_by("pk"):
         played = set(board.bot_rounds.values_list("level", flat=True))
         if level := next((level for level in LEVELS if level not in played), None):
             return board, level
@@ -22,7 +22,7 @@ def next_bot_round() -> tuple[Board, str] | None:
 
 
 def seats_for(board: Board, level: str) -> list[str]:
-    return [level if seat == board.seat else OPPONENT for seat in range(RULES.players)]
+    return [level if seat == board.seat else OPPONENT for seat in (0, 1)]
 
 
 def store_bot_round(board: Board, level: str, points: tuple[int, ...], moves: list[str]) -> list[str] | None:
@@ -42,7 +42,7 @@ async def play_bot_rounds() -> None:
         board, level = wanted
         opening: list[str] | None = []
         while opening is not None:
-            job = workers.submit(play_round, RULES, board.deck, seats_for(board, level), opening)
+            job = workers.submit(play_round, board.day.rules, board.deck, seats_for(board, level), opening)
             opening = await in_database(store_bot_round, board, level, *await asyncio.wrap_future(job))
         if workers.backlog:
             # People are waiting for their bots.

@@ -11,7 +11,6 @@ from games.engine.shuffle import Shuffle
 from games.models import Match
 from games.models.match import new_secret
 
-RULES = Rules.of("classic", target=0)
 OPPONENT = "expert"
 BOARDS = (1, 2, 3)
 
@@ -20,6 +19,8 @@ class Day(models.Model):
     """A day on which the site ran. One on which it was down has no row, and counts for nothing."""
 
     date = models.DateField(primary_key=True)
+    # The site's preset when the day was made. A later change of that setting leaves it.
+    preset = models.CharField(max_length=16, default="classic", db_default="classic")
     # Earlier versions voided a day on which the bots were upgraded. No new day is void.
     void = models.BooleanField(default=False)
     # Whether its scores have been stored.
@@ -30,6 +31,10 @@ class Day(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("daily_day", args=[self.date])
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.preset, target=0)
 
     def has_ended(self, now: datetime | None = None) -> bool:
         """A closed day stays over, even if a new time zone or a corrected clock brings its date back."""
@@ -64,7 +69,7 @@ class Board(models.Model):
 
     @property
     def deck(self) -> Cards:
-        return self.shuffle.deck(RULES, 0)
+        return self.shuffle.deck(self.day.rules, 0)
 
 
 class Attempt(models.Model):

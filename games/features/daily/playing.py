@@ -10,7 +10,7 @@ from games.extension import HandOver, MatchEnd, NotAllowedError, Options, Origin
 from games.models import EndReason, Match, Seat, Status
 
 from . import days, streaks
-from .models import BOARDS, OPPONENT, RULES, Attempt, Board
+from .models import BOARDS, OPPONENT, Attempt, Board
 from .origins import DAILY, LATE, PRACTICE
 from .scores import scored
 
@@ -18,7 +18,7 @@ from .scores import scored
 def _deal(board: Board, user: User, origin: Origin, now: datetime) -> Match:
     check_may_open(user)
     seats = [Seat(index=board.seat, user=user), Seat(index=1 - board.seat, bot=OPPONENT)]
-    table = open_match(origin, Options(RULES, pace=0, listed=False), seats, now, secret=board.secret)
+    table = open_match(origin, Options(board.day.rules, pace=0, listed=False), seats, now, secret=board.secret)
     if not board.awaits_bots and not board.bot_rounds.exists():
         Board.objects.filter(pk=board.pk).update(awaits_bots=True)
     return Attempt.objects.create(match_id=table.id, board=board, user=user, practice=origin is PRACTICE).match

@@ -7,7 +7,7 @@ from games.engine.basra import Basra
 from games.engine.cards import Cards
 from games.engine.moves import parse_move
 from games.engine.rounds import Play
-from games.features.daily.models import RULES, Attempt, Board
+from games.features.daily.models import Attempt, Board
 from games.features.daily.scores import scored
 from games.models import Move
 
@@ -29,7 +29,7 @@ class Step(NamedTuple):
 
 
 def _line(board: Board, name: str, result: int | None, moves: list[str]) -> Line:
-    positions = [Basra.start(RULES, board.deck)]
+    positions = [Basra.start(board.day.rules, board.deck)]
     for text in moves:
         positions.append(positions[-1].play(parse_move(text)))
     return Line(name, result or 0, positions)
