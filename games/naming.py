@@ -170,23 +170,32 @@ def _own_rule(key: str, value: Value) -> str:
 
 
 def difference_line(preset: Preset, own: Preset) -> str:
-    """What someone who plays `own` needs to know of `preset`, with what changes the play first. Empty if nothing."""
-    if preset == own:
-        return ""
-    if not (may_change(preset) and may_change(own)):
-        return " · ".join([str(PRESET_SUMMARIES[preset.name]), *differences(preset)])
-    known = parts_of(own)
-    parts = {key: value for key, value in parts_of(preset).items() if value != known[key]}
-    words = []
+    """What someone who plays `own` needs to know of `preset`. Empty if nothing."""
+    return " · ".join(differences_from(preset, own).values())
+
+
+def differences_from(preset: Preset, own: Preset) -> dict[str, str]:
+    """In a few words each, with what changes the play first. The keys are those of own rules, and fields of presets."""
+    summary = {"scoring": str(PRESET_SUMMARIES[preset.name]).removesuffix(".")}
+    if not (preset.is_basra and own.is_basra):
+        return {} if preset == own else summary
+    words = {}
     if preset.ranks != own.ranks:
-        words.append(gettext("With queens and kings") if "K" in preset.ranks else gettext("No queens or kings"))
+        words["ranks"] = gettext("With queens and kings") if "K" in preset.ranks else gettext("No queens or kings")
     if bool(preset.komi) != bool(own.komi):
-        words.append(gettext("The 7♦ sweeps like a jack") if preset.komi else gettext("The 7♦ is a plain seven"))
-        del parts["komi"]
-    if preset.restricted != own.restricted:
-        restricted = gettext("A basra takes one card, or two with one just laid")
-        words.append(restricted if preset.restricted else gettext("A basra may take any number of cards"))
-    return " · ".join([*words, *(_own_rule(key, value) for key, value in parts.items())])
+        words["komi"] = gettext("The 7♦ sweeps like a jack") if preset.komi else gettext("The 7♦ is a plain seven")
+    if preset.restricted and not own.restricted:
+        words["restricted"] = gettext("A basra takes one card, or two with one just laid")
+    elif own.restricted and not preset.restricted:
+        words["restricted"] = gettext("A basra may take any number of cards")
+    by_points = may_change(preset)
+    if preset.scoring != own.scoring:
+        words |= {"scoring": gettext("Aces, jacks and the 10♦ score")} if by_points else summary
+    known = parts_of(own)
+    for key, value in parts_of(preset).items():
+        if value != known[key] and (by_points or key not in ("two", "most_cards", "carried")):
+            words.setdefault(key, _own_rule(key, value))
+    return words
 
 
 def _isolated(value: str) -> str:

@@ -20,7 +20,7 @@ from basra_site.web.dates import end_of, month_of, next_month, site_date, start_
 from games import naming, portraits
 from games.engine.cards import JOKER, RANK, Card
 from games.engine.own_rules import changes_of
-from games.engine.presets import Preset
+from games.engine.presets import PRESETS, Preset
 from games.engine.rules import Rules
 
 register = template.Library()
@@ -95,6 +95,17 @@ def rules_labels(rules: Rules) -> list[str]:
 
 
 register.filter(naming.differences)
+
+
+@register.filter
+def unlike(rules: Rules, own: str) -> str:
+    """How these rules differ from the preset of this name, in a line."""
+    words = list(naming.differences_from(rules.preset, PRESETS[own]).values())
+    if rules.jokers and rules.preset.is_basra:
+        words.append(ngettext("%(n)s joker", "%(n)s jokers", rules.jokers) % {"n": rules.jokers})
+    return " · ".join(words)
+
+
 register.filter(portraits.portrait)
 
 

@@ -6,6 +6,7 @@ from django.utils import translation
 
 from accounts.deletion import delete_account
 from games.engine.moves import parse_move
+from games.engine.presets import PRESETS
 from games.features.learn.lessons.course import LESSONS
 from games.features.learn.models import FinishedLesson
 from games.models import Match
@@ -57,6 +58,21 @@ def test_the_lessons_claims_about_points_are_what_the_engine_gives():
     for punished in (after("safe-cards", 1, "4H"), after("safe-cards", 3, "9H"), after("counting", 1, "3D")):
         assert punished.basras == (0, 1)
     assert (after("counting", 2).points, after("counting", 2, "KH").points) == ((33, 0), (0, 33))
+
+
+def test_the_lessons_teach_the_players_own_rules_or_say_what_differs(client):
+    def told(address):
+        return [words(page(client, address), "#in-your-game")] if page(client, address).css("#in-your-game") else []
+
+    assert told("/learn/komi/1/") == ["But in your game: The 7♦ is a plain seven"] and not told("/learn/basra/2/")
+    client.post("/play/game/", {"preset": "palestinian"})
+    assert told("/learn/scoring/2/") == ["But in your game: No queens or kings · Most cards scores 3"]
+    client.post("/play/game/", {"preset": "egyptian"})
+    assert [(slug, number) for slug, number, _ in STEPS if told(f"/learn/{slug}/{number}/")] == [("safe-cards", 3)]
+    assert "No basra" in answer(client, "/learn/basra/2/", move="JS").text()
+    assert "2♣" in words(page(client, "/learn/scoring/1/"), "#coach").replace("\ufe0e", "")
+    assert outcome(answer(client, "/learn/scoring/1/", move="2H x 2C")) == "wrong"
+    assert LESSONS["scoring"].steps[0].for_players_of(PRESETS["egyptian"]).game().play(parse_move("2H")).points[0] == 2
 
 
 def test_a_visitors_progress_is_kept_and_follows_them_into_their_account(client, mona):

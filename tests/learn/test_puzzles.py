@@ -94,18 +94,32 @@ def test_visitors_and_guests_leave_a_puzzles_rating_alone(client):
 def test_the_next_puzzle_is_new_and_near_the_players_rating(mona):
     Solver.objects.create(user=mona, rating=1500)
     rng = Random(0)
-    assert all(abs(ratings.choose_next(mona.pk, "", rng).first_rating - 1500) <= 100 for _ in range(10))
+    assert all(abs(ratings.choose_next(mona.pk, "classic", "", rng).first_rating - 1500) <= 100 for _ in range(10))
     tried = [code for code in shipped.puzzles() if code != EXACT.code]
     FirstTry.objects.bulk_create(FirstTry(user=mona, puzzle=code, solved=True) for code in tried)
-    assert ratings.choose_next(mona.pk, "", rng) is EXACT
-    assert ratings.choose_next(mona.pk, EXACT.code, rng) is not EXACT
+    assert ratings.choose_next(mona.pk, "classic", "", rng) is EXACT
+    assert ratings.choose_next(mona.pk, "classic", EXACT.code, rng) is not EXACT
 
 
 def test_the_puzzle_of_the_day_has_a_link_of_its_own(client):
-    address = shipped.of_the_day(timezone.localdate()).get_absolute_url()
+    address = shipped.of_the_day(timezone.localdate(), "classic").get_absolute_url()
     assert client.get("/puzzles/daily/")["Location"] == address
     assert "Puzzle of the day" in words(page(client, address), "h1")
     assert client.get("/puzzles/", follow=True).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("own", "served", "told"),
+    [("egyptian", "Egyptian", ""), ("jordanian", "Egyptian", "A basra scores 10"), ("lebanese", "Classic", "4 cards")],
+)
+def test_a_player_gets_the_puzzles_nearest_to_their_game_and_is_told_what_differs(client, own, served, told):
+    client.post("/play/game/", {"preset": own})
+    for path in ("/puzzles/", "/puzzles/daily/"):
+        address = client.get(path).url
+        shown = page(client, address)
+        assert served in words(shown, "h1") and bool(shown.css("#other-rules")) == bool(told)
+        assert told in words(shown, "#coach") and outcome(answer(client, address, answer="on")) == "shown"
+    assert "Puzzle of the day" in words(shown, "h1")
 
 
 def test_moves_are_limited(client):

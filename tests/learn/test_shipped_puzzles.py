@@ -2,12 +2,12 @@ import json
 from datetime import date, timedelta
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from games.bots.greedy import greedy_move
 from games.engine.moves import parse_move
 from games.features.learn.puzzles import judging
-from games.features.learn.puzzles.shipped import of_the_day, puzzles
+from games.features.learn.puzzles.shipped import for_players_of, of_the_day
 
 
 def final_lead(game, seat):
@@ -18,12 +18,17 @@ def final_lead(game, seat):
     return max(leads) if game.turn == seat else min(leads)
 
 
+@pytest.fixture(scope="module", params=["classic", "egyptian"])
+def preset(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def positions():
-    return [(puzzle.game(), puzzle.solution) for puzzle in puzzles().values()]
+def positions(preset):
+    return [(puzzle.game(), puzzle.solution) for puzzle in for_players_of(preset)]
 
 
-def test_there_are_enough_puzzles_of_each_kind(positions):
+def test_there_are_enough_puzzles_of_each_kind(positions, preset):
     assert len(positions) >= 500
     greedy_wrong = [str(greedy_move(game.observe(game.turn))) not in found["accepted"] for game, found in positions]
     assert sum(greedy_wrong) >= len(positions) / 2
@@ -31,7 +36,7 @@ def test_there_are_enough_puzzles_of_each_kind(positions):
     assert len(exact) >= len(positions) / 3
     for game in exact:
         rules = game.rules
-        assert (rules.preset.name, rules.players, rules.jokers, game.round.number) == ("classic", 2, 0, 0)
+        assert (rules.preset.name, rules.players, rules.jokers, game.round.number) == (preset, 2, 0, 0)
 
 
 @pytest.mark.slow
@@ -64,11 +69,21 @@ def test_the_hand_that_a_card_counter_works_out_is_the_real_one(positions):
         assert sorted(judging._other_hand(game.observe(game.turn))) == sorted(game.round.hands[1 - game.turn])
 
 
-def test_the_puzzle_of_the_day_does_not_repeat_within_a_year():
-    assert len({of_the_day(date(2027, 1, 1) + timedelta(days)).code for days in range(365)}) == 365
+def test_the_puzzle_of_the_day_does_not_repeat_within_a_year(preset):
+    assert len({of_the_day(date(2027, 1, 1) + timedelta(days), preset).code for days in range(365)}) == 365
 
 
-def test_the_command_makes_the_shipped_puzzles(capsys):
-    call_command("puzzles", "--count", "1", "--json")
-    made, first = json.loads(capsys.readouterr().out), next(iter(puzzles().values()))
-    assert (made["record"], made["best"], made["margin"]) == (json.loads(first.record), first.solution["best"], 6)
+def test_the_command_makes_the_shipped_puzzles(capsys, preset):
+    call_command("puzzles", "--count", "1", "--preset", preset, "--json")
+    made, first = json.loads(capsys.readouterr().out), for_players_of(preset)[0]
+    assert (made["record"], made["best"], made["margin"]) == (
+        json.loads(first.record),
+        first.solution["best"],
+        first.solution["margin"],
+    )
+
+
+@pytest.mark.parametrize("name", ["poker", "count", "daq-arba"])
+def test_the_command_refuses_other_presets(name):
+    with pytest.raises(CommandError, match=name):
+        call_command("puzzles", "--count", "1", "--preset", name)

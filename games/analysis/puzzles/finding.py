@@ -15,12 +15,12 @@ from games.engine.basra import Basra
 from games.engine.cards import Cards
 from games.engine.moves import Move
 from games.engine.observation import Observation
+from games.engine.presets import DEFAULT_PRESET, Preset
 from games.engine.record import Record, RecordedRound
 from games.engine.rules import Rules
 
 from .solving import Solution, solve
 
-RULES = Rules.of("classic")
 LEAST_MARGIN = 3
 # With fewer moves to choose from, a guess would solve it too often.
 LEAST_CHOICES = 3
@@ -49,18 +49,20 @@ class Found(NamedTuple):
         return {"record": self.record.as_dict(), "margin": self.margin, "rating": self.rating, **self.solution}
 
 
-def find_puzzles(seed: int) -> Iterator[Found]:
-    """An endless series that depends only on the seed. No two come from one round."""
-    rng = Random(f"puzzles|{seed}")
+def find_puzzles(seed: int, preset: Preset = DEFAULT_PRESET) -> Iterator[Found]:
+    """An endless series that depends only on the seed and the preset. No two come from one round."""
+    # Each preset has decks of its own, since a puzzle's code comes from its cards and moves.
+    rng = Random(f"puzzles|{seed}" if preset == DEFAULT_PRESET else f"puzzles|{seed}|{preset.name}")
+    rules = Rules.of(preset.name)
     for kind in cycle(ORDER):
-        while not (found := _search_round(rng, kind)):
+        while not (found := _search_round(rng, rules, kind)):
             pass
         yield found
 
 
-def _search_round(rng: Random, kind: Kind) -> Found | None:
-    deck = tuple(rng.sample(RULES.fresh_deck(), len(RULES.fresh_deck())))
-    games = [Basra.start(RULES, deck)]
+def _search_round(rng: Random, rules: Rules, kind: Kind) -> Found | None:
+    deck = tuple(rng.sample(rules.fresh_deck(), len(rules.fresh_deck())))
+    games = [Basra.start(rules, deck)]
     while (game := games[-1]).turn is not None:
         games.append(game.play(choose("medium", game.observe(game.turn))))
     for game in rng.sample(games[:-1], len(games) - 1):
@@ -100,7 +102,7 @@ def _play_outs_agree(view: Observation, best: Move) -> bool:
 def _found(deck: Cards, game: Basra) -> Found:
     solution = solve(game)
     margin = sorted(solution["losses"].values())[1]
-    record = Record(RULES, (RecordedRound(deck, tuple(play.move for play in game.round.plays)),))
+    record = Record(game.rules, (RecordedRound(deck, tuple(play.move for play in game.round.plays)),))
     rating = _first_rating(game.observe(game.turn), solution)
     return Found(record, solution, round(margin) if solution["exact"] else round(margin, 1), rating)
 

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web.costly import costly
 from basra_site.web.dates import site_date
+from games.extension import your_game
 
 from . import analysed
 from .lessons import progress
@@ -25,7 +26,7 @@ def hub(request: HttpRequest) -> HttpResponse:
         "finished": len(finished),
         "next_lesson": next((slug for slug in LESSONS if slug not in finished), None),
         "solver": ratings.solver_of(user_id),
-        "daily_try": ratings.first_try(user_id, shipped.of_the_day(site_date())),
+        "daily_try": ratings.first_try(user_id, shipped.of_the_day(site_date(), your_game(request).preset)),
         "mistakes": len(own.waiting(user_id, analysed.latest(user_id))) if user_id else 0,
     }
     return render(request, "learn/hub.html", context)

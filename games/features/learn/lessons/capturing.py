@@ -29,6 +29,7 @@ MATCHING = Lesson(
                 "9S": Outcome(_("That takes one card. Another of yours takes two.")),
                 "KC": Outcome(_("A king takes only a king, and there is none.")),
             },
+            relies_on=("ranks",),
         ),
     ),
 )
@@ -104,6 +105,7 @@ BASRA = Lesson(
                 "6S": Outcome(_("[2C] is still on the floor, so that is no basra.")),
                 "JD": Outcome(_("A jack clears any floor, so that does not count as a basra.")),
             },
+            relies_on=("basra", "restricted"),
         ),
         Step(
             task=_("A jack makes a basra in just one way: on a lone jack. It is worth 20."),
@@ -113,6 +115,17 @@ BASRA = Lesson(
             answer="JS",
             right=Outcome(_("A double basra!")),
             wrong={"5D": Outcome(_("A five cannot take a jack, and now the jack is no longer alone."))},
+            relies_on=("jack_basra",),
+            without_jack_basra=Step(
+                task=_("In your game a jack never makes a basra, even on a lone jack. But it takes one. Take it."),
+                floor="JH",
+                hand="JS 5D",
+                theirs="4D KC",
+                answer="JS",
+                right=Outcome(_("No basra, but each jack is worth a point.")),
+                wrong={"5D": Outcome(_("A five cannot take a jack, and now the jack is no longer alone."))},
+                preset="egyptian",
+            ),
         ),
     ),
 )
@@ -131,6 +144,7 @@ KOMI = Lesson(
             right=Outcome(_("The komi took all four cards.")),
             wrong={"9H": Outcome(_("That takes one card. The komi would take all four."))},
             preset="egyptian",
+            relies_on=("komi",),
         ),
         Step(
             task=_("The komi makes a basra if the floor is all numbers and adds up to 10 or less. Make one."),
@@ -144,6 +158,7 @@ KOMI = Lesson(
                 "JH": Outcome(_("The jack takes the same cards, but makes no basra.")),
             },
             preset="egyptian",
+            relies_on=("komi",),
         ),
     ),
 )

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
+from games import naming
 from games.engine.basra import Basra
 from games.engine.cards import Card, in_order, parse_cards
 from games.engine.moves import Move, parse_move
+from games.engine.presets import Preset
 from games.engine.rounds import Round
 from games.engine.rules import Rules
 from games.engine.scoring import SideScore
@@ -41,9 +43,34 @@ class Step:
     preset: str = "classic"
     # The number of cards in each side's pile.
     piles: tuple[int, int] = (0, 0)
+    # The rules that its words rely on, as `naming.differences_from` calls them.
+    relies_on: tuple[str, ...] = ()
+    # Takes its place for players whose jack makes no basra.
+    without_jack_basra: "Step | None" = None
+    # The two that scores, if not the preset's. It takes the place of 2S in the cards and the words.
+    two: Card | None = None
+
+    def for_players_of(self, own: Preset) -> "Step":
+        if self.without_jack_basra and not own.jack_basra:
+            return self.without_jack_basra
+        if "two" in self.relies_on and own.two:
+            return replace(self, floor=self.floor.replace("2S", own.two), two=own.two)
+        return self
+
+    def what_differs_in(self, own: Preset) -> str:
+        differences = naming.differences_from(own, self.rules.preset)
+        return " · ".join(words for key, words in differences.items() if key in self.relies_on)
+
+    def told(self, words: str) -> SafeString:
+        translated = gettext(words).replace("[2S]", f"[{self.two or '2S'}]")
+        return mark_safe(re.sub(r"\[(\w+)]", lambda found: pips([found[1]]), escape(translated)))
+
+    @property
+    def rules(self) -> Rules:
+        return Rules.of(self.preset, target=0, changes={"two": self.two})
 
     def game(self) -> Basra:
-        rules, floor = Rules.of(self.preset, target=0), parse_cards(self.floor)
+        rules, floor = self.rules, parse_cards(self.floor)
         hands = (in_order(parse_cards(self.hand)), in_order(parse_cards(self.theirs)))
         rest = [card for card in rules.fresh_deck() if card not in (*floor, *hands[0], *hands[1])][sum(self.piles) :]
         # A real stock holds whole deals.
@@ -62,7 +89,3 @@ class Lesson(NamedTuple):
     # Shown beside the title.
     card: Card
     steps: tuple[Step, ...]
-
-
-def told(words: str) -> SafeString:
-    return mark_safe(re.sub(r"\[(\w+)]", lambda found: pips([found[1]]), escape(gettext(words))))

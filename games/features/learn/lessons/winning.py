@@ -20,6 +20,7 @@ SCORING = Lesson(
                 "2H": Outcome(_("That is 2 points. There is a better card to take.")),
                 "KD": Outcome(_("Kings are worth no points.")),
             },
+            relies_on=("two", "scoring"),
         ),
         Step(
             task=_("Whoever takes the most cards gets 30 points, and 27 cards make sure of it. You have 23."),
@@ -30,6 +31,7 @@ SCORING = Lesson(
             right=Outcome(_("That makes 27 cards. The 30 points are yours when the round ends.")),
             wrong={"2H": Outcome(_("[2S] is worth 2 points, but that makes only 25 cards. The 30 matter more."))},
             piles=(23, 12),
+            relies_on=("two", "scoring", "most_cards", "ranks"),
         ),
     ),
 )
@@ -56,6 +58,7 @@ SAFE_CARDS = Lesson(
             answer="4S",
             right=Outcome(_("[10D] stays in your hand, where it may yet take a card and score."), "6H"),
             wrong={"10D": Outcome(_("That hands 3 points to any ten or jack."), "10C")},
+            relies_on=("scoring",),
         ),
         Step(
             task=_("The floor is empty. The other three fives have been played, and no other nine has. Which is safe?"),
@@ -66,6 +69,7 @@ SAFE_CARDS = Lesson(
             right=Outcome(_("No five is left to make a basra with. It pays to remember what has gone."), "KC"),
             wrong={"9H": Outcome(_("Three nines are still out, and any of them makes a basra."), "9D")},
             piles=(12, 12),
+            relies_on=("komi",),
         ),
     ),
 )

@@ -8,7 +8,7 @@ from accounts.models import User
 from games.elo import expectation
 from games.features.learn.models import FirstTry, PuzzleRating, Solver
 
-from .shipped import Puzzle, puzzles
+from .shipped import Puzzle, for_players_of
 
 FIRST_RATING = 1200
 # A rating moves fast at first, and settles over about twenty tries.
@@ -51,13 +51,13 @@ def rate(user: User, puzzle: Puzzle, *, solved: bool) -> int | None:
     return round(solver.rating) - round(before)
 
 
-def choose_next(user_id: int | None, after: str, rng: Random) -> Puzzle:
+def choose_next(user_id: int | None, preset: str, after: str, rng: Random) -> Puzzle:
     """One that the player has not tried, while there are any, and never the one that they come from."""
     solver = solver_of(user_id)
     own = solver.rating if solver else FIRST_RATING
     tried = set(FirstTry.objects.filter(user=user_id).values_list("puzzle", flat=True)) if solver else set()
     ratings = dict(PuzzleRating.objects.values_list("puzzle", "rating"))
-    others = [puzzle for puzzle in puzzles().values() if puzzle.code != after]
+    others = [puzzle for puzzle in for_players_of(preset) if puzzle.code != after]
     fresh = [puzzle for puzzle in others if puzzle.code not in tried]
     if not fresh:
         return rng.choice(others)

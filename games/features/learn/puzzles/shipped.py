@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from games.analysis.puzzles.solving import Solution
 from games.engine.basra import Basra
+from games.engine.presets import PRESETS
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 
@@ -21,6 +22,7 @@ class Puzzle(NamedTuple):
     record: str
     solution: Solution
     first_rating: int
+    preset: str
 
     def game(self) -> Basra:
         return cast(Basra, replay(read_record(self.record)).game)
@@ -35,12 +37,19 @@ def puzzles() -> dict[str, Puzzle]:
     return {puzzle.code: puzzle for puzzle in map(_read, lines)}
 
 
-def of_the_day(day: date) -> Puzzle:
-    return list(puzzles().values())[day.toordinal() % len(puzzles())]
+def for_players_of(preset: str) -> list[Puzzle]:
+    """Those of the nearest rules. The komi changes a position more than any other rule does."""
+    nearest = "egyptian" if PRESETS[preset].komi else "classic"
+    return [puzzle for puzzle in puzzles().values() if puzzle.preset == nearest]
+
+
+def of_the_day(day: date, preset: str) -> Puzzle:
+    own = for_players_of(preset)
+    return own[day.toordinal() % len(own)]
 
 
 def _read(line: str) -> Puzzle:
     found = json.loads(line)
     record, rating = found.pop("record"), found.pop("rating")
     code = sha256(json.dumps(record["rounds"], sort_keys=True).encode()).hexdigest()[:8]
-    return Puzzle(code, json.dumps(record), found, rating)
+    return Puzzle(code, json.dumps(record), found, rating, record["rules"]["preset"])

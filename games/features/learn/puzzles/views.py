@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.costly import costly
 from basra_site.web.dates import site_date
+from games.extension import your_game
 from games.features.learn.answers import asks_for_a_move
 
 from . import judging, ratings, shipped
@@ -20,13 +21,14 @@ from . import judging, ratings, shipped
 @never_cache
 @costly
 def next_puzzle(request: HttpRequest) -> HttpResponse:
-    return redirect(ratings.choose_next(request.user.pk, request.GET.get("after", ""), Random()))
+    preset, after = your_game(request).preset, request.GET.get("after", "")
+    return redirect(ratings.choose_next(request.user.pk, preset, after, Random()))
 
 
 @require_safe
 @never_cache
 def daily_puzzle(request: HttpRequest) -> HttpResponse:
-    return redirect(shipped.of_the_day(site_date()))
+    return redirect(shipped.of_the_day(site_date(), your_game(request).preset))
 
 
 @asks_for_a_move
@@ -36,7 +38,7 @@ def puzzle(request: HttpRequest, code: str) -> HttpResponse:
     if request.method == "POST":
         return _answer(request, found)
     context = {
-        "is_daily": found is shipped.of_the_day(site_date()),
+        "is_daily": found is shipped.of_the_day(site_date(), found.preset),
         "rating": round(ratings.rating_of(found)),
         "was_tried": ratings.first_try(request.user.pk, found) is not None,
     }
