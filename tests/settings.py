@@ -11,7 +11,14 @@ os.environ["BASRA_DATA_DIR"] = _scratch
 for _name in ("DEBUG", "EMAIL_URL", "PUBLIC_URL", "RATE_LIMITS", "SECRET_KEY", "TEMPO", "TRUSTED_PROXIES"):
     os.environ.pop(f"BASRA_{_name}", None)
 os.environ.pop("BASRA_AUTO_ANALYSIS", None)
-for _name in ("BASRA_CONTACT", "BASRA_METRICS_PORTS", "BASRA_PUSH_SERVICES", "BASRA_TIME_ZONE", "REDIS_URL"):
+for _name in (
+    "BASRA_CONTACT",
+    "BASRA_METRICS_PORTS",
+    "BASRA_PRESET",
+    "BASRA_PUSH_SERVICES",
+    "BASRA_TIME_ZONE",
+    "REDIS_URL",
+):
     os.environ.pop(_name, None)
 # `python -m tests.cluster` sets this, to run the same tests on PostgreSQL. A benchmark that a test starts
 # brings its own database.

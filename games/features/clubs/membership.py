@@ -86,10 +86,16 @@ def _check_not_full(club: Club, role: str) -> None:
 
 
 @transaction.atomic
-def found(founder: User, name: str, private: bool = False, by_approval: bool = False) -> Club:
+def found(
+    founder: User,
+    name: str,
+    private: bool = False,
+    by_approval: bool = False,
+    usual_table: dict[str, str] | None = None,
+) -> Club:
     _check_has_room(founder)
     check_rate(NEW_CLUBS, founder.pk)
-    club = Club.objects.create(name=name, private=private, by_approval=by_approval)
+    club = Club.objects.create(name=name, private=private, by_approval=by_approval, usual_table=usual_table or {})
     club.members.create(user=founder, role=Role.ORGANISER)
     return club
 

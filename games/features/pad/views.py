@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from games.engine import own_rules
 from games.engine.presets import PRESETS
 from games.engine.rules import Rules
-from games.extension import offer, options_from
+from games.extension import offer, options_from, your_game
 from games.features.clubs.membership import check_member, insiders
 from games.features.clubs.models import Club
 from games.features.tournaments.access import check_runs, pairing_or_404
@@ -56,7 +56,7 @@ def pad(request: HttpRequest) -> HttpResponse:
     elif "club" in query:
         rules, context = _for_club(request, query["club"])
     else:
-        rules, context = Rules.of(), {}
+        rules, context = your_game(request).rules, {}
     setup = {
         "presets": _PRESETS,
         "key": context.get("key", ""),

@@ -52,15 +52,20 @@ class Calculator:
     suits = tuple((suit, (*(rank + suit for rank in RANKS), *JOKERS[row : row + 1])) for row, suit in enumerate(SUITS))
 
     @classmethod
-    def from_query(cls, query: QueryDict) -> "Calculator":
-        """The floor comes as one typed value, or as one value for each card tapped."""
+    def from_query(cls, query: QueryDict, own: Preset) -> "Calculator":
+        """The floor comes as one typed value, or as one value for each card tapped.
+
+        It opens under the player's `own` rules, but a link to a position means the same to everyone.
+        """
         if "floor" in query or "card" in query:
             floor = " ".join(" ".join(query.getlist("floor")).split())
             calculator = cls(floor, query.get("card", "").strip())
+            usual = DEFAULT_PRESET
         else:
             calculator = cls(OPENING_FLOOR, OPENING_CARD)
+            usual = own
         try:
-            calculator._work_out(query.get("preset") or DEFAULT_PRESET.name, changes_in(query))
+            calculator._work_out(query.get("preset") or usual.name, changes_in(query))
         except BasraError as error:
             calculator.error = error_text(error)
         return calculator

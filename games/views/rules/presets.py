@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext, pgettext, pgettext_lazy
 
 from games.engine.cards import Cards, fresh_deck
-from games.engine.presets import DEFAULT_PRESET, PRESETS, Komi, Preset, Scoring
+from games.engine.presets import PRESETS, Komi, Preset, Scoring
 from games.engine.scoring import Item, card_line
 from games.naming import PRESET_NAMES, item_name
 
@@ -65,11 +65,11 @@ def _basra(preset: Preset) -> object:
     return gettext("%(points)s, restricted") % {"points": preset.basra} if preset.restricted else preset.basra
 
 
-def scoring_cards() -> list[ScoringCards]:
-    """The cards that score in a pile under the default rules, the cheapest first."""
+def scoring_cards(preset: Preset) -> list[ScoringCards]:
+    """The cards that score in a pile under these rules, the cheapest first."""
     found: dict[tuple[Item, int], Cards] = {}
     for card in fresh_deck():
-        if line := card_line(DEFAULT_PRESET, card):
+        if line := card_line(preset, card):
             found[line.item, line.points] = (*found.get((line.item, line.points), ()), card)
-    kinds = (ScoringCards(item_name(item, DEFAULT_PRESET), cards, each) for (item, each), cards in found.items())
+    kinds = (ScoringCards(item_name(item, preset), cards, each) for (item, each), cards in found.items())
     return sorted(kinds, key=lambda kind: kind.each)

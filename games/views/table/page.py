@@ -9,8 +9,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from games.engine.observation import Observation
-from games.models import Result, Seat
+from games.models import Result, Seat, Status
 from games.services.matches.origins import origin_of
+from games.services.matches.table import Table
 from games.views.common.bots import choice_of_levels
 
 from .drawing import draw_table, scene_for
@@ -37,11 +38,19 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "suggestion": _suggestion(request.user, table.id),
         "since": moves_since_own(table, request.user.pk),
         "ply": table.ply,
+        "is_before_first_card": _is_before_first_card(table, request.user.pk),
         **choice_of_levels(),
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),
     }
     return render(request, "table/page.html", context)
+
+
+def _is_before_first_card(table: Table, user_id: int | None) -> bool:
+    """Seat 0 leads the first round, so a seat's number is the number of cards played before its first."""
+    own = table.info.sitter_for(user_id)
+    is_yet_to_play = table.info.status == Status.PLAYING and own is not None and table.ply <= own.index
+    return table.info.status == Status.WAITING or is_yet_to_play
 
 
 def _suggestion(user: User | AnonymousUser, match_id: int) -> str:

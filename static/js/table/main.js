@@ -12,6 +12,7 @@ import * as flipping from "./flipping.js";
 import * as hand from "./hand.js";
 import * as invited from "./invited.js";
 import * as onward from "./onward.js";
+import * as otherRules from "./other-rules.js";
 import * as phrases from "./phrases.js";
 import * as roomClasses from "./room.js";
 import * as roundPanel from "./round-panel.js";
@@ -30,7 +31,7 @@ const connection = connect(room, {
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, seed, onward, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, since, tips, deal, fit, wake];
+const parts = [roomClasses, seed, onward, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);

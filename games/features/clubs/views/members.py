@@ -10,7 +10,7 @@ from accounts.models import User
 from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, MalformedError
-from games.extension import follow_access, for_accounts, hidden_from, read_name
+from games.extension import TableForm, follow_access, for_accounts, hidden_from, read_name
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
 
@@ -34,9 +34,17 @@ def _form(request: HttpRequest, club: Club | None) -> HttpResponse | Club:
 @for_accounts
 def new_club(request: HttpRequest, user: User) -> HttpResponse:
     sent = _form(request, None)
-    return (
-        redirect(membership.found(user, sent.name, sent.private, sent.by_approval)) if isinstance(sent, Club) else sent
-    )
+    if not isinstance(sent, Club):
+        return sent
+    return redirect(membership.found(user, sent.name, sent.private, sent.by_approval, _first_rules(request)))
+
+
+def _first_rules(request: HttpRequest) -> dict[str, str]:
+    """The page sends the founder's own game."""
+    game = {name: request.POST[name] for name in ("preset", "teams") if name in request.POST}
+    if not (form := TableForm(game)).is_valid():
+        raise MalformedError(N_("that message was not understood"))
+    return form.remembered | {"players": str(form.options.rules.players)} if game else {}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -10,7 +10,7 @@ from accounts.models import User
 from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
-from games.extension import RefusedError, for_accounts, offer, player_named, read_points, status_of
+from games.extension import RefusedError, for_accounts, offer, player_named, read_points, status_of, your_game
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
 from games.features.tournaments import deciding, entries, running
@@ -47,7 +47,8 @@ def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
     code = request.POST.get("club") or request.GET.get("club")
     if club := get_object_or_404(Club, code=code) if code else None:
         membership.check_organiser(club, user.pk)
-    sent = {name: request.POST.get(name, "") for name in request.POST} or (club.usual_table if club else {})
+    usual = club.usual_table if club else your_game(request).fields
+    sent = {name: request.POST.get(name, "") for name in request.POST} or usual
     context = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
     context |= {"usual_rounds": USUAL_ROUNDS, "usual_grace": USUAL_GRACE}
     if request.method != "POST":
