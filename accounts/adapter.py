@@ -41,6 +41,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         username = User.normalize_username(username)
         refuse_twin(username)
         User._meta.get_field("username").run_validators(username)
+        names.refuse_regulars_name(username)
         name_wanted.send(username)
         return username
 

@@ -23,6 +23,7 @@ def make_guest(request: HttpRequest, name: str) -> User:
         raise names.too_long(names.LONGEST)
     if name := " ".join(User.normalize_username(name).split()):
         names.validate_name(name)
+        names.refuse_regulars_name(name)
         name_wanted.send(name)
     return User.objects.create_user(
         # Names cannot contain a full stop, so this holds none against registration.

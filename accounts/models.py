@@ -145,6 +145,10 @@ class User(auth.AbstractUser):
         return shown_name(self.username if self.has_profile else "", self.guest_name)
 
     @property
+    def may_be_rated(self) -> bool:
+        return not (self.is_guest or self.barred_from_rated)
+
+    @property
     def portrait(self) -> SafeString:
         return avatars.portrait(self.avatar, self.pk, "" if self.deleted_at else self.display_name)
 

@@ -40,6 +40,12 @@ def validate_operator_name(name: str) -> None:
         )
 
 
+def refuse_regulars_name(name: str) -> None:
+    """Only for a new name, since an account may have had one of theirs before they did."""
+    if reserved_names.passes_for_regular(name):
+        raise ValidationError(_("One of the site's bots has this name. Add to it, or choose another."), code="reserved")
+
+
 def too_long(most: int) -> ValidationError:
     message = ngettext("Use at most %(count)s character.", "Use at most %(count)s characters.", most)
     return ValidationError(message, code="max_length", params={"count": most})

@@ -19,6 +19,14 @@ _LEVELS = _shapes("easy medium hard expert سهل متوسط صعب خبير")
 _BOT_OR_DELETED = {name for bot in _BOT for level in _LEVELS for name in (bot + level, level + bot)}
 _BOT_OR_DELETED |= _shapes("formerplayer deletedplayer لاعبسابق لاعبمحذوف guest ضيف ضيفة")
 
+# The regulars, in English and in Arabic.
+_REGULARS = _shapes(
+    "madamezizi madamzizi abusamir abousamir ustahamada ostahamada tetasalma amfathy amfathi ammfathy ablanawal"
+    " maallemsayed maalemsayed مدامزيزي أبوسمير الأسطىحمادة أسطىحمادة تيتاسلمى عمفتحي أبلةنوال المعلمسيد معلمسيد"
+)
+# Many people have these names, so one with a number after it is let through.
+_REGULARS_OF_ONE_WORD = _shapes("mishmish nidal مشمش نضال")
+
 # Refused as any word of a name.
 _ADMIN = _shapes(
     "admin admins administrator administration sysadmin moderator moderators webmaster"
@@ -43,6 +51,11 @@ def readings(name: str) -> list[list[str]]:
 
 def passes_for_bot_or_deleted(name: str) -> bool:
     return any("".join(words) in _BOT_OR_DELETED or _BOT.intersection(words) for words in readings(name))
+
+
+def passes_for_regular(name: str) -> bool:
+    bare = rough_shape(re.sub(r"[ _-]+", "", name))
+    return bare in _REGULARS_OF_ONE_WORD or any("".join(words) in _REGULARS for words in readings(name))
 
 
 def passes_for_site(name: str) -> bool:

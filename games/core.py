@@ -22,6 +22,7 @@ from games.services.matches import access, one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
+from games.services.regulars import absence
 from games.services.review import queue, uploads
 from games.views.common import your_game
 from games.views.table import entering
@@ -51,6 +52,7 @@ CORE = Feature(
         Job(2, quick_match.leave_stalled_tables),
         Job(60, quick_match.forget_stale_seeks),
         Job(300, abandoned.end_abandoned_matches),
+        Job(60, absence.follow_absences),
         Job(300, guests.clear_guests, is_slow=True),
         Job(3600, sessions.clear_expired),
         Job(3600, erasing.finish_earlier_deletions, is_slow=True),
@@ -92,6 +94,6 @@ CORE = Feature(
         *("about.links", "contact.help", "privacy.seen", "privacy.leaving", "privacy.browser", "robots.rules"),
         *("admin.head", "admin.index", "admin.user", "admin.match"),
     ],
-    tabs={"lobby": "play", "leaderboard": "compete"},
+    tabs={"lobby": "play", "regulars": "play", "leaderboard": "compete"},
     stores=stores.STORES,
 )

@@ -83,7 +83,7 @@ STORES = [
                 models.Rivalry,
                 "user",
                 "opponents",
-                "opponent__username bot played wins draws losses",
+                "opponent__username bot played wins draws losses house_wins",
                 kept=True,
                 exported_if={"public": False},
             ),

@@ -53,6 +53,8 @@ class Rivalry(Tally):
     bot = models.CharField(max_length=10, blank=True)
     # Each record is kept twice: whole for the player, and for everyone else with the matches that are public for good.
     public = models.BooleanField()
+    # Those of the wins that were in rated matches against the regulars.
+    house_wins = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         verbose_name_plural = "rivalries"

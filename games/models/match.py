@@ -120,6 +120,7 @@ class Match(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now)
     # While waiting: when the table closes, and since when it has been full with every page connected.
+    # In a house match, `expires_at` later says when the player's absence ends it.
     expires_at = models.DateTimeField(null=True)
     ready_at = models.DateTimeField(null=True)
     # A `Vacated` for each user id, so that the table can say what happened.

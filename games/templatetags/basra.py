@@ -85,6 +85,12 @@ def bot_name(level: str) -> str:
 
 
 @register.filter
+def regular_name(regular: str) -> str:
+    """Only beside something that says that this is a bot."""
+    return str(naming.REGULAR_NAMES[regular])
+
+
+@register.filter
 def pool_name(pool: str) -> str:
     return str(naming.POOL_NAMES[pool])
 

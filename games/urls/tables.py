@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.views.common import health
 from games.views.home.page import home
 from games.views.lobby import new_table, next_table, quick_match, your_game
+from games.views.regulars.page import regulars
 from games.views.table import buttons, invitation, page
 
 table = [
@@ -28,6 +29,7 @@ urlpatterns = [
     path("play/next/", next_table.next_table, name="next_table"),
     path("play/quick/", quick_match.quick_match, name="quick_match"),
     path("play/quick/stop/", quick_match.stop_seeking, name="stop_seeking"),
+    path("regulars/", regulars, name="regulars"),
     path("m/<slug:code>/", include(table)),
     path("healthz", health.healthz, name="healthz"),
 ]

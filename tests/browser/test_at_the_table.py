@@ -189,9 +189,9 @@ def test_this_deals_moves_are_listed_until_the_next_deal(duel):
 
 
 def test_a_hint_picks_a_card_against_a_bot(visit):
-    page = visit().signed_up("mona").page
-    page.goto("/")
-    page.click("[name=opponents][value=easy]")
+    visitor = visit().signed_up("mona")
+    page = visitor.page
+    page.goto(visitor.player.make_table(opponents="mishmish", pace=0))
     page.click("#hint")
     page.click(".hinted")
     expect_ply(page, 2)

@@ -24,11 +24,11 @@ def test_a_player_finds_a_table_in_the_live_lobby_and_the_host_arranges_the_seat
     host.page.click("#bot-1")
     host.page.click("#free-1")
     expect(guest.page.locator(".place.free")).to_have_count(2)
-    host.page.select_option("#bot-level", "medium")
+    host.page.select_option("#bot-level", "salma")
     host.page.click("#fill-with-bots")
     expect_status(guest.page, "playing")
     expect(guest.page.locator(".at-top")).to_contain_text(host.name)
-    expect(guest.page.locator(".at-left")).to_contain_text("Medium bot")
+    expect(guest.page.locator(".at-left")).to_contain_text("(bot)")
 
 
 def test_sharing_copies_the_link_or_with_no_clipboard_selects_it(visit):

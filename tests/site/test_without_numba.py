@@ -44,9 +44,10 @@ def test_the_site_serves_what_needs_no_search_and_says_what_is_missing(servers, 
         table.play()
         assert "the medium bot plays for it" in table.until(lambda frame: frame.ply == 4).html
     waiting = sami.make_table(pace=0)
-    for page in ("/", "/play/new/", waiting, "/daily/"):
+    for page in ("/regulars/", "/play/new/", waiting, "/daily/"):
         text = sami.get(page).text
-        assert "lacks numba" in text and 'value="expert"' not in text and 'id="play-daily"' not in text, page
+        assert "lacks numba" in text and 'value="sayed"' not in text and 'id="play-daily"' not in text, page
+    assert 'id="play-daily"' not in sami.get("/").text
     refusals = [
         mona.post(stored + "hint/"),
         mona.post("/daily/"),

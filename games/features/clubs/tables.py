@@ -36,6 +36,7 @@ class AtClub(Origin):
     """Only members and those whom they invite sit, and at a private club only they watch."""
 
     name = "club"
+    rates_regulars = False
     rematch_origin = "club-rematch"
     who_sees_rated = gettext_lazy(
         "This match is rated, so once it ends anyone can see it on its players’ profiles, unless the club is private."

@@ -62,6 +62,13 @@ def _seats_lost(table: Table) -> Iterator[Notice]:
             yield SEAT_LOST.to(sitter.user_id, match_id=table.id)
 
 
+def _put_aside(table: Table) -> Iterator[Notice]:
+    for sitter in table.info.sitters if table.info.lost_at else ():
+        # Seats play in order from the first. A match in which they have played no card costs them nothing.
+        if sitter.user_id and table.ply > sitter.index:
+            yield PUT_ASIDE.to(sitter.user_id, match_id=table.id)
+
+
 REMATCH: Kind = Kind(
     "rematch",
     _("%(who)s wants a rematch"),
@@ -77,10 +84,16 @@ TURN: Kind = Kind(
 SEAT_LOST: Kind = Kind(
     "seat_lost", _("A bot has your seat in your match with %(others)s. You can take it back."), at_table=_seats_lost
 )
+PUT_ASIDE: Kind = Kind(
+    "put_aside",
+    _("Come back to your rated match with %(others)s, or you will lose it"),
+    at_table=_put_aside,
+    details="notices/parts.html#lost-at",
+)
 TIMEOUT = Kind("timeout", _("Your time ran out in your match with %(others)s"), is_news=True)
 RESULT = Kind("result", _("Your match with %(others)s has ended"), is_news=True)
 UNSEATED = Kind("unseated", _("You were removed from a table before the deal"), is_news=True)
-KINDS = (REMATCH, TABLE, TURN, SEAT_LOST, TIMEOUT, RESULT, UNSEATED)
+KINDS = (REMATCH, TABLE, TURN, SEAT_LOST, PUT_ASIDE, TIMEOUT, RESULT, UNSEATED)
 
 
 class Summoning:

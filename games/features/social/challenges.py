@@ -90,14 +90,14 @@ def _kept_seat(index: int, guest: User, days: int, now: datetime) -> Seat:
     return Seat(index=index, user=guest, invited=True, kept_until=until, away_since=now)
 
 
-def challenge(host: User, guest: User, options: Options, bots: str = "") -> Table:
+def challenge(host: User, guest: User, options: Options, bots: Sequence[str] = ()) -> Table:
     """The same challenge again gives the table that is already waiting. So does any challenge in return, which
     accepts only if it asks for just what that table offers."""
     table = _find_or_open(host, guest, options, bots)
     info = table.info
     others = [sitter.bot if sitter else "" for sitter in info.seats[2:]]
     is_agreed = _terms(Match.objects.get(pk=table.id)) == _terms_of(options) and info.listed == options.listed
-    if info.host_id != host.pk and is_agreed and others == [bots] * len(others):
+    if info.host_id != host.pk and is_agreed and others == (list(bots) or [""] * len(others)):
         return join(table.id, host)
     return table
 
@@ -111,7 +111,7 @@ def _terms_of(options: Options) -> tuple[Rules, int, bool]:
 
 
 @transaction.atomic
-def _find_or_open(host: User, guest: User, options: Options, bots: str) -> Table:
+def _find_or_open(host: User, guest: User, options: Options, bots: Sequence[str]) -> Table:
     # So that two taps queue, and the second finds the first one's table.
     lock_users([host.pk, guest.pk])
     between_them = Q(host=host, seats__user=guest) | Q(host=guest, seats__user=host)
@@ -125,7 +125,7 @@ def _find_or_open(host: User, guest: User, options: Options, bots: str) -> Table
     check_may_open(host)
     _spend(host, guest)
     now = timezone.now()
-    others = [Seat(index=index, bot=bots) for index in range(2, options.rules.players) if bots]
+    others = [Seat(index=index, bot=bot) for index, bot in enumerate(bots, 2) if bot]
     seats = [Seat(index=0, user=host), _kept_seat(1, guest, options.days, now), *others]
     return open_match(CHALLENGE, options, seats, now, host=host)
 

@@ -89,7 +89,7 @@ def challenge(request: HttpRequest, user: User, username: str) -> HttpResponse:
     form = TableForm(request.POST)
     if not form.is_valid():
         return show_errors(request, form, **words)
-    table = challenges.challenge(user, guest, form.options, form.bots)
+    table = challenges.challenge(user, guest, form.options, form.bots[:-1])
     stop_seeking(user)
     return redirect("table", table.info.code)
 

@@ -39,7 +39,6 @@ LONGEST_WAIT = timedelta(minutes=15)
 
 class InTournament(AtClub, Summoning):
     name = "tournament"
-    rates_regulars = False
     event_route = "tournament_of_match"
     comes_first = True
     keeps_blocked_apart = False

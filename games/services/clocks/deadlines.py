@@ -70,7 +70,7 @@ def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | N
             core = workers.core
             if core is Core.READY:
                 return turn if _put_off(match_id, now, BOT_LEASE) else None
-            if not (core.is_lacking and turn.origin.takes_weaker_bots):
+            if not (core.is_lacking and turn.origin.may_weaken(turn.level)):
                 _put_off(match_id, now, POSTPONEMENT if core.is_lacking else CORE_WAIT)
                 return None
             turn = turn._replace(level=STAND_IN_LEVEL)

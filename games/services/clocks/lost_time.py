@@ -1,12 +1,13 @@
-"""Gives slow tables back the time for which the site was down, and no more."""
+"""Gives slow tables, and house matches whose player has been warned, back the time for which the site was down."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
-from games.models import Match, Status, Uptime
+from games.models import Match, Seat, Status, Uptime
+from games.services.matches.house import HOUSE_MATCHES, LONGEST_AWAY
 
 # A shorter gap is only the pause between two heartbeats.
 SHORTEST_LOSS = timedelta(seconds=2)
@@ -23,8 +24,11 @@ def note_running(stamps: Iterable[datetime]) -> None:
 def give_back_lost_time(stamps: Iterable[datetime], now: datetime) -> None:
     """`stamps` are the processes' last heartbeats. Of several that come back together, only the first finds a gap."""
     running = Match.objects.filter(status=Status.PLAYING, on_clock=True, days__gt=0)
-    list(running.order_by("id").select_for_update(no_key=True).values_list("id"))
+    warned_away = Seat.objects.filter(match=OuterRef("pk"), away_since__lte=OuterRef("expires_at") - LONGEST_AWAY)
+    warned = Match.objects.filter(HOUSE_MATCHES, Exists(warned_away), status=Status.PLAYING)
+    list((running | warned).order_by("id").select_for_update(no_key=True).values_list("id"))
     last_seen = max([*stamps, *Uptime.objects.values_list("until", flat=True)], default=now)
     if now - last_seen > SHORTEST_LOSS:
         running.update(due_at=F("due_at") + (now - last_seen), version=F("version") + 1)
+        warned.update(expires_at=F("expires_at") + (now - last_seen), version=F("version") + 1)
     note_running([now])

@@ -132,6 +132,8 @@ def renew_clocks(matches: QuerySet[Match], now: datetime) -> int:
     closing = Q(status=Status.WAITING, expires_at__lt=now + TIME_TO_REGATHER)
     # Time away counts only while there is a table to come back to.
     away = Seat.objects.filter(match__status=Status.PLAYING, match__pace=0, match__days=0, away_since__lt=now)
+    # A house match's week would never pass on a site that is restarted now and then. It gets back the lost time.
+    away = away.filter(match__rated=False)
     unclocked = Q(status=Status.PLAYING, pk__in=away.values("match"))
     # In one order, so that processes which do this together queue instead of deadlocking.
     held = matches.filter(on_clock | closing | unclocked).order_by("id").select_for_update(no_key=True)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from games import naming
-from games.bots.levels import LEVELS, QUICK_LEVELS
+from games.bots.levels import QUICK_LEVELS
 from games.bots.regulars import REGULARS, Regular
 from games.engine.errors import N_
 from games.services.refusals import RefusedError
@@ -11,20 +11,14 @@ from games.services.workers.pool import Core, workers
 
 _WHY_NO_SEARCH = {
     Core.PREPARING: N_("the bots are getting ready, which takes about a minute"),
-    Core.MISSING: N_("this server lacks numba, so it has no hard or expert bots, hints, analyses or daily deal"),
-    Core.FAILED: N_("the hard and expert bots failed to start, so there are no hints, analyses or daily deal either"),
+    Core.MISSING: N_("this server lacks numba, so it has no strong bots, hints, analyses or daily deal"),
+    Core.FAILED: N_("the strong bots failed to start, so there are no hints, analyses or daily deal either"),
 }
 
 
 def searches(level: str) -> bool:
     """Whether it is a level that needs the compiled core. A person's seat has no level."""
     return bool(level) and level not in QUICK_LEVELS
-
-
-def levels_on_offer() -> list[str]:
-    """A bot that is only getting ready may be seated, and its table waits for it."""
-    is_lacking = workers.core.is_lacking
-    return [level for level in LEVELS if not (is_lacking and searches(level))]
 
 
 def regulars_on_offer() -> list[Regular]:
@@ -40,10 +34,10 @@ def ready_regulars() -> list[Regular]:
 
 
 def company_for(bot: str, seated: Collection[str]) -> list[str]:
-    """The regulars who could join this one at once, the nearest in strength first. A level has no company."""
+    """This regular and those who could join at once, the nearest in strength first, less the `seated`."""
     if bot not in REGULARS:
         return []
-    free = [regular for regular in ready_regulars() if regular.id not in seated]
+    free = [regular for regular in dict.fromkeys([REGULARS[bot], *ready_regulars()]) if regular.id not in seated]
     return [regular.id for regular in sorted(free, key=lambda regular: abs(regular.rating - REGULARS[bot].rating))]
 
 

@@ -1,6 +1,7 @@
 """A house match is a rated one against the regulars alone. It has no clock, and a player has one unfinished at most."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
@@ -8,13 +9,14 @@ from games.bots.regulars import REGULARS
 from games.engine.errors import N_
 from games.engine.presets import Scoring
 from games.engine.rules import Rules
-from games.models import Match, Seat
+from games.models import Match, Seat, Status
 from games.services.refusals import RefusedError
 
 from . import sql
 
 # Every other rated match has a clock.
 HOUSE_MATCHES = Q(rated=True, pace=0)
+LONGEST_AWAY = timedelta(days=7)
 
 
 class UnfinishedError(RefusedError):
@@ -27,13 +29,25 @@ class UnfinishedError(RefusedError):
 
 def suits(rules: Rules) -> bool:
     """Whether these rules can be rated against the regulars."""
-    return rules.preset.scoring is Scoring.POINTS and not rules.are_own and rules.sides == 2
+    preset = rules.preset
+    return preset.is_basra and preset.scoring is Scoring.POINTS and not rules.are_own and rules.sides == 2
 
 
 def lone_player(players: int, seats: Sequence[Seat]) -> int | None:
     """The id of the one person at a table whose other seats the regulars have."""
     others = [seat for seat in seats if seat.bot not in REGULARS]
     return others[0].user_id if len(seats) == players and len(others) == 1 else None
+
+
+def lost_at(match: Match, seats: Sequence[Seat]) -> datetime | None:
+    """When the player's absence will end the match, once they have been warned.
+
+    That is kept in `expires_at`. One that was set before they last left is under a week later, and is ignored.
+    """
+    away_since = next((seat.away_since for seat in seats if seat.away_since), None)
+    if not (match.rated and not match.pace and match.status == Status.PLAYING and away_since and match.expires_at):
+        return None
+    return match.expires_at if match.expires_at >= away_since + LONGEST_AWAY else None
 
 
 def unfinished(user_id: int) -> QuerySet[Match]:

@@ -16,8 +16,9 @@ from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
 from games.models import Match, Pool, RatingChange, Seat, Vacated
 
-from . import sql
+from . import house, sql
 from .blocks import hidden_from
+from .scores import scores_of
 from .table import Sitter, Table, TableInfo
 
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
@@ -103,6 +104,7 @@ def _info(rows: Rows) -> TableInfo:
         if pool == Pool.HOUSE and seat.bot:
             has_rating, rating = True, (REGULARS[seat.bot].rating, elo.SETTLED_MATCHES)
         sitters[seat.index] = _sitter(seat, has_rating, rating, changes.get(seat.user_id or 0))
+    people = [seat.user_id for seat in rows.seats if seat.user_id]
     return TableInfo(
         id=match.id,
         code=match.code,
@@ -125,6 +127,8 @@ def _info(rows: Rows) -> TableInfo:
         voided=match.voided_at is not None,
         days=match.days,
         ended_at=match.ended_at,
+        scores=scores_of(people) if any(seat.bot in REGULARS for seat in rows.seats) else {},
+        lost_at=house.lost_at(match, rows.seats),
     )
 
 
@@ -150,6 +154,7 @@ def _sitter(seat: Seat, has_rating: bool, rating: tuple[float, int], change: Rat
         invited=seat.invited,
         busy=seat.busy,
         is_gone=bool(seat.user and not seat.user.is_active),
+        may_be_rated=bool(seat.user and seat.user.may_be_rated),
         series_wins=seat.series_wins,
         away_since=seat.away_since,
         timeouts_in_a_row=seat.timeouts_in_a_row,

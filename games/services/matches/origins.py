@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from django.db.models import Exists, OuterRef
 
 from accounts.models import User
+from games.bots.regulars import REGULARS
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.game import View
 from games.engine.moves import Move
@@ -99,6 +100,10 @@ class Origin:
     may_resign = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"
+
+    def may_weaken(self, bot: str) -> bool:
+        """A regular always plays at full strength."""
+        return self.takes_weaker_bots and bot not in REGULARS
 
     def title(self, match: AnyMatch) -> str:
         """What heads the table, if not the name of its rules."""

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 
+from games.bots.regulars import REGULARS
 from games.engine.basra import Basra
 from games.engine.daq_arba import DaqArba, Effect
 from games.engine.game import Game
@@ -17,13 +18,15 @@ CAPTURE = 1.3
 BASRA = 2.2
 ROUND_SCORE = 7.0
 BOT_THOUGHT = (0.6, 1.2, 0.8, 1.5, 0.7)
+# The regulars think while the last move is being shown.
+REGULAR_THOUGHT = (0.1, 0.4, 0.2, 0.6, 0.2)
 
 
 def owes(game: Game | None) -> bool:
     return isinstance(game, DaqArba) and game.owed > 0
 
 
-def _showing(game: Game) -> float:
+def showing(game: Game) -> float:
     """Seconds that the page spends showing what has just happened."""
     if game.last is None:
         return DEAL
@@ -35,20 +38,24 @@ def _showing(game: Game) -> float:
     return move + (DEAL if game.last.deal != game.round.deal else 0)
 
 
+def bot_pause(game: Game, bot: str) -> float:
+    """Seconds from the last move until this bot makes its own."""
+    thoughts = REGULAR_THOUGHT if bot in REGULARS else BOT_THOUGHT
+    return showing(game) + (thoughts[game.ply % len(thoughts)] if isinstance(game, Basra) else 0.2)
+
+
 def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
     """When the ticker must act for the seat on turn, and whether that is a person's clock running out."""
     game = table.game
     if game is None or game.turn is None:
         return None, False
-    pause = _showing(game)
     if owes(game):
-        return now + timedelta(seconds=settings.TEMPO * (pause + 0.2)), False
-    if table.info.sitter_at(game.turn).played_by:
-        thought = BOT_THOUGHT[game.ply % len(BOT_THOUGHT)] if isinstance(game, Basra) else 0.2
+        return now + timedelta(seconds=settings.TEMPO * (showing(game) + 0.2)), False
+    if bot := table.info.sitter_at(game.turn).played_by:
         longest = origin_of(table.info).longest_bot_pause
-        return now + timedelta(seconds=settings.TEMPO * min(longest, pause + thought)), False
+        return now + timedelta(seconds=settings.TEMPO * min(longest, bot_pause(game, bot))), False
     if table.info.days:
         return now + timedelta(days=table.info.days), True
     if table.info.pace:
-        return now + timedelta(seconds=settings.TEMPO * pause + table.info.pace), True
+        return now + timedelta(seconds=settings.TEMPO * showing(game) + table.info.pace), True
     return None, False

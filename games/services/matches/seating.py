@@ -5,13 +5,13 @@ from datetime import datetime
 from django.utils import timezone
 
 from accounts.models import User
-from games.bots.levels import LEVELS
+from games.bots.levels import BOTS
 from games.engine.errors import N_
 from games.models import Match, Presence, Seat, Status, Vacated
 from games.services.refusals import NotAllowedError, RefusedError
 
 from .admission import CLOSED, check_may_sit
-from .bot_levels import check_may_seat
+from .bot_levels import check_may_seat, company_for
 from .leaving import take_seat_back
 from .live_match import live_match
 from .loading import locked
@@ -66,17 +66,19 @@ def stand_up(match_id: int, user_id: int) -> Table:
         return advance_waiting_table(table, timezone.now()) if removed else table
 
 
-def add_bots(match_id: int, host_id: int, level: str, seat: int | None = None) -> Table:
-    """Seat a bot in this seat, or in every free one."""
+def add_bots(match_id: int, host_id: int, level: str, seat: int | None = None, *, mixed: bool = False) -> Table:
+    """Seat a bot in this seat, or in every free one. If `mixed`, others come in place of a regular who has a seat."""
     with locked(match_id) as table:
         check_host(table, host_id)
-        if level not in LEVELS:
+        if level not in BOTS:
             raise RefusedError(N_("there is no bot of that level"))
         check_may_seat(level)
         first = vacant_seat(table, seat)
         free = [index for index, sitter in enumerate(table.info.seats) if sitter is None]
+        seated = [sitter.bot for sitter in table.info.sitters]
+        bots = iter(company_for(level, seated) if mixed else ())
         Seat.objects.bulk_create(
-            Seat(match_id=match_id, index=index, bot=level) for index in (free if seat is None else [first])
+            Seat(match_id=match_id, index=index, bot=next(bots, level)) for index in (free if seat is None else [first])
         )
         return advance_waiting_table(table, timezone.now())
 

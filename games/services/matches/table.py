@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from games import elo
+from games.bots.regulars import REGULARS
 from games.engine.basra import Basra
 from games.engine.daq_arba import DaqArba
 from games.engine.game import Game, View
@@ -12,6 +13,8 @@ from games.engine.moves import Move
 from games.engine.rules import Rules
 from games.engine.shuffle import Shuffle
 from games.models import LeftWhy, Pool, RatingChange, Status
+
+from .scores import Scores
 
 STAND_IN_LEVEL = "medium"
 
@@ -47,6 +50,7 @@ class Sitter:
     left_ply: int | None = None
     # The unrounded rating, and the rated matches behind it.
     standing: tuple[float, int] = (elo.START, 0)
+    may_be_rated: bool = False
 
     @property
     def played_by(self) -> str:
@@ -87,6 +91,19 @@ class TableInfo:
     ended_at: datetime | None = None
     # Those who are not shown the rematch on offer: it has no seat for them, or a block parts them from its host.
     rematch_without: frozenset[int] = frozenset()
+    # Where a regular sits: each person's scores against all the regulars.
+    scores: Mapping[int, Scores] = field(default_factory=dict)
+    # In a house match whose player has long been away: when that ends it.
+    lost_at: datetime | None = None
+
+    @property
+    def is_house(self) -> bool:
+        return self.pool == Pool.HOUSE
+
+    @property
+    def is_with_regulars(self) -> bool:
+        """Whether one person sits with regulars alone, rated or not."""
+        return len(self.user_ids) == 1 and all(one and (one.user_id or one.bot in REGULARS) for one in self.seats)
 
     @property
     def sitters(self) -> list[Sitter]:

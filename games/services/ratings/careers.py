@@ -115,8 +115,8 @@ def rival_of(rivalry: Rivalry) -> Rival:
     return Rival(rivalry.user_id, rivalry.opponent_id, rivalry.bot, rivalry.public)
 
 
-def tally_of(tally: Tally) -> list[int]:
-    return [getattr(tally, name) for name in TALLY]
+def tally_of(rivalry: Rivalry) -> list[int]:
+    return [getattr(rivalry, name) for name in (*TALLY, "house_wins")]
 
 
 def add_result(tally: Tally, result: str, times: int = 1) -> None:
@@ -168,7 +168,9 @@ def _add(
     career.rounds += times * (own.rounds or 0)
     career.withheld += times * (match.rated and not is_public_for_good(match))
     for rival, result in _meetings(own, seats, match):
-        add_result(rivalries.setdefault(rival, Rivalry(**rival._asdict())), result, times)
+        rivalry = rivalries.setdefault(rival, Rivalry(**rival._asdict()))
+        add_result(rivalry, result, times)
+        rivalry.house_wins += times * (bool(rival.bot) and match.rated and result == Result.WIN)
 
 
 def _extend_streak(career: Career, result: str) -> None:

@@ -32,13 +32,12 @@ def start_match(user: User, rules: Rules, opponent: str, partner: str = "", rate
 
 def line_up(rules: Rules, opponent: str, partner: str = "", *, mixed: bool) -> Sequence[str]:
     """The bots of the seats after the player's. Unless they are `mixed`, the opponent has every seat not named."""
-    named = [opponent, partner, ""] if rules.teams else [opponent, *[""] * (rules.players - 2)]
-    others = iter(company_for(opponent, named) if mixed else ())
+    others = iter(company_for(opponent, [opponent, partner] if rules.teams else [opponent]) if mixed else ())
     if rules.teams:
         # The nearest in strength plays beside the opponent.
         second = next(others, opponent)
         return [opponent, partner or next(others, opponent), second]
-    return [bot or next(others, opponent) for bot in named]
+    return [opponent, *(next(others, opponent) for _ in range(rules.players - 2))]
 
 
 @transaction.atomic

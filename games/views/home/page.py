@@ -10,7 +10,6 @@ from accounts.models import User
 from games.models import Match, Pool, Presence, Rating, Seat, Status
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
-from games.views.common.bots import choice_of_levels
 from games.views.lobby.page import PublicLists, own_tables_frame
 from games.views.players.boards import AllTime
 from games.views.players.history import latest_rows
@@ -24,7 +23,6 @@ def home(request: HttpRequest) -> HttpResponse:
     hidden = hidden_from(request.user.pk)
     context: dict[str, Any] = {
         "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
-        **choice_of_levels(),
         "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
         "to_watch": _latest_public_match(hidden),
         **_online(hidden | {request.user.pk or 0}),

@@ -10,6 +10,7 @@ from games.services.lobby.quick_match import stop_seeking
 from games.services.matches.opening import make_table
 from games.views.common.actions import for_players
 from games.views.common.guests import open_to_visitors
+from games.views.common.unfinished import asks_before_giving_up
 from games.views.common.your_game import your_game
 
 from .table_form import TableForm, offer
@@ -20,6 +21,7 @@ FIRST_CHOICE = {"rated": "on"}
 @require_http_methods(["GET", "HEAD", "POST"])
 @open_to_visitors
 @for_players
+@asks_before_giving_up
 def new_table(request: HttpRequest, user: User) -> HttpResponse:
     if request.method != "POST":
         return show_form(request, user)
@@ -36,7 +38,10 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
 
 def show_errors(request: HttpRequest, form: TableForm, **context: object) -> HttpResponse:
     return render(
-        request, "lobby/new_table.html", {"form": form, **offer(_fields(request.POST)), **context}, status=400
+        request,
+        "lobby/new_table.html",
+        {"form": form, **offer(_fields(request.POST), context.get("keeps_a_seat")), **context},
+        status=400,
     )
 
 
@@ -50,7 +55,7 @@ def show_form(request: HttpRequest, user: User, usual: dict[str, str] | None = N
     if user.is_guest:
         wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"
-    return render(request, template, offer(wanted) | context)
+    return render(request, template, offer(wanted, context.get("keeps_a_seat")) | context)
 
 
 def _fields(sent: QueryDict) -> dict[str, str]:

@@ -8,20 +8,24 @@ from django import forms
 from django.utils.translation import gettext, gettext_lazy
 
 from games import naming
-from games.bots.levels import LEVELS
+from games.bots.levels import BOTS
+from games.bots.regulars import REGULARS
 from games.engine import own_rules
 from games.engine.errors import RulesError
-from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
+from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset, Scoring
 from games.engine.rules import USUAL_TARGETS, Rules
 from games.engine.text import tidy
 from games.services.matches.opening import USUAL_PACE, Options
-from games.views.common.bots import choice_of_levels
+from games.services.regulars.matches import line_up
+from games.views.common.bots import choice_of_regulars
 
 PEOPLE = "people"
 LONGEST_TARGET = 500
 PACES = (15, 30, 60, 120, 0)
 SHORTEST_PACE, LONGEST_PACE = 5, 120
 DAYS = (1, 3)
+# Whom the form shows for an address, or a last table, that names a level.
+_IN_PLACE_OF = {"easy": "mishmish", "medium": "salma", "hard": "fathy", "expert": "sayed"}
 
 
 _OWN_RULE_LABELS = {
@@ -61,8 +65,13 @@ class TableForm(forms.Form):
     pace = forms.IntegerField(label=gettext_lazy("Seconds per turn"), required=False)
     days = forms.IntegerField(label=gettext_lazy("Days per turn"), required=False)
     opponents = forms.ChoiceField(
-        label=gettext_lazy("Opponents"), choices=[(name, name) for name in (PEOPLE, *LEVELS)], required=False
+        label=gettext_lazy("Opponents"), choices=[(name, name) for name in (PEOPLE, *BOTS)], required=False
     )
+    partner = forms.ChoiceField(
+        label=gettext_lazy("Your partner"), choices=[(name, name) for name in BOTS], required=False
+    )
+    # The site's own forms send it, so that no regular has two seats.
+    mixed = forms.BooleanField(required=False)
     rated = forms.BooleanField(required=False)
     private = forms.BooleanField(required=False)
 
@@ -105,7 +114,8 @@ class TableForm(forms.Form):
             except RulesError as error:
                 raise forms.ValidationError(naming.error_text(error)) from None
             self.options = Options(rules, chosen["pace"], chosen["rated"], not chosen["private"], chosen["days"])
-            self.bots = chosen["opponents"] if chosen["opponents"] in LEVELS else ""
+            opponent = chosen["opponents"] if chosen["opponents"] in BOTS else ""
+            self.bots = line_up(rules, opponent, chosen["partner"], mixed=chosen["mixed"])
         return chosen
 
     @property
@@ -131,8 +141,11 @@ def _own_choices(wanted: Mapping[str, str], preset: Preset) -> dict[str, str]:
     return chosen
 
 
-def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
-    """The nearest options that fit together, and what else may be chosen beside them."""
+def offer(wanted: Mapping[str, str], keeps_a_seat: object = False) -> dict[str, Any]:
+    """The nearest options that fit together, and what else may be chosen beside them.
+
+    A table that `keeps_a_seat` is for a second person too.
+    """
     preset = PRESETS.get(wanted.get("preset", ""), DEFAULT_PRESET)
 
     chosen = _own_choices(wanted, preset)
@@ -148,8 +161,17 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
     own_target = next((n for n in range(1, LONGEST_TARGET + 1) if str(n) == tidy(own["own_target"]).strip()), 0)
     with suppress(RulesError):
         preset = own_rules.with_changes(preset, own_rules.changes_in(own))
-    bots = choice_of_levels()
-    opponents = wanted["opponents"] if wanted.get("opponents") in bots["levels"] else PEOPLE
+    bots = choice_of_regulars()
+    opponents = _IN_PLACE_OF.get(named := wanted.get("opponents", ""), named)
+    if REGULARS.get(opponents) not in bots["regulars"]:
+        opponents = PEOPLE
+    # Four players are partners, until the switch has been shown and turned off.
+    teams = "teams" in wanted or (players == 4 and wanted.get("shown_players", "4") != "4")
+    suits_regulars = (
+        preset.scoring is Scoring.POINTS and (players == 2 or (players == 4 and teams)) and not keeps_a_seat
+    )
+    is_stock = preset.is_basra and not preset.changes and own_target in USUAL_TARGETS
+    may_rate = is_stock and not days and (pace > 0 if opponents == PEOPLE else suits_regulars)
     return {
         "chosen": chosen,
         "own": own,
@@ -159,8 +181,7 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         "preset": preset,
         "players": players,
         "may_team": preset.is_basra and players == 4,
-        # Four players are partners, until the switch has been shown and turned off.
-        "teams": "teams" in wanted or (players == 4 and wanted.get("shown_players", "4") != "4"),
+        "teams": teams,
         "jokers": pick("jokers", preset.joker_counts, preset.usual_jokers),
         "targets": USUAL_TARGETS,
         "target": pick("target", USUAL_TARGETS, 0 if days else preset.usual_target),
@@ -170,11 +191,9 @@ def offer(wanted: Mapping[str, str]) -> dict[str, Any]:
         "days": days,
         **bots,
         "opponents": opponents,
-        "may_rate": preset.is_basra
-        and pace > 0
-        and not (days or preset.changes)
-        and own_target in USUAL_TARGETS
-        and opponents == PEOPLE,
+        "partner": wanted.get("partner", ""),
+        "may_rate": may_rate,
+        "is_house": may_rate and "rated" in wanted and opponents != PEOPLE,
         "rated": "rated" in wanted,
         # A slow table waits days for particular people, so choosing one takes it out of the lobby at first.
         "private": "private" in wanted or (days > 0 and wanted.get("shown_days") == "0"),

@@ -11,6 +11,7 @@ from django.utils.translation import override
 from accounts.models import User
 from accounts.names import fold
 from games import naming
+from games.bots.levels import BOTS
 from games.models import Rivalry
 from games.services.matches.blocks import hidden_from
 
@@ -52,7 +53,7 @@ def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
         return exact, []
     met = Rivalry.objects.filter(user=player, public__in=[False], opponent__name_key__contains=key).values("opponent")
     people = others.filter(Q(pk__in=met) | Q(name_key=key)).order_by(Length("name_key"))[:MOST_OPPONENTS_FOUND]
-    return list(people), [level for level in naming.LEVEL_NAMES if _bot_is_called(level, key)]
+    return list(people), [level for level in BOTS if _bot_is_called(level, key)]
 
 
 def _bot_is_called(level: str, key: str) -> bool:

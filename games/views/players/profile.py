@@ -10,6 +10,7 @@ from basra_site.web.middleware import wants_fragment
 from games import naming
 from games.feature import installed
 from games.models import Career, Pool, Rating, RatingRefund, Rivalry
+from games.services.regulars.choosing import marks
 
 from .boards import PAGE_SIZE, AllTime, Standing
 from .chart import MOST_POINTS, Chart, charts_of
@@ -46,7 +47,7 @@ class RatingCard(NamedTuple):
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     facts = {name: fact for feature in installed for name, fact in feature.profile_facts.items()}
-    player, viewer_id = player_or_404(username, **facts), request.user.pk
+    player, viewer_id = player_or_404(username, marks=marks(), **facts), request.user.pk
     filters = Filters.read(request.GET)
     context: dict[str, Any] = {
         "player": player,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games import naming
+from games.bots.levels import BOTS
 from games.engine.record import DELETED_NAME, bot_level
 from games.models import Seat
 
@@ -34,7 +35,7 @@ def recorded_players(names: Sequence[str]) -> tuple[Player, ...]:
 
 def _recorded(name: str, number: int) -> Player:
     if level := bot_level(name):
-        return Player(naming.bot_name(level) if level in naming.LEVEL_NAMES else name, is_bot=True)
+        return Player(naming.bot_name(level) if level in BOTS else name, is_bot=True)
     if name == DELETED_NAME:
         return Player(_("Former player"))
     return Player(name or _("Player %(number)s") % {"number": number})

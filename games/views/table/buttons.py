@@ -22,6 +22,7 @@ from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players
 from games.views.common.guests import open_to_visitors
+from games.views.common.unfinished import asks_before_giving_up
 
 from .drawing import scene_for
 from .finding import match_id_or_404, table_to_watch
@@ -63,7 +64,8 @@ def stand_up(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @require_POST
 @for_players
 def add_bots(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    seating.add_bots(match_id_or_404(code), user.pk, request.POST.get("level", LEVELS[0]), _seat_if_any(request))
+    level, mixed = request.POST.get("level", LEVELS[0]), "mixed" in request.POST
+    seating.add_bots(match_id_or_404(code), user.pk, level, _seat_if_any(request), mixed=mixed)
     return _done(request, code)
 
 
@@ -97,6 +99,7 @@ def claim_absence(request: HttpRequest, user: User, code: str) -> HttpResponse:
 
 @require_POST
 @for_players
+@asks_before_giving_up
 def rematch(request: HttpRequest, user: User, code: str) -> HttpResponse:
     return redirect("table", offer_rematch(match_id_or_404(code), user).info.code)
 
@@ -109,6 +112,8 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
     scene = scene_for(table, user.pk)
     if scene.origin.why_no_hints:
         raise NotAllowedError(scene.origin.why_no_hints)
+    if table.info.is_house:
+        raise NotAllowedError(N_("there are no hints in a rated match"))
     if not scene.may_ask_for_hints:
         raise NotAllowedError(N_("hints are only for matches against bots"))
     if scene.view is None or table.on_turn is not scene.own:

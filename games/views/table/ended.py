@@ -2,10 +2,13 @@
 
 from django.utils.safestring import SafeString
 
+from games.bots.regulars import Regular
 from games.engine.observation import Observation
 from games.engine.places import leaving_ends_match, sides_gone_early
 from games.models import Pool, Result, Status
+from games.services.matches import house
 from games.services.matches.table import TableInfo
+from games.services.regulars.choosing import next_to_beat
 from games.views.common.rendering import render_frame
 from games.views.common.ties import ties_at_table
 
@@ -49,6 +52,7 @@ def draw_ended(scene: Scene) -> SafeString:
         early_rule=_early_rule(info),
         ties=ties_at_table(view, left) if finished and isinstance(view, Observation) else "",
         round_score=round_score,
+        next_one=_next_regular(scene) if finished else None,
     )
 
 
@@ -64,6 +68,16 @@ def _early_rule(info: TableInfo) -> str:
         return "" if all(sitter.change for sitter in info.sitters) else "four_moves"
     left_at = {sitter.index: sitter.left_ply or 0 for sitter in info.sitters if sitter.left_why}
     return "first_hands" if sides_gone_early(info.rules, left_at) else ""
+
+
+def _next_regular(scene: Scene) -> Regular | None:
+    """Nobody, if the rematch is against that same regular."""
+    own = scene.own
+    if own is None or not scene.info.is_with_regulars or scene.origin.event_route:
+        return None
+    regular = next_to_beat(scene.scores, may_be_rated=own.may_be_rated)
+    opponents = [sitter.bot for sitter in scene.info.sitters if not scene.is_partner(sitter)]
+    return regular if regular and regular.id not in opponents and house.suits(scene.info.rules) else None
 
 
 def _standings(scene: Scene) -> list[dict[str, object]]:

@@ -12,7 +12,7 @@ from games.engine.observation import Observation
 from games.models import Result, Seat, Status
 from games.services.matches.origins import origin_of
 from games.services.matches.table import Table
-from games.views.common.bots import choice_of_levels
+from games.views.common.bots import choice_of_regulars
 
 from .drawing import draw_table, scene_for
 from .finding import table_and_sight, table_to_watch
@@ -39,7 +39,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "since": moves_since_own(table, request.user.pk),
         "ply": table.ply,
         "is_before_first_card": _is_before_first_card(table, request.user.pk),
-        **choice_of_levels(),
+        **choice_of_regulars(),
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),
     }

@@ -92,7 +92,8 @@ def _status(scene: Scene, turn: int, your_turn: bool, core: Core, is_warned: boo
 
 
 def _about_bots(scene: Scene, level_on_turn: str, core: Core) -> str:
-    if core.is_lacking and scene.origin.takes_weaker_bots:
+    searchers = [sitter.bot for sitter in scene.info.sitters if searches(sitter.bot)]
+    if core.is_lacking and any(map(scene.origin.may_weaken, searchers)):
         return gettext("This level cannot run here, so the medium bot plays for it")
     if core is Core.READY or not searches(level_on_turn):
         return ""

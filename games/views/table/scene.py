@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from games.engine.game import View
 from games.services.matches.origins import Origin, origin_of
+from games.services.matches.scores import Score, Scores
 from games.services.matches.table import Sitter, TableInfo
 
 
@@ -37,6 +38,14 @@ class Scene(NamedTuple):
         return self.own is not None and sitter is not self.own and side_of(sitter.index) == side_of(self.own.index)
 
     @property
+    def scores(self) -> Scores:
+        """The viewer's, against the regulars. A spectator is shown nobody's."""
+        return self.info.scores.get(self.own.user_id or 0, {}) if self.own else {}
+
+    def score_against(self, sitter: Sitter) -> Score | None:
+        return None if self.is_partner(sitter) else self.scores.get(sitter.bot)
+
+    @property
     def origin(self) -> Origin:
         return origin_of(self.info)
 
@@ -52,6 +61,6 @@ class Scene(NamedTuple):
 
     @property
     def may_ask_for_hints(self) -> bool:
-        """Only when everyone else is a bot, which also means that the match is unrated."""
-        is_alone = self.may_play and len(self.info.user_ids) == 1
+        """Only when everyone else is a bot, and the match is unrated."""
+        is_alone = self.may_play and len(self.info.user_ids) == 1 and not self.info.rated
         return is_alone and self.info.rules.preset.is_basra and not self.origin.why_no_hints
