@@ -101,6 +101,8 @@ class User(auth.AbstractUser):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.name_key, self.name_shape = names.fold(self.username), names.shape(self.username)
         self.email = self.email.lower()
+        if self._state.adding and not self.avatar:
+            self.avatar = avatars.first_avatar(self.username)
         fields = kwargs.get("update_fields")
         if self.pk and (fields is None or "is_active" in fields):
             for was_active, epoch in User.objects.filter(pk=self.pk).values_list("is_active", "session_epoch"):

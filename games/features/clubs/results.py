@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 
+from accounts import avatars
 from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
@@ -39,6 +40,12 @@ class Standing(NamedTuple):
     wins: int
     typed: int
     score: float
+    avatar: str
+
+    @property
+    def portrait(self) -> str:
+        """A name that was typed in has its initial."""
+        return avatars.portrait(self.avatar, self.user_id or 0, self.name)
 
 
 def count_online_match(end: MatchEnd) -> None:
@@ -158,7 +165,7 @@ def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: i
         lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
     removed = club.members.filter(role=Role.REMOVED).values("user")
     listed = lines.filter(Q(user=None) | Q(user__is_active=True) & ~Q(user__in=removed))
-    rows = listed.values("user", "user__username", "user__guest_name", "name_key").annotate(
+    rows = listed.values("user", "user__username", "user__guest_name", "user__avatar", "name_key").annotate(
         shown=Max("name"),
         played=Count("pk"),
         wins=Count("pk", filter=Q(halves=2)),
@@ -171,6 +178,7 @@ def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: i
             Standing(
                 row["shown"] or shown_name(row["user__username"], row["user__guest_name"]),
                 *(row["user"], row["played"], row["wins"], row["typed"], row["total"] / 2),
+                row["user__avatar"] or "",
             )
             for row in rows.order_by("-total", "played", "user", "name_key")[start:end]
         ]

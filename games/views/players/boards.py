@@ -30,6 +30,7 @@ def _flags(**columns: bool) -> Q:
 class Entry(NamedTuple):
     user_id: int
     username: str
+    avatar: str
     value: float
     provisional: bool
     matches: int
@@ -128,6 +129,7 @@ class Board(ABC):
             Entry(
                 rating.user_id,
                 rating.username,
+                rating.avatar,
                 rating.value,
                 rating.provisional,
                 rating.matches,
@@ -136,7 +138,7 @@ class Board(ABC):
                 bool(rating.opponents_needed),
                 self._group_of(rating),
             )
-            for rating in rows.annotate(username=F("user__username"))
+            for rating in rows.annotate(username=F("user__username"), avatar=F("user__avatar"))
         ]
 
     def standings(self, ratings: QuerySet[Rating], *, count_behind: bool = False) -> list[Standing]:

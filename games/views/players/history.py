@@ -141,6 +141,7 @@ def _rows(own_seats: Sequence[Seat]) -> list[Row]:
         "user__username",
         "user__guest_name",
         "user__deleted_at",
+        "user__avatar",
     )
     change = RatingChange.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
     seats = Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown)

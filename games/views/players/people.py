@@ -13,6 +13,7 @@ from accounts.names import fold
 from games import naming
 from games.bots.levels import BOTS
 from games.models import Rivalry
+from games.portraits import portrait
 from games.services.matches.blocks import hidden_from
 
 MOST_OPPONENTS_FOUND = 100
@@ -23,10 +24,13 @@ class Name(NamedTuple):
     # A bot, a guest and a deleted account have none.
     has_profile: bool
     is_bot: bool
+    portrait: str
 
     @classmethod
     def of(cls, user: User | None, bot: str = "") -> "Name":
-        return cls(user.display_name, user.has_profile, False) if user else cls(naming.bot_name(bot), False, True)
+        if user:
+            return cls(user.display_name, user.has_profile, False, user.portrait)
+        return cls(naming.bot_name(bot), False, True, portrait(bot))
 
 
 def player_named(name: str, **facts: Combinable) -> User | None:
@@ -72,4 +76,6 @@ def players_like(text: str, most: int, viewer_id: int | None) -> list[User]:
     found = User.objects.filter(name_key__contains=key, is_active=True, deleted_at=None, guest_name="")
     order = (Case(When(name_key__startswith=key, then=0), default=1), Length("name_key"), "name_key")
     found = found.exclude(pk__in=hidden_from(viewer_id))
-    return list(found.order_by(*order).only("username").prefetch_related("ratings")[:most])
+    return list(
+        found.order_by(*order).only("username", "guest_name", "deleted_at", "avatar").prefetch_related("ratings")[:most]
+    )

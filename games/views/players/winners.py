@@ -11,11 +11,14 @@ from games.models import MonthResult, Rating
 from games.models.rating import LEAST_GAIN
 
 PLACES = 3
+_WINNER = ("rating__user", "rating__user__username", "rating__user__avatar", "gain")
 
 
 class Winner(NamedTuple):
     place: int
+    user_id: int
     username: str
+    avatar: str
     gain: float
 
 
@@ -34,13 +37,13 @@ def podiums(pool: str) -> list[Podium]:
     """The latest first. A month in which nobody gained has none."""
     placed = _results(pool).annotate(place=Window(RowNumber(), partition_by="month", order_by=("-gain", "rating_id")))
     rows = placed.filter(place__lte=PLACES).order_by("-month", "place")
-    by_month = groupby(rows.values_list("month", "place", "rating__user__username", "gain"), key=lambda row: row[0])
+    by_month = groupby(rows.values_list("month", "place", *_WINNER), key=lambda row: row[0])
     return [Podium(month, [Winner(*row[1:]) for row in winners]) for month, winners in by_month]
 
 
 def latest_podium(pool: str) -> Podium | None:
     best = _results(pool).order_by("-month", "-gain", "rating_id")
-    if not (rows := list(best.values_list("month", "rating__user__username", "gain")[:PLACES])):
+    if not (rows := list(best.values_list("month", *_WINNER)[:PLACES])):
         return None
     latest = rows[0][0]
     return Podium(latest, [Winner(place, *row[1:]) for place, row in enumerate(rows, 1) if row[0] == latest])

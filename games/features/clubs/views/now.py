@@ -8,6 +8,7 @@ from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from accounts.avatars import portrait
 from basra_site.web import rows
 from basra_site.web.watched import TOKEN_PLACE, Watched, piece
 from games.extension import Listing, draw_listings, hidden_from, listings_without, newest_listings, own_listings
@@ -32,7 +33,7 @@ class ShownResult:
 
 class Facts(NamedTuple):
     code: str
-    here: list[tuple[int, str]]
+    here: list[tuple[int, str, str]]
     listings: list[Listing]
     asking: int
     unconfirmed: list[ShownResult]
@@ -46,11 +47,11 @@ class Drawn(NamedTuple):
 
 def _read(club: Club) -> Facts:
     online = Presence.objects.filter(user__shows_online=True).values("user")
-    here = insiders(club).filter(user__in=online).order_by("pk").values_list("user", "user__username")
+    here = insiders(club).filter(user__in=online).order_by("pk")
     return Facts(
         club.code,
         # With some to spare, so that a gap does not show a viewer that someone is hidden from them.
-        list(here[: 2 * HERE_SHOWN]),
+        list(here.values_list("user", "user__username", "user__avatar")[: 2 * HERE_SHOWN]),
         # This page lists them, so their rows must not say "By link only".
         [one._replace(listed=True) for one in newest_listings(tables.open_tables(club), 2 * TABLES_SHOWN)],
         club.members.filter(role=Role.ASKING).count(),
@@ -97,7 +98,7 @@ def _draw(
     listings = listings_without(hidden, [one for one in facts.listings if sitter_id not in one.user_ids])[:TABLES_SHOWN]
     has_room = [one for one in listings if one.waiting and len(one.sitters) < one.rules.players and role in INSIDE]
     to_watch = [one for one in listings if one not in has_room]
-    here = [_person(name) for user_id, name in facts.here if user_id not in hidden]
+    here = [_person(*person) for person in facts.here if person[0] not in hidden]
     unconfirmed = [draw_result(facts.code, one, *may) for one, may in zip(facts.unconfirmed, buttons, strict=False)]
     context = {
         "code": facts.code,
@@ -112,8 +113,8 @@ def _draw(
 
 
 @piece
-def _person(name: str) -> SafeString:
-    return render_to_string("clubs/person.html", {"name": name})
+def _person(user_id: int, name: str, avatar: str) -> SafeString:
+    return render_to_string("clubs/person.html", {"name": name, "face": portrait(avatar, user_id, name)})
 
 
 @piece

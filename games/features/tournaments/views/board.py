@@ -12,7 +12,8 @@ from games.features.tournaments.formats.state import WIN, Format
 from games.features.tournaments.models import Game, How, Stage, Tournament
 from games.features.tournaments.store import seeded, state_of
 
-_NAMES = [f"{who}__{column}" for who in ("user", "partner") for column in ("username", "guest_name", "deleted_at")]
+_OF_PEOPLE = ("username", "guest_name", "deleted_at", "avatar")
+_NAMES = [f"{who}__{column}" for who in ("user", "partner") for column in _OF_PEOPLE]
 _OF_ENTRANTS = ["tournament", "name", "withdrawn", "on_podium", *_NAMES]
 
 
@@ -65,10 +66,17 @@ class Board:
         return [(self.names[row.entrant], row, self.entrants[row.entrant].withdrawn) for row in rows]
 
     @property
-    def podium(self) -> list[tuple[int, list[str]]]:
-        rows = [(name, row.place) for name, row, _ in self.standings if self.entrants[row.entrant].on_podium]
-        places = {place: [name for name, own in rows if own == place] for place in (1, 2, 3)}
+    def podium(self) -> list[tuple[int, list[tuple[str, list[str]]]]]:
+        """Each place, with the names and faces of those who share it."""
+        rows = [(name, row) for name, row, _ in self.standings if self.entrants[row.entrant].on_podium]
+        places = {
+            place: [(name, self._faces(row.entrant)) for name, row in rows if row.place == place] for place in (1, 2, 3)
+        }
         return [(place, names) for place, names in places.items() if names]
+
+    def _faces(self, entrant_id: int) -> list[str]:
+        entrant = self.entrants[entrant_id]
+        return [one.portrait for one in (entrant.user, entrant.partner) if one]
 
     @cached_property
     def played_rounds(self) -> list[list[Row]]:

@@ -34,7 +34,7 @@ class Stand(NamedTuple):
     entrants: int
     round_is_over: bool
     next_round_is_set: bool
-    podium: list[tuple[int, list[str]]]
+    podium: list[tuple[int, list[tuple[str, list[str]]]]]
 
 
 class Facts(NamedTuple):
