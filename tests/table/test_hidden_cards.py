@@ -34,11 +34,15 @@ def reshuffled(table, seat, rng):
 
 @pytest.mark.parametrize(
     "rules",
-    [{"preset": "classic", "jokers": 3}, {"preset": "egyptian", "players": 4, "teams": True}, {"preset": "daq-arba"}],
+    [
+        {"preset": "classic", "jokers": 3},
+        {"preset": "egyptian", "players": 4, "teams": True, "bots": "hamada"},
+        {"preset": "daq-arba"},
+    ],
 )
 def test_a_frame_depends_only_on_what_its_viewer_has_seen(mona, sami, rules):
     rng = random.Random(7)
-    table = dealt(mona, sami, pace=0, bots="easy" if "players" in rules else "", **rules)
+    table = dealt(mona, sami, pace=0, **rules)
     differed = 0
     for _ in range(56):
         for seat, user_id, language in [(0, mona.pk, "en"), (1, sami.pk, "ar"), (None, None, "en")]:

@@ -3,6 +3,7 @@
 from django.utils.safestring import SafeString
 
 from games.bots.regulars import Regular
+from games.engine.cards import Card
 from games.engine.observation import Observation
 from games.engine.places import leaving_ends_match, sides_gone_early
 from games.models import Pool, Result, Status
@@ -15,6 +16,7 @@ from games.views.common.ties import ties_at_table
 from .last_move import draw_last_move
 from .onward import onward_path
 from .people import name_of, names_of, sides_of
+from .sayings import last_word
 from .scene import Scene
 from .scores import score_sheet_of
 
@@ -50,6 +52,7 @@ def draw_ended(scene: Scene) -> SafeString:
         missed_too_much=names_of(info, missed_too_much),
         weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),
         early_rule=_early_rule(info),
+        saying=last_word(scene),
         ties=ties_at_table(view, left) if finished and isinstance(view, Observation) else "",
         round_score=round_score,
         next_one=_next_regular(scene) if finished else None,
@@ -90,9 +93,16 @@ def _standings(scene: Scene) -> list[dict[str, object]]:
         {
             "place": sitters[0].place,
             "points": points[side],
+            "basras": _basras(view, side) if isinstance(view, Observation) else [],
             "is_own": scene.own in sitters,
             "series_wins": sitters[0].series_wins + (sitters[0].result == Result.WIN and not scene.info.voided),
             "people": [{"sitter": sitter, "name": name_of(scene.info, sitter)} for sitter in sitters],
         }
         for side, sitters in sides
     ]
+
+
+def _basras(view: Observation, side: int) -> list[Card]:
+    """The card that made each, through the whole match."""
+    rounds = [*(done.sides for done in view.finished_rounds), view.scores]
+    return [card for scores in rounds for card in scores[side].basras]

@@ -41,6 +41,8 @@ def short_names(info: TableInfo) -> list[str]:
 def _short_forms(info: TableInfo, sitter: Sitter) -> list[str]:
     if sitter.bot and (number := _bot_number(info, sitter)):
         return [f"{(naming.LEVEL_NAMES | naming.REGULAR_NAMES)[sitter.bot]}{number}"]
+    if sitter.bot in naming.REGULAR_NAMES:
+        return [str(naming.REGULAR_NAMES[sitter.bot])]
     if sitter.guest_name:
         return [shown_name("", form) for form in _shortened(sitter.guest_name)]
     return _shortened(sitter.username) if sitter.username else [name_of(info, sitter)]

@@ -19,6 +19,7 @@ from games.views.common.rendering import cached, joined, macros, render_frame
 from .last_move import draw_last_move
 from .people import name_of, position
 from .render_cache import RenderCache, cache_for
+from .sayings import regulars_at, saying_in_play
 from .scene import Scene
 from .scoreboard import draw_scoreboard
 from .scores import score_sheet_of
@@ -62,9 +63,15 @@ def draw_playing(scene: Scene) -> SafeString:
             (scene.deadline, core, is_warned, is_opening),
         ),
         last_move=draw_last_move(scene, drawn),
+        saying=_saying(scene) if drawn.get("regulars", lambda: regulars_at(scene.info)) else "",
         **parts,
     )
     return SafeString(html)
+
+
+def _saying(scene: Scene) -> str:
+    saying = saying_in_play(scene)
+    return render_frame("table/saying", saying=saying) if saying else ""
 
 
 def _core_for(scene: Scene) -> Core:

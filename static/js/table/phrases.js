@@ -1,10 +1,13 @@
-// Sends the player's preset phrases, and shows other players' phrases beside their seats.
+// Sends the player's preset phrases, and shows other players' phrases and the regulars' sayings beside their seats.
 
 import { preference } from "../preferences.js";
 import { playSound } from "../sound.js";
 import { find, room, table } from "./dom.js";
 
 const BUBBLE_MS = 3_500;
+const phrases = document.getElementById("phrases");
+// A frame may be drawn many times, and its saying is shown once.
+let saidAfter;
 
 function show(bubble) {
   const { from } = bubble.dataset;
@@ -28,5 +31,13 @@ export function start(connection) {
     if (say) connection.send({ say });
   });
   const watcher = new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes]).forEach(show));
-  watcher.observe(document.getElementById("phrases"), { childList: true });
+  watcher.observe(phrases, { childList: true });
+  shown();
+}
+
+export function shown() {
+  const saying = find("template.saying");
+  if (!saying || saying.dataset.after === saidAfter) return;
+  saidAfter = saying.dataset.after;
+  phrases.append(saying.content.cloneNode(true));
 }
