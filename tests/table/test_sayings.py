@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from django.utils import translation
 
+from games.bots.greedy import greedy_move
 from games.bots.regulars import REGULARS
 from games.engine.game import start
 from games.engine.shuffle import Shuffle
@@ -16,7 +17,7 @@ from games.services.matches.loading import load
 from games.views.table.drawing import scene_for
 from games.views.table.sayings import PAUSE, saying_in_play
 from games.views.table.voices import VOICES
-from tests.stories import dealt, greedy_move, play_on
+from tests.stories import dealt, play_on
 from tests.table.test_table_in_play import seen, texts, with_sitters
 
 
@@ -28,7 +29,7 @@ def bubble(table, user, language="en"):
 def through_a_match(table, seed):
     """Each position of a match that is played in memory, at a table with a code of its own."""
     shuffle, rules = Shuffle(random.Random(seed).randbytes(32), table.shuffle.seeds), table.info.rules
-    game = start(rules).deal(shuffle.deck(rules, 0))
+    game = start(rules, shuffle.deck(rules, 0))
     table = replace(table, info=replace(table.info, code=f"code{seed}"), shuffle=shuffle, game=game)
     while (turn := table.game.turn) is not None:
         yield table
