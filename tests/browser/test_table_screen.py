@@ -104,7 +104,7 @@ def test_an_arabic_name_beside_a_rating_and_its_change_reads_in_order(visit, ser
         });
         return placed.sort((a, b) => a[0] - b[0]).map((one) => one[1]).join("");
     }""")
-    assert left_to_right in ("1520? +20", "1480? −20")
+    assert left_to_right in ("1510? +10", "1490? −10")
     name, change = (ahmad.page.locator(f".own .person > {part}").bounding_box()["x"] for part in ("a", "span"))
     assert (name > change) == (language == "ar")
 

@@ -124,6 +124,15 @@ def look_at_a_profile(world):
     world.anyone().get(world.member().account.profile)
 
 
+@action(4)
+def read_the_house_board(world):
+    person = world.anyone()
+    page = person.get("/leaderboard/?pool=house")
+    ranks = page.values("data-rank", "#board tr[data-rank]")
+    require(ranks == [str(rank + 1) for rank in range(len(ranks))], 4, f"the house board has the ranks {ranks}")
+    require(not page.one("[data-regular][data-rank], [data-needs]"), 4, f"{person} sees another pool's rules on it")
+
+
 @action(1)
 def download_own_data(world):
     person = world.member()

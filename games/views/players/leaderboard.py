@@ -1,3 +1,4 @@
+from django.db.models import Case, QuerySet, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -23,10 +24,8 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     members = among.members()
     board = ThisMonth(now, members) if monthly else AllTime(now, members)
 
-    # With no pool asked for, it is the first in which the viewer has a rating.
-    ratings = Rating.objects.filter(user=request.user.pk, pool__in=[asked] if asked else Pool.values)
-    own = board.standings(ratings) if request.user.pk else []
-    standing = min(own, key=lambda one: Pool.values.index(one.rating.pool), default=None)
+    own = board.standings(_own_rating(request.user.pk, asked)) if request.user.pk else []
+    standing = own[0] if own else None
     pool = asked or (standing.rating.pool if standing else Pool.DUEL.value)
     wanted = request.GET.get("page", "")
     if wanted == "me" and standing and standing.is_listed:
@@ -59,6 +58,15 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
 def past_winners(request: HttpRequest) -> HttpResponse:
     pool = _pool_asked(request) or Pool.DUEL.value
     return render(request, "players/winners.html", {"pools": Pool.values, "pool": pool, "podiums": podiums(pool)})
+
+
+def _own_rating(user_id: int, pool: str) -> QuerySet[Rating]:
+    """With no pool asked for, the first that the player has, in the order of the tabs."""
+    own = Rating.objects.filter(user=user_id)
+    if pool:
+        return own.filter(pool=pool)
+    tab = Case(*(When(pool=each, then=number) for number, each in enumerate(Pool.values)))
+    return Rating.objects.filter(pk__in=own.order_by(tab).values("pk")[:1])
 
 
 def _pool_asked(request: HttpRequest) -> str:
