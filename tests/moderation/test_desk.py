@@ -48,7 +48,7 @@ def test_a_case_shows_its_accounts_and_matches_until_it_is_closed(desk, mona, sa
 def test_voiding_asks_first_gives_the_rating_back_and_happens_once(desk, operator, mona, sami):
     match = finished(mona, sami, rated=True)
     before, path = ratings(), f"/admin/desk/matches/{match.code}/void/"
-    effects = {f"{user.username} {'−' if value > 1500 else '+'}20" for user, value in before.items()}
+    effects = {f"{user.username} {'−' if value > 1500 else '+'}10" for user, value in before.items()}
     assert {text.rsplit(" ", text.count(" ") - 1)[0] for text in texts(desk.get(path), "#effects li")} == effects
     assert desk.post(path).status_code == 400 and ratings() == before
 

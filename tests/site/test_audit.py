@@ -37,7 +37,7 @@ def test_every_way_to_play_and_to_end_passes(mona, sami, hala, omar):
     play_on(dealt(mona, sami, pace=0), 5)
     seated(mona)
     stand_up(seated(sami).id, sami.pk)
-    assert audit() == (True, "Checked 11 matches and 8 ratings: all agree.\n")
+    assert audit() == (True, "Checked 11 matches and 10 ratings: all agree.\n")
 
 
 DAMAGE = {
