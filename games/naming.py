@@ -195,6 +195,9 @@ def differences_from(preset: Preset, own: Preset) -> dict[str, str]:
     for key, value in parts_of(preset).items():
         if value != known[key] and (by_points or key not in ("two", "most_cards", "carried")):
             words.setdefault(key, _own_rule(key, value))
+    if "most_cards" in words:
+        # To keep the line short. The score sheet says what became of a tie.
+        words.pop("carried", None)
     return words
 
 

@@ -62,9 +62,10 @@ def test_a_lebanese_team_match_from_the_form_to_the_result(visit):
     page.select_option("#preset", "lebanese")
     page.click("#more-options summary")
     expect(page.locator("#players-3")).to_have_count(0)
-    for choice in ("#players-4", "#teams", "#target-0", "#opponents-mishmish"):
+    for choice in ("#players-4", "#target-0", "#opponents-mishmish"):
         with page.expect_response("**/play/new/?*"):
             page.check(choice)
+    expect(page.locator("#teams")).to_be_checked()
     page.click("#make-table")
     expect(hand(page)).to_have_count(6)
     expect(page.locator(".at-top")).to_have_attribute("data-seat", "2")

@@ -28,6 +28,9 @@ const strip = document.getElementById("tips");
 let seen = [];
 let shownAtPly;
 
+// As in room.css.
+const isCrowdedOut = () => document.querySelector("#other-rules:not([hidden])") && matchMedia("(max-height: 700px)").matches;
+
 function remember(name) {
   seen.push(name);
   try {
@@ -41,7 +44,7 @@ export function shown() {
   if (!strip) return;
   const { ply, status, owed } = table().dataset;
   // Owed cards pay themselves at once, and a round's score would cover the tip.
-  const canRead = isYourTurn() && !Number(owed) && document.getElementById("round-panel").hidden;
+  const canRead = isYourTurn() && !Number(owed) && document.getElementById("round-panel").hidden && !isCrowdedOut();
   if (status !== "playing" || seen.includes(STOP)) strip.hidden = true;
   else if (canRead && ply !== shownAtPly) {
     shownAtPly = ply;
