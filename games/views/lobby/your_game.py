@@ -6,9 +6,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from games.views.common.refusals import refuse
-from games.views.common.your_game import CHOICES, Game, keep, your_game
-
-__all__ = ["choose_game", "your_game"]
+from games.views.common.your_game import CHOICES, Game, keep
 
 
 @require_POST
