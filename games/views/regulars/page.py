@@ -20,13 +20,12 @@ from games.views.common.guests import open_to_visitors
 from games.views.common.unfinished import asks_before_giving_up
 from games.views.common.your_game import your_game
 
-from .characters import CHARACTERS
+from .characters import CHARACTERS, Character
 
 
 class Card(NamedTuple):
     regular: Regular
-    who: str
-    way: str
+    character: Character
     score: Score | None
 
 
@@ -38,7 +37,7 @@ def regulars(request: HttpRequest) -> HttpResponse:
     user_id = request.user.pk or 0
     scores = scores_of([user_id]).get(user_id, {}) if user_id else {}
     context = {
-        "cards": [Card(one, *map(str, CHARACTERS[one.id]), scores.get(one.id)) for one in REGULARS.values()],
+        "cards": [Card(one, CHARACTERS[one.id], scores.get(one.id)) for one in REGULARS.values()],
         "next_one": next_to_beat(scores, may_be_rated=getattr(request.user, "may_be_rated", False)),
         "unfinished": unfinished_match(user_id) if user_id else None,
         **choice_of_regulars(),
