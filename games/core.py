@@ -12,12 +12,13 @@ from games.live.gate import CHECK_ACCESS_SECONDS, gate
 from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
 from games.live.review_socket import ReviewSocket
 from games.live.rooms import CATCH_UP_SECONDS, rooms
+from games.live.searches import KEEP_GOING_SECONDS, searches
 from games.live.table_socket import TableSocket
-from games.models import Analysis, Seek
+from games.models import Analysis, Offer, Seek
 from games.services import account_changes, guests
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.clocks.set_back import clock_set_back, move_back
-from games.services.lobby import quick_match, rematch
+from games.services.lobby import offers, quick_match, rematch
 from games.services.matches import access, one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
@@ -51,6 +52,9 @@ CORE = Feature(
         Job(1, one_clock.wake_tables),
         Job(2, quick_match.leave_stalled_tables),
         Job(60, quick_match.forget_stale_seeks),
+        Job(KEEP_GOING_SECONDS, searches.keep_going),
+        Job(1, offers.advance),
+        Job(300, offers.forget_old_offers),
         Job(300, abandoned.end_abandoned_matches),
         Job(60, absence.follow_absences),
         Job(300, guests.clear_guests, is_slow=True),
@@ -74,6 +78,7 @@ CORE = Feature(
         deletion.erasing.calls(erasing.erase),
         time_zone.zone_changed.calls(lambda change: months.recount_months(*change)),
         clock_set_back.calls(move_back(Seek, "started_at", "seen_at")),
+        clock_set_back.calls(move_back(Offer, "expires_at", "closed_at")),
         clock_set_back.calls(move_back(Analysis, "due_at", "open_until")),
         signed_in.calls(entering.take_seats),
         signed_in.calls(preferences.forget_visitor),
@@ -86,7 +91,7 @@ CORE = Feature(
     ],
     slots=[
         *("page.head", "page.top", "page.messages", "header.tabs", "header.tools", "compete.tabs"),
-        *("home.head", "home.links", "home.panels"),
+        *("home.head", "home.links", "home.panels", "search.links"),
         *("profile.head", "profile.tags", "profile.corner", "profile.buttons", "profile.honours", "profile.panels"),
         *("table.head", "table.invited", "table.waiting", "table.links", "table.actions", "table.resign"),
         *("result.end", "review.mistakes", "review.actions", "upload.help"),

@@ -17,6 +17,7 @@ from games.services.clocks.outages import outage_ended, server_starting
 from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.clocks.time_zone import ZoneChange, zone_changed
 from games.services.guests import HandOver, seat_handed_over
+from games.services.lobby.offers import Asking, offer_changed
 from games.services.lobby.quick_match import NewSeek, SeekStoppedError, seek_starting
 from games.services.matches.access import access_changed
 from games.services.matches.changes import Saved, tables_saved
@@ -31,6 +32,7 @@ from games.views.common.slots import page_context, page_requested
 from games.views.players.circles import Circle, circles_of
 
 # Kinds of match
+from games.services.lobby.offers import open_offers
 from games.services.lobby.quick_match import QUICK_MATCH, TIME_TO_ARRIVE, stop_seeking
 from games.services.lobby.rematch import Rematch
 from games.services.lobby.seekers import PATIENCE
@@ -43,6 +45,7 @@ from games.services.matches.bot_levels import check_may_search, why_no_search
 from games.services.matches.counting import counted_seats, not_void
 from games.services.matches.ending import end_match
 from games.services.matches.leaving import leave
+from games.services.matches.live_match import engagements
 from games.services.matches.loading import load, locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.play import player_at

@@ -109,6 +109,10 @@ STORES = [
         [Rows(models.Presence), Rows(models.Seek)],
     ),
     Stored(
+        _("For half an hour, the site keeps your answer to the offer of a match, so that you are not asked again."),
+        [Rows(models.OfferSeat, "user", "offers", "offer__preset offer__expires_at answer")],
+    ),
+    Stored(
         _("The admin keeps a log of which operator changed which account, and when."),
         [Rows(LogEntry, mentions="object_repr")],
         is_for_fair_play=True,

@@ -8,7 +8,9 @@ from django.db import Error
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
 from games.models import Presence, Vacated
-from games.services.events import table_topic
+from games.services.events import Event, table_topic
+from games.services.lobby.searches import may_search_behind
+from games.services.lobby.seeks import SearchChanged
 from games.services.matches.blocks import blockers_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
@@ -26,6 +28,7 @@ from .gate import gate
 from .hub import hub
 from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
 from .rooms import Phrase, Room, rooms
+from .searches import searches
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +65,8 @@ class TableSocket(Socket):
         if self._is_seated:
             await self.show(self.table, {})
             await self._show_missed_moves()
+            if may_search_behind(self.table.info, self.viewer.user_id):
+                searches.add(self)
         else:
             self.hold_frames()
             await self.check_access()
@@ -74,8 +79,14 @@ class TableSocket(Socket):
     def leave(self) -> None:
         super().leave()
         gate.remove(self)
+        searches.remove(self)
         if self.room:
             rooms.leave(self.room, self)
+
+    async def on_event(self, event: Event) -> None:
+        await super().on_event(event)
+        if isinstance(event, SearchChanged):
+            searches.refresh(self)
 
     @property
     def table(self) -> Table:

@@ -1,8 +1,9 @@
 from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
-from .live import Presence, Process, Seek, Uptime
+from .live import Presence, Process, Seek, Seeking, Uptime
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
 from .month import Calendar, ClosedMonth, MonthResult
+from .offer import Answer, Offer, OfferSeat
 from .outline import Outline
 from .rating import Pool, Rating, RatingChange, RatingRefund
 from .seat import LeftWhy, Result, Seat
@@ -11,6 +12,7 @@ from .upload import Upload
 __all__ = [
     "AnalysedRound",
     "Analysis",
+    "Answer",
     "Author",
     "Calendar",
     "Career",
@@ -20,6 +22,8 @@ __all__ = [
     "Match",
     "MonthResult",
     "Move",
+    "Offer",
+    "OfferSeat",
     "Outline",
     "Pool",
     "Presence",
@@ -32,6 +36,7 @@ __all__ = [
     "Round",
     "Seat",
     "Seek",
+    "Seeking",
     "Status",
     "Unrated",
     "Upload",

@@ -37,12 +37,22 @@ class Presence(models.Model):
         return f"{self.sockets} sockets"
 
 
+class Seeking(models.TextChoices):
+    # On quick match's page, for as long as it takes.
+    WAITING = "waiting"
+    # For a few seconds after pressing Play.
+    LOOKING = "looking"
+    # Behind a match against the regulars. Such a seeker is never seated without being asked.
+    BEHIND = "behind"
+
+
 class Seek(models.Model):
-    """A player looking for a quick match, and the match once one is found."""
+    """A player looking for people to play, and the open table at which they have been seated, if any."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     preset = models.CharField(max_length=20)
     teams = models.BooleanField(default=False, db_default=False)
+    how = models.CharField(max_length=8, choices=Seeking, default="waiting", db_default="waiting")
     rating = models.FloatField()
     # Those who cannot play rated matches are paired only with each other.
     rated = models.BooleanField(default=True, db_default=True)

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from games.views.common import health
 from games.views.home.page import home
-from games.views.lobby import new_table, next_table, quick_match, your_game
+from games.views.lobby import new_table, next_table, play, quick_match, search, your_game
 from games.views.regulars.page import regulars
 from games.views.table import buttons, invitation, page
 
@@ -24,6 +24,10 @@ table = [
 
 urlpatterns = [
     path("", home, name="lobby"),
+    path("play/", play.play, name="play"),
+    path("play/back/", play.way_back, name="play_back"),
+    path("play/offer/", search.answer, name="answer_offer"),
+    path("play/search/", search.switch, name="switch_search"),
     path("play/game/", your_game.choose_game, name="choose_game"),
     path("play/new/", new_table.new_table, name="new_table"),
     path("play/next/", next_table.next_table, name="next_table"),

@@ -83,7 +83,7 @@ def test_a_table_that_waited_for_another_match_is_dealt_by_itself(visit):
         expect_status(one.page, "playing")
 
 
-def test_quick_match_offers_a_bot_when_nobody_comes(visit):
+def test_quick_match_offers_a_regular_when_nobody_comes(visit):
     page = visit().signed_up("mona").page
     page.goto("/play/quick/")
     page.select_option("#seek-preset", "yemeni")

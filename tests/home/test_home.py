@@ -52,17 +52,15 @@ def test_seekers_are_shown_in_the_lobby_and_in_other_queues_and_can_be_taken_on(
     assert waiting == visit("/").css_first("[data-seeker]").attributes
     assert waiting["href"] == "/play/quick/?preset=egyptian&anyone=on"
     assert client.post("/play/quick/", {"preset": "egyptian", "anyone": "on"}).url.startswith("/m/")
-    assert "basra_queue" not in client.cookies
 
 
-def test_the_queue_is_remembered_and_making_a_table_does_not_change_it(client, mona):
+def test_quick_match_opens_on_the_players_game_which_seeking_does_not_change(client, mona):
     def queue():
         return LexborHTMLParser(client.get("/play/quick/").text).css_first("option[selected]").attributes["value"]
 
     client.force_login(mona)
-    client.post("/play/new/", {"preset": "egyptian"})
-    assert queue() == "classic"
-    client.post("/play/quick/", {"preset": "yemeni"})
+    client.post("/play/game/", {"preset": "yemeni", "player": mona.pk})
+    client.post("/play/quick/", {"preset": "egyptian"})
     assert queue() == "yemeni"
 
 

@@ -1,6 +1,6 @@
-"""Making tables, and quick match."""
+"""Making tables, Play and quick match."""
 
-from tests.simulation.cast import NothingToDoError, action, require
+from tests.simulation.cast import NothingToDoError, action, on, require
 from tests.simulation.people import Account
 from tests.simulation.tables import TABLE, Tables
 from tests.table.actions import play, sit
@@ -83,6 +83,57 @@ def leave_a_quick_match_before_the_deal(world):
         onward = stays.get(address).values("href", "#onward")
         require(onward, 6, f"{stays} is left waiting at {table}, and the search does not go on")
         stays.open(onward[0])
+
+
+class Offers(dict):
+    """The offer that each browser was last shown at a table."""
+
+
+@on("shown")
+def note_an_offer(world, person, page):
+    if page.text.startswith("<div data-search"):
+        world.model(Offers)[person] = page.values("data-offer")
+
+
+def press(world, person, game):
+    """Play, and the table that it leads to, if it does within a few seconds."""
+    answer = person.post("/play/", **game)
+    if answer.location.startswith("/play/?"):
+        person.get(answer.location)
+        world.wait(seconds=3)
+        answer = person.post("/play/", **game)
+    if answer.location.startswith("/play/?"):
+        answer = person.post("/play/", at_once="on", **game)
+    return opened(world, person, answer)
+
+
+def any_game(world):
+    return {"preset": world.pick(["classic", "egyptian"])} | ({"teams": "on"} if world.sometimes(0.3) else {})
+
+
+@action(4)
+def press_play(world):
+    play(world, press(world, world.player(), any_game(world)), 4)
+
+
+@action(6)
+def two_press_play_and_are_asked(world):
+    first, game = world.player(), any_game(world)
+    second = world.player(besides=[first.account])
+    press(world, first, game)
+    press(world, second, game if world.sometimes(0.7) else any_game(world))
+    world.wait(seconds=2)
+    for person in (first, second):
+        offer = world.pick(world.model(Offers).get(person, ()))
+        if world.sometimes(0.9):
+            person.post("/play/offer/", offer=offer, **({"accept": "on"} if world.sometimes(0.85) else {}))
+    for person in (first, second):
+        person.open(person.get("/play/back/").address)
+
+
+@action(2)
+def start_or_stop_the_search(world):
+    world.player().post("/play/search/", **({"looking": "on"} if world.sometimes(0.5) else {}))
 
 
 @action(3)

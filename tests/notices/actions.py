@@ -54,6 +54,11 @@ def mark_the_news_as_read(world):
     person.post("/inbox/read/", notice=[world.pick(notices), *notices])
 
 
+@action(2)
+def ask_to_be_told_of_seekers(world):
+    world.member().post("/inbox/seekers/", **({"tell_me": "on"} if world.sometimes(0.8) else {}))
+
+
 @action(1)
 def turn_pushes_on_and_off(world):
     """No time passes in between, so nothing is sent."""

@@ -7,7 +7,7 @@ from tests.table.actions import own_table, says_closed, sit
 
 # The rows of every list that offers someone to the viewer, or says that they are there.
 LISTS = """#online .online li, #open-tables li, #live-tables li, #other-queues li, #to-watch, #here a, #club-tables li,
-    [data-friend][data-online], #invite-people li, [data-seeker]"""
+    [data-friend][data-online], #invite-people li, [data-seeker], #offer li"""
 
 
 class Blocks(list):

@@ -43,7 +43,7 @@ class Entry(NamedTuple):
         words = gettext("Your time is running out in your match with %(others)s") if is_urgent else self.kind.words
         return str(words) % {
             "who": _isolated(self.who.display_name if self.who else gettext("Former player")),
-            "name": _isolated(self.thing.name),
+            "name": _isolated(str(self.thing.name)),
             "others": gettext(", ").join(map(_isolated, others)),
         }
 

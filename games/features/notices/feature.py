@@ -9,6 +9,7 @@ from games.extension import (
     clock_set_back,
     match_ended,
     move_back,
+    offer_changed,
     page_context,
     seat_handed_over,
     seats_vacating,
@@ -19,9 +20,9 @@ from games.extension import (
     timed_out,
 )
 
-from . import sockets, tables, tracking, views
+from . import seekers, sockets, tables, tracking, views
 from .kinds import declare
-from .models import Notice, Push, Subscription
+from .models import Notice, Push, SeekAlert, Subscription
 from .push import sending, subscriptions
 from .push import views as push
 
@@ -29,6 +30,7 @@ FEATURE = Feature(
     routes=[
         path("inbox/", views.inbox, name="inbox"),
         path("inbox/read/", views.read, name="read_notices"),
+        path("inbox/seekers/", views.seek_alerts, name="seek_alerts"),
         path("push/key/", push.key, name="push_key"),
         path("push/subscribe/", push.subscribe, name="push_subscribe"),
         path("push/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
@@ -39,15 +41,18 @@ FEATURE = Feature(
     jobs=[
         Job(30, tracking.remind),
         Job(10, tracking.catch_up, is_slow=True),
+        Job(seekers.CHECK_SECONDS, seekers.tell_of_seekers),
         Job(0.5, sending.send_what_is_due),
         Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
         Job(1, sockets.send_heartbeats),
     ],
     hooks=[
-        declare(*tables.KINDS),
+        declare(*tables.KINDS, seekers.OFFER, seekers.SEEKER),
+        clock_set_back.calls(move_back(SeekAlert, "quiet_until")),
         clock_set_back.calls(move_back(Push, "due_at")),
         clock_set_back.calls(move_back(Subscription, "paused_until")),
         tables_saved.calls(tracking.follow),
+        offer_changed.calls(seekers.follow_offer),
         match_ended.calls(tables.tell_of_result),
         timed_out.calls(tables.tell_of_timeout),
         seats_vacating.calls(tables.tell_the_unseated),
@@ -62,6 +67,7 @@ FEATURE = Feature(
         "header.tools": "notices/parts.html#bell",
         "table.waiting": "notices/parts.html#push-offer",
         "table.links": "notices/parts.html#in-menu",
+        "search.links": "notices/parts.html#to-seek-alerts",
         "privacy.browser": "notices/parts.html#privacy",
     },
     stores=[
@@ -78,6 +84,10 @@ FEATURE = Feature(
                 " sign out. Each message passes, encrypted, through your browser maker's push service."
             ),
             [Rows(Subscription, "user", "push_addresses", "endpoint"), Rows(Push)],
+        ),
+        Stored(
+            _("If you ask to be told when someone is looking for a match, the site keeps when it may next tell you."),
+            [Rows(SeekAlert, "user", "seek_alerts", "quiet_until")],
         ),
     ],
 )

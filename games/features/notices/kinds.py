@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
 from basra_site.web.hooks import Question, Subscription
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Thing(NamedTuple):
-    name: str
+    name: "StrOrPromise"
     link: str
 
 
@@ -40,6 +41,8 @@ class Kind:
     # A page that has the second shows the same thing itself, and needs no pop-up.
     go_if: str = ""
     skip_if: str = ""
+    # How long a push of it is worth having, if not the usual time. With no time at all, it is not pushed.
+    push_life: timedelta | None = None
 
     def to(self, user_id: int, **columns: object) -> Notice:
         return Notice(user_id=user_id, kind=self.name, **columns)

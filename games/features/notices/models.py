@@ -39,6 +39,17 @@ class Notice(models.Model):
         return self.kind
 
 
+class SeekAlert(models.Model):
+    """A player who has asked to be told when someone is looking for a match."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+    # They are told of nobody until then.
+    quiet_until = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.quiet_until.isoformat()
+
+
 class PushKey(models.Model):
     """One row: the key with which every process signs its pushes."""
 

@@ -13,11 +13,11 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
 from games.engine.errors import N_, MalformedError
-from games.extension import for_players
+from games.extension import for_accounts, for_players
 
-from . import store, tracking
+from . import seekers, store, tracking
 from .entries import entries_of
-from .models import Notice
+from .models import Notice, SeekAlert
 from .push import subscriptions
 
 # Older news comes into the list as this is read.
@@ -34,8 +34,16 @@ def inbox(request: HttpRequest) -> HttpResponse:
     news = [entry for entry in entries if entry.kind.is_news][:MOST_NEWS_LISTED]
     Notice.objects.filter(pk__in=[entry.id for entry in news if not entry.notice.was_listed]).update(was_listed=True)
     listed = [entry for entry in entries if not entry.kind.is_news] + news
+    has_seek_alerts = SeekAlert.objects.filter(user=user_id).exists
     template = "notices/list.html" if wants_fragment(request) else "notices/inbox.html"
-    return render(request, template, {"entries": listed, "news": news})
+    return render(request, template, {"entries": listed, "news": news, "has_seek_alerts": has_seek_alerts})
+
+
+@require_POST
+@for_accounts
+def seek_alerts(request: HttpRequest, user: User) -> HttpResponse:
+    seekers.set_alerts(user, "tell_me" in request.POST)
+    return redirect("inbox")
 
 
 @require_POST

@@ -56,7 +56,7 @@ def _no_shows(end: MatchEnd) -> list[int | None]:
     # A page sends its seed as it connects, so a seed shows that the player came, even if they have gone again.
     missing = [seat.user_id for seat in end.seats if seat.away_since and not seat.seed]
     # Once someone has stood up, the table is no longer offered to those who have not seen it.
-    if len(end.seats) < end.table.info.rules.players or len(missing) == len(end.seats):
+    if len(end.seats) < end.table.info.rules.players or len(missing) == sum(not seat.bot for seat in end.seats):
         return []
     # "Stop looking" closes the table early, and keeps nobody waiting.
     waited_out = Match.objects.filter(pk=end.table.id, created_at__lte=end.now - TIME_TO_ARRIVE)

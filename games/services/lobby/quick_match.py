@@ -16,7 +16,7 @@ from basra_site.web.rows import select
 from games import elo
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.rules import Rules
-from games.models import EndReason, Match, Pool, Seat, Seek, Status, Vacated
+from games.models import EndReason, Match, Pool, Seat, Seek, Seeking, Status, Vacated
 from games.services.matches import seating, sql
 from games.services.matches.ending import MatchEnd
 from games.services.matches.live_match import match_to_play_first
@@ -37,6 +37,8 @@ TIME_TO_ARRIVE = timedelta(seconds=45)
 TIME_TO_REMIND = timedelta(minutes=3)
 # After this long, a seeker's range holds every rating.
 TIME_TO_ACCEPT_ANYONE = timedelta(seconds=80)
+# A search behind a match is taken up again if its page comes back within this time.
+TIME_TO_COME_BACK = timedelta(minutes=10)
 
 _UNDEALT = "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL) AND started_at IS NULL"
 _TABLE_FOUND = (
@@ -70,7 +72,8 @@ def note_who_stayed(end: MatchEnd) -> None:
     if end.table.info.origin == QUICK_MATCH.name and not end.table.game:
         # Until the time is up, someone who is away may be on their way.
         ran_out = end.reason == EndReason.EXPIRED
-        stayed = [seat.user_id for seat in end.seats if not (seat.busy or (ran_out and seat.away_since))]
+        people = [seat for seat in end.seats if seat.user_id]
+        stayed = [seat.user_id for seat in people if not (seat.busy or (ran_out and seat.away_since))]
         vacate(Match.objects.get(pk=end.table.id), stayed, Vacated.STRANDED)
 
 
@@ -90,7 +93,7 @@ class SeekStoppedError(NotAllowedError):
 seek_starting = Hook[NewSeek]()
 
 
-def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> Seek:
+def seek(user: User, preset: str, teams: bool = False, anyone: bool = False, how: str = Seeking.WAITING) -> Seek:
     """Start or go on looking, with `anyone` at any rating. Once the seek that comes back has a match, it is over.
 
     Asking again gives the same match until it is dealt, so an answer that is lost on the way costs nothing.
@@ -103,27 +106,33 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False) -> 
     if own and own.match_id and (joined := select(Match, f"{_UNDEALT} AND id = %s", user.pk, own.match_id)):
         return _found(user, joined[0], now)
     # Most calls end in one of these two branches, which only read.
-    if own is None and (match := _table_found(user, now)):
+    if own is None and (match := table_found(user, now)):
         return _found(user, match, now)
-    if own is None or own.match_id or (own.preset, own.teams) != (preset, teams) or own.seen_at < now - PATIENCE:
-        seek_starting.send(NewSeek(user, now))
-        own = _new_seek(user, preset, teams, now - TIME_TO_ACCEPT_ANYONE * anyone)
+    if own and (own.match_id or own.seen_at < now - PATIENCE):
+        own = None
+    if own is None or (own.preset, own.teams, own.how) != (preset, teams, how):
+        # Or two tabs that seek different things would keep Play looking for ever.
+        started_at = own.started_at if own and Seeking.LOOKING in (own.how, how) else now
+        own = new_seek(user, preset, teams, how, now)
+        own.started_at = started_at - TIME_TO_ACCEPT_ANYONE * anyone
     elif now - own.seen_at < REFRESH and len(seekers.candidates(own, now)) < seekers.players_needed(own) - 1:
         return own
     return _refresh_and_pair(user, own, now)
 
 
-def _new_seek(user: User, preset: str, teams: bool, started_at: datetime) -> Seek:
+def new_seek(user: User, preset: str, teams: bool, how: str, now: datetime) -> Seek:
+    """Unsaved. Every search begins here, and may raise SeekStoppedError."""
+    seek_starting.send(NewSeek(user, now))
     rating = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), (elo.START, 0))[0]
-    return Seek(user=user, preset=preset, teams=teams, rating=rating, started_at=started_at)
+    return Seek(user=user, preset=preset, teams=teams, how=how, rating=rating, started_at=now, seen_at=now)
 
 
 @transaction.atomic
 def _refresh_and_pair(user: User, own: Seek, now: datetime) -> Seek:
     own.seen_at = now
     # This locks the player's seek, so it waits for any pairing that is taking it, which the next query then sees.
-    seeks.store(own, rated=not (user.barred_from_rated or user.is_guest))
-    if match := _table_found(user, now):
+    seeks.store(own, user)
+    if match := table_found(user, now):
         Seek.objects.filter(user=user).delete()
         return _found(user, match, now)
     if match_id := _sit_at_open_table(user, own, now) or _open_table_with_seekers(own, now):
@@ -154,15 +163,15 @@ def _found(user: User, match: Match, now: datetime) -> Seek:
     return Seek(user=user, preset=match.preset, rating=elo.START, started_at=now, seen_at=now, match=match)
 
 
-def _table_found(user: User, now: datetime) -> Match | None:
+def table_found(user: User, now: datetime) -> Match | None:
     """The undealt table that quick match has opened for this player, if the others are still seated."""
     return next(iter(select(Match, _TABLE_FOUND, user.pk, QUICK_MATCH.name, now - TIME_TO_REMIND)), None)
 
 
-def stop_seeking(user: User) -> None:
+def stop_seeking(user: User, *, even_behind: bool = True) -> None:
     """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
-    Seek.objects.filter(user=user).delete()
-    if match := _table_found(user, timezone.now()):
+    Seek.objects.filter(user=user).exclude(how="" if even_behind else Seeking.BEHIND).delete()
+    if match := table_found(user, timezone.now()):
         with locked(match.id) as table:
             own = table.info.sitter_for(user.pk)
             if table.info.status == Status.WAITING and own and own.away_since:
@@ -170,7 +179,8 @@ def stop_seeking(user: User) -> None:
 
 
 def forget_stale_seeks(now: datetime) -> None:
-    Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).exclude(pk__in=_at_open_tables()).delete()
+    stale = Seek.objects.filter(seen_at__lt=now - TIME_TO_ARRIVE).exclude(pk__in=_at_open_tables())
+    stale.exclude(how=Seeking.BEHIND, seen_at__gte=now - TIME_TO_COME_BACK).delete()
 
 
 def _at_open_tables() -> QuerySet[Seek]:

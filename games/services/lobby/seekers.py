@@ -1,37 +1,39 @@
 """Whom a seeker may play: other seekers near their rating, or the people at an open table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import combinations
 from typing import NamedTuple
 
 from basra_site.web.rows import row_lock, run, select
 from games import elo
-from games.models import Seek
+from games.engine.presets import PRESETS
+from games.models import Seek, Seeking
 from games.services.matches.blocks import blocks_among
 from games.services.matches.live_match import engagements
+from games.services.matches.opening import USUAL_PACE
 from games.services.matches.rated import may_play_rated
 from games.services.matches.table import Table
 
 FIRST_WINDOW = 100
 WIDENING_A_SECOND = 25
-# A seeker whose page has not asked for this long has gone.
+# A seeker whose page has not asked, or had its socket open, for this long has gone.
 PATIENCE = timedelta(seconds=6)
 NEAREST_CONSIDERED = 5
 WAITING_SHOWN = 5
 
 _NEAREST = (
     "preset = %s AND teams = %s AND rated = %s AND user_id <> %s AND seen_at >= %s AND match_id IS NULL"
-    " ORDER BY abs(rating - %s), id LIMIT %s"
+    " AND how <> 'behind' ORDER BY abs(rating - %s), id LIMIT %s"
 )
 _WAITING = (
     "SELECT u.id, u.username, s.preset, s.teams, s.rating FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
     " WHERE s.rated AND s.match_id IS NULL AND s.seen_at >= %s AND NOT (s.preset = %s AND s.teams = %s)"
-    " ORDER BY s.started_at LIMIT %s"
+    " AND (s.how = 'waiting' OR u.shows_online) ORDER BY s.started_at LIMIT %s"
 )
 _OPEN_TABLES = (
     "SELECT id FROM games_match m WHERE status = 'waiting' AND origin = 'table' AND listed AND rated AND jokers = 0"
-    " AND preset = %s AND teams = %s AND players = %s"
+    " AND preset = %s AND teams = %s AND players = %s AND target = %s AND pace = %s"
     " AND NOT EXISTS (SELECT 1 FROM games_seat WHERE match_id = m.id AND (away_since IS NOT NULL OR user_id = %s))"
     " ORDER BY id LIMIT %s"
 )
@@ -67,17 +69,23 @@ def candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
     condition = _NEAREST + (row_lock("UPDATE SKIP LOCKED") if lock else "")
     queue = (own.preset, own.teams, own.rated)
     nearest = select(Seek, condition, *queue, own.user_id, now - PATIENCE, own.rating, NEAREST_CONSIDERED)
-    return [other for other in nearest if abs(other.rating - own.rating) <= max(window(own, now), window(other, now))]
+    return [other for other in nearest if in_range(own, other, now)]
+
+
+def in_range(one: Seek, other: Seek, now: datetime) -> bool:
+    return abs(one.rating - other.rating) <= max(window(one, now), window(other, now))
+
+
+def even_teams(four: Iterable[Seek]) -> list[Seek]:
+    """In seat order. The strongest partners the weakest."""
+    weakest, low, high, strongest = sorted(four, key=lambda seek: seek.rating)
+    return [weakest, low, strongest, high]
 
 
 def lineups(own: Seek, now: datetime) -> Iterator[list[int]]:
     """Lock the candidates, and give each set of user ids, in seat order, that could play now."""
     for others in combinations(candidates(own, now, lock=True), players_needed(own) - 1):
-        seeks = [*others, own]
-        if own.teams:
-            # The strongest partners the weakest.
-            weakest, low, high, strongest = sorted(seeks, key=lambda seek: seek.rating)
-            seeks = [weakest, low, strongest, high]
+        seeks = even_teams([*others, own]) if own.teams else [*others, own]
         # Since the others last asked, they may have been dealt into a match, or barred.
         if engagements([other.user_id for other in others]) or blocks_among([seek.user_id for seek in seeks]):
             continue
@@ -86,8 +94,9 @@ def lineups(own: Seek, now: datetime) -> Iterator[list[int]]:
 
 
 def open_tables(own: Seek) -> list[int]:
-    """The ids of the listed, rated tables with this seeker's rules at which everyone is present."""
-    found = run(_OPEN_TABLES, own.preset, own.teams, players_needed(own), own.user_id, NEAREST_CONSIDERED)
+    """The ids of the listed, rated tables with quick match's rules and clock at which everyone is present."""
+    rules = (own.preset, own.teams, players_needed(own), PRESETS[own.preset].usual_target, USUAL_PACE)
+    found = run(_OPEN_TABLES, *rules, own.user_id, NEAREST_CONSIDERED)
     return [match_id for (match_id,) in found if own.rated]
 
 
@@ -96,6 +105,9 @@ def fits(table: Table, own: Seek, now: datetime) -> bool:
     info = table.info
     if info.has_ended or None not in info.seats or engagements(info.user_ids):
         return False
-    in_range = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
+    # Play promises a match within seconds, so it seats nobody who would then have to wait.
+    if own.how == Seeking.LOOKING and (info.seats.count(None) > 1 or any(one.invited for one in info.sitters)):
+        return False
+    is_near = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
     sides = {one.user_id or 0: one.index % 2 for one in info.sitters} | {own.user_id: info.seats.index(None) % 2}
-    return info.rated and in_range and may_play_rated(sides, now) and not blocks_among(list(sides))
+    return info.rated and is_near and may_play_rated(sides, now) and not blocks_among(list(sides))

@@ -1,19 +1,39 @@
-"""Writing seeks. The lobby lists the seekers, and is told here of every change to one."""
+"""Writing seeks. The lobby and the seeker's own pages are told here of every change to one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
+from accounts.models import User
 from basra_site.web.rows import insert, run
-from games.models import Seek
+from games.models import Seek, Seeking
+from games.services import events
 from games.services.matches.changes import announce_lobby
 
 _REPLACE = (
     "(user_id) DO UPDATE SET preset = excluded.preset, teams = excluded.teams, rated = excluded.rated,"
-    " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL"
+    " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL,"
+    " how = excluded.how"
 )
+
+
+@dataclass(frozen=True, slots=True)
+class SearchChanged(events.Event):
+    pass
+
+
+def tell_pages(user_ids: Iterable[int]) -> None:
+    for user_id in user_ids:
+        events.publish(events.user_topic(user_id), SearchChanged())
+
+
+@receiver(post_delete, sender=Seek)
+def _tell_of_the_end(instance: Seek, **_: Any) -> None:
+    if instance.how == Seeking.BEHIND:
+        tell_pages([instance.user_id])
 
 
 @receiver([post_save, post_delete], sender=Seek)
@@ -22,8 +42,9 @@ def _redraw_lobby(**_: Any) -> None:
     announce_lobby((), listed=True)
 
 
-def store(seek: Seek, *, rated: bool) -> None:
+def store(seek: Seek, user: User) -> None:
     """In place of its player's last one. A seek that is only seen again changes no list."""
+    rated = not (user.barred_from_rated or user.is_guest)
     if seek.pk is None or seek.rated != rated:
         _redraw_lobby()
     seek.pk, seek.rated = None, rated

@@ -28,7 +28,8 @@ def new_table(request: HttpRequest, user: User) -> HttpResponse:
     form = TableForm(request.POST)
     if not form.is_valid():
         return show_errors(request, form)
-    stop_seeking(user)
+    # A search behind one match against the regulars goes on behind the next.
+    stop_seeking(user, even_behind=False)
     table = make_table(user, form.options, form.bots)
     # The lobby's one-click buttons are no choice of options.
     if "one_click" not in request.POST:

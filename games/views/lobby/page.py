@@ -28,13 +28,14 @@ def _public_listings() -> dict[str, list[Listing]]:
 
 class PublicLists:
     """The shared lists as they are now. Viewers of one language share a drawing, unless a row is left out for them:
-    across a block, or a match of their own, which is not theirs to watch."""
+    across a block, or their own match or seek."""
 
     def __init__(self) -> None:
         self._lists, self._seekers = _public_listings(), waiting_seekers(timezone.now())
         listed = {user_id for listings in self._lists.values() for one in listings for user_id in one.user_ids}
         self._hidden = hidden_by_viewer(listed | {seeker.user_id for seeker in self._seekers})
         self._players = {user_id for one in self._lists["live"] for user_id in one.user_ids}
+        self._players |= {seeker.user_id for seeker in self._seekers}
         self._frames: dict[tuple[frozenset[int], int | None, str], SafeString] = {}
 
     def frame_for(self, viewer_id: int | None, language: str) -> SafeString:
@@ -51,7 +52,7 @@ class PublicLists:
             f"{name}_tables": draw_listings(listings_without(hidden, listings), name)
             for name, listings in lists.items()
         }
-        seekers = [seeker for seeker in self._seekers if seeker.user_id not in hidden]
+        seekers = [seeker for seeker in self._seekers if seeker.user_id not in {*hidden, player_id}]
         return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)
 
 

@@ -6,47 +6,52 @@ from urllib.parse import urlencode
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
-from accounts.preferences import remember
-from games.engine.presets import PRESETS
+from games.engine.presets import DEFAULT_PRESET
 from games.models import Seek
 from games.services.lobby import quick_match as service
 from games.services.lobby import seekers
+from games.services.lobby.play import put_aside
 from games.services.matches.blocks import hidden_from
 from games.views.common import rendering
 from games.views.common.actions import for_players
+from games.views.common.your_game import CHOICES, Game, your_game
+
+from .search import difference, own_search_frame
 
 BOT_OFFERED_AFTER = timedelta(seconds=10)
-# The first is the default.
-QUEUES = [name for name, preset in PRESETS.items() if preset.is_basra]
-QUEUE_COOKIE = "basra_queue"
+OFFER_SHOWN_AFTER = timedelta(seconds=1)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_players
 def quick_match(request: HttpRequest, user: User) -> HttpResponse:
     """Opening the page seeks nothing; its POSTs, one every moment or two, do."""
+    if "again" in request.GET and (user.is_guest or put_aside(user.pk)):
+        return redirect(f"{reverse('play')}?again=on")
     if user.is_guest:
         return redirect_to_login(request.get_full_path(), "account_signup")
     sent = request.POST if request.method == "POST" else request.GET
-    preset = next(name for name in (sent.get("preset"), request.COOKIES.get(QUEUE_COOKIE), *QUEUES) if name in QUEUES)
-    # `anyone` comes with taking on a player who is waiting, which leaves the usual queue as it was.
-    teams, anyone = "teams" in sent, "anyone" in sent
+    # The page opens on the player's own game. A POST that names no rules gets the default.
+    usual = Game(DEFAULT_PRESET.name, teams=False) if request.method == "POST" else your_game(request)
+    preset = name if (name := sent.get("preset", "")) in CHOICES else usual.preset
+    # `anyone` comes with taking on a player who is waiting.
+    teams, anyone = "teams" in sent or (usual.teams and not sent), "anyone" in sent
     if request.method != "POST":
-        context = {"presets": QUEUES, "preset": preset, "teams": teams, "anyone": anyone, "again": "again" in sent}
-        return render(request, "lobby/quick_match.html", context)
+        own = your_game(request)
+        context = {"presets": CHOICES, "preset": preset, "teams": teams, "anyone": anyone, "again": "again" in sent}
+        line = difference(preset, teams, own.preset, own.teams) if anyone else ""
+        return render(request, "lobby/quick_match.html", context | {"difference": line})
     try:
         seek = service.seek(user, preset, teams, anyone)
     except service.SeekStoppedError as stopped:
         queue = {"preset": preset} | {name: "on" for name in ("teams", "anyone") if name in sent}
         return redirect(f"{stopped.page}?{urlencode(queue)}")
-    response = redirect(seek.match) if seek.match else _progress(seek)
-    if not anyone and preset != request.COOKIES.get(QUEUE_COOKIE, QUEUES[0]):
-        remember(response, QUEUE_COOKIE, preset)
-    return response
+    return redirect(seek.match) if seek.match else _progress(seek)
 
 
 def _progress(seek: Seek) -> HttpResponse:
@@ -62,9 +67,11 @@ def _progress(seek: Seek) -> HttpResponse:
         takes_anyone=waited >= service.TIME_TO_ACCEPT_ANYONE,
         offer_bot=waited >= BOT_OFFERED_AFTER,
         seekers=[one for one in waiting if one.user_id not in hidden],
+        difference=lambda one: difference(one.preset, one.teams, seek.preset, seek.teams),
         gathered=seek.teams and min(1 + sum(one.user_id not in hidden for one in near), seekers.players_needed(seek)),
     )
-    return HttpResponse(progress)
+    # An offer is never made at once, so a crowd that is being paired is spared the query.
+    return HttpResponse(progress + (own_search_frame(seek.user_id) if waited >= OFFER_SHOWN_AFTER else ""))
 
 
 @require_POST

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games.engine.observation import Observation
 from games.models import Result, Seat, Status
+from games.services.lobby.searches import may_search_behind
 from games.services.matches.origins import origin_of
 from games.services.matches.table import Table
 from games.views.common.bots import choice_of_regulars
@@ -39,6 +40,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "since": moves_since_own(table, request.user.pk),
         "ply": table.ply,
         "is_before_first_card": _is_before_first_card(table, request.user.pk),
+        "may_search": may_search_behind(table.info, request.user.pk),
         **choice_of_regulars(),
         "phrases": PHRASES,
         "tempo": str(settings.TEMPO),

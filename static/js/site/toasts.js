@@ -9,7 +9,10 @@ export const words = document.getElementById("toasts").dataset;
 
 export const toastOf = (text) => Object.assign(document.createElement("p"), { className: "toast", textContent: text });
 
-export const toast = (text) => notice.replaceChildren(toastOf(text));
+export function toast(text, { stays = false } = {}) {
+  notice.replaceChildren(toastOf(text));
+  notice.firstChild.toggleAttribute("data-stays", stays);
+}
 
 new MutationObserver(() => {
   clearTimeout(timer);

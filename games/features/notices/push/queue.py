@@ -86,6 +86,8 @@ def _held_until(notice: Notice) -> datetime | None:
 
 
 def _life_of(entry: Entry) -> timedelta:
+    if entry.kind.push_life is not None:
+        return entry.kind.push_life
     if not entry.match or entry.kind.is_news:
         return LIFE
     return timedelta(days=entry.match.days) or LIFE_AT_TABLE
@@ -97,7 +99,7 @@ def _message(push: Push, notice: Notice, subscription: Subscription, now: dateti
         Subscription.objects.filter(pk=subscription.pk).delete()
         return None
     entry = next(iter(entries_for([notice])), None)
-    if push.tries > len(RETRIES) or not entry:
+    if push.tries > len(RETRIES) or not entry or not _life_of(entry):
         return None
     # A move where every page is open leaves the last turn's notice behind.
     if entry.kind is TURN and entry.match and entry.match.ply != notice.step:
