@@ -14,6 +14,8 @@ def test_a_regular_greets_once_and_stays_muted_when_asked(visit):
     page.goto(path)
     expect(bubbles).to_contain_text("شاي الأول ولا كوتشينة؟")
     expect(bubbles).to_be_in_viewport(ratio=1)
+    said, floor = bubbles.bounding_box(), page.locator(".floor").bounding_box()
+    assert said["y"] + said["height"] <= floor["y"] + 1
     page.click("#open-talk")
     with page.expect_response("**/accounts/preference/"):
         page.uncheck('#talk [data-preference="phrases"]')

@@ -1,4 +1,4 @@
-// Sends the player's preset phrases, and shows other players' phrases and the regulars' sayings beside their seats.
+// Sends the player's preset phrases, and shows other players' phrases and the regulars' sayings.
 
 import { preference } from "../preferences.js";
 import { playSound } from "../sound.js";
@@ -16,7 +16,10 @@ function show(bubble) {
   if (seat) {
     const { width, height } = bubble.getBoundingClientRect();
     const left = Math.max(8, Math.min(seat.left, innerWidth - width - 8));
-    const top = seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8;
+    const bySeat = seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8;
+    // A regular often speaks just as the player's turn begins, so its bubble keeps off the cards.
+    const aboveFloor = bubble.matches(".of-regular") && find(".floor");
+    const top = aboveFloor ? Math.max(8, aboveFloor.getBoundingClientRect().top - height) : bySeat;
     Object.assign(bubble.style, { left: `${left}px`, top: `${top}px` });
   } else {
     bubble.classList.add("unseated");
