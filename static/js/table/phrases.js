@@ -9,21 +9,37 @@ const phrases = document.getElementById("phrases");
 // A frame may be drawn many times, and its saying is shown once.
 let saidAfter;
 
+const moveTo = (bubble, left, top) => Object.assign(bubble.style, { left: `${left}px`, top: `${Math.max(8, top)}px` });
+const onScreen = (left, width) => Math.max(8, Math.min(left, innerWidth - width - 8));
+
+function placePhrase(bubble, seat) {
+  const { width, height } = bubble.getBoundingClientRect();
+  moveTo(bubble, onScreen(seat.left, width), seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8);
+}
+
+/** A regular often speaks just as the player's turn begins, so its bubble stays above the floor. */
+function placeSaying(bubble, seat) {
+  const floorTop = find(".floor").getBoundingClientRect().top;
+  const isAtTop = seat.top < floorTop && find(`.at-top[data-seat="${bubble.dataset.from}"]`);
+  const leftwards = seat.left > innerWidth - seat.right;
+  if (isAtTop) {
+    // Its own face is right beside it.
+    bubble.querySelector(".portrait").remove();
+    bubble.style.maxWidth = `${(leftwards ? seat.left : innerWidth - seat.right) - 16}px`;
+  }
+  const { width, height } = bubble.getBoundingClientRect();
+  if (!isAtTop) return moveTo(bubble, onScreen(seat.left, width), floorTop - height);
+  const level = seat.top + (seat.height - height) / 2;
+  moveTo(bubble, leftwards ? seat.left - width - 8 : seat.right + 8, Math.min(level, floorTop - height));
+}
+
 function show(bubble) {
   const { from } = bubble.dataset;
   if (!preference("phrases") && from !== table().dataset.ownSeat) return bubble.remove();
   const seat = find(`[data-seat="${from}"] .avatar`)?.getBoundingClientRect();
-  if (seat) {
-    const { width, height } = bubble.getBoundingClientRect();
-    const left = Math.max(8, Math.min(seat.left, innerWidth - width - 8));
-    const bySeat = seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8;
-    // A regular often speaks just as the player's turn begins, so its bubble keeps off the cards.
-    const aboveFloor = bubble.matches(".of-regular") && find(".floor");
-    const top = aboveFloor ? Math.max(8, aboveFloor.getBoundingClientRect().top - height) : bySeat;
-    Object.assign(bubble.style, { left: `${left}px`, top: `${top}px` });
-  } else {
-    bubble.classList.add("unseated");
-  }
+  if (!seat) bubble.classList.add("unseated");
+  else if (bubble.matches(".of-regular")) placeSaying(bubble, seat);
+  else placePhrase(bubble, seat);
   playSound("phrase");
   setTimeout(() => bubble.remove(), BUBBLE_MS);
 }
