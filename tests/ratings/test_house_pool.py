@@ -172,5 +172,6 @@ def test_compete_opens_on_the_viewers_own_board_or_on_one_that_is_not_empty(mona
     rated(mona, 1500, pool="house")
     rated(sami, 1500, pool="house")
     rated(sami, 1500, pool="duel")
+    rated(mona, 1500, matches=1, pool="duel")
     assert opens_on(mona) == ["Regulars"]
     assert opens_on() == opens_on(sami) == opens_on(hala) == ["Duel"]

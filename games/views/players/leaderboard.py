@@ -61,12 +61,12 @@ def past_winners(request: HttpRequest) -> HttpResponse:
 
 
 def _own_rating(user_id: int, pool: str) -> QuerySet[Rating]:
-    """With no pool asked for, the first that the player has, in the order of the tabs."""
+    """With no pool asked for, the first in the order of the tabs, unless it is provisional and another is not."""
     own = Rating.objects.filter(user=user_id)
     if pool:
         return own.filter(pool=pool)
     tab = Case(*(When(pool=each, then=number) for number, each in enumerate(Pool.values)))
-    return Rating.objects.filter(pk__in=own.order_by(tab).values("pk")[:1])
+    return Rating.objects.filter(pk__in=own.order_by("provisional", tab).values("pk")[:1])
 
 
 def _pool_asked(request: HttpRequest) -> str:
