@@ -1,5 +1,7 @@
 """Making, putting aside and giving up a rated match against the regulars."""
 
+import asyncio
+from concurrent.futures import BrokenExecutor, Future
 from datetime import timedelta
 
 import pytest
@@ -8,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
 from games.engine.rules import Rules
+from games.live import bot_turns
 from games.models import Match, Pool, Rating, Result, Status
 from games.services.clocks import deadlines
 from games.services.matches import house, seating
@@ -187,3 +190,18 @@ def test_with_no_core_a_regular_who_needs_none_is_picked_and_no_other_is_replace
     assert bool(page(mona, "/regulars/").css("#sayed button")) is not core.is_lacking
     assert bool(page(mona, "/play/new/").css("#opponents-sayed")) is not core.is_lacking
     assert post(mona, "/play/new/", opponents="sayed").status_code == (409 if core.is_lacking else 302)
+
+
+def test_a_full_queue_gets_a_greedy_move_from_a_level_and_none_from_a_regular(mona, monkeypatch):
+    def refuse(*_):
+        job = Future()
+        job.set_exception(BrokenExecutor())
+        return job
+
+    monkeypatch.setattr(Workers, "core", Core.READY)
+    monkeypatch.setattr(Workers, "submit", refuse)
+    table = play_on(begin(mona, "sayed"), 1)
+    turn = deadlines.act(table.id, table.due_at)
+
+    assert asyncio.run(bot_turns._move(turn)) is None
+    assert asyncio.run(bot_turns._move(turn._replace(level="expert")))

@@ -45,4 +45,4 @@ def _online(left_out: frozenset[int]) -> dict[str, Any]:
     """The others who have a page open, and do not hide it."""
     present = Presence.objects.filter(user__shows_online=True).exclude(user__in=left_out).values("user").distinct()
     people = list(User.objects.filter(pk__in=present.order_by("-user")[:ONLINE_SHOWN]))
-    return {"online": people, "more_online": present.count() - len(people)}
+    return {"online": people, "more_online": present.count() - ONLINE_SHOWN if len(people) == ONLINE_SHOWN else 0}
