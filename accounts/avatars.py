@@ -47,7 +47,8 @@ def portrait(avatar: str, user_id: int, name: str) -> SafeString:
     """A person's picture, or their name's initial if they have none. A deleted account, with no name, is left blank."""
     if not name:
         return SafeString('<span class="portrait" aria-hidden="true"></span>')
-    drawing = name[0].upper()
+    opening = format_html('<span class="portrait tint-{}" aria-hidden="true"', user_id % TINTS)
     if avatar in AVATARS:
-        drawing = format_html('<svg><use href="{}#{}"/></svg>', static("icons/avatars.svg"), avatar)
-    return format_html('<span class="portrait tint-{}" aria-hidden="true">{}</span>', user_id % TINTS, drawing)
+        return format_html('{}><svg><use href="{}#{}"/></svg></span>', opening, static("icons/avatars.svg"), avatar)
+    # The stylesheet draws it, so that it is not copied with the name beside it.
+    return format_html('{} data-initial="{}"></span>', opening, name[0].upper())

@@ -62,6 +62,7 @@ from games.services.review.results import file_if_missing, is_filed
 from games.services.review.summary import SeatSummary, Summary
 
 # Accounts
+from accounts.avatars import portrait
 from accounts.forms import name_field
 from accounts.guests import account_required, guest_of
 from accounts.lengths import LengthFirstForm

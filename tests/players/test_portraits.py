@@ -23,9 +23,11 @@ migration = import_module("accounts.migrations.0009_give_portraits")
 
 
 def faces(page, selector):
-    """The picture in each portrait there, or else its text."""
+    """The picture in each portrait there, or else its initial."""
     return [
-        use.attributes["href"].rpartition("#")[2] if (use := one.css_first("use")) else one.text()
+        use.attributes["href"].rpartition("#")[2]
+        if (use := one.css_first("use"))
+        else one.attributes.get("data-initial", "")
         for one in page.css(f"{selector} .portrait")
     ]
 

@@ -7,12 +7,21 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
 
-from accounts import avatars
 from accounts.models import User, shown_name
 from accounts.names import fold
 from basra_site.web import limits
 from games.engine.errors import N_
-from games.extension import MatchEnd, NotAllowedError, Page, RefusedError, check_rate, not_void, origin_of, read_page
+from games.extension import (
+    MatchEnd,
+    NotAllowedError,
+    Page,
+    RefusedError,
+    check_rate,
+    not_void,
+    origin_of,
+    portrait,
+    read_page,
+)
 from games.models import Result as Outcome
 from games.models import Seat
 
@@ -45,7 +54,7 @@ class Standing(NamedTuple):
     @property
     def portrait(self) -> str:
         """A name that was typed in has its initial."""
-        return avatars.portrait(self.avatar, self.user_id or 0, self.name)
+        return portrait(self.avatar, self.user_id or 0, self.name)
 
 
 def count_online_match(end: MatchEnd) -> None:

@@ -8,10 +8,17 @@ from django.http import Http404
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from accounts.avatars import portrait
 from basra_site.web import rows
 from basra_site.web.watched import TOKEN_PLACE, Watched, piece
-from games.extension import Listing, draw_listings, hidden_from, listings_without, newest_listings, own_listings
+from games.extension import (
+    Listing,
+    draw_listings,
+    hidden_from,
+    listings_without,
+    newest_listings,
+    own_listings,
+    portrait,
+)
 from games.features.clubs import results, tables
 from games.features.clubs.membership import insiders
 from games.features.clubs.models import INSIDE, Club, Result, Role
