@@ -15,6 +15,7 @@ from accounts.models import User
 from games.feature import installed, stored_rows
 from games.services.guests import KEPT_FOR
 from games.services.review import uploads
+from games.views.common.your_game import QUEUE_COOKIE
 from tests.pages import dom
 from tests.server import ROOT
 
@@ -31,6 +32,8 @@ ABOUT_NOBODY = {
     "farming.Progress",
     "games.Calendar",
     "games.ClosedMonth",
+    # Its people are in `OfferSeat`.
+    "games.Offer",
     "games.Process",
     "games.Uptime",
     "moderation.RefusedWord",
@@ -124,6 +127,8 @@ def test_every_cookie_is_listed(page):
     of_django = {settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME, CookieStorage.cookie_name}
     used = {*of_django, *map(preferences._cookie, preferences.CHOICES), *cookies_set_in_python()}
     used.update(re.findall(SETS_A_COOKIE, "".join(texts("static/js", "*.js").values())))
+    # It is only read, from browsers that an earlier release gave it.
+    used.add(QUEUE_COOKIE)
     assert {name.text() for name in page.css("#cookies code")} == used
 
 

@@ -9,13 +9,16 @@ from django.utils.http import http_date
 
 from accounts.deletion import delete_account
 from accounts.models import User
-from games.features.notices import tracking
+from games.features.notices import seekers, tracking
 from games.features.notices.models import Notice, Push, Subscription
 from games.features.notices.push import queue, sending, subscriptions
 from games.features.notices.tables import TIME_TO_LOOK
 from games.features.social.models import Block
+from games.models import Seek
+from games.services.lobby import offers
 from games.services.matches import seating
 from tests.clients import Player, play_out, start_match
+from tests.lobby.seeking import behind
 from tests.notices.push_service import PushService, decoded
 from tests.server import wait_until
 from tests.social.pages import browser_of, challenge, path_of
@@ -52,6 +55,22 @@ def test_each_device_gets_one_signed_message_in_its_owners_language(mona, sami, 
     text = "دعوة إلى مباراة من \u2068mona\u2069"
     wanted = [{"title": "باصرة", "text": text, "link": path_of(table), "signer": key}]
     assert service.received == {"phone": wanted, "tablet": wanted}
+
+
+def test_a_seeker_is_pushed_for_a_few_minutes_in_the_readers_language_and_an_offer_never(mona, sami, hala, service):
+    User.objects.filter(pk=sami.pk).update(language="ar")
+    for user in (mona, sami):
+        subscribed(user, service, f"phone{user.pk}")
+    seekers.set_alerts(sami, is_on=True)
+    behind(mona, "egyptian")
+    Seek.objects.update(started_at=timezone.now() - seekers.TOLD_AFTER)
+    seekers.tell_of_seekers(timezone.now())
+    behind(hala)
+    offers.advance(timezone.now())
+    assert Push.objects.count() == 2
+    (message,) = queue.claim(timezone.now(), Counter())
+    assert message.life == timedelta(minutes=3) and "المصرية" in json.loads(message.body)["text"]
+    assert Push.objects.count() == 1
 
 
 def test_a_claimed_message_is_left_alone_until_its_lease_ends(mona, sami, service):

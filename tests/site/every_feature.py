@@ -4,8 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from games.engine.rules import Rules
 from games.features.daily import days
 from games.features.learn.models import FinishedLesson, FirstTry, RevisitedMistake, Solver
+from games.services.lobby import offers, searches
 from games.services.ratings.voiding import void_match
 from tests.clubs.test_clubs import found, play, type_in
 from tests.daily.boards import let_bots_play, play_day
@@ -23,6 +25,14 @@ def use_every_feature(mona, sami, hala, omar):
     post(mona, f"/u/{omar.username}/report/", reason="other", text="kept stalling")
     for user, action, other in ((mona, "follow", sami), (sami, "follow", mona), (mona, "block", omar)):
         assert post(user, f"/u/{other.username}/{action}/").status_code == 302
+
+    post(mona, "/inbox/seekers/", tell_me="on")
+    for user in (mona, sami):
+        searches.search_behind(user, Rules.of("classic"), timezone.now())
+    offers.advance(timezone.now())
+    for user in (mona, sami):
+        post(user, "/play/search/")
+    offers.advance(timezone.now())
 
     FinishedLesson.objects.create(user=mona, lesson="capture")
     Solver.objects.create(user=mona, rating=1510, tries=1, solved=1)

@@ -70,7 +70,7 @@ def _progress(seek: Seek) -> HttpResponse:
         difference=lambda one: difference(one.preset, one.teams, seek.preset, seek.teams),
         gathered=seek.teams and min(1 + sum(one.user_id not in hidden for one in near), seekers.players_needed(seek)),
     )
-    # An offer is never made at once, so a crowd that is being paired is spared the query.
+    # The first answer leaves out any offer, which spares a crowd that is being paired the queries.
     return HttpResponse(progress + (own_search_frame(seek.user_id) if waited >= OFFER_SHOWN_AFTER else ""))
 
 
