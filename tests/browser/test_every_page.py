@@ -65,7 +65,8 @@ def is_page(route):
     if route.startswith("admin/") and not route.startswith("admin/desk/"):
         return route in ("admin/", "admin/login/", "admin/operations/day/")
     last = route.rstrip("/").rpartition("/")[2]
-    return last not in NOT_PAGES.split() and "." not in last and route != "friends/settings/"
+    # Play's page leaves by itself, so test_play.py checks it while an offer holds it.
+    return last not in NOT_PAGES.split() and "." not in last and route not in ("friends/settings/", "play/")
 
 
 def crawl(player):

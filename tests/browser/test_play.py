@@ -57,7 +57,7 @@ def test_two_who_press_play_apart_end_at_one_table_and_the_regular_waits(visit, 
     for visitor in (mona, nour):
         expect(visitor.page.locator('#offer [data-unrated="guest"]')).to_be_visible()
         expect(visitor.page.locator("#accept-offer")).to_be_in_viewport(ratio=1)
-    assert not mona.serious_violations()
+        assert not visitor.serious_violations()
     for visitor in (nour, mona):
         visitor.page.click("#accept-offer")
     expect_status(nour.page, "playing")

@@ -115,6 +115,15 @@ def test_a_seeker_is_not_seated_at_a_table_of_another_length_or_pace(mona, sami,
     assert quick_match.seek(sami, "classic").match is None
 
 
+def test_a_partners_table_that_is_short_of_people_starts_with_regulars_unrated(client, mona, sami):
+    table = seated(mona, sami, rated=True, players=4, teams=True)
+    client.force_login(mona)
+    client.post(f"/m/{table.info.code}/bots/", {"level": "zizi", "mixed": "on"})
+    match = Match.objects.get()
+    assert (match.rated, match.unrated_because) == (False, "bots")
+    assert len({seat.bot for seat in match.seats.all()} & set(REGULARS)) == 2
+
+
 def test_a_quitter_who_must_wait_is_told_and_can_play_a_regular_with_no_search(client, mona):
     now = timezone.now()
     Quitter.objects.create(user=mona, strikes=3, warned=True, struck_at=now, kept_out_until=now + timedelta(minutes=5))
