@@ -69,11 +69,8 @@ class Replies:
         self.hand_size = held or min(view.stock_size, rules.preset.hand_size)
 
     def expected_worth(self, option: Option) -> float:
-        just_laid = self._kinds.preset.restricted and not option.cards
-        # A joker's many captures are the slowest to list.
-        jokers = self._unseen >> 3 * JOKER_KIND & 7 > 0
         left, nothing_better, expected = self._total, 1.0, 0.0
-        for worth, kind in _richest_captures(self._kinds, self._card_worth, option.after, just_laid, jokers):
+        for worth, kind, _ in self._captures_after(option):
             for _ in range(self._unseen >> 3 * kind & 7):
                 held = nothing_better * min(1, self.hand_size / left)
                 expected += held * worth
@@ -81,12 +78,22 @@ class Replies:
                 left -= 1
         return expected
 
+    def basras_after(self, option: Option) -> set[int]:
+        """The kinds that would make a basra on the floor that it leaves, whoever holds them."""
+        return {kind for _, kind, is_basra in self._captures_after(option) if is_basra}
+
+    def _captures_after(self, option: Option) -> list[tuple[float, int, bool]]:
+        just_laid = self._kinds.preset.restricted and not option.cards
+        # A joker's many captures are the slowest to list.
+        jokers = self._unseen >> 3 * JOKER_KIND & 7 > 0
+        return _richest_captures(self._kinds, self._card_worth, option.after, just_laid, jokers)
+
 
 @lru_cache(maxsize=20_000)
 def _richest_captures(
     kinds: Kinds, card_worth: float, floor: int, just_laid: bool, jokers: bool
-) -> list[tuple[float, int]]:
-    """The worth of each kind's best capture, the highest first."""
+) -> list[tuple[float, int, bool]]:
+    """The worth of each kind's best capture, the highest first, and whether it is a basra."""
     lying = kinds_in(floor)
     cards = tuple(kinds.cards[kind][lying[:index].count(kind)] for index, kind in enumerate(lying))
     found = []
@@ -95,5 +102,6 @@ def _richest_captures(
             card = kinds.cards[kind][-1]
             ways = choices(kinds.preset, cards, card, just_laid=just_laid)
             if ways[0].takes:
-                found.append((max(_option(kinds, floor, card, way, card_worth).worth for way in ways), kind))
+                best = max((_option(kinds, floor, card, way, card_worth) for way in ways), key=attrgetter("worth"))
+                found.append((best.worth, kind, best.basra > 0))
     return sorted(found, key=lambda each: -each[0])

@@ -22,18 +22,26 @@ class Regular(NamedTuple):
         return self.style.sight is not Sight.NEXT_REPLY
 
 
+_HASTY = Style(overlooks=0.8, caution=0.2, haste=1, remembers=False, hoarding=-8, in_long_matches=(0.5, 0.4))
+_MAGPIE = Style(overlooks=0.7, caution=0.2, haste=0.25, remembers=False, point_love=6, in_long_matches=(0.7, 0.4))
+_HOARDER = Style(overlooks=0.2, caution=0.5, remembers=False, hoarding=14, in_long_matches=(0.65, 0.3))
+_SNATCHER = Style(caution=0.3, haste=0.3, trapping=6, basra_love=100, in_long_matches=(0.3, 0.12))
+_WARY = Style(dread=5, in_long_matches=(0.6, 0.6))
+_COLLECTOR = Style(Sight.PLAY_OUTS, deals=10, card_love=1.5, in_long_matches=(0.7, 0.7))
+_TACTICIAN = Style(Sight.PLAY_OUTS, deals=100, in_long_matches=(0.5, 0.55))
+
 # By id, the weakest first.
 REGULARS = {
     regular.id: regular
     for regular in (
-        Regular("mishmish", "Mishmish", 1150, Style(overlooks=0.7, caution=0, hoarding=-8)),
-        Regular("zizi", "Madame Zizi", 1260, Style(overlooks=0.4, caution=0.2, remembers=False, point_love=6)),
-        Regular("abusamir", "Abu Samir", 1350, Style(overlooks=0.15, caution=0.5, remembers=False, hoarding=30)),
-        Regular("hamada", "Usta Hamada", 1430, Style(caution=0.3, greed=2, basra_love=100)),
-        Regular("salma", "Teta Salma", 1510, Style(caution=1.2)),
-        Regular("nidal", "Nidal", 1600, Style(Sight.PLAY_OUTS, deals=12, card_love=1)),
-        Regular("fathy", "Am Fathy", 1690, Style(Sight.PLAY_OUTS, deals=100)),
-        Regular("nawal", "Abla Nawal", 1770, Style(Sight.NETWORK)),
-        Regular("sayed", "Maallem Sayed", 1850, Style(Sight.SEARCH)),
+        Regular("mishmish", "Mishmish", 1170, _HASTY),
+        Regular("zizi", "Madame Zizi", 1270, _MAGPIE),
+        Regular("abusamir", "Abu Samir", 1360, _HOARDER),
+        Regular("hamada", "Usta Hamada", 1430, _SNATCHER),
+        Regular("salma", "Teta Salma", 1500, _WARY),
+        Regular("nidal", "Nidal", 1610, _COLLECTOR),
+        Regular("fathy", "Am Fathy", 1700, _TACTICIAN),
+        Regular("nawal", "Abla Nawal", 1790, Style(Sight.NETWORK)),
+        Regular("sayed", "Maallem Sayed", 1860, Style(Sight.SEARCH)),
     )
 }

@@ -38,12 +38,14 @@ def medium(view: Observation) -> Move:
     options = options_of(view)
     if len(options) == 1:
         return options[0].move
-    kinds, replies = kinds_of(view.rules.preset), Replies(view)
+    replies = Replies(view)
+    return max(options, key=lambda option: gain_of(view, option) - REPLY_WEIGHT * replies.expected_worth(option)).move
 
-    def value(option: Option) -> float:
-        gain = option.worth if option.cards else LAY_WEIGHT * option.worth
-        if option.kind in SWEEPERS:
-            gain -= PATIENCE * (kinds.card_worth + kinds.points_a_card) * (len(view.hand) - 1)
-        return gain - REPLY_WEIGHT * replies.expected_worth(option)
 
-    return max(options, key=value).move
+def gain_of(view: Observation, option: Option) -> float:
+    """What a move wins at once, less what its card might have won later."""
+    gain = option.worth if option.cards else LAY_WEIGHT * option.worth
+    if option.kind in SWEEPERS:
+        kinds = kinds_of(view.rules.preset)
+        gain -= PATIENCE * (kinds.card_worth + kinds.points_a_card) * (len(view.hand) - 1)
+    return gain

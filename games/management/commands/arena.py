@@ -1,22 +1,13 @@
 """`basra arena`: two bots on mirrored decks."""
 
 import json
-from functools import partial
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from games.bots.arena import Arena, Player, Timed
-from games.bots.baselines import BASELINES
-from games.bots.levels import BOTS, QUICK_LEVELS, choose
-from games.engine.errors import BasraError
+from games.bots.arena import Arena, Timed
 from games.engine.presets import DEFAULT_PRESET
-from games.engine.rules import Rules
-from games.engine.text import excerpt
-from games.management.compiling import load_core
-
-PLAYERS: dict[str, Player] = {level: partial(choose, level) for level in BOTS} | BASELINES
-WITHOUT_CORE = QUICK_LEVELS | {"greedy", "counter"}
+from games.management.bots import PLAYERS, ready_players, rules_asked_for
 
 
 class Command(BaseCommand):
@@ -41,31 +32,12 @@ class Command(BaseCommand):
         if options["matches"] < 1:
             raise CommandError("--matches must be at least 1")
         first, second = options["A"], options["B"]
-        arena = Arena(_rules(options), Timed(_player(first)), Timed(_player(second)), options["seed"])
-        if {first, second} - WITHOUT_CORE:
-            # Or the first move's time would include it.
-            load_core()
+        rules, players = rules_asked_for(options), ready_players(first, second)
+        arena = Arena(rules, Timed(players[first]), Timed(players[second]), options["seed"])
         # One mirror has no spread to make an interval from.
         while arena.matches < options["matches"] or len(arena.mirrors) < 2:
             arena.play_mirror()
         self.stdout.write((_as_json if options["json"] else _as_text)(arena, first, second))
-
-
-def _rules(options: dict[str, Any]) -> Rules:
-    players = (4 if options["teams"] else 2) if options["players"] is None else options["players"]
-    try:
-        rules = Rules.of(options["preset"], players, options["teams"], options["jokers"], options["target"])
-    except BasraError as error:
-        raise CommandError(error) from None
-    if not rules.preset.is_basra:
-        raise CommandError("Daq Arba' has no choices, so every bot plays it alike")
-    return rules
-
-
-def _player(name: str) -> Player:
-    if name not in PLAYERS:
-        raise CommandError(f"there is no bot “{excerpt(name)}”; the bots are {', '.join(PLAYERS)}")
-    return PLAYERS[name]
 
 
 def _as_json(arena: Arena, first: str, second: str) -> str:
