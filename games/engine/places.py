@@ -12,6 +12,11 @@ class Leaver(NamedTuple):
     seat: int
     ply: int
     why: str
+    # The match ended there, lost by this player's team, as a rated one against the regulars does.
+    concedes: bool = False
+
+    def ends_match(self, rules: Rules) -> bool:
+        return self.concedes or leaving_ends_match(rules)
 
 
 REASONS_TO_LEAVE = ("resigned", "timeout")
@@ -27,7 +32,17 @@ def sides_gone_early(rules: Rules, left_at: Mapping[int, int]) -> set[int]:
     return {side for side in range(rules.sides) if early.issuperset(rules.seats_of(side))}
 
 
-def places(rules: Rules, standings: Sequence[Standing], left: Collection[int] = ()) -> tuple[int, ...]:
-    """Each side's place: 1 plus the number of sides ahead of it. Leavers without a partner share last place."""
-    keys = [(0,) if side in left and not rules.teams else (1, *standing) for side, standing in enumerate(standings)]
+def places(
+    rules: Rules, standings: Sequence[Standing], left: Collection[int] = (), *, conceded: bool = False
+) -> tuple[int, ...]:
+    """Each side's place: 1 plus the number of sides ahead of it.
+
+    Leavers without a partner share last place, and so does a team for which a leaver has `conceded`.
+    """
+    last = {rules.side_of(seat) for seat in left if conceded or not rules.teams}
+    keys = [(0,) if side in last else (1, *standing) for side, standing in enumerate(standings)]
     return tuple(1 + sum(other > key for other in keys) for key in keys)
+
+
+def places_after(rules: Rules, standings: Sequence[Standing], left: Collection[Leaver]) -> tuple[int, ...]:
+    return places(rules, standings, {one.seat for one in left}, conceded=any(one.concedes for one in left))

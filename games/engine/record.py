@@ -71,7 +71,10 @@ class Record:
             for deck, moves in self.rounds
         ]
         if self.left:
-            document["left"] = [leaver._asdict() for leaver in self.left]
+            document["left"] = [
+                {"seat": seat, "ply": ply, "why": why} | ({"concedes": True} if concedes else {})
+                for seat, ply, why, concedes in self.left
+            ]
         return document
 
     def as_json(self, indent: int | None = None) -> str:

@@ -203,13 +203,16 @@ def _leavers(rules: Rules, entries: list[Any]) -> tuple[Leaver, ...]:
     leavers: dict[int, Leaver] = {}
     for entry in entries:
         fields = _object(entry, "left")
-        check_spelling(fields, ("seat", "ply", "why"))
+        check_spelling(fields, ("seat", "ply", "why", "concedes"))
         seat, why = _number(_required(fields, "seat"), "seat"), _word(_required(fields, "why"), "why")
         if seat >= rules.players or seat in leavers:
             raise RecordError(N_("“left” must name seats of this table, counted from 0, once each"))
         if why not in REASONS_TO_LEAVE:
             raise RecordError(N_("a leaver's “why” must be resigned or timeout"))
-        leavers[seat] = Leaver(seat, _number(_required(fields, "ply"), "ply"), why)
+        concedes = record_keys.YES_OR_NO.get(_scalar(_field(fields, "concedes", False)))
+        if concedes is None:
+            raise RecordError(N_("“concedes” must be true or false"))
+        leavers[seat] = Leaver(seat, _number(_required(fields, "ply"), "ply"), why, concedes)
     return tuple(leavers.values())
 
 

@@ -7,7 +7,7 @@ from .basra import Basra
 from .errors import N_, BasraError, RecordError
 from .game import Game, start
 from .moves import FLIP, Move
-from .places import leaving_ends_match, places
+from .places import leaving_ends_match, places_after
 from .record import Record, bot_level
 from .record_reader import in_move, in_round
 
@@ -24,13 +24,13 @@ class Replay:
 
     @property
     def finished(self) -> bool:
-        return self.game.finished or (bool(self.record.left) and leaving_ends_match(self.record.rules))
+        return self.game.finished or any(leaver.ends_match(self.record.rules) for leaver in self.record.left)
 
     @property
     def places(self) -> tuple[int, ...] | None:
         if not self.finished:
             return None
-        return places(self.record.rules, self.game.standings(), {leaver.seat for leaver in self.record.left})
+        return places_after(self.record.rules, self.game.standings(), self.record.left)
 
     def result(self) -> dict[str, Any]:
         """What `basra replay --json` prints."""
@@ -52,7 +52,7 @@ def replay(record: Record) -> Replay:
     """Check every deck and move, or raise a RecordError that names the round, the move and the cause."""
     rules = record.rules
     _check_seeds(record)
-    ends_at = min((leaver.ply for leaver in record.left if leaving_ends_match(rules)), default=None)
+    ends_at = min((leaver.ply for leaver in record.left if leaver.ends_match(rules)), default=None)
     game = start(rules, record.rounds[0].deck)
     positions = [game]
     for number, (deck, moves) in enumerate(record.rounds, 1):
@@ -117,6 +117,8 @@ def _check_round_is_due(record: Record, game: Game, number: int) -> None:
 def _check_leavers(record: Record, game: Game) -> None:
     if len(record.left) > 1 and leaving_ends_match(record.rules):
         raise RecordError(N_("a duel ends when one player leaves, so “left” cannot name both"))
+    if len(record.left) > 1 and any(leaver.concedes for leaver in record.left):
+        raise RecordError(N_("a player who concedes must be the only one in “left”"))
     for leaver in record.left:
         if leaver.ply > game.ply:
             raise RecordError(

@@ -7,9 +7,10 @@ from games.engine.basra import Basra
 from games.engine.errors import BasraError, UnknownRulesError
 from games.engine.game import Game, start
 from games.engine.moves import parse_move
-from games.engine.places import leaving_ends_match, places
+from games.engine.places import leaving_ends_match, places_after
 from games.engine.shuffle import SEED, Shuffle
 from games.models import EndReason, Match, Result, Seat, Status
+from games.services.matches.records import leavers_of
 from games.services.matches.timeouts import missed_too_much
 
 from .ratings import check_changes, check_refunds
@@ -94,12 +95,13 @@ def _replay(match: Match, seats: list[Seat]) -> Game:
 
 def _check_result(match: Match, seats: list[Seat], game: Game) -> Iterator[str]:
     rules, leavers = match.rules, {seat.index: seat.left_why for seat in seats if seat.left_why}
-    walked_out = leaving_ends_match(rules) and list(leavers.values()) == [match.end_reason]
+    may_end_early = leaving_ends_match(rules) or sum(not seat.bot for seat in seats) == 1
+    walked_out = may_end_early and list(leavers.values()) == [match.end_reason]
     if not (game.finished if match.end_reason == EndReason.PLAYED else walked_out):
         yield f"its moves and leavers do not end it as “{match.end_reason}”"
     for seat in filter(missed_too_much, seats):
         yield f"seat {seat.index} is no leaver, though over a third of its moves were made for it"
-    placed = places(rules, game.standings(), leavers)
+    placed = places_after(rules, game.standings(), leavers_of(match, seats))
     for seat in seats:
         side = rules.side_of(seat.index)
         first = Result.WIN if placed.count(1) == 1 else Result.DRAW

@@ -44,7 +44,7 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     if aborted:
         stored.update(ended_at=now, result=Result.ABORTED, preset=table.info.rules.preset.name)
     seats = read_rows([table.id])[0].seats
-    match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, seats, now), now))
+    match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, reason, seats, now), now))
     if table.game is None:
         stored.delete()
     transaction.on_commit(lambda: logger.info("Match %d ended (%s) after %d moves.", table.id, reason, table.ply))
@@ -61,14 +61,15 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     )
 
 
-def _place(table: Table, seats: list[Seat], now: datetime) -> tuple[int, ...]:
+def _place(table: Table, reason: EndReason, seats: list[Seat], now: datetime) -> tuple[int, ...]:
     game, rules = table.game, table.info.rules
     assert game is not None
     for seat in filter(missed_too_much, seats):
         # Nobody else leaves after the last move, so records and pages tell this kind of leaver by that ply.
         seat.left_why, seat.left_ply, seat.left_at = LeftWhy.TIMEOUT, table.ply, now
         seat.save(update_fields=["left_why", "left_ply", "left_at"])
-    placed = places(rules, game.standings(), {seat.index for seat in seats if seat.left_why})
+    left = {seat.index for seat in seats if seat.left_why}
+    placed = places(rules, game.standings(), left, conceded=reason != EndReason.PLAYED)
     for seat in seats:
         side = rules.side_of(seat.index)
         seat.ended_at, seat.place, seat.preset = now, placed[side], rules.preset.name

@@ -71,7 +71,7 @@ def leave(table: Table, sitter: Sitter, why: LeftWhy, now: datetime) -> Table:
     seat = Seat.objects.filter(match_id=table.id, index=sitter.index)
     # One who timed out, and resigns without having come back, has been gone since then.
     seat.update(left_why=why, left_ply=sitter.left_ply if sitter.left_why else table.ply, left_at=now)
-    if leaving_ends_match(table.info.rules):
+    if leaving_ends_match(table.info.rules) or table.info.is_house:
         return end_match(table, EndReason(why), now)
     table = load(table.id, table)
     if all(other.played_by or table.is_out(other) for other in table.info.sitters):

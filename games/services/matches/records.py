@@ -1,7 +1,9 @@
 """The record of an ended match."""
 
+from collections.abc import Iterable
+
 from games.engine.moves import parse_move
-from games.engine.places import Leaver
+from games.engine.places import REASONS_TO_LEAVE, Leaver
 from games.engine.record import DELETED_NAME, Record, RecordedRound, bot_name
 from games.engine.rounds import OPENING_FLOOR
 from games.engine.shuffle import Shuffle
@@ -24,8 +26,13 @@ def record_of(match: Match) -> Record:
         ),
         tuple(map(_name, seats)),
         Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
-        tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why) for seat in seats if seat.left_why),
+        leavers_of(match, seats),
     )
+
+
+def leavers_of(match: Match, seats: Iterable[Seat]) -> tuple[Leaver, ...]:
+    concedes = match.teams and match.end_reason in REASONS_TO_LEAVE
+    return tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why, concedes) for seat in seats if seat.left_why)
 
 
 def _name(seat: Seat) -> str:

@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError
 
-from games.engine.places import Leaver, leaving_ends_match, places
+from games.engine.places import Leaver, places_after
 from games.engine.record import RecordedRound, bot_level
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
 from games.models import Author, Match, Move, Outline, Seat, Status, Upload
+from games.services.matches.records import leavers_of
 from games.services.matches.sql import decks
 
 from .timeline import Timeline
@@ -59,8 +60,8 @@ class Course(NamedTuple):
     def places(self) -> tuple[int, ...] | None:
         """One for each side; None if play stopped short of the match's end."""
         timeline = self.timeline
-        if not self.was_aborted and (timeline.finished or (self.left and leaving_ends_match(timeline.rules))):
-            return places(timeline.rules, timeline.standings, self.leavers)
+        if not self.was_aborted and (timeline.finished or any(one.ends_match(timeline.rules) for one in self.left)):
+            return places_after(timeline.rules, timeline.standings, self.left)
         return None
 
 
@@ -86,7 +87,7 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
         authors,
         frozenset(seat.index for seat in seats if seat.user_id is None),
         Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
-        tuple(Leaver(seat.index, seat.left_ply or 0, seat.left_why) for seat in seats if seat.left_why),
+        leavers_of(match, seats),
         was_aborted=match.status == Status.ABORTED,
     )
 

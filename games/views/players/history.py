@@ -40,10 +40,10 @@ class Filters(NamedTuple):
 
 
 class Side(NamedTuple):
-    names: list[Name]
+    # Each with whether they left.
+    names: list[tuple[Name, bool]]
     points: int | None
     place: int | None
-    someone_left: bool
     is_own: bool
 
 
@@ -173,10 +173,9 @@ def _sides(own: Seat, table: list[Seat]) -> list[Side]:
         by_side[_side_of(seat, own.match)].append(seat)
     return [
         Side(
-            [Name.of(seat.user, seat.bot) for seat in seats],
+            [(Name.of(seat.user, seat.bot), bool(seat.left_why)) for seat in seats],
             seats[0].points,
             seats[0].place,
-            someone_left=any(seat.left_why for seat in seats),
             is_own=side == _side_of(own, own.match),
         )
         for side, seats in by_side.items()

@@ -5,8 +5,8 @@ from django.utils.safestring import SafeString
 from games.bots.regulars import Regular
 from games.engine.cards import Card
 from games.engine.observation import Observation
-from games.engine.places import leaving_ends_match, sides_gone_early
-from games.models import Pool, Result, Status
+from games.engine.places import sides_gone_early
+from games.models import EndReason, Pool, Result, Status
 from games.services.matches import house
 from games.services.matches.table import TableInfo
 from games.services.regulars.choosing import next_to_beat
@@ -30,9 +30,8 @@ def draw_ended(scene: Scene) -> SafeString:
     if isinstance(view, Observation) and view.turn is None:
         round_score = score_sheet_of(info, view, view.round_number)
     leavers = [sitter for sitter in info.sitters if sitter.left_why and finished]
-    missed_too_much = [
-        one for one in leavers if view and one.left_ply == view.ply and not leaving_ends_match(info.rules)
-    ]
+    was_played_out = info.end_reason == EndReason.PLAYED
+    missed_too_much = [one for one in leavers if view and one.left_ply == view.ply and was_played_out]
     return render_frame(
         "table/ended",
         scene=scene,
@@ -50,6 +49,7 @@ def draw_ended(scene: Scene) -> SafeString:
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
         leavers=names_of(info, [sitter for sitter in leavers if sitter not in missed_too_much]),
         missed_too_much=names_of(info, missed_too_much),
+        bots_finished=was_played_out and len(leavers) - len(missed_too_much) == len(info.user_ids),
         weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),
         early_rule=_early_rule(info),
         saying=last_word(scene),
