@@ -9,6 +9,7 @@ from accounts.models import User
 from games.models import Match
 from games.services.lobby.quick_match import seek
 from tests.players.player_pages import texts, visit
+from tests.regulars.matches import begin
 from tests.stories import dealt, finished, play_on, seated
 
 pytestmark = pytest.mark.django_db
@@ -94,3 +95,23 @@ def test_the_queue_for_partners_says_how_many_have_gathered(client, mona, sami, 
         client.force_login(user)
         said.append(LexborHTMLParser(client.post("/play/quick/", {"teams": "on"}).text).css_first("#gathered").text())
     assert said == [f"Players here: {count} of 4" for count in (1, 2, 3)]
+
+
+def test_the_leaders_are_those_against_the_regulars_until_people_have_played(mona, sami, hala):
+    play_on(begin(mona))
+    page = visit("/")
+    assert texts(page, "#leaders a.button") == ["Regulars"] and texts(page, "#leaders li")[0].startswith("mona")
+    finished(sami, hala, rated=True)
+    assert visit("/").css_first("#leaders a.button").attributes["href"] == "/leaderboard/?pool=duel"
+
+
+def test_a_match_that_was_put_aside_has_a_short_row_with_faces(mona):
+    begin(mona, teams="on")
+    page = visit("/", mona)
+    assert len(page.css("#own-tables .is-regular")) == len(page.css("#own-tables bdi.visually-hidden")) == 3
+    assert not {"No clock", "By link only"} & set(texts(page, "#own-tables .tag"))
+
+
+def test_a_seeker_has_a_face(mona):
+    seek(mona, "classic", False)
+    assert visit("/").css('[data-seeker="mona"] .portrait')

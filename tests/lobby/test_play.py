@@ -17,6 +17,8 @@ from games.services.lobby.seekers import waiting_seekers
 from games.services.matches import seating
 from tests.lobby.seeking import answer, behind, guest, rules, search_of
 from tests.pages import dom
+from tests.regulars.matches import ask
+from tests.social.pages import browser_of, table_at
 from tests.stories import connect, seated, set_sockets
 
 pytestmark = pytest.mark.django_db
@@ -157,7 +159,7 @@ def test_the_search_goes_on_behind_the_next_match(client, mona):
 
 def test_the_lobby_lists_a_search_to_others_while_its_page_is_open_unless_its_player_hides(client, site, mona, sami):
     def listed():
-        return [one.name for one in waiting_seekers(timezone.now())]
+        return [one.username for one in waiting_seekers(timezone.now())]
 
     behind(mona)
     site.wait(60, mona)
@@ -198,3 +200,9 @@ def test_the_result_leads_back_to_the_regular_and_so_does_a_table_that_was_left(
 def test_bad_input_is_refused(client, mona, address, fields, status):
     client.force_login(mona)
     assert client.post(address, fields).status_code == status and not Match.objects.exists()
+
+
+def test_pages_that_wait_for_a_script_say_so_without_one(mona):
+    table = table_at(ask(mona))
+    for path in ("/play/", "/play/quick/", f"/m/{table.info.code}/"):
+        assert '<noscript><p class="notice">Playing needs JavaScript' in browser_of(mona).get(path).text

@@ -205,3 +205,7 @@ def test_a_full_queue_gets_a_greedy_move_from_a_level_and_none_from_a_regular(mo
 
     assert asyncio.run(bot_turns._move(turn)) is None
     assert asyncio.run(bot_turns._move(turn._replace(level="expert")))
+
+
+def test_a_table_of_regulars_has_nobody_to_report_even_before_the_deal(mona):
+    assert not page(mona, path_of(table_at(ask(mona)))).css("#report")

@@ -27,7 +27,8 @@ _NEAREST = (
     " AND how <> 'behind' ORDER BY abs(rating - %s), id LIMIT %s"
 )
 _WAITING = (
-    "SELECT u.id, u.username, s.preset, s.teams, s.rating FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
+    "SELECT u.id, u.username, u.avatar, s.preset, s.teams, s.rating"
+    " FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
     " WHERE s.rated AND s.match_id IS NULL AND s.seen_at >= %s AND NOT (s.preset = %s AND s.teams = %s)"
     " AND (s.how = 'waiting' OR u.shows_online) ORDER BY s.started_at LIMIT %s"
 )
@@ -41,7 +42,8 @@ _OPEN_TABLES = (
 
 class Waiting(NamedTuple):
     user_id: int
-    name: str
+    username: str
+    avatar: str
     preset: str
     teams: bool
     rating: int
@@ -59,8 +61,8 @@ def players_needed(seek: Seek) -> int:
 def waiting_seekers(now: datetime, besides: Seek | None = None) -> list[Waiting]:
     """Those who have waited longest, in every queue but this seek's own."""
     queue = (besides.preset, besides.teams) if besides else ("", False)
-    found = run(_WAITING, now - PATIENCE, *queue, WAITING_SHOWN)
-    return [Waiting(pk, name, preset, bool(teams), round(rating)) for pk, name, preset, teams, rating in found]
+    rows = run(_WAITING, now - PATIENCE, *queue, WAITING_SHOWN)
+    return [Waiting(pk, name, face, preset, bool(teams), round(value)) for pk, name, face, preset, teams, value in rows]
 
 
 def candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:

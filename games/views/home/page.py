@@ -23,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
     hidden = hidden_from(request.user.pk)
     context: dict[str, Any] = {
         "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
-        "leaders": AllTime(timezone.now()).top(Pool.DUEL, LEADERS_SHOWN),
+        **_leaders(),
         "to_watch": _latest_public_match(hidden),
         **_online(hidden | {request.user.pk or 0}),
     }
@@ -32,6 +32,14 @@ def home(request: HttpRequest) -> HttpResponse:
         context["ratings"] = Rating.objects.filter(user=user).order_by("pool")
         context["recent"] = latest_rows(user, RECENT_SHOWN)
     return render(request, "home/page.html", context)
+
+
+def _leaders() -> dict[str, Any]:
+    """On a quiet site, only the regulars' board has anyone on it."""
+    for pool in (Pool.DUEL, Pool.HOUSE):
+        if leaders := AllTime(timezone.now()).top(pool, LEADERS_SHOWN):
+            return {"leaders": leaders, "leaders_pool": pool.value}
+    return {}
 
 
 def _latest_public_match(hidden: frozenset[int]) -> list[Seat]:

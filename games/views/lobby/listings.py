@@ -16,6 +16,7 @@ from django.utils.translation import get_language
 
 from accounts.models import shown_name
 from games import naming
+from games.bots.regulars import REGULARS
 from games.engine.errors import UnknownRulesError
 from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
@@ -88,4 +89,8 @@ def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeStrin
 @lru_cache(maxsize=256)
 def _row(listing: Listing, list_name: str, language: str) -> SafeString:
     names = [naming.bot_name(bot) if bot else shown_name(name, guest) for name, guest, bot in listing.sitters]
-    return render_frame("lobby/table_row", **listing._asdict(), names=names, list=list_name)
+    regulars = [bot for _, _, bot in listing.sitters if bot in REGULARS]
+    # A match that was put aside sits above the Play button, so its row is kept short.
+    is_brief = list_name == "own" and len(regulars) == listing.rules.players - 1 and not listing.waiting
+    faces = regulars if is_brief else []
+    return render_frame("lobby/table_row", **listing._asdict(), names=names, faces=faces, list=list_name)
