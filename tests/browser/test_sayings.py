@@ -30,3 +30,16 @@ def test_a_regular_greets_once_and_stays_muted_when_asked(visit):
     expect_status(page, "finished")
     expect(page.locator(".last-word")).to_have_count(1)
     expect(page.locator(".last-word")).to_be_hidden()
+
+
+def test_a_saying_does_not_stay_over_the_result(visit):
+    visitor = visit(size=PHONE).signed_up("mona")
+    page, bubbles = visitor.page, visitor.page.locator("#phrases .bubble")
+    # So that the bubble cannot simply run out of time.
+    page.add_init_script("const later = setTimeout; setTimeout = (run, ms) => later(run, ms === 3500 ? 1e6 : ms);")
+    path = visitor.player.make_table(opponents="mishmish", pace=0)
+    page.goto(path)
+    expect(bubbles).to_have_count(1)
+    visitor.player.post(f"{path}resign/")
+    expect_status(page, "finished")
+    expect(bubbles).to_have_count(0)

@@ -112,6 +112,9 @@ def test_a_match_that_was_put_aside_has_a_short_row_with_faces(mona):
     assert not {"No clock", "By link only"} & set(texts(page, "#own-tables .tag"))
 
 
-def test_a_seeker_has_a_face(mona):
-    seek(mona, "classic", False)
-    assert visit("/").css('[data-seeker="mona"] .portrait')
+@pytest.mark.parametrize("teams", [False, True])
+def test_a_seeker_has_a_face_and_only_a_duel_is_promised_as_rated(mona, teams):
+    seek(mona, "classic", teams)
+    page = visit("/")
+    assert page.css('[data-seeker="mona"] .portrait')
+    assert ("Rated" in texts(page, "[data-seeker] .tag")) != teams

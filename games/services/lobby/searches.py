@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from games.bots.regulars import REGULARS
 from games.engine.rules import Rules
 from games.models import Answer, Match, Offer, OfferSeat, Seek, Seeking, Status
 from games.services.matches.blocks import hidden_by_viewer
@@ -44,8 +43,7 @@ class Search(NamedTuple):
 
 def may_search_behind(info: TableInfo, user_id: int | None) -> bool:
     """Whether this player sits with the regulars alone, at a table that can be put aside."""
-    others = [sitter for sitter in info.seats if not (sitter and sitter.bot in REGULARS)]
-    is_alone = len(others) == 1 and bool(user_id) and info.user_ids == (user_id,)
+    is_alone = info.is_with_regulars and info.user_ids == (user_id,)
     return is_alone and info.rules.preset.is_basra and not (info.pace or info.days)
 
 

@@ -12,6 +12,10 @@ let saidAfter;
 const moveTo = (bubble, left, top) => Object.assign(bubble.style, { left: `${left}px`, top: `${Math.max(8, top)}px` });
 const onScreen = (left, width) => Math.max(8, Math.min(left, innerWidth - width - 8));
 
+function hush() {
+  for (const bubble of phrases.querySelectorAll(".of-regular")) bubble.remove();
+}
+
 function placePhrase(bubble, seat) {
   const { width, height } = bubble.getBoundingClientRect();
   moveTo(bubble, onScreen(seat.left, width), seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8);
@@ -51,10 +55,14 @@ export function start(connection) {
   });
   const watcher = new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes]).forEach(show));
   watcher.observe(phrases, { childList: true });
+  // A turned phone has its floor somewhere else. The height alone also changes with the browser's own bars.
+  matchMedia("(orientation: landscape)").addEventListener("change", hush);
   shown();
 }
 
 export function shown() {
+  // The result has a last word of its own.
+  if (table().dataset.status !== "playing") hush();
   const saying = find("template.saying");
   if (!saying || saying.dataset.after === saidAfter) return;
   saidAfter = saying.dataset.after;
