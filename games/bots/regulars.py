@@ -23,25 +23,25 @@ class Regular(NamedTuple):
 
 
 _HASTY = Style(overlooks=0.97, caution=0.2, haste=1, remembers=False, hoarding=-8, in_long_matches=(0.5, 0.4))
-_MAGPIE = Style(overlooks=0.85, caution=0.2, haste=0.5, remembers=False, point_love=6, in_long_matches=(0.7, 0.4))
+_MAGPIE = Style(overlooks=0.85, caution=0.2, haste=0.5, remembers=False, point_love=6, in_long_matches=(0.6, 0.4))
 _HOARDER = Style(overlooks=0.2, caution=0.5, remembers=False, hoarding=14, in_long_matches=(0.65, 0.3))
 _SNATCHER = Style(caution=0.3, haste=0.38, trapping=6, basra_love=100, in_long_matches=(0.3, 0.12))
 _WARY = Style(dread=4, in_long_matches=(0.6, 0.6))
-_COLLECTOR = Style(Sight.PLAY_OUTS, deals=7, card_love=1.5, in_long_matches=(0.7, 0.7))
+_COLLECTOR = Style(Sight.PLAY_OUTS, deals=7, card_love=1.5, in_long_matches=(0.7, 0.62))
 _TACTICIAN = Style(Sight.PLAY_OUTS, deals=100, in_long_matches=(0.5, 0.55))
 
 # By id, the weakest first.
 REGULARS = {
     regular.id: regular
     for regular in (
-        Regular("mishmish", "Mishmish", 1175, _HASTY),
-        Regular("zizi", "Madame Zizi", 1320, _MAGPIE),
+        Regular("mishmish", "Mishmish", 1180, _HASTY),
+        Regular("zizi", "Madame Zizi", 1325, _MAGPIE),
         Regular("abusamir", "Abu Samir", 1395, _HOARDER),
         Regular("hamada", "Usta Hamada", 1445, _SNATCHER),
-        Regular("salma", "Teta Salma", 1490, _WARY),
-        Regular("nidal", "Nidal", 1610, _COLLECTOR),
+        Regular("salma", "Teta Salma", 1480, _WARY),
+        Regular("nidal", "Nidal", 1600, _COLLECTOR),
         Regular("fathy", "Am Fathy", 1680, _TACTICIAN),
-        Regular("nawal", "Abla Nawal", 1775, Style(Sight.NETWORK)),
+        Regular("nawal", "Abla Nawal", 1760, Style(Sight.NETWORK)),
         Regular("sayed", "Maallem Sayed", 1850, Style(Sight.SEARCH)),
     )
 }
