@@ -24,12 +24,14 @@ from typing import TYPE_CHECKING, Any
 from games.bots.kinds import kinds_of
 from games.bots.levels import dice
 from games.bots.readiness import think
+from games.bots.simple import medium
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
 from games.engine.moves import Move, parse_move
 from games.engine.observation import Observation
 from games.engine.rounds import just_laid
 
+from .level.choices import Choice
 from .reasons import Reason, explain
 
 if TYPE_CHECKING:
@@ -72,6 +74,8 @@ class Grade:
     # The best move and why it is better; both None when the verdict is best or forced.
     better: Move | None = None
     reason: Reason | None = None
+    # For its player's level. None for a forced move, and in a grade that was stored without one.
+    choice: Choice | None = None
 
     @property
     def is_fault(self) -> bool:
@@ -87,6 +91,7 @@ class Grade:
             "severity": self.severity,
             "better": self.better and str(self.better),
             "reason": self.reason and self.reason.as_dict(),
+            "choice": self.choice and list(self.choice),
         }
 
     @classmethod
@@ -99,10 +104,11 @@ class Grade:
             stored["severity"],
             stored["better"] and parse_move(stored["better"]),
             stored["reason"] and Reason.from_dict(stored["reason"]),
+            Choice(*stored["choice"]) if stored.get("choice") else None,
         )
 
 
-def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
+def grade(view: Observation, move: Move, seed: int = 0, effort: float = 1) -> Grade:
     """Grade a move using only what its player knew. The captured cards may be omitted if there is one choice.
 
     An illegal move raises the engine's own `BasraError`. The result is the move's entry in `grade_all`,
@@ -112,7 +118,7 @@ def grade(view: Observation, move: Move, seed: int = 0) -> Grade:
     if move.card not in view.hand:
         raise IllegalMoveError(N_("%(card)s is not in that hand"), card=move.card)
     takes, _ = resolve(view.rules.preset, view.floor, move, just_laid=just_laid(view.plays))
-    return _Evaluation(view, seed, 1).grade(Move(move.card, takes))
+    return _Evaluation(view, seed, effort).grade(Move(move.card, takes))
 
 
 def grade_all(view: Observation, seed: int = 0, effort: float = 1) -> list[Grade]:
@@ -164,9 +170,15 @@ class _Evaluation:
         if self.outcomes:
             gaps = self.outcomes[self.best] - self.outcomes[played]
             error = float(gaps.std()) / sqrt(max(1, len(gaps) - 1))
+        choice = self._choice(played)
         if loss < _AS_GOOD_AS_BEST * self.point:
-            return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2))
+            return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2), choice=choice)
         severity = round(max(0.0, loss - NOISE_MARGIN * error) / self.point, 2)
         verdict = next((fault for least, fault in _FAULT_THRESHOLDS if severity >= least), Verdict.GOOD)
         reason = explain(self.view, move, self.best_move, self.thought.next_hand())
-        return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason)
+        return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason, choice)
+
+    def _choice(self, played: int) -> Choice:
+        losses = {option: (self.values[self.best] - value) / self.point for option, value in self.values.items()}
+        usual = losses[self.thought.option_of(medium(self.view))]
+        return Choice.among(losses.values(), losses[played], usual, not self.view.stock_size)
