@@ -1,6 +1,7 @@
 import json
 from collections import defaultdict
 from itertools import pairwise, permutations
+from unittest.mock import ANY
 
 import pytest
 
@@ -26,7 +27,7 @@ def test_passing_over_a_basra_is_a_blunder_and_making_it_is_best():
     assert (missed.verdict, missed.better) == (Verdict.BLUNDER, basra)
     assert missed.reason == Reason(Why.MISSED_BASRA, "5S", basra.takes, points=10)
     assert missed.loss > 10 > 1 > missed.error > 0
-    assert grade(view, Move("5S")) == Grade(basra, Verdict.BEST)
+    assert grade(view, Move("5S")) == Grade(basra, Verdict.BEST, choice=ANY)
 
 
 @pytest.mark.parametrize(
