@@ -27,7 +27,7 @@ class Command(RecordsCommand):
         columns: dict[str, Sequence[object]] = {"Place": places or ["-"] * len(sides)}
         columns |= {key.title(): result[key] for key in ("points", "cards", "basras") if key in result}
         yield from side_rows(record, columns, sorted(sides, key=places.__getitem__) if places else sides)
-        for seat, ply, why in record.left:
+        for seat, ply, why, _ in record.left:
             how = "Resigned" if why == "resigned" else "Timed out"
             yield f"{how} after {counted(ply, 'move')}: {seat_names(record)[seat]}"
 
