@@ -55,7 +55,8 @@ from games.services.matches.visibility import check_may_watch, may_reveal
 from games.services.matches.waiting import extend_waits
 from games.services.ratings.voiding import void_match, void_matches_of
 
-# Analyses
+# Analyses and levels
+from games.services.level.reading import PlayedMatch, evidence_of, level_from, level_of_player
 from games.services.review.outlines import course_of
 from games.services.review.queue import LONGEST_TRY_SECONDS
 from games.services.review.results import file_if_missing, is_filed

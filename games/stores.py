@@ -94,6 +94,13 @@ STORES = [
         ],
     ),
     Stored(
+        _(
+            "For your level, the site keeps how much your choices lost in each analysed round. Only you and the operator"
+            " see your level, and these figures go when you delete your account."
+        ),
+        [Rows(models.RoundEvidence, "seat__user", "level_evidence", "seat__match__code number is_duel sums")],
+    ),
+    Stored(
         _("The records that you upload, up to 50, are kept, with the names in them, until you remove them."),
         [Rows(models.Upload, "user", "uploads", "code uploaded_at record")],
     ),

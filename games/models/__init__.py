@@ -1,5 +1,6 @@
 from .analysis import AnalysedRound, Analysis
 from .career import Career, Rivalry
+from .evidence import RoundEvidence
 from .live import Presence, Process, Seek, Seeking, Uptime
 from .match import Author, EndReason, Match, Move, Round, Status, Unrated, Vacated
 from .month import Calendar, ClosedMonth, MonthResult
@@ -34,6 +35,7 @@ __all__ = [
     "Result",
     "Rivalry",
     "Round",
+    "RoundEvidence",
     "Seat",
     "Seek",
     "Seeking",

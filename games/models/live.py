@@ -54,6 +54,8 @@ class Seek(models.Model):
     teams = models.BooleanField(default=False, db_default=False)
     how = models.CharField(max_length=8, choices=Seeking, default="waiting", db_default="waiting")
     rating = models.FloatField()
+    # What a provisional player's level adds to that in pairing. Nobody else may be shown it.
+    lean = models.FloatField(default=0, db_default=0)
     # Those who cannot play rated matches are paired only with each other.
     rated = models.BooleanField(default=True, db_default=True)
     started_at = models.DateTimeField()
@@ -62,3 +64,7 @@ class Seek(models.Model):
 
     def __str__(self) -> str:
         return self.preset
+
+    @property
+    def strength(self) -> float:
+        return self.rating + self.lean

@@ -15,9 +15,9 @@ def not_void(path: str = "") -> Q:
     return Q(**{f"{path}voided_at": None})
 
 
-def counted_seats() -> Q:
-    """The seats of finished matches that are not void."""
-    return Q(result__in=(Result.WIN, Result.DRAW, Result.LOSS)) & not_void("match__")
+def counted_seats(path: str = "") -> Q:
+    """The seats of finished matches that are not void. `path` leads from other rows to their seat."""
+    return Q(**{f"{path}result__in": (Result.WIN, Result.DRAW, Result.LOSS)}) & not_void(f"{path}match__")
 
 
 def career_seats() -> Q:

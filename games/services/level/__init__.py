@@ -1,0 +1,1 @@
+"""Players' levels: storing the evidence that analyses find, and reading it."""
