@@ -25,6 +25,7 @@ from games.services.matches.ending import MatchEnd, match_ended
 from games.services.matches.leaving import Resignation, resigned
 from games.services.matches.waiting import Vacating, seats_vacating
 from games.services.ratings.voiding import Voided, matches_voided
+from games.services.review.evidence import GradedMatch, match_graded
 
 # Questions
 from games.services.matches.blocks import blocks_between, blocks_of
@@ -57,6 +58,7 @@ from games.services.ratings.voiding import void_match, void_matches_of
 
 # Analyses and levels
 from games.services.level.reading import PlayedMatch, evidence_of, level_from, level_of_player
+from games.services.review.evidence import own_choices, rounds_played
 from games.services.review.outlines import course_of
 from games.services.review.queue import LONGEST_TRY_SECONDS
 from games.services.review.results import file_if_missing, is_filed

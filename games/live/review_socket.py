@@ -70,7 +70,7 @@ def _open(match_id: int | None, upload_code: str, user_id: int | None) -> int | 
 
 def _progress(ids: Collection[int], now: datetime) -> dict[int, int]:
     queue.keep_open(ids, now)
-    return dict(Analysis.objects.filter(pk__in=ids, due_at__isnull=False).values_list("pk", "luck_until"))
+    return dict(Analysis.objects.filter(pk__in=ids, due_at__isnull=False).values_list("pk", "choices_until"))
 
 
 async def _check(sockets: Collection[ReviewSocket]) -> None:

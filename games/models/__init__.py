@@ -1,4 +1,4 @@
-from .analysis import AnalysedRound, Analysis
+from .analysis import AnalysedRound, Analysis, Backfill
 from .career import Career, Rivalry
 from .evidence import RoundEvidence
 from .live import Presence, Process, Seek, Seeking, Uptime
@@ -15,6 +15,7 @@ __all__ = [
     "Analysis",
     "Answer",
     "Author",
+    "Backfill",
     "Calendar",
     "Career",
     "ClosedMonth",

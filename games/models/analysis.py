@@ -17,6 +17,8 @@ class Analysis(models.Model):
     graded = models.PositiveIntegerField(default=0)
     # Each deal before this move has its luck. It is behind `graded` only in an older analysis.
     luck_until = models.PositiveIntegerField(default=0)
+    # The grades before this move have their choices too. Work goes on from here, since it is never ahead of those two.
+    choices_until = models.PositiveIntegerField(default=0, db_default=0)
     # What it says of the whole match, once it is done.
     summary = PackedField(null=True)
 
@@ -60,6 +62,10 @@ class Analysis(models.Model):
         return self.luck_until == self.moves
 
     @property
+    def is_complete(self) -> bool:
+        return self.choices_until == self.moves
+
+    @property
     def is_running(self) -> bool:
         return self.due_at is not None
 
@@ -77,3 +83,14 @@ class AnalysedRound(models.Model):
 
     def __str__(self) -> str:
         return f"round {self.number + 1}"
+
+
+class Backfill(models.Model):
+    """How far the search for older matches to analyse has got, under one version of the grading."""
+
+    version = models.PositiveSmallIntegerField(primary_key=True)
+    # The matches with a lower id are still to be looked at.
+    before = models.PositiveBigIntegerField()
+
+    def __str__(self) -> str:
+        return f"before match {self.before}"

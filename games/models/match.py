@@ -112,6 +112,8 @@ class Match(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     end_reason = models.CharField(max_length=10, choices=EndReason, blank=True)
     ply = models.PositiveIntegerField(default=0)
+    # The plies at which a hint was shown. None if the match was dealt before that was noted.
+    hinted = models.JSONField(null=True, default=list)
     # Rises with every change to the match or its seats, so a copy held in memory can be checked in one read.
     version = models.PositiveIntegerField(default=0)
     # When the ticker must next act, and whether that is a person's turn clock running out.

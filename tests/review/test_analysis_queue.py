@@ -66,13 +66,12 @@ def test_a_match_between_people_is_queued_however_it_ends(mona, sami, hala):
     assert [(each.match_id, each.moves) for each in queued] == [(pk, Match.objects.get(pk=pk).ply) for pk in wanted]
 
 
-def test_none_is_queued_against_bots_alone_without_a_choice_or_when_that_is_turned_off(mona, sami, settings):
-    resigned(mona, bots="easy")
+def test_none_is_queued_without_a_choice_or_when_that_is_turned_off(mona, sami, settings):
     resigned(mona, sami, preset="daq-arba")
     resigned(mona, sami, moves=0)
     ended(run_clock(dealt(mona, sami)), EndReason.UNPLAYED)
     settings.AUTO_ANALYSIS = False
-    resigned(mona, sami)
+    resigned(mona, sami), resigned(mona, bots="easy")
     assert not Analysis.objects.exists()
 
 

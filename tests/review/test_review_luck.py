@@ -53,7 +53,7 @@ def test_an_analysis_stored_without_luck_keeps_its_grades_and_gains_it(client, m
     analysed(match)
     whole, summary = results.whole(Analysis.objects.get()), Analysis.objects.get().summary
     AnalysedRound.objects.update(findings=whole._replace(luck=[])._asdict())
-    Analysis.objects.update(luck_until=0, summary={"version": 2})
+    Analysis.objects.update(luck_until=0, choices_until=0, summary={"version": 2})
     assert review(client, match).css("table.accuracy")
     client.force_login(mona)
     assert not review(client, match).css("#luck-chart, [data-analysed]")

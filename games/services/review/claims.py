@@ -12,10 +12,10 @@ from django.db.models import F, Q, QuerySet
 from games.models import Analysis
 from games.services.events import Event, publish
 
-from . import job, results
+from . import evidence, job, results
 from .job import Graded, Job
 from .outlines import Course, course_of
-from .queue import BEGUN, CASUAL, RATED, queued
+from .queue import BEGUN, CASUAL, LONE, RATED, queued
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +43,8 @@ class Claim(NamedTuple):
     course: Course
     plies: range
     graded: int
+    luck_until: int = 0
+    is_idle: bool = False
 
     @property
     def is_last(self) -> bool:
@@ -53,11 +55,11 @@ class Claim(NamedTuple):
         return self.course.timeline.round_on_table(self.plies.start)
 
     def jobs(self) -> list[Job]:
-        timeline, size = self.course.timeline, job.MOVES_A_JOB
+        timeline, size = self.course.timeline, job.MOVES_AN_IDLE_JOB if self.is_idle else job.MOVES_A_JOB
         written, *following = timeline.rounds[self.round_number : self.round_number + 2]
         next_deck = following[0].deck if following else ""
         return [
-            Job(timeline.rules, written, next_deck, self.plies[first : first + size], self.graded)
+            Job(timeline.rules, written, next_deck, self.plies[first : first + size], self.graded, self.luck_until)
             for first in range(0, len(self.plies), size)
         ]
 
@@ -72,11 +74,11 @@ def claim(now: datetime, held: Mapping[int, Claim] | None = None) -> Claim | Non
     free = queued().filter(Q(due_at__lte=now) | Q(pk__in=held)).exclude(pk__in=all_claimed)
     while found := _first(free, now):
         if last := held.get(found.pk):
-            return _claim(found, last.course, max(last.plies.stop, found.luck_until))
+            return _claim(found, last.course, max(last.plies.stop, found.choices_until))
         begun = {"place": BEGUN} if found.place in (RATED, CASUAL) and not found.asked_by_id else {}
-        unchanged = free.filter(pk=found.pk, luck_until=found.luck_until, place=found.place)
+        unchanged = free.filter(pk=found.pk, choices_until=found.choices_until, place=found.place)
         if unchanged.update(due_at=now + LEASE, **begun) and (course := _course(found)):
-            return _claim(found, course, found.luck_until)
+            return _claim(found, course, found.choices_until)
     return None
 
 
@@ -99,17 +101,18 @@ def _course(analysis: Analysis) -> Course | None:
         raise
     except Exception as error:
         logger.warning("Analysis %d is given up, since its match cannot be read: %r", analysis.pk, error)
-        _give_up(queued().filter(pk=analysis.pk), analysis.pk, analysis.luck_until)
+        _give_up(queued().filter(pk=analysis.pk), analysis.pk, analysis.choices_until)
         return None
 
 
 def _claim(analysis: Analysis, course: Course, start: int) -> Claim:
     end = course.timeline.starts[course.timeline.round_on_table(start) + 1]
-    return Claim(analysis.pk, course, range(start, end), analysis.graded)
+    is_idle = analysis.place >= LONE and not analysis.open_until
+    return Claim(analysis.pk, course, range(start, end), analysis.graded, analysis.luck_until, is_idle)
 
 
 def _unchanged(claimed: Claim) -> QuerySet[Analysis]:
-    return queued().filter(pk=claimed.analysis_id, luck_until=claimed.plies.start)
+    return queued().filter(pk=claimed.analysis_id, choices_until=claimed.plies.start)
 
 
 @transaction.atomic
@@ -117,12 +120,20 @@ def save(claimed: Claim, found: Graded, now: datetime, keep_lease: bool = False)
     """Whether it was stored. Grades are repeatable, so whoever brings these moves first is right."""
     reached = claimed.plies.stop
     onward = _OUT_OF_THE_QUEUE if claimed.is_last else {"due_at": now + LEASE if keep_lease else now}
-    progress = {"graded": max(claimed.graded, reached), "luck_until": reached, "failures_in_a_row": 0}
+    progress = {
+        "graded": max(claimed.graded, reached),
+        "luck_until": max(claimed.luck_until, reached),
+        "choices_until": reached,
+        "failures_in_a_row": 0,
+    }
     if not _unchanged(claimed).update(**onward, **(progress if claimed.plies else {})):
         return False
     if claimed.plies:
-        results.add_to_round(claimed.analysis_id, claimed.round_number, found)
-    if not claimed.is_last:
+        first = claimed.plies.start - claimed.course.timeline.starts[claimed.round_number]
+        results.add_to_round(claimed.analysis_id, claimed.round_number, first, found)
+    if claimed.is_last:
+        evidence.announce(claimed.analysis_id, claimed.course)
+    else:
         publish(analysis_topic(claimed.analysis_id), AnalysisProgress(claimed.analysis_id, reached, True))
     return True
 

@@ -16,6 +16,8 @@ from .round_replay import WrittenRound
 
 # Few, since a live bot may have to wait for them.
 MOVES_A_JOB = 12
+# Fewer still where nobody waits for the result, since such work can go on for days.
+MOVES_AN_IDLE_JOB = 4
 
 
 class Job(NamedTuple):
@@ -25,8 +27,9 @@ class Job(NamedTuple):
     next_deck: str
     # The positions before its moves, counted from the start of the match.
     plies: range
-    # The moves before this ply have their grades and chances already, and lack only their luck.
+    # An older analysis has its chances, and its luck, up to these plies. Its moves are graded again for their choices.
     graded: int
+    luck_until: int
 
 
 class Graded(NamedTuple):
@@ -48,23 +51,21 @@ def run(job: Job) -> Graded:
     """It replays only its own round."""
     games = cast(list[Basra], list(round_replay.positions(job.rules, job.written)))
     first, last = job.plies.start - job.written.start, job.plies.stop - job.written.start
-    luck = _luck(games, range(first, last))
+    luck = _luck(games, range(max(first, job.luck_until - job.written.start), last))
     if job.next_deck:
         games[-1] = games[-1].deal(tuple(job.next_deck.split()))
-    ungraded = games[max(first, job.graded - job.written.start) : last + 1]
-    if len(ungraded) < 2:
-        return Graded(luck=luck)
     grades = [
         grade(before.observe(before.turn), after.last.move).as_dict()
-        for before, after in pairwise(ungraded)
+        for before, after in pairwise(games[first : last + 1])
         if after.last
     ]
-    return Graded(grades, match_chances(ungraded)[1 if ungraded[0].ply else 0 :], luck)
+    ungraded = games[max(first, job.graded - job.written.start) : last + 1]
+    return Graded(grades, match_chances(ungraded)[1 if ungraded[0].ply else 0 :] if len(ungraded) > 1 else [], luck)
 
 
 def _luck(games: Sequence[Basra], indices: range) -> list[DealLuck]:
     end = games[-1]
-    if end.turn is not None:
+    if end.turn is not None or not indices:
         return []
     # Luck is for the rounds that the last position counts as finished, and a round replayed alone lacks the others.
     counted = replace(end, finished_rounds=end.finished_rounds[-1:] * end.rounds_dealt)

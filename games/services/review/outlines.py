@@ -13,14 +13,17 @@ from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
 from games.models import Author, Match, Move, Outline, Seat, Status, Upload
+from games.services.matches import hints
 from games.services.matches.records import leavers_of
 from games.services.matches.sql import decks
 
 from .timeline import Timeline
 
+# In place of an `Author`, for a person who had been shown a hint.
+HINT = "hint"
 # Stored, so a letter must keep its meaning.
-_LETTERS = {Author.PERSON.value: "p", Author.TIMEOUT.value: "t", Author.BOT.value: "b", Author.OWED.value: "o"}
-_AUTHORS = {letter: author for author, letter in _LETTERS.items()}
+_LETTERS: dict[str, str] = {Author.PERSON: "p", Author.TIMEOUT: "t", Author.BOT: "b", Author.OWED: "o", HINT: "h"}
+_AUTHORS = {letter: str(author) for author, letter in _LETTERS.items()}
 
 
 class Course(NamedTuple):
@@ -35,13 +38,14 @@ class Course(NamedTuple):
     # Only an upload has names of its own.
     names: tuple[str, ...] | None = None
     was_aborted: bool = False
+    has_unmarked_hints: bool = False
 
     def author(self, ply: int) -> str:
         """Who made the move that led to this position."""
         return _AUTHORS[self.authors[ply - 1]]
 
     def is_own_move(self, ply: int) -> bool:
-        """Whether the seat's own player chose that move, and not the clock or a bot standing in."""
+        """Whether the seat's own player chose that move with no hint, and not the clock or a bot standing in."""
         own = Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON
         return self.author(ply) == own and not self.is_played_out(ply)
 
@@ -89,13 +93,18 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
         Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
         leavers_of(match, seats),
         was_aborted=match.status == Status.ABORTED,
+        has_unmarked_hints=hints.are_unmarked(match, seats),
     )
 
 
 def _replay_match(match: Match) -> tuple[Timeline, str]:
     moves = Move.objects.filter(match=match).order_by("ply").values_list("text", "seat", "author")
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
-    return Timeline.of(match.rules, decks(match.pk), texts, seats), "".join([_LETTERS[each] for each in authors])
+    letters = [_LETTERS[each] for each in authors]
+    for ply in match.hinted or ():
+        if ply < len(authors) and authors[ply] == Author.PERSON:
+            letters[ply] = _LETTERS[HINT]
+    return Timeline.of(match.rules, decks(match.pk), texts, seats), "".join(letters)
 
 
 def _of_upload(upload: Upload) -> Course:

@@ -29,6 +29,8 @@ LONGEST_TRY_SECONDS = 20
 OPEN_FOR = timedelta(seconds=15)
 # The places of those that nobody asked for. One that has begun is finished before the next begins.
 BEGUN, RATED, CASUAL = 1000, 1001, 1002
+# Wanted only for a level, and so behind any other: a new match of one person with bots, and then an older match.
+LONE, OLDER = 2_000_000_000, 2_000_000_001
 
 ANALYSES = "analyses"
 
@@ -60,8 +62,8 @@ def queue_ended_match(end: MatchEnd) -> None:
     """One small row in the ending's own transaction, so that no crash can lose it."""
     info, moves = end.table.info, end.table.ply
     has_choices = info.rules.preset.is_basra and moves > 0 and end.reason != EndReason.UNPLAYED
-    if settings.AUTO_ANALYSIS and has_choices and (info.rated or len(info.user_ids) > 1):
-        place = RATED if info.rated else CASUAL
+    if settings.AUTO_ANALYSIS and has_choices:
+        place = RATED if info.rated else CASUAL if len(info.user_ids) > 1 else LONE
         Analysis.objects.create(match_id=info.id, version=VERSION, moves=moves, due_at=end.now, place=place)
         publish(ANALYSES, AnalysisWanted(is_open=False))
 
@@ -69,7 +71,7 @@ def queue_ended_match(end: MatchEnd) -> None:
 def request(source: Match | Upload, timeline: Timeline, user_id: int | None = None) -> Analysis:
     """Queue an analysis as one whose review is open, unless it is done.
 
-    One that was given up goes on from where it stopped. One that has no luck keeps its grades and gains it.
+    One that was given up goes on from where it stopped. One that lacks luck or choices keeps its grades and gains them.
     """
     assert can_analyse(timeline) and (isinstance(source, Upload) or source.has_ended)
     now = timezone.now()
@@ -77,7 +79,7 @@ def request(source: Match | Upload, timeline: Timeline, user_id: int | None = No
         stored = Analysis.objects.filter(**_of(source))
         stored.exclude(version=VERSION).delete()
         asked = {"due_at": now, "asked_by_id": user_id, "place": _place_for(user_id, timeline.last_ply)}
-        stored.filter(due_at=None, luck_until__lt=F("moves")).update(failures_in_a_row=0, **asked)
+        stored.filter(due_at=None, choices_until__lt=F("moves")).update(failures_in_a_row=0, **asked)
         fresh = {"version": VERSION, "moves": timeline.last_ply, **asked}
         analysis, _ = Analysis.objects.get_or_create(**_of(source), defaults=fresh)
         note_open(analysis, user_id, now)

@@ -17,10 +17,15 @@ class Results(NamedTuple):
     chances: dict[int, Sequence[float]]
 
 
-def add_to_round(analysis_id: int, number: int, found: Graded) -> None:
-    """The caller has locked the analysis."""
+def add_to_round(analysis_id: int, number: int, first: int, found: Graded) -> None:
+    """`found` starts after `first` moves of the round. The caller has locked the analysis."""
     if share := AnalysedRound.objects.filter(analysis=analysis_id, number=number).first():
-        share.findings = joined([Graded(**share.findings), found])._asdict()
+        stored = Graded(**share.findings)
+        # A grade that is stored stays as it was shown, and only gains its choice.
+        kept = stored.grades[first:]
+        for old, new in zip(kept, found.grades, strict=False):
+            old["choice"] = new.get("choice")
+        share.findings = joined([stored, found._replace(grades=found.grades[len(kept) :])])._asdict()
         share.save(update_fields=["findings"])
     else:
         AnalysedRound.objects.create(analysis_id=analysis_id, number=number, findings=found._asdict())

@@ -59,7 +59,7 @@ def open_analysis(request: HttpRequest, subject: Subject) -> Analysis | None:
     if request.method != "GET":
         return stored
     may_start = request.user.is_authenticated and subject.match and subject.can_analyse
-    if stored and (stored.is_running or stored.has_luck or stored.failures_in_a_row):
+    if stored and (stored.is_running or stored.is_complete or stored.failures_in_a_row):
         queue.note_open(stored, request.user.pk, timezone.now())
     elif may_start and not _spend(request, subject, stored):
         return queue.request(subject.source, subject.timeline, request.user.pk)
@@ -68,7 +68,7 @@ def open_analysis(request: HttpRequest, subject: Subject) -> Analysis | None:
 
 def _spend(request: HttpRequest, subject: Subject, stored: Analysis | None) -> int:
     """Count the moves that are still to do. Return 0, or the seconds to wait until the limit allows them."""
-    moves = subject.last_ply - (stored.luck_until if stored else 0)
+    moves = subject.last_ply - (stored.choices_until if stored else 0)
     return limits.spend((limits.ANALYSES, player_or_network(request)), times=moves)
 
 
@@ -96,7 +96,7 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
             return _refused(request, why_no_search(), subject.url, 409)
         if not subject.can_analyse:
             return _refused(request, _("This match has no choices to grade."), subject.url, 400)
-        if stored and (stored.has_luck or stored.is_running):
+        if stored and (stored.is_complete or stored.is_running):
             queue.note_open(stored, request.user.pk, timezone.now())
         elif wait := _spend(request, subject, stored):
             explanation = " ".join([_("This match has more moves than you have left this hour."), try_again_in(wait)])

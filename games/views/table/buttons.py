@@ -16,7 +16,7 @@ from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
 from games.services.lobby.rematch import rematch as offer_rematch
-from games.services.matches import leaving, seating
+from games.services.matches import hints, leaving, seating
 from games.services.matches.bot_levels import check_may_search
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
@@ -125,4 +125,6 @@ def hint(request: HttpRequest, user: User, code: str) -> HttpResponse:
         move = workers.submit(choose, LEVELS[-1], scene.view).result(HINT_TIMEOUT)
     except (BrokenExecutor, TimeoutError):
         raise RefusedError(N_("no hint came in time; try again")) from None
+    if not hints.note(table):
+        return HttpResponse(status=204)
     return trigger_client_event(HttpResponse(status=204), "hint", {"move": str(move), "ply": table.ply})

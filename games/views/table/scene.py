@@ -2,6 +2,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from games.engine.game import View
+from games.services.matches import hints
 from games.services.matches.origins import Origin, origin_of
 from games.services.matches.scores import Score, Scores
 from games.services.matches.table import Sitter, TableInfo
@@ -61,6 +62,4 @@ class Scene(NamedTuple):
 
     @property
     def may_ask_for_hints(self) -> bool:
-        """Only when everyone else is a bot, and the match is unrated."""
-        is_alone = self.may_play and len(self.info.user_ids) == 1 and not self.info.rated
-        return is_alone and self.info.rules.preset.is_basra and not self.origin.why_no_hints
+        return self.may_play and hints.are_on_offer(self.info, len(self.info.user_ids))
