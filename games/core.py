@@ -16,6 +16,7 @@ from games.live.searches import KEEP_GOING_SECONDS, searches
 from games.live.table_socket import TableSocket
 from games.models import Analysis, Offer, Seek
 from games.services import account_changes, guests
+from games.services.audit import levels
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.lobby import offers, quick_match, rematch
@@ -24,7 +25,8 @@ from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
 from games.services.regulars import absence
-from games.services.review import queue, uploads
+from games.services.review import keeping_evidence, queue, uploads
+from games.services.review.evidence import match_graded
 from games.views.common import your_game
 from games.views.table import entering
 
@@ -63,6 +65,8 @@ CORE = Feature(
         Job(300, months.close_next_month, is_slow=True),
     ],
     origins=[TABLE, quick_match.QUICK_MATCH, rematch.REMATCH],
+    audits=[levels.audit_levels],
+    rebuilds=[levels.rebuild_levels],
     # Every transaction locks matches, then ratings, then careers, and then features' rows, so that two of them queue
     # instead of deadlocking. Subscribers run in the order listed.
     hooks=[
@@ -70,6 +74,7 @@ CORE = Feature(
         match_ended.calls(careers.count_ended_match),
         match_ended.calls(quick_match.note_who_stayed),
         match_ended.calls(queue.queue_ended_match),
+        match_graded.calls(keeping_evidence.store),
         access.access_changed.calls(rematch.redraw_offers),
         deletion.about_to_be_deleted.calls(account_changes.lock_matches),
         deletion.account_deleted.calls(account_changes.leave_for_good),
@@ -89,10 +94,15 @@ CORE = Feature(
         signed_out.calls(your_game.forget_visitor),
         signed_out.calls(account_changes.end_sockets),
     ],
+    after_commit=[
+        match_graded.calls(keeping_evidence.erase_in_match),
+        deletion.account_deleted.calls(keeping_evidence.erase_of_player),
+    ],
     slots=[
         *("page.head", "page.top", "page.messages", "header.tabs", "header.tools", "compete.tabs"),
         *("home.head", "home.links", "home.panels", "search.links"),
         *("profile.head", "profile.tags", "profile.corner", "profile.buttons", "profile.honours", "profile.panels"),
+        *("level.inside", "level.below"),
         *("table.head", "table.invited", "table.waiting", "table.links", "table.actions", "table.resign"),
         *("result.end", "review.mistakes", "review.actions", "upload.help"),
         *("settings.top", "settings.panels", "delete.warnings"),

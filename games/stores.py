@@ -95,8 +95,8 @@ STORES = [
     ),
     Stored(
         _(
-            "For your level, the site keeps how much your choices lost in each analysed round. Only you and the operator"
-            " see your level, and these figures go when you delete your account."
+            "For your level, the site keeps how much your choices lost in each analysed round. Only you and the"
+            " operator see your level, and these figures go when you delete your account."
         ),
         [Rows(models.RoundEvidence, "seat__user", "level_evidence", "seat__match__code number is_duel sums")],
     ),

@@ -1,12 +1,13 @@
 """The regulars' parts of other pages."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
 from games.bots.regulars import REGULARS, Regular
+from games.models import Rating
 from games.services.matches.scores import scores_of
 from games.services.regulars import choosing
 
@@ -14,10 +15,8 @@ register = template.Library()
 
 
 @register.simple_tag
-def next_to_beat(user: User | AnonymousUser) -> Regular | None:
-    if not isinstance(user, User):
-        return choosing.next_to_beat({}, may_be_rated=False)
-    return choosing.next_to_beat(scores_of([user.pk]).get(user.pk, {}), may_be_rated=user.may_be_rated)
+def next_to_beat(user: User, ratings: Iterable[Rating]) -> Regular | None:
+    return choosing.own_next_to_beat(user, scores_of([user.pk]).get(user.pk, {}), ratings)
 
 
 @register.inclusion_tag("regulars/marks.html")

@@ -2,12 +2,13 @@ from django.urls import path
 
 from basra_site.web.costly import costly
 from basra_site.web.queues import COSTLY, served_by
-from games.views.players import export, leaderboard, profile, search
+from games.views.players import export, leaderboard, level, profile, search
 
 urlpatterns = [
     path("u/<str:username>/", costly(profile.profile), name="profile"),
     path("u/<str:username>/opponents/", costly(profile.opponents), name="opponents"),
     path("u/<str:username>/corrections/", costly(profile.corrections), name="corrections"),
+    path("level/", costly(level.own_level), name="level"),
     path("leaderboard/", leaderboard.leaderboard, name="leaderboard"),
     path("leaderboard/winners/", leaderboard.past_winners, name="past_winners"),
     path("players/", costly(search.search), name="players"),

@@ -2,7 +2,7 @@ from django.urls import path
 
 from basra_site.web.costly import costly
 from basra_site.web.queues import WAITING, served_by
-from games.views.review import analysis_panel, pages, uploading
+from games.views.review import analysis_panel, level, pages, uploading
 
 # A move that is tried in a review waits for a worker to grade it.
 tries_wait = served_by(WAITING, lambda request: "try=" in request.META["QUERY_STRING"])
@@ -10,6 +10,7 @@ tries_wait = served_by(WAITING, lambda request: "try=" in request.META["QUERY_ST
 urlpatterns = [
     path("m/<slug:code>/review/", tries_wait(costly(pages.match_review)), name="review"),
     path("m/<slug:code>/review/analysis/", costly(analysis_panel.match_analysis), name="analysis"),
+    path("m/<slug:code>/review/level/", costly(level.match_level), name="match_level"),
     path("m/<slug:code>/record.json", costly(pages.match_record), name="record"),
     path("records/", costly(uploading.upload_page), name="upload_record"),
     path("records/<slug:code>/", tries_wait(costly(pages.upload_review)), name="upload_review"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from games.features.learn.habits import HABITS
 from games.features.learn.lessons.course import LESSONS
 from tests.simulation.cast import action, on, require
 
@@ -57,3 +58,11 @@ def go_over_an_own_mistake(world):
     if world.sometimes(0.3):
         person.post(page.address, answer="on")
     person.get("/learn/insights/", **HTMX)
+
+
+@action(2)
+def practise_a_habit(world):
+    person = world.anyone()
+    page = person.get(f"/puzzles/?habit={world.pick(HABITS).slug}")
+    require(page.status == 200, 9, f"the puzzles for a habit of {person} give {page.status}")
+    person.post(page.address, answer="on")

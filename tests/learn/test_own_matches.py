@@ -1,19 +1,23 @@
 import pytest
 
+from accounts.models import User
 from games.analysis.reasons import Why
 from games.engine.replay import replay
-from games.features.learn import insights
+from games.features.learn.habits import HABITS
 from games.features.learn.models import Solver
 from games.features.learn.puzzles import judging
+from games.features.learn.puzzles.shipped import puzzles
 from games.models import Analysis, Match
 from games.services.matches.leaving import resign
 from games.services.matches.records import record_of
 from games.services.review.outlines import course_of
-from games.services.workers.pool import workers
+from games.services.workers.pool import Core, Workers, workers
 from tests.learn.pages import HTMX, answer, frames, outcome, page
 from tests.review.analyses import analysed
 from tests.review.review_pages import words
 from tests.stories import dealt, finished, play_on
+
+KINDS = {habit.name: habit.reasons for habit in HABITS}
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -67,11 +71,11 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
     assert shown.css("#kinds li a")
     own = [grade for seat, match in enumerate((first, second)) for grade in own_faults(match, seat, grades[match.code])]
     for kind in shown.css("#kinds li"):
-        lost = sum(grade.loss for grade in own if grade.reason.code in insights.KINDS[kind.css_first("b").text()])
+        lost = sum(grade.loss for grade in own if grade.reason.code in KINDS[kind.css_first("b").text()])
         assert f"Points lost: {lost:.0f}." in kind.text()
         for link in kind.css("a"):
             code, ply = link.attributes["href"].split("/")[2], int(link.attributes["href"].split("=")[1])
-            assert grades[code][ply - 1].reason.code in insights.KINDS[kind.css_first("b").text()]
+            assert grades[code][ply - 1].reason.code in KINDS[kind.css_first("b").text()]
 
     assert page(client, f"/u/{mona.username}/").css("#insights")
     assert not page(client, f"/u/{sami.username}/").css("#insights")
@@ -81,7 +85,7 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
 
 
 def test_every_reason_belongs_to_one_kind_of_mistake():
-    assert sorted(code for codes in insights.KINDS.values() for code in codes) == sorted(Why)
+    assert sorted(code for codes in KINDS.values() for code in codes) == sorted(Why)
 
 
 def test_a_mistake_in_a_later_round_is_a_puzzle_and_none_blocks_the_queue(client, mona, sami, monkeypatch):
@@ -102,3 +106,42 @@ def test_a_mistake_in_a_later_round_is_a_puzzle_and_none_blocks_the_queue(client
 
     monkeypatch.setattr(judging, "question", lambda game: 1 / 0)
     assert client.get("/puzzles/mine/", follow=True).redirect_chain[-1][0] == "/learn/"
+
+
+def test_puzzles_for_the_costliest_habit_start_with_own_mistakes_of_that_kind(client, mona, sami, monkeypatch):
+    match = finished(mona, sami, target=101)
+    grades = analysed(match)
+    monkeypatch.setattr(Workers, "core", Core.READY)
+    monkeypatch.setattr(workers, "run_if_free", lambda work, *arguments, seconds: work(*arguments))
+    client.force_login(mona)
+    shown = page(client, "/learn/insights/", **HTMX)
+    name, start = words(shown, "#habit b"), shown.css_first("#habit-puzzles").attributes["href"]
+    faults = own_faults(match, 0, grades)
+    assert name == max(KINDS, key=lambda kind: sum(each.loss for each in faults if each.reason.code in KINDS[kind]))
+
+    first = address = client.get(start)["Location"]
+    later = page(client, first).css_first("#skip-puzzle").attributes["href"]
+    assert client.get(later)["Location"] != first
+    with monkeypatch.context() as lacking:
+        lacking.setattr(Workers, "core", Core.MISSING)
+        assert "/mine/" not in client.get(start)["Location"]
+    seen = []
+    while len(seen) < 2 or "/mine/" in seen[-2]:
+        assert address not in seen
+        seen.append(address)
+        posted_to = page(client, address).css_first("#coach").attributes["data-address"]
+        onward = answer(client, posted_to, answer="on").css_first("#onward").attributes["href"]
+        address = client.get(onward)["Location"]
+    own, others = [each.split("/")[-2] for each in seen[:-2]], [each.split("/")[-2] for each in seen[-2:]]
+    assert own and all(grades[int(ply) - 1].reason.code in KINDS[name] for ply in own)
+    assert all(puzzles()[code].trap in KINDS[name] for code in others)
+
+
+@pytest.mark.parametrize("preset", ["classic", "egyptian"])
+def test_every_habit_has_puzzles_in_the_players_game(client, mona, preset):
+    User.objects.update(preset=preset)
+    client.force_login(mona)
+    for habit in HABITS:
+        found = puzzles()[client.get("/puzzles/", {"habit": habit.slug})["Location"].split("/")[2]]
+        assert found.preset == preset and found.trap in habit.reasons
+    assert client.get("/puzzles/", {"habit": "whistling"}).status_code == 404

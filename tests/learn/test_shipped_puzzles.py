@@ -4,8 +4,10 @@ from datetime import date, timedelta
 import pytest
 from django.core.management import CommandError, call_command
 
+from games.analysis.puzzles.solving import trap_of
 from games.bots.greedy import greedy_move
 from games.engine.moves import parse_move
+from games.features.learn.habits import HABITS
 from games.features.learn.puzzles import judging
 from games.features.learn.puzzles.shipped import for_players_of, of_the_day
 
@@ -62,6 +64,12 @@ def test_every_puzzle_has_one_answer_and_a_loss_for_every_move(positions):
         assert sorted(solution["losses"].values())[1] >= 3
 
 
+def test_every_puzzle_is_filed_under_its_trap(positions, preset):
+    traps = [trap_of(game.observe(game.turn), solution) for game, solution in positions]
+    assert traps == [puzzle.trap for puzzle in for_players_of(preset)]
+    assert min(sum(trap in habit.reasons for trap in traps) for habit in HABITS) >= 18
+
+
 def test_the_hand_that_a_card_counter_works_out_is_the_real_one(positions):
     last_deals = [game for game, solution in positions if solution["exact"]]
     assert any(game.round.buried for game in last_deals)
@@ -76,10 +84,11 @@ def test_the_puzzle_of_the_day_does_not_repeat_within_a_year(preset):
 def test_the_command_makes_the_shipped_puzzles(capsys, preset):
     call_command("puzzles", "--count", "1", "--preset", preset, "--json")
     made, first = json.loads(capsys.readouterr().out), for_players_of(preset)[0]
-    assert (made["record"], made["best"], made["margin"]) == (
+    assert (made["record"], made["best"], made["margin"], made["trap"]) == (
         json.loads(first.record),
         first.solution["best"],
         first.solution["margin"],
+        first.trap,
     )
 
 

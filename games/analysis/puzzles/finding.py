@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from games.analysis.grades import NOISE_MARGIN, grade_all
+from games.analysis.reasons import Why
 from games.bots.levels import choose, dice
 from games.bots.options import option_of, options_of
 from games.bots.readiness import think
@@ -19,7 +20,7 @@ from games.engine.presets import DEFAULT_PRESET, Preset
 from games.engine.record import Record, RecordedRound
 from games.engine.rules import Rules
 
-from .solving import Solution, solve
+from .solving import Solution, solve, trap_of
 
 LEAST_MARGIN = 3
 # With fewer moves to choose from, a guess would solve it too often.
@@ -44,9 +45,16 @@ class Found(NamedTuple):
     margin: float
     # A first guess at its puzzle rating.
     rating: int
+    trap: Why
 
     def as_dict(self) -> dict[str, Any]:
-        return {"record": self.record.as_dict(), "margin": self.margin, "rating": self.rating, **self.solution}
+        return {
+            "record": self.record.as_dict(),
+            "margin": self.margin,
+            "rating": self.rating,
+            **self.solution,
+            "trap": self.trap,
+        }
 
 
 def find_puzzles(seed: int, preset: Preset = DEFAULT_PRESET) -> Iterator[Found]:
@@ -103,8 +111,9 @@ def _found(deck: Cards, game: Basra) -> Found:
     solution = solve(game)
     margin = sorted(solution["losses"].values())[1]
     record = Record(game.rules, (RecordedRound(deck, tuple(play.move for play in game.round.plays)),))
-    rating = _first_rating(game.observe(game.turn), solution)
-    return Found(record, solution, round(margin) if solution["exact"] else round(margin, 1), rating)
+    view = game.observe(game.turn)
+    rating, trap = _first_rating(view, solution), trap_of(view, solution)
+    return Found(record, solution, round(margin) if solution["exact"] else round(margin, 1), rating, trap)
 
 
 def _first_rating(view: Observation, solution: Solution) -> int:

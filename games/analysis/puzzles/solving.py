@@ -1,13 +1,16 @@
 """What each move of a position is worth, and how play goes on after the best."""
 
+from collections.abc import Iterator
 from typing import TypedDict
 
 from games.analysis.grades import grade_all
+from games.analysis.reasons import Reason, Why, explain
 from games.bots.expert import best_finish
 from games.bots.levels import choose, dice
 from games.bots.readiness import think
 from games.engine.basra import Basra
-from games.engine.moves import Move
+from games.engine.moves import Move, parse_move
+from games.engine.observation import Observation
 
 
 class Solution(TypedDict):
@@ -33,6 +36,19 @@ def solve(game: Basra) -> Solution:
         accepted=[str(grade.move) for grade in grades if not grade.is_fault],
         line=[str(move) for move in _line(game, grades[0].move)],
     )
+
+
+def wrong_moves(view: Observation, solution: Solution) -> Iterator[tuple[Move, float, Reason]]:
+    """Each with its loss. The largest capture comes first, since it is the one that tempts."""
+    losses = {parse_move(text): loss for text, loss in solution["losses"].items() if text not in solution["accepted"]}
+    for move in sorted(losses, key=lambda move: (-len(move.takes), losses[move])):
+        yield move, losses[move], explain(view, move, parse_move(solution["best"]))
+
+
+def trap_of(view: Observation, solution: Solution) -> Why:
+    """Why the most tempting move is wrong."""
+    _, _, reason = next(wrong_moves(view, solution))
+    return reason.code
 
 
 def _line(game: Basra, first: Move) -> list[Move]:

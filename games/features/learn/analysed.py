@@ -1,6 +1,6 @@
 """A player's latest analysed matches."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple, cast
 
 from django.db.models import F
@@ -20,6 +20,15 @@ class Analysed(NamedTuple):
     @property
     def own(self) -> SeatSummary:
         return self.summary["seats"][self.seat]
+
+    def mistakes(self, reasons: Collection[str] | None = None) -> list[int]:
+        """The plies of the worst few. With `reasons`, of those that have one, and then of each reason's worst."""
+        if reasons is None:
+            return [turn["ply"] for turn in self.own["mistakes"]]
+        worst = [turn["ply"] for turn in self.own["mistakes"] if turn["fault"]["reason"]["code"] in reasons]
+        return list(
+            dict.fromkeys([*worst, *(cost["ply"] for why, cost in self.own["costs"].items() if why in reasons)])
+        )
 
 
 def latest(user_id: int) -> list[Analysed]:

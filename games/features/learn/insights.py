@@ -6,34 +6,24 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from basra_site.web.costly import costly
 from basra_site.web.middleware import wants_fragment
-from games.analysis.reasons import Why
 from games.extension import Plot, for_players
 from games.models import Match
 
 from .analysed import Analysed, latest
+from .habits import HABITS, Habit
 from .puzzles.own import waiting
 
-KINDS = {
-    gettext_noop("Leaving a basra open"): (Why.LEFT_BASRA,),
-    gettext_noop("Missing a basra or a better capture"): (Why.MISSED_BASRA, Why.MISSED_CAPTURE, Why.SMALLER_CAPTURE),
-    gettext_noop("Wasting a jack or the komi"): (Why.WASTED_SWEEPER, Why.BURNT_SWEEPER),
-    gettext_noop("Giving away cards that score"): (Why.GAVE_AWAY, Why.LEFT_POINTS),
-    gettext_noop("Laying a risky card"): (Why.RISKY_LAY, Why.RICHER_FLOOR),
-    gettext_noop("Not planning the hand"): (Why.HASTY_CAPTURE, Why.MISSED_PAIR, Why.MISSED_SET_UP, Why.LONG_RUN),
-    gettext_noop("Not counting the last deal"): (Why.BETTER_FINISH,),
-}
 KINDS_SHOWN, EXAMPLES = 3, 3
 
 
 class Kind(NamedTuple):
-    name: str
+    habit: Habit
     times: int
     points: float
     # The worst positions: a match, and the ply after the mistake.
@@ -93,10 +83,15 @@ def _chart(values: list[tuple[Match, float]], lowest: int, highest: int) -> dict
 
 def _costliest_kinds(matches: list[Analysed]) -> list[Kind]:
     kinds = []
-    for name, codes in KINDS.items():
-        costs = [(each.match, cost) for each in matches for code, cost in each.own["costs"].items() if code in codes]
+    for habit in HABITS:
+        costs = [
+            (each.match, each.own["costs"][why])
+            for each in matches
+            for why in habit.reasons
+            if why in each.own["costs"]
+        ]
         worst = sorted(costs, key=lambda entry: -entry[1]["worst"])[:EXAMPLES]
         times, points = sum(cost["count"] for _, cost in costs), sum(cost["points"] for _, cost in costs)
         if costs:
-            kinds.append(Kind(gettext(name), times, points, [(match, cost["ply"]) for match, cost in worst]))
+            kinds.append(Kind(habit, times, points, [(match, cost["ply"]) for match, cost in worst]))
     return sorted(kinds, key=lambda kind: -kind.points)[:KINDS_SHOWN]

@@ -1,1 +1,1 @@
-"""Players' levels: storing the evidence that analyses find, and reading it."""
+"""Players' levels: reading their evidence, and what is made of it."""

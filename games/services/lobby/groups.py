@@ -93,7 +93,7 @@ def kept_apart(user_ids: Collection[int], now: datetime) -> set[frozenset[int]]:
 def _company(first: Seek, others: Sequence[Seek], most: int, apart: set[frozenset[int]]) -> list[Seek]:
     def distance(seek: Seek) -> tuple[bool, bool, bool, float]:
         rules = (seek.teams != first.teams, seek.preset != first.preset, seek.rated != first.rated)
-        return (*rules, abs(seek.rating - first.rating))
+        return (*rules, abs(seek.strength - first.strength))
 
     chosen = [first]
     for seek in sorted((seek for seek in others if are_near(first.preset, seek.preset)), key=distance):

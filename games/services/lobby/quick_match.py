@@ -17,6 +17,7 @@ from games import elo
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Seeking, Status, Vacated
+from games.services.level.newcomers import UNRATED, strength_of
 from games.services.matches import seating, sql
 from games.services.matches.ending import MatchEnd
 from games.services.matches.live_match import match_to_play_first
@@ -39,6 +40,8 @@ TIME_TO_REMIND = timedelta(minutes=3)
 TIME_TO_ACCEPT_ANYONE = timedelta(seconds=80)
 # A search behind a match is taken up again if its page comes back within this time.
 TIME_TO_COME_BACK = timedelta(minutes=10)
+# A level counts in steps of this size, so that the moment at which two people are paired cannot measure it.
+LEAN_STEP = 50
 
 _UNDEALT = "id IN (SELECT match_id FROM games_seat WHERE user_id = %s AND ended_at IS NULL) AND started_at IS NULL"
 _TABLE_FOUND = (
@@ -123,8 +126,9 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False, how
 def new_seek(user: User, preset: str, teams: bool, how: str, now: datetime) -> Seek:
     """Unsaved. Every search begins here, and may raise SeekStoppedError."""
     seek_starting.send(NewSeek(user, now))
-    rating = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), (elo.START, 0))[0]
-    return Seek(user=user, preset=preset, teams=teams, how=how, rating=rating, started_at=now, seen_at=now)
+    rating, matches = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), UNRATED)
+    lean = LEAN_STEP * round(((strength_of(user.pk, (rating, matches)) or rating) - rating) / LEAN_STEP)
+    return Seek(user=user, preset=preset, teams=teams, how=how, rating=rating, lean=lean, started_at=now, seen_at=now)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Whom a seeker may play: other seekers near their rating, or the people at an open table."""
+"""Whom a seeker may play: other seekers near their strength, or the people at an open table."""
 
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
@@ -22,10 +22,12 @@ PATIENCE = timedelta(seconds=6)
 NEAREST_CONSIDERED = 5
 WAITING_SHOWN = 5
 
-_NEAREST = (
+_IN_QUEUE = (
     "preset = %s AND teams = %s AND rated = %s AND user_id <> %s AND seen_at >= %s AND match_id IS NULL"
-    " AND how <> 'behind' ORDER BY abs(rating - %s), id LIMIT %s"
+    " AND how <> 'behind'"
 )
+_NEAREST = f"{_IN_QUEUE} ORDER BY abs(rating + lean - %s), id LIMIT %s"
+_NEAREST_AS_SHOWN = f"{_IN_QUEUE} ORDER BY abs(rating - %s), id LIMIT %s"
 _WAITING = (
     "SELECT u.id, u.username, u.avatar, s.preset, s.teams, s.rating"
     " FROM games_seek s JOIN accounts_user u ON u.id = s.user_id"
@@ -50,7 +52,7 @@ class Waiting(NamedTuple):
 
 
 def window(seek: Seek, now: datetime) -> int:
-    """How far from their own rating this seeker will play."""
+    """How far from their own strength this seeker will play."""
     return FIRST_WINDOW + WIDENING_A_SECOND * int((now - seek.started_at).total_seconds())
 
 
@@ -66,21 +68,34 @@ def waiting_seekers(now: datetime, besides: Seek | None = None) -> list[Waiting]
 
 
 def candidates(own: Seek, now: datetime, *, lock: bool = False) -> list[Seek]:
-    """The seekers in this one's queue and range, the nearest in rating first."""
+    """The seekers in this one's queue and range, the nearest in strength first."""
     # A seek that is locked is being paired or refreshed. Waiting for it could deadlock.
     condition = _NEAREST + (row_lock("UPDATE SKIP LOCKED") if lock else "")
+    return [other for other in _nearest(condition, own, now) if in_range(own, other, now)]
+
+
+def gathered(own: Seek, now: datetime) -> list[Seek]:
+    """Those whom a seeker is told are in range. It goes by their ratings, or watching the count would give a level."""
+    nearest = _nearest(_NEAREST_AS_SHOWN, own, now)
+    return [other for other in nearest if abs(own.strength - other.rating) <= _reach(own, other, now)]
+
+
+def _nearest(condition: str, own: Seek, now: datetime) -> list[Seek]:
     queue = (own.preset, own.teams, own.rated)
-    nearest = select(Seek, condition, *queue, own.user_id, now - PATIENCE, own.rating, NEAREST_CONSIDERED)
-    return [other for other in nearest if in_range(own, other, now)]
+    return select(Seek, condition, *queue, own.user_id, now - PATIENCE, own.strength, NEAREST_CONSIDERED)
 
 
 def in_range(one: Seek, other: Seek, now: datetime) -> bool:
-    return abs(one.rating - other.rating) <= max(window(one, now), window(other, now))
+    return abs(one.strength - other.strength) <= _reach(one, other, now)
+
+
+def _reach(one: Seek, other: Seek, now: datetime) -> int:
+    return max(window(one, now), window(other, now))
 
 
 def even_teams(four: Iterable[Seek]) -> list[Seek]:
     """In seat order. The strongest partners the weakest."""
-    weakest, low, high, strongest = sorted(four, key=lambda seek: seek.rating)
+    weakest, low, high, strongest = sorted(four, key=lambda seek: seek.strength)
     return [weakest, low, strongest, high]
 
 
@@ -110,6 +125,6 @@ def fits(table: Table, own: Seek, now: datetime) -> bool:
     # Play promises a match within seconds, so it seats nobody who would then have to wait.
     if own.how == Seeking.LOOKING and (info.seats.count(None) > 1 or any(one.invited for one in info.sitters)):
         return False
-    is_near = all(abs((one.rating or elo.START) - own.rating) <= window(own, now) for one in info.sitters)
+    is_near = all(abs((one.rating or elo.START) - own.strength) <= window(own, now) for one in info.sitters)
     sides = {one.user_id or 0: one.index % 2 for one in info.sitters} | {own.user_id: info.seats.index(None) % 2}
     return info.rated and is_near and may_play_rated(sides, now) and not blocks_among(list(sides))

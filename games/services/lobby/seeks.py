@@ -16,7 +16,7 @@ from games.services.matches.changes import announce_lobby
 _REPLACE = (
     "(user_id) DO UPDATE SET preset = excluded.preset, teams = excluded.teams, rated = excluded.rated,"
     " rating = excluded.rating, started_at = excluded.started_at, seen_at = excluded.seen_at, match_id = NULL,"
-    " how = excluded.how"
+    " how = excluded.how, lean = excluded.lean"
 )
 
 

@@ -15,6 +15,7 @@ from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
 from games.models import Match, Pool, RatingChange, Seat, Vacated
+from games.services.level.newcomers import UNRATED, strength_of
 
 from . import house, sql
 from .blocks import hidden_from
@@ -128,8 +129,15 @@ def _info(rows: Rows) -> TableInfo:
         days=match.days,
         ended_at=match.ended_at,
         scores=scores_of(people) if any(seat.bot in REGULARS for seat in rows.seats) else {},
+        own_strength=_own_strength(rows, people[0]) if match.has_ended and len(people) == 1 else None,
         lost_at=house.lost_at(match, rows.seats),
     )
+
+
+def _own_strength(rows: Rows, user_id: int) -> float | None:
+    if not any(seat.bot in REGULARS for seat in rows.seats):
+        return None
+    return strength_of(user_id, rows.ratings.get((user_id, Pool.HOUSE), UNRATED))
 
 
 def _not_offered(offer: Match, seats: list[Seat]) -> frozenset[int]:

@@ -93,6 +93,8 @@ class TableInfo:
     rematch_without: frozenset[int] = frozenset()
     # Where a regular sits: each person's scores against all the regulars.
     scores: Mapping[int, Scores] = field(default_factory=dict)
+    # Once one person's match with the regulars has ended: a newcomer's, which picks the next to beat. Never show it.
+    own_strength: float | None = None
     # In a house match whose player has long been away: when that ends it.
     lost_at: datetime | None = None
 

@@ -17,7 +17,7 @@ from django.utils import timezone
 from games.analysis.grades import VERSION, Grade, grade
 from games.engine.moves import Move
 from games.engine.observation import Observation
-from games.models import Analysis, EndReason, Match, Upload
+from games.models import Analysis, EndReason, Match, Seat, Upload
 from games.services.events import Event, publish
 from games.services.matches.ending import MatchEnd
 from games.services.workers.pool import workers
@@ -25,6 +25,7 @@ from games.services.workers.pool import workers
 from .timeline import Timeline
 
 LONGEST_TRY_SECONDS = 20
+LATEST_AWAITED = 10
 # After a request for its page, or the last sign of that page's socket.
 OPEN_FOR = timedelta(seconds=15)
 # The places of those that nobody asked for. One that has begun is finished before the next begins.
@@ -56,6 +57,12 @@ def can_analyse(timeline: Timeline) -> bool:
 def find(source: Match | Upload) -> Analysis | None:
     """One made by another version of the grading counts as none, so it can be asked for again."""
     return Analysis.objects.filter(**_of(source), version=VERSION).first()
+
+
+def is_awaited_by(user_id: int) -> bool:
+    """Whether the analysis of one of this player's latest matches is queued or running."""
+    latest = Seat.objects.filter(user=user_id, ended_at__isnull=False).order_by("-ended_at").values("match")
+    return queued().filter(match__in=latest[:LATEST_AWAITED]).exists()
 
 
 def queue_ended_match(end: MatchEnd) -> None:

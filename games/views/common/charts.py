@@ -44,8 +44,12 @@ class Plot(NamedTuple):
         return round(LEFT + (RIGHT - LEFT) / places * (place + 0.5)), self.height(value)
 
 
+def points_of(corners: Sequence[tuple[int, int]]) -> str:
+    return " ".join(f"{x},{y}" for x, y in corners)
+
+
 def line_and_area(corners: Sequence[tuple[int, int]]) -> tuple[str, str]:
-    line = " ".join(f"{x},{y}" for x, y in corners)
+    line = points_of(corners)
     return line, f"{LEFT},{BOTTOM} {line} {RIGHT},{BOTTOM}"
 
 

@@ -58,12 +58,13 @@ def _progress(seek: Seek) -> HttpResponse:
     now = timezone.now()
     window, waited = seekers.window(seek, now), now - seek.started_at
     waiting = seekers.waiting_seekers(now, besides=seek) if seek.rated else []
-    near = seekers.candidates(seek, now) if seek.teams else []
+    near = seekers.gathered(seek, now) if seek.teams else []
     hidden = hidden_from(seek.user_id) if waiting or near else frozenset()
     progress = rendering.render_frame(
         "lobby/progress",
-        lowest=max(0, round(seek.rating) - window),
-        highest=round(seek.rating) + window,
+        lowest=max(0, round(seek.strength) - window),
+        highest=round(seek.strength) + window,
+        by_level=bool(seek.lean),
         takes_anyone=waited >= service.TIME_TO_ACCEPT_ANYONE,
         offer_bot=waited >= BOT_OFFERED_AFTER,
         seekers=[one for one in waiting if one.user_id not in hidden],

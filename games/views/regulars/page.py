@@ -10,10 +10,10 @@ from django.views.decorators.http import require_http_methods
 from accounts.models import User
 from games.bots.regulars import REGULARS, Regular
 from games.engine.errors import N_, MalformedError
-from games.models import Match
+from games.models import Match, Rating
 from games.services.matches.scores import Score, scores_of
 from games.services.regulars import start_match, unfinished_match
-from games.services.regulars.choosing import next_to_beat
+from games.services.regulars.choosing import own_next_to_beat
 from games.views.common.actions import for_players
 from games.views.common.bots import choice_of_regulars
 from games.views.common.guests import open_to_visitors
@@ -38,7 +38,7 @@ def regulars(request: HttpRequest) -> HttpResponse:
     scores = scores_of([user_id]).get(user_id, {}) if user_id else {}
     context = {
         "cards": [Card(one, CHARACTERS[one.id], scores.get(one.id)) for one in REGULARS.values()],
-        "next_one": next_to_beat(scores, may_be_rated=getattr(request.user, "may_be_rated", False)),
+        "next_one": own_next_to_beat(request.user, scores, Rating.objects.filter(user=user_id)),
         "unfinished": unfinished_match(user_id) if user_id else None,
         **choice_of_regulars(),
     }

@@ -78,7 +78,7 @@ def _next_regular(scene: Scene) -> Regular | None:
     own = scene.own
     if own is None or not scene.info.is_with_regulars or scene.origin.event_route:
         return None
-    regular = next_to_beat(scene.scores, may_be_rated=own.may_be_rated)
+    regular = next_to_beat(scene.scores, may_be_rated=own.may_be_rated, strength=scene.info.own_strength)
     opponents = [sitter.bot for sitter in scene.info.sitters if not scene.is_partner(sitter)]
     return regular if regular and regular.id not in opponents and house.suits(scene.info.rules) else None
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 from django.http import HttpRequest
 from django.utils.safestring import SafeString
 
-from games.analysis.puzzles.solving import Solution
-from games.analysis.reasons import explain
+from games.analysis.puzzles.solving import Solution, wrong_moves
 from games.engine.basra import Basra
 from games.engine.cards import RANK
 from games.engine.moves import Move, parse_move
@@ -75,8 +74,4 @@ def judge(game: Basra, solution: Solution, move: Move | None) -> Answer:
 
 
 def _alternatives(view: Observation, solution: Solution) -> list[Alternative]:
-    """The largest capture comes first, since it is the one that tempts."""
-    losses = {parse_move(text): loss for text, loss in solution["losses"].items() if text not in solution["accepted"]}
-    best = parse_move(solution["best"])
-    moves = sorted(losses, key=lambda move: (-len(move.takes), losses[move]))
-    return [Alternative(written(move), losses[move], reason_told(explain(view, move, best))) for move in moves]
+    return [Alternative(written(move), loss, reason_told(why)) for move, loss, why in wrong_moves(view, solution)]

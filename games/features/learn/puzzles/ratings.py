@@ -6,6 +6,7 @@ from django.db import transaction
 
 from accounts.models import User
 from games.elo import expectation
+from games.features.learn.habits import Habit
 from games.features.learn.models import FirstTry, PuzzleRating, Solver
 
 from .shipped import Puzzle, for_players_of
@@ -51,13 +52,14 @@ def rate(user: User, puzzle: Puzzle, *, solved: bool) -> int | None:
     return round(solver.rating) - round(before)
 
 
-def choose_next(user_id: int | None, preset: str, after: str, rng: Random) -> Puzzle:
+def choose_next(user_id: int | None, preset: str, after: str, rng: Random, habit: Habit | None = None) -> Puzzle:
     """One that the player has not tried, while there are any, and never the one that they come from."""
     solver = solver_of(user_id)
     own = solver.rating if solver else FIRST_RATING
     tried = set(FirstTry.objects.filter(user=user_id).values_list("puzzle", flat=True)) if solver else set()
     ratings = dict(PuzzleRating.objects.values_list("puzzle", "rating"))
     others = [puzzle for puzzle in for_players_of(preset) if puzzle.code != after]
+    others = [puzzle for puzzle in others if not habit or puzzle.trap in habit.reasons]
     fresh = [puzzle for puzzle in others if puzzle.code not in tried]
     if not fresh:
         return rng.choice(others)

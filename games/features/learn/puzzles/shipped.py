@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 from django.urls import reverse
 
 from games.analysis.puzzles.solving import Solution
+from games.analysis.reasons import Why
 from games.engine.basra import Basra
 from games.engine.presets import PRESETS
 from games.engine.record_reader import read_record
@@ -23,6 +24,8 @@ class Puzzle(NamedTuple):
     solution: Solution
     first_rating: int
     preset: str
+    # Why the most tempting move is wrong.
+    trap: Why
 
     def game(self) -> Basra:
         return cast(Basra, replay(read_record(self.record)).game)
@@ -50,6 +53,6 @@ def of_the_day(day: date, preset: str) -> Puzzle:
 
 def _read(line: str) -> Puzzle:
     found = json.loads(line)
-    record, rating = found.pop("record"), found.pop("rating")
+    record, rating, trap = found.pop("record"), found.pop("rating"), Why(found.pop("trap"))
     code = sha256(json.dumps(record["rounds"], sort_keys=True).encode()).hexdigest()[:8]
-    return Puzzle(code, json.dumps(record), found, rating, record["rules"]["preset"])
+    return Puzzle(code, json.dumps(record), found, rating, record["rules"]["preset"], trap)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from games.extension import level_of_player
 from games.features.moderation.models import Case
 from games.features.moderation.voiding import voidable
 from games.models import Match, Seat
@@ -40,6 +41,7 @@ def player_page(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
         player.display_name,
         player=player,
         ratings=player.ratings.order_by("pk"),
+        level=level_of_player(player.pk),
         sanctions=player.sanctions.order_by("pk"),
         verbs=[] if player == operator or player.deleted_at else list(VERBS.items()),
         has_voidable=voidable().filter(seats__user=player).exists(),
