@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
 
 # These use the engine alone. Running them without the site's settings saves a second and touches no data folder.
-STANDALONE_COMMANDS = ("arena", "capture", "luck", "puzzles", "regulars", "replay", "suggest")
+STANDALONE_COMMANDS = ("arena", "capture", "level", "luck", "puzzles", "regulars", "replay", "suggest")
 
 
 def _use_uvloop() -> None:

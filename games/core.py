@@ -25,7 +25,7 @@ from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, months, updates
 from games.services.regulars import absence
-from games.services.review import keeping_evidence, queue, uploads
+from games.services.review import backfill, keeping_evidence, queue, uploads
 from games.services.review.evidence import match_graded
 from games.views.common import your_game
 from games.views.table import entering
@@ -50,6 +50,7 @@ CORE = Feature(
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),
         Job(1, analyst.work),
+        Job(backfill.STEP_SECONDS, backfill.queue_older_matches, is_slow=True),
         Job(review_socket.CHECK_SECONDS, review_socket.check_all),
         Job(1, one_clock.wake_tables),
         Job(2, quick_match.leave_stalled_tables),

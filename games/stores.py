@@ -51,8 +51,8 @@ STORES = [
     ),
     Stored(
         _(
-            "Every match is kept for good: who played, the cards, each move and its time, who left or ran out of time,"
-            " the result and any analysis. The phrases that you send at a table are not stored."
+            "Every match is kept for good: who played, the cards, each move and its time, who left, ran out of time or"
+            " had a hint, the result and any analysis. The phrases that you send at a table are not stored."
         ),
         [
             Rows(

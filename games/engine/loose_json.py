@@ -22,7 +22,7 @@ _WORD_PROCESSOR_QUOTES = str.maketrans("“”", '""')
 def load(source: bytes | str) -> Any:
     if len(source) > LARGEST_RECORD or len(_encoded(source)) > LARGEST_RECORD:
         raise RecordError(N_("the record is larger than 1 MB; a whole match takes a few kilobytes"))
-    text = _decoded(source) if isinstance(source, bytes) else source
+    text = decoded(source) if isinstance(source, bytes) else source
     if '"' not in text:
         text = text.translate(_WORD_PROCESSOR_QUOTES)
     # Only the text between strings is tidied, because strings may hold players' names.
@@ -56,7 +56,7 @@ def _encoded(source: bytes | str) -> bytes:
     return source if isinstance(source, bytes) else source.encode(errors="replace")
 
 
-def _decoded(source: bytes) -> str:
+def decoded(source: bytes) -> str:
     try:
         return source.decode(json.detect_encoding(source))
     except UnicodeDecodeError:

@@ -26,6 +26,12 @@ def leaving_ends_match(rules: Rules) -> bool:
     return rules.players == 2
 
 
+def is_played_out(rules: Rules, left: Collection[Leaver], bots: Collection[int], ply: int) -> bool:
+    """Whether every person had left before the move that led to this ply, which was then a quick one."""
+    gone = {leaver.seat for leaver in left if leaver.ply < ply}
+    return bool(gone) and len(gone.union(bots)) == rules.players
+
+
 def sides_gone_early(rules: Rules, left_at: Mapping[int, int]) -> set[int]:
     """The sides whose players all left before the first hands were played out. `left_at` has each leaver's ply."""
     early = {seat for seat, ply in left_at.items() if ply < rules.players * rules.preset.hand_size}

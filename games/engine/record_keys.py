@@ -14,8 +14,8 @@ from .text import excerpt, tidy
 
 # Comparing spellings is slow, and a megabyte can hold a hundred thousand keys.
 _MOST_COMPARED = 100
-# What later versions add beside the keys that this one reads.
-_LATER = ("ended_at", "result")
+# It may hold a note of any kind, and so stands for no other key.
+_RESULT = "result"
 
 WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
 YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -34,7 +34,7 @@ class Meaning(NamedTuple):
 
     def fits(self, key: str, value: object) -> bool:
         is_named = isinstance(value, self.kind) and re.search(self.names, key) is not None
-        return bool(value or value == 0) and key not in _LATER and (is_named or self.is_plain(value))
+        return bool(value or value == 0) and key != _RESULT and (is_named or self.is_plain(value))
 
 
 def _is_another_preset(value: object) -> bool:

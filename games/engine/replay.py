@@ -7,8 +7,8 @@ from .basra import Basra
 from .errors import N_, BasraError, RecordError
 from .game import Game, start
 from .moves import FLIP, Move
-from .places import leaving_ends_match, places_after
-from .record import Record, bot_level
+from .places import is_played_out, leaving_ends_match, places_after
+from .record import Mark, Outcome, Record, bot_level, bot_seats
 from .record_reader import in_move, in_round
 
 
@@ -31,6 +31,32 @@ class Replay:
         if not self.finished:
             return None
         return places_after(self.record.rules, self.game.standings(), self.record.left)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self.finished:
+            return None
+        return Outcome(self.places, tuple(self.game.points) if isinstance(self.game, Basra) else None)
+
+    @property
+    def contradicts_result(self) -> bool:
+        """Whether the record claims anything that its moves do not give."""
+        claims = zip(self.record.result or Outcome(), self.outcome or Outcome(aborted=True), strict=True)
+        return any(claimed and claimed != true for claimed, true in claims)
+
+    @property
+    def was_aborted(self) -> bool:
+        return bool(self.record.result and self.record.result.aborted) and not self.finished
+
+    def mark(self, ply: int) -> Mark | None:
+        """Of the move that led to this position. A leaver's later moves were a stand-in's, marked or not."""
+        seat = self.positions[ply - 1].turn
+        had_left = any(leaver.seat == seat and leaver.ply < ply for leaver in self.record.left)
+        return self.record.marks.get(ply, Mark.STAND_IN if had_left else None)
+
+    def is_own_move(self, ply: int) -> bool:
+        record = self.record
+        return not (self.mark(ply) or is_played_out(record.rules, record.left, bot_seats(record.players), ply))
 
     def result(self) -> dict[str, Any]:
         """What `basra replay --json` prints."""

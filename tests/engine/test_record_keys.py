@@ -52,7 +52,7 @@ def test_what_would_be_passed_over_is_refused_by_name(fields, named):
 
 
 def test_notes_and_the_keys_of_later_versions_are_ignored():
-    later = {"ended_at": "2027-01-01T00:00:00Z", "result": {"points": [3, 0], "teams": False}, "game": "basra"}
+    later = {"played_at": "2027-01-01T00:00:00Z", "result": {"score": [3, 0], "teams": False}, "game": "basra"}
     marks = {"marks": {"1": "timeout"}, "move_marks": ["", "hint"], "authors": ["person", "clock"]}
     assert read(**later, score=[3, 0], rounds=[ROUND | marks]) == read()
     assert read(**later, rounds=[{"deck": DECK, "moves": []} | marks]).rounds[0].moves == ()

@@ -22,6 +22,8 @@ class Command(RecordsCommand):
         yield f"{label}: {_described(record.rules)}"
         shuffle = "The shuffle is verified." if record.shuffle else "It has no shuffle to check."
         yield f"{'Finished' if played.finished else 'Unfinished'} after {length}. {shuffle}"
+        if played.contradicts_result:
+            yield "The “result” written in it is not what its moves give, and is ignored."
 
         sides, places = range(record.rules.sides), played.places
         columns: dict[str, Sequence[object]] = {"Place": places or ["-"] * len(sides)}

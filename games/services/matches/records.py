@@ -1,13 +1,18 @@
 """The record of an ended match."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from games.engine.moves import parse_move
 from games.engine.places import REASONS_TO_LEAVE, Leaver
-from games.engine.record import DELETED_NAME, Record, RecordedRound, bot_name
+from games.engine.record import DELETED_NAME, GUEST_SUFFIX, Mark, Outcome, Record, RecordedRound, bot_name
 from games.engine.rounds import OPENING_FLOOR
 from games.engine.shuffle import Shuffle
-from games.models import Match, Seat
+from games.models import Author, Match, Seat, Status
+
+from . import hints
+
+# For a person's seat, by what `made_by` gives.
+MARKS: dict[str, Mark] = {Author.TIMEOUT: Mark.CLOCK, Author.BOT: Mark.STAND_IN, Mark.HINT: Mark.HINT}
 
 
 def record_of(match: Match) -> Record:
@@ -15,7 +20,14 @@ def record_of(match: Match) -> Record:
     assert match.has_ended and match.started_at is not None
     rules, seats = match.rules, sorted(match.seats.all(), key=lambda seat: seat.index)
     decks = [tuple(dealt.deck.split()) for dealt in sorted(match.rounds.all(), key=lambda dealt: dealt.number)]
-    moves = [parse_move(text) for text in match.moves.order_by("ply").values_list("text", flat=True)]
+    rows = list(match.moves.order_by("ply").values_list("text", "seat", "author"))
+    moves = [parse_move(text) for text, _, _ in rows]
+    authors = made_by(match, [author for _, _, author in rows])
+    marks = {
+        ply + 1: MARKS[authors[ply]]
+        for ply, (_, seat, _) in enumerate(rows)
+        if seats[seat].user_id and authors[ply] in MARKS
+    }
     # A round of Basra has one move for each card that does not start on the floor; Daq Arba' has one round.
     length = len(decks[0]) - OPENING_FLOOR if rules.preset.is_basra else len(moves)
     return Record(
@@ -27,7 +39,25 @@ def record_of(match: Match) -> Record:
         tuple(map(_name, seats)),
         Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats)),
         leavers_of(match, seats),
+        marks,
+        match.ended_at,
+        _outcome(match, seats),
+        hints.are_unmarked(match, seats),
     )
+
+
+def made_by(match: Match, authors: Sequence[str]) -> list[str]:
+    """Each move's `Author`, but `Mark.HINT` where a person had been shown one."""
+    hinted = set(match.hinted or ())
+    return [Mark.HINT if ply in hinted and author == Author.PERSON else author for ply, author in enumerate(authors)]
+
+
+def _outcome(match: Match, seats: Sequence[Seat]) -> Outcome:
+    if match.status == Status.ABORTED:
+        return Outcome(aborted=True)
+    sides = seats[: match.rules.sides]
+    points = tuple(seat.points or 0 for seat in sides) if match.rules.preset.is_basra else None
+    return Outcome(tuple(seat.place or 0 for seat in sides), points)
 
 
 def leavers_of(match: Match, seats: Iterable[Seat]) -> tuple[Leaver, ...]:
@@ -39,5 +69,5 @@ def _name(seat: Seat) -> str:
     if seat.user is None:
         return bot_name(seat.bot)
     if seat.user.is_guest:
-        return f"{seat.user.guest_name} (guest)"
+        return seat.user.guest_name + GUEST_SUFFIX
     return DELETED_NAME if seat.user.deleted_at else seat.user.username

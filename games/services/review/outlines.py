@@ -7,23 +7,22 @@ from typing import Any, NamedTuple
 
 from django.db import IntegrityError
 
-from games.engine.places import Leaver, places_after
-from games.engine.record import RecordedRound, bot_level
+from games.engine.places import Leaver, is_played_out, places_after
+from games.engine.record import Mark, RecordedRound, bot_seats
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.shuffle import Shuffle
 from games.models import Author, Match, Move, Outline, Seat, Status, Upload
 from games.services.matches import hints
-from games.services.matches.records import leavers_of
+from games.services.matches.records import MARKS, leavers_of, made_by
 from games.services.matches.sql import decks
 
 from .timeline import Timeline
 
-# In place of an `Author`, for a person who had been shown a hint.
-HINT = "hint"
 # Stored, so a letter must keep its meaning.
-_LETTERS: dict[str, str] = {Author.PERSON: "p", Author.TIMEOUT: "t", Author.BOT: "b", Author.OWED: "o", HINT: "h"}
+_LETTERS: dict[str, str] = {Author.PERSON: "p", Author.TIMEOUT: "t", Author.BOT: "b", Author.OWED: "o", Mark.HINT: "h"}
 _AUTHORS = {letter: str(author) for author, letter in _LETTERS.items()}
+_MARKED_LETTERS = {None: _LETTERS[Author.PERSON]} | {mark: _LETTERS[author] for author, mark in MARKS.items()}
 
 
 class Course(NamedTuple):
@@ -41,7 +40,7 @@ class Course(NamedTuple):
     has_unmarked_hints: bool = False
 
     def author(self, ply: int) -> str:
-        """Who made the move that led to this position."""
+        """Who made the move that led to this position, as `made_by` gives it."""
         return _AUTHORS[self.authors[ply - 1]]
 
     def is_own_move(self, ply: int) -> bool:
@@ -51,10 +50,7 @@ class Course(NamedTuple):
 
     def is_played_out(self, ply: int) -> bool:
         """Whether every person had left, so that the move was a quick one, whatever the level of the seat's bot."""
-        if not self.left or any(leaver.ply >= ply for leaver in self.left):
-            return False
-        named_bots = {seat for seat, name in enumerate(self.names or ()) if bot_level(name)}
-        return len(self.leavers | self.bots | named_bots) == self.timeline.rules.players
+        return bool(self.left) and is_played_out(self.timeline.rules, self.left, self.bots | bot_seats(self.names), ply)
 
     @property
     def leavers(self) -> set[int]:
@@ -100,18 +96,24 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
 def _replay_match(match: Match) -> tuple[Timeline, str]:
     moves = Move.objects.filter(match=match).order_by("ply").values_list("text", "seat", "author")
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
-    letters = [_LETTERS[each] for each in authors]
-    for ply in match.hinted or ():
-        if ply < len(authors) and authors[ply] == Author.PERSON:
-            letters[ply] = _LETTERS[HINT]
-    return Timeline.of(match.rules, decks(match.pk), texts, seats), "".join(letters)
+    letters = "".join([_LETTERS[each] for each in made_by(match, authors)])
+    return Timeline.of(match.rules, decks(match.pk), texts, seats), letters
 
 
 def _of_upload(upload: Upload) -> Course:
     outline = getattr(upload, "outline", None) or outline_upload(upload, _replay_upload(upload))
     heading = read_record(outline.heading)
     timeline = Timeline.from_dict(heading.rules, outline.timeline)
-    return Course(timeline, outline.timeline["authors"], frozenset(), heading.shuffle, heading.left, heading.players)
+    return Course(
+        timeline,
+        outline.timeline["authors"],
+        frozenset(),
+        heading.shuffle,
+        heading.left,
+        heading.players,
+        was_aborted=bool(heading.result and heading.result.aborted),
+        has_unmarked_hints=heading.has_unmarked_hints,
+    )
 
 
 def _replay_upload(upload: Upload) -> Replay:
@@ -126,11 +128,7 @@ def outline_upload(upload: Upload, replayed: Replay) -> Outline:
     seats = [game.last.seat for game in games if game.last]
     decks = [" ".join(deck) for deck, _ in record.rounds]
     timeline = Timeline.of(record.rules, decks, [str(game.last_move) for game in games[1:]], seats)
-    # A record names no authors, but a seat's moves after its player left were a bot's.
-    left_at = {leaver.seat: leaver.ply for leaver in record.left}
-    authors = "".join(
-        _LETTERS[Author.BOT if ply > left_at.get(seat, ply) else Author.PERSON] for ply, seat in enumerate(seats, 1)
-    )
+    authors = "".join(_MARKED_LETTERS[replayed.mark(game.ply)] for game in games[1:])
     heading = replace(record, rounds=(RecordedRound(record.rounds[0].deck, ()),)).as_json()
     return _store(upload_id=upload.pk, heading=heading, timeline=timeline.as_dict() | {"authors": authors})
 

@@ -1,5 +1,8 @@
 """Records that players bring for review."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -17,10 +20,15 @@ from .outlines import outline_upload
 MOST_KEPT = 50
 
 
-def keep(user_id: int, source: bytes | str) -> Upload:
-    """Check a record and store it, or raise the reason why not. The same record again keeps its address."""
+def keep(user_id: int, source: bytes | str, on_wrong_result: Callable[[], None] = lambda: None) -> Upload:
+    """Check a record and store it, or raise the reason why not. The same record again keeps its address.
+
+    A result that the moves contradict is put right, or the site would hand it on.
+    """
     record = read_record(source)
     replayed = replay(record)
+    if is_wrong := replayed.contradicts_result:
+        record = replace(record, result=replayed.outcome)
     text = record.as_json()
     own = Upload.objects.filter(user=user_id)
     with transaction.atomic():
@@ -34,7 +42,9 @@ def keep(user_id: int, source: bytes | str) -> Upload:
             )
         upload.uploaded_at = timezone.now()
         upload.save()
-    outline_upload(upload, replayed)
+    outline_upload(upload, replace(replayed, record=record))
+    if is_wrong:
+        on_wrong_result()
     return upload
 
 

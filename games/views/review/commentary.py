@@ -11,8 +11,9 @@ from games.engine.daq_arba import LAST_RECYCLED_FLIP, DaqArba, Effect
 from games.engine.game import Game
 from games.engine.places import Leaver
 from games.engine.presets import Preset
+from games.engine.record import Mark
 from games.engine.rounds import Play
-from games.models import Author, Match, Status
+from games.models import Author
 from games.views.common.ties import ties_told
 
 from .subject import Subject
@@ -64,6 +65,8 @@ def notes(subject: Subject, game: Game) -> Iterator[str]:
     ply = game.ply
     if ply and subject.course.author(ply) == Author.TIMEOUT:
         yield _("The clock ran out, so this move was made automatically.")
+    elif ply and subject.course.author(ply) == Mark.HINT:
+        yield _("This move was made after a hint, so it is left out of accuracy.")
     elif subject.course.is_played_out(ply):
         yield _("Every person had left, so the match was finished with quick moves.")
     elif ply and subject.course.author(ply) == Author.BOT and not subject.course.is_own_move(ply):
@@ -109,7 +112,7 @@ def leaving_told(subject: Subject, leaver: Leaver) -> SafeString:
 
 def result_told(subject: Subject) -> str:
     if subject.places is None:
-        if isinstance(subject.source, Match) and subject.source.status == Status.ABORTED:
+        if subject.course.was_aborted:
             return _("The match was aborted, and has no result.")
         return _("The record stops before the end of the match.")
     if not subject.winners:

@@ -16,7 +16,7 @@ from .subject import Subject
 
 
 class Lesson(NamedTuple):
-    # On the move just made.
+    # On the move just made, unless that was one of the quick moves that finish a match.
     remark: Remark | None
     # Each side's name and its chance of the match, in per cent.
     chances: list[tuple[SafeString, int]]
@@ -43,7 +43,7 @@ class Turn(NamedTuple):
 
 def lesson_at(subject: Subject, results: Results, ply: int) -> Lesson:
     return Lesson(
-        Remark(Grade.from_dict(results.grades[ply])) if ply else None,
+        Remark(Grade.from_dict(results.grades[ply])) if ply and not subject.course.is_played_out(ply) else None,
         [(subject.side_name(side), round(100 * chance)) for side, chance in enumerate(results.chances[ply])],
     )
 

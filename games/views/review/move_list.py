@@ -64,7 +64,8 @@ def _lines(subject: Subject, number: int, grades: Grades, language: str) -> Iter
     movers = [str(macros("review/moves", language).mover(player.name)) for player in players]
     for ply, seat, card, takes, event, starts_deal in _entries(subject.timeline, number):
         author = "" if players[seat].is_bot else subject.course.author(ply)
-        marks = _marks(language, author, event, grades[ply]["verdict"] if grades else "")
+        verdict = grades[ply]["verdict"] if grades and not subject.course.is_played_out(ply) else ""
+        marks = _marks(language, author, event, verdict)
         opening = '<li class="new-deal">' if starts_deal else "<li>"
         yield (
             f'{opening}<a class="side-{rules.side_of(seat)}" href="?ply={ply}" data-to="{ply}">'

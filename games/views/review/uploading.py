@@ -2,6 +2,7 @@
 
 import json
 
+from django.contrib import messages
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -53,8 +54,9 @@ def upload_page(request: HttpRequest) -> HttpResponse:
     if wait := limits.spend((limits.UPLOADS, request.user.pk)):
         error_text = " ".join([_("That is a lot of records in a short time."), try_again_in(wait)])
         return with_wait(_form(request, error_text, text, from_file=bool(file)), wait)
+    wrong = _("The result written in this record is not what its moves give, so the moves decide.")
     try:
-        return redirect(uploads.keep(request.user.pk, source))
+        return redirect(uploads.keep(request.user.pk, source, lambda: messages.warning(request, wrong)))
     except BasraError as error:
         # JSON can spell half a character, which the message may quote but no page can carry.
         cause = naming.error_text(error).encode(errors="replace").decode()
