@@ -63,7 +63,8 @@ def test_a_site_left_mid_match_opens_whole_and_its_open_page_plays_on(
     old.stop()
     new = servers(port=old.port, DATABASE_URL=url).start()
 
-    assert people[0].get(ended + "record.json").json() == record
+    upgraded = people[0].get(ended + "record.json").json()
+    assert upgraded == record | {key: upgraded[key] for key in ("ended_at", "result")}
     sockets = [one.connect(live) for one in people]
     assert [socket.until(lambda table: True).ply for socket in sockets] == [6, 6]
     assert {table.status for table in play_out(sockets)} == {"finished"}

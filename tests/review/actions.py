@@ -3,10 +3,13 @@
 import json
 from collections import defaultdict
 
+from games.engine.record import Mark
+from games.engine.record_reader import read_record
+from games.engine.replay import replay
 from tests.review.long_records import long_record
 from tests.simulation.cast import NothingToDoError, action, require
 from tests.simulation.people import Person
-from tests.table.actions import own_table
+from tests.table.actions import Hinted, own_table
 
 RECORD = json.loads(long_record(1))
 
@@ -19,6 +22,18 @@ def review_a_match(world):
     if world.sometimes(0.5):
         person.post(f"{table}review/analysis/")
     _wait_for_analysis(world, person, page)
+
+
+@action(3)
+def download_a_record(world):
+    person, table = own_table(world, "finished")
+    played = replay(read_record(person.get(f"{table}record.json").text))
+    is_true = played.record.result == played.outcome
+    require(is_true, 9, f"the record of {table} claims {played.record.result}, not {played.outcome}")
+    asked = {ply + 1 for address, ply in world.model(Hinted) if address == table.address and ply < played.game.ply}
+    marks = played.record.marks
+    hinted = {ply for ply, mark in marks.items() if mark is Mark.HINT}
+    require(hinted <= asked <= marks.keys(), 9, f"{table} had hints for moves {asked}, but its record marks {marks}")
 
 
 def _wait_for_analysis(world, person, page):

@@ -116,7 +116,8 @@ def test_htmx_gets_the_position_alone_unless_it_is_restoring_history(client, mon
 
 
 @pytest.mark.parametrize(("players", "target"), [(2, 0), (4, 101)])
-def test_the_queries_do_not_grow_with_the_match(client, mona, django_assert_max_num_queries, players, target):
+def test_the_queries_do_not_grow_with_the_match(client, mona, django_assert_max_num_queries, settings, players, target):
+    settings.AUTO_ANALYSIS = False
     match = finished(mona, bots="easy", players=players, target=target)
     with django_assert_max_num_queries(6):
         review(client, match, "?ply=30")

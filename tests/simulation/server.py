@@ -186,4 +186,4 @@ def _skip_searches(dice):
     levels.expert = levels.hard = lambda view, *_: levels.medium(view)
     job.grade, job.luck_of_deals = any_grade, lambda *_: []
     job.match_chances = lambda games: [[1 / games[0].rules.sides] * games[0].rules.sides for _ in games]
-    job.MOVES_A_JOB = 1000
+    job.MOVES_A_JOB = job.MOVES_AN_IDLE_JOB = 1000

@@ -45,7 +45,8 @@ def test_the_wait_is_rounded_up_and_declined_in_arabic():
 
 
 @pytest.mark.parametrize("rate", ["EXPORTS", "UPLOADS", "ANALYSES", "SEARCHES", "NEW_TABLES"])
-def test_each_page_over_a_rate_tells_the_true_wait(client, mona, clock, monkeypatch, rate):
+def test_each_page_over_a_rate_tells_the_true_wait(client, mona, clock, monkeypatch, settings, rate):
+    settings.AUTO_ANALYSIS = False
     match = finished(mona, bots="easy")
     review = match.get_absolute_url() + "review/"
     client.force_login(mona)

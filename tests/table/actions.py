@@ -161,10 +161,16 @@ def claim_that_someone_has_gone(world):
     person.post(f"{table}claim/", seat=world.dice.randrange(2))
 
 
+class Hinted(set):
+    """A table's address, and the ply at which a hint was given there."""
+
+
 @action(2)
 def ask_for_a_hint(world):
     person, table = own_table(world, "playing")
-    person.post(f"{table}hint/")
+    shown = look(person, table)
+    if person.post(f"{table}hint/").worked:
+        world.model(Hinted).add((table.address, int(shown.data["data-ply"])))
 
 
 @action(3)
