@@ -46,10 +46,11 @@ def next_to_beat(scores: Scores, *, may_be_rated: bool, strength: float | None =
 
 
 def own_next_to_beat(user: User | AnonymousUser, scores: Scores, ratings: Iterable[Rating]) -> Regular | None:
-    """`ratings` are the player's own."""
+    """`ratings` are the player's own. A guest has none, so theirs are never read."""
     if not isinstance(user, User):
         return next_to_beat({}, may_be_rated=False)
-    house = next(((one.value, one.matches) for one in ratings if one.pool == Pool.HOUSE), UNRATED)
+    own = () if user.is_guest else ratings
+    house = next(((one.value, one.matches) for one in own if one.pool == Pool.HOUSE), UNRATED)
     return next_to_beat(scores, may_be_rated=user.may_be_rated, strength=strength_of(user.pk, house))
 
 
