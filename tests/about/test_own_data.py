@@ -10,6 +10,7 @@ from accounts.models import EarlierName, User
 from games.feature import stored_rows
 from games.features.tournaments.audit import audit_all
 from games.views.about import own_data
+from tests.level.stored import FLAWLESS, played
 from tests.players.player_pages import placed
 from tests.site.every_feature import use_every_feature
 from tests.social.pages import browser_of
@@ -52,6 +53,8 @@ KEPT = {
 @pytest.fixture
 def story(mona, sami, hala, omar):
     use_every_feature(mona, sami, hala, omar)
+    for user in (mona, sami):
+        played(user, FLAWLESS)
 
 
 def test_every_column_that_names_a_player_is_exported_or_known_not_to_be():

@@ -12,7 +12,7 @@ from games.analysis.level.estimate import ELO_A_POINT, MIDDLE, SPREAD, Level
 _UNKNOWN = SPREAD * ELO_A_POINT
 # Of what one result says. With it, a rating's error is 125 after 3 matches and 107 after 10, as in simulated fields.
 _RESULT_ERROR = 550
-# In standard errors. Chance alone passes it one time in ten.
+# In standard errors. Chance alone passes it less than one time in ten.
 _CLEAR = 1.65
 
 
