@@ -217,7 +217,8 @@ def _round(rules: Rules, number: int, value: object) -> RecordedRound:
 
 def _marks(rules: Rules, rounds: tuple[RecordedRound, ...], written: list[dict[str, Any]]) -> dict[int, Mark]:
     """A record may be cut short to get a position. The marks of the moves that went are then dropped."""
-    marks, start = {}, 0
+    marks: dict[int, Mark] = {}
+    start = 0
     for number, ((deck, moves), fields) in enumerate(zip(rounds, written, strict=True), 1):
         try:
             check_spelling(fields, ("made_by",))

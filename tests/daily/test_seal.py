@@ -7,7 +7,8 @@ import pytest
 from accounts.models import User
 from games.features.daily.models import Attempt, Board
 from games.features.social import relations
-from games.models import Career, Match
+from games.models import Analysis, Career, Match
+from games.services.matches.visibility import may_reveal
 from tests.daily.boards import begin, first_legal, let_bots_play, play
 from tests.review.analyses import request
 from tests.social.pages import browser_of, page, path_of
@@ -43,6 +44,14 @@ def test_every_route_of_a_match_is_shut_and_then_opens(day, mona, sami, hala, ca
     assert browser_of(sami).get(f"/daily/{day}/2/").status_code == 403
     calendar()
     assert match.secret in browser_of(None).get(path_of(table) + "record.json").text
+
+
+def test_a_board_is_analysed_for_a_level_only_once_its_player_may_see_its_cards(day, mona):
+    play(begin(mona), moves=10)
+    assert not Analysis.objects.exists()
+    play(begin(mona))
+    let_bots_play()
+    assert may_reveal(Analysis.objects.get().match, mona.pk)
 
 
 def test_a_player_sees_no_more_of_their_own_unfinished_board(day, mona):

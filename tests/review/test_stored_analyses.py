@@ -63,6 +63,7 @@ def test_stored_analyses_are_kept_shown_and_finished(servers, revision):
     sizes = [[len(part) for part in each.values()] for each in after]
     assert sizes == [[55, 56, 6], [62, 63, 7], [3, 4, 0]]
     for old, new in zip(before, after, strict=True):
+        assert all(bool(grade.pop("choice")) == (grade["verdict"] != "forced") for grade in new["grades"])
         assert {part: new[part][: len(old[part])] for part in old} == old
     puzzle = mona.get("/puzzles/mine/")
     assert puzzle.status_code == 200 and "data-move=" in puzzle.text

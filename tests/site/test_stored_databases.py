@@ -1,8 +1,12 @@
 import gzip
+import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from tests.clients import PASSWORD, Player, play_out
+from tests.server import wait_until
 from tests.site.store_database import FOLDER
 
 pytestmark = pytest.mark.slow
@@ -33,6 +37,39 @@ def test_a_database_of_an_earlier_version_opens_replays_and_plays_on(servers, st
     sockets = [player.connect(live) for player in players]
     assert [socket.until(lambda table: True).ply for socket in sockets] == [10, 10]
     assert {table.status for table in play_out(sockets)} == {"finished"}
+    assert "all agree" in site.command("audit").stdout
+
+
+IS_IDLE = """
+SELECT EXISTS (SELECT 1 FROM games_backfill WHERE "before" <= 1)
+AND NOT EXISTS (SELECT 1 FROM games_analysis WHERE due_at IS NOT NULL)
+"""
+LEVEL = """
+import json
+from games.services.level.reading import level_of_player
+from games.services.matches.records import record_of
+mona = User.objects.get(username="mona")
+print(json.dumps([round(figure) for figure in level_of_player(mona.pk)]))
+for match in Match.objects.filter(seats__user=mona, ended_at__isnull=False, voided_at=None).exclude(started_at=None):
+    print(record_of(match).as_json())
+"""
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
+def test_its_matches_are_analysed_when_idle_and_give_the_level_that_their_records_do(servers, stored, tmp_path):
+    site = servers(DATABASE_URL="", BASRA_AUTO_ANALYSIS="on")
+    (path := site.data_dir / "basra.sqlite3").write_bytes(gzip.decompress(stored.read_bytes()))
+    site.start()
+    with closing(sqlite3.connect(path)) as database:
+        wait_until(lambda: database.execute(IS_IDLE).fetchall() == [(1,)], 300)
+        # Only where no card had been dealt is it known that there was no hint.
+        noted = database.execute("SELECT DISTINCT started_at IS NULL FROM games_match WHERE hinted IS NOT NULL")
+        assert noted.fetchall() == [(1,)]
+    site.stop()
+    level, _, records = site.run(LEVEL).partition("\n")
+    (tmp_path / "all.ndjson").write_text(records, encoding="utf-8")
+    found = json.loads(site.command("level", tmp_path / "all.ndjson", "--player", "mona", "--json").stdout)
+    assert list(found.values()) == json.loads(level)
     assert "all agree" in site.command("audit").stdout
 
 

@@ -7,11 +7,11 @@ from django.db.models import Exists, OuterRef, Q
 from games.models import Match, Seat
 
 from .loading import locked
-from .origins import AnyMatch, all_origins, known_origin
-from .table import Table
+from .origins import all_origins, known_origin
+from .table import Table, TableInfo
 
 
-def are_on_offer(match: AnyMatch, people: int) -> bool:
+def are_on_offer(match: Match | TableInfo, people: int) -> bool:
     """Only when everyone else is a bot, and the match is unrated."""
     is_alone = people == 1 and not match.rated
     return is_alone and match.rules.preset.is_basra and not known_origin(match.origin).why_no_hints

@@ -60,6 +60,7 @@ def _wanted(lowest: int, before: int) -> dict[int, int]:
     needed_since = cache(_needed_since)
     wanted = {}
     for match_id, moves, user_id, ended_at in seats.values_list("match", "match__ply", "user", "ended_at"):
+        assert ended_at
         if match_id not in wanted and ((since := needed_since(user_id)) is None or ended_at >= since):
             wanted[match_id] = moves
     return wanted
