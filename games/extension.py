@@ -31,6 +31,7 @@ from games.services.review.evidence import GradedMatch, match_graded
 from games.services.matches.blocks import blocks_between, blocks_of
 from games.views.common.slots import page_context, page_requested
 from games.views.players.circles import Circle, circles_of
+from games.views.players.winners import winner_in_doubt
 
 # Kinds of match
 from games.services.lobby.offers import open_offers
@@ -57,7 +58,7 @@ from games.services.matches.waiting import extend_waits
 from games.services.ratings.voiding import void_match, void_matches_of
 
 # Analyses and levels
-from games.services.level.reading import PlayedMatch, evidence_of, level_from, level_of_player
+from games.services.level.reading import PlayedMatch, evidence_of, latest_matches, level_from, level_of_player
 from games.services.review.evidence import own_choices, rounds_played
 from games.services.review.outlines import course_of
 from games.services.review.queue import LONGEST_TRY_SECONDS

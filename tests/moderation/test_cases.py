@@ -6,6 +6,10 @@ from accounts.deletion import delete_account
 from accounts.models import User
 from games.features.moderation.cases import open_case
 from games.features.moderation.models import Case
+from games.services.ratings.months import close_next_month
+from games.services.ratings.voiding import void_matches_of
+from tests.players.player_pages import visit
+from tests.ratings.results import beat, fill_site, people
 
 pytestmark = pytest.mark.django_db
 
@@ -45,3 +49,25 @@ def test_a_deleted_account_gets_no_case(player):
     delete_account(player)
     assert open_case(player.pk, "ring", evidence(1), NOW) is None
     assert not Case.objects.exists()
+
+
+def test_a_months_winners_wait_for_a_case_on_one_of_them_and_nobody_is_named():
+    strangers, climbers = fill_site(when=NOW), people("first second third fourth")
+    for wins, climber in zip((5, 4, 3, 2), climbers, strict=True):
+        for stranger in strangers[:wins]:
+            beat(climber, stranger, when=NOW)
+    close_next_month(NOW + timedelta(days=40))
+
+    def shown():
+        pages = visit("/leaderboard/").css_first("#winners"), visit("/leaderboard/winners/").css_first(".podiums")
+        return {(len(page.css("li")), "not final yet" in page.text()) for page in pages}
+
+    open_case(climbers[3].pk, "ring", evidence(1), LATER)
+    assert shown() == {(3, False)}
+    open_case(climbers[2].pk, "copying", evidence(1), LATER)
+    assert shown() == {(0, True)}
+    Case.objects.filter(player=climbers[2]).update(closed_at=LATER)
+    assert shown() == {(3, False)}
+    # The fourth moves up, with a case of their own.
+    void_matches_of(climbers[0].pk, LATER)
+    assert shown() == {(0, True)}

@@ -13,9 +13,10 @@ from games.extension import (
     name_wanted,
     page_requested,
     signed_up,
+    winner_in_doubt,
 )
 
-from . import account_changes, banned, sanctions, telling, words
+from . import account_changes, banned, cases, sanctions, telling, words
 from .desk import acting, player, queue, record, search, voiding
 from .models import Case, Entry, Message, Report, Sanction
 from .views import new_name, reporting
@@ -51,6 +52,7 @@ FEATURE = Feature(
         inactive_sign_in.calls(banned.explain_ban),
         page_requested.calls(banned.ban_page),
         name_wanted.calls(words.refuse_listed_words),
+        winner_in_doubt.calls(cases.has_open_case),
     ],
     parts={
         "page.messages": "moderation/parts.html#messages",
