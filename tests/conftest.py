@@ -13,7 +13,7 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.clock", "tests.fixtures"]
 
 # On a fresh machine the bots' core compiles beside the simulation. Tests in other folders wait for it, as servers do.
-WITHOUT_CORE = {"simulation", "clubs", "engine", "farming", "moderation", "quitters", "ratings", "rules", "tournaments"}
+WITHOUT_CORE = {"simulation", "clubs", "engine", "moderation", "quitters", "ratings", "rules", "tournaments"}
 
 
 @pytest.fixture(autouse=True)

@@ -29,6 +29,7 @@ ABOUT_NOBODY = {
     "daily.BotRound",
     "daily.Day",
     "daily.Reply",
+    "farming.Graded",
     "farming.Progress",
     "games.Calendar",
     "games.ClosedMonth",

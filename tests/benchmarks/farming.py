@@ -38,17 +38,21 @@ def worst_player(now):
     from django.db import transaction
 
     from accounts.models import User
+    from games.analysis.level.choices import Evidence
     from games.features.farming.circles import MOST_ACCOUNTS
     from games.features.farming.history import OWN_MATCHES
-    from tests.farming.results import store
+    from games.features.farming.models import Graded
+    from tests.farming.results import announce, store
 
+    sound, thrown = ([Evidence(18, 15, 12, 30, wasted)] * 3 for wasted in (3, 33))
     with transaction.atomic():
         owner, *ring = [User.objects.create(username=f"ring{number}") for number in range(1 + MOST_ACCOUNTS)]
         for one, other in combinations(ring, 2):
-            store([one], [other], now)
-            store([other], [one], now)
+            announce(store([one], [other], now), {0: sound, 1: sound})
+            announce(store([other], [one], now), {0: sound, 1: sound})
         for number in range(OWN_MATCHES):
-            store([owner], [ring[number % len(ring)]], now)
+            announce(store([owner], [ring[number % len(ring)]], now), {0: sound, 1: thrown})
+        Graded.objects.all().delete()
     return owner
 
 

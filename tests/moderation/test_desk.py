@@ -41,6 +41,7 @@ def test_a_case_shows_its_accounts_and_matches_until_it_is_closed(desk, mona, sa
 
     links = {link.attributes["href"] for link in page(desk.get(at_desk(mona))).css("[data-case=new_accounts] a")}
     assert {at_desk(sami), f"/m/{match.code}/review/"} <= links
+    assert "rests on results alone" in desk.get(at_desk(mona)).text
     close_all(desk, mona, "dismissed")
     assert Case.objects.get().closed_at and not told(client_of(mona))
 

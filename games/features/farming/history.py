@@ -1,11 +1,14 @@
 """Reads what the signs need. Every read is by index and has a bound, and none includes a voided match."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from math import inf
 from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Sum
 
+from games.bots.kinds import kinds_of
+from games.engine.rules import preset_named
 from games.extension import QUICK_MATCH, not_void
 from games.models import Pool, Rating, RatingChange
 from games.models.rating import AGAINST_PEOPLE
@@ -13,6 +16,8 @@ from games.models.rating import AGAINST_PEOPLE
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
 OWN_MATCHES, OPPONENTS_MATCHES = 200, 60
 MOVES_A_ROUND = 48
+# In `classic` points: a player who is less than a basra behind is not losing, and one within the second has a chance.
+BASRA, WITHIN_REACH = 10, 45
 
 
 class Played(NamedTuple):
@@ -20,13 +25,26 @@ class Played(NamedTuple):
 
     match_id: int
     gain: float
+    # After it.
+    rating: float
     # From 0 for a loss to 1 for a win.
     score: float
     # Whether quick match picked the opponents.
     was_paired: bool
     opponents: frozenset[int]
-    # The opponents who resigned or timed out in the first round, or in the first half of an only round.
-    left_early: frozenset[int]
+    # The opponents who resigned or timed out while the match was still open, and those of them who were not losing.
+    left_open: frozenset[int]
+    left_level: frozenset[int]
+
+
+History = Sequence[Played]
+
+
+class _Seat(NamedTuple):
+    user_id: int | None
+    number: int
+    left_ply: int | None
+    points: int | None
 
 
 def _latest(user_id: int, pool: str, most: int) -> QuerySet[RatingChange]:
@@ -35,20 +53,38 @@ def _latest(user_id: int, pool: str, most: int) -> QuerySet[RatingChange]:
 
 
 def history_of(player_id: int, pool: str) -> list[Played]:
+    """Oldest first."""
     matches = defaultdict(list)
     for row in _latest(player_id, pool, OWN_MATCHES).values_list(
-        *("match", F("after") - F("before"), "score", "match__origin", "match__teams", "match__target"),
-        *("match__seats__user", "match__seats__index", "match__seats__left_ply"),
+        *("matches_before", "match", "before", "after", "score"),
+        *("match__origin", "match__teams", "match__target", "match__preset", "match__ply"),
+        *("match__seats__user", "match__seats__index", "match__seats__left_ply", "match__seats__points"),
     ):
-        matches[row[:6]].append(row[6:])
+        matches[row[:10]].append(_Seat(*row[10:]))
     history = []
-    for (match_id, gain, score, origin, teams, target), seats in sorted(matches.items()):
-        sides = {user_id: index % 2 if teams else index for user_id, index, _ in seats}
-        opponents = frozenset(user_id for user_id, side in sides.items() if side != sides[player_id])
-        late = MOVES_A_ROUND if target else MOVES_A_ROUND // 2
-        early = {user_id for user_id, _, left_ply in seats if left_ply is not None and left_ply < late}
-        history.append(Played(match_id, gain, score, origin == QUICK_MATCH.name, opponents, opponents & early))
+    for (_, match_id, before, after, score, origin, teams, target, preset, ply), seats in sorted(matches.items()):
+        own = next(seat for seat in seats if seat.user_id == player_id)
+        rivals = [seat for seat in seats if ((seat.number - own.number) % 2 if teams else seat != own)]
+        opponents = {seat.user_id: seat for seat in rivals if seat.user_id}
+        behind = {one: _behind(seat, own, preset, target, ply) for one, seat in opponents.items() if seat.left_ply}
+        left = (frozenset(one for one in behind if behind[one] < most) for most in (WITHIN_REACH, BASRA))
+        was_paired = origin == QUICK_MATCH.name
+        history.append(Played(match_id, after - before, after, score, was_paired, frozenset(opponents), *left))
     return history
+
+
+def _behind(leaver: _Seat, winner: _Seat, preset_name: str, target: int | None, last_ply: int) -> float:
+    """The leaver's deficit in `classic` points. It needs no analysis."""
+    left_ply = leaver.left_ply or 0
+    is_early = left_ply < (MOVES_A_ROUND if target else MOVES_A_ROUND // 2)
+    if left_ply < last_ply:
+        # The others played on, so the stored points are not those that the leaver saw.
+        return 0 if is_early else inf
+    preset, points = preset_named(preset_name), winner.points or 0
+    deficit = (points - (leaver.points or 0)) * 10 / kinds_of(preset).unit
+    # Near the end, the prize for most cards may already be as good as won, so only a clear lead is not losing.
+    is_near_the_end = points + preset.most_cards >= target if target else not is_early
+    return inf if is_near_the_end and deficit > -BASRA else deficit
 
 
 def matches_played(user_ids: Collection[int]) -> dict[int, int]:
@@ -64,3 +100,10 @@ def company_of(user_id: int) -> list[set[int]]:
             if other_id not in (None, user_id):
                 tables[match_id].add(other_id)
     return list(tables.values())
+
+
+def repeat_winners(user_id: int, pool: str) -> set[int]:
+    """The people who have gained more than once in this account's latest losses."""
+    losses = _latest(user_id, pool, OPPONENTS_MATCHES).filter(after__lt=F("before"))
+    gains = RatingChange.objects.filter(match__in=losses.values("match"), after__gt=F("before"))
+    return {one for one, count in Counter(gains.values_list("user", flat=True)).items() if count > 1}

@@ -11,3 +11,12 @@ class Progress(models.Model):
 
     def __str__(self) -> str:
         return f"up to change {self.change_id}"
+
+
+class Graded(models.Model):
+    """A rated match whose analysis has arrived, and whose players have yet to be examined with it."""
+
+    match = models.ForeignKey("games.Match", models.CASCADE, related_name="+", db_index=False)
+
+    def __str__(self) -> str:
+        return f"match {self.match_id}"

@@ -1,85 +1,88 @@
-"""The three signs of farming. They rest only on who played whom and how it ended, never on addresses."""
+"""The signs of farming. Who played whom says which accounts to look at, and the cards decide. No address is read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterator
 
-from games.features.moderation.models import Sign
+from games.features.moderation.models import Proof, Sign
 
 from .circles import MOSTLY, circles_around
-from .history import Played, matches_played
+from .findings import Finding, Suspicion
+from .history import History, Played, matches_played
+from .throwing import Cards
 
-# The best player of a family also gains from accounts that play nobody else, but Basra has too much luck for them to
-# win every time. So a record is one-sided only with this many wins, and this many more for each loss.
-WINS = 10
-WINS_A_LOSS = 5
-LEAST_GAIN = 75
-# Early exits count from an opponent who makes them in this share of their meetings with the player.
-HABIT = 2 / 3
-EARLY_EXITS = 4
-
-History = Sequence[Played]
-Evidence = dict[str, Any]
+# The cards are read once a player has this many wins over some accounts, and has gained this much from them.
+WINS, LEAST_GAIN = 8, 40
+# An honest player leaves when behind. A sign is this many exits while not losing, in this share of the player's wins.
+EXITS, SHARE_OF_WINS = 4, 1 / 4
+# Or this many while the match was still open, by this many accounts that each make a habit of it.
+OPEN_EXITS, HABITUAL_LEAVERS = 10, 3
 
 
-def new_accounts(player_id: int, history: History) -> Evidence | None:
-    feeders = _feeders(history, _regulars(history))
-    return _evidence(history, feeders) if _is_farmed(history, feeders) else None
+def signs_of_farming(player_id: int, history: History, judged: Collection[int]) -> Iterator[tuple[Sign, Suspicion]]:
+    """The `judged` matches say who the player's opponents are, but are no longer held against anyone."""
+    unjudged = [played for played in history if played.match_id not in judged]
+    chosen = _chosen(history)
+    if sum(played.score > 0.5 for played in _against(unjudged, chosen)) < EXITS:
+        return
+    feeders = _feeders(history, chosen)
+    if suspicion := _resignations(unjudged, chosen, feeders):
+        yield Sign.RESIGNATIONS, suspicion
+    givers = _givers(unjudged, chosen)
+    # Two people who play only each other can never be ranked, so there is nothing to farm.
+    if len(_meetings(history)) < 2 or not _is_worth_it(_against(unjudged, givers)):
+        return
+    cards, accused = Cards(player_id, history), set[int]()
 
+    def judge(accounts: Collection[int]) -> Suspicion | None:
+        matches = _against(unjudged, accounts)
+        findings = cards.findings(accounts, matches) if _is_worth_it(matches) else []
+        return _suspicion(accounts, matches, findings) if findings else None
 
-def resignations(player_id: int, history: History) -> Evidence | None:
-    exits = [played for played in history if played.left_early and played.gain > 0]
-    if len(exits) < EARLY_EXITS:
-        return None
-    meetings, left = _meetings(history), Counter(one for played in exits for one in played.left_early)
-    habitual = {one for one, count in left.items() if count >= HABIT * meetings[one]}
-    # One exit says nothing, unless the account has done little else.
-    leavers = {one for one in habitual if left[one] > 1} | _feeders(history, habitual & _regulars(history))
-    exits = [played for played in exits if played.left_early & leavers]
-    return _evidence(exits, leavers) if len(exits) >= EARLY_EXITS else None
-
-
-def ring(player_id: int, history: History) -> Evidence | None:
-    gains = defaultdict[int, float](float)
-    for played in history:
-        for opponent in played.opponents:
-            gains[opponent] += played.gain
-    givers = sorted((one for one in _regulars(history) if gains[one] > 0), key=lambda one: (-gains[one], one))
-    # Most players stop here, before any opponent's history is read.
-    wins = sum(played.score for played in _against(history, givers))
-    if wins < WINS or sum(gains[one] for one in givers) < LEAST_GAIN:
-        return None
+    if suspicion := judge(feeders):
+        accused |= feeders
+        yield Sign.NEW_ACCOUNTS, suspicion
     # If the only opponents in a circle are feeders, that is the first sign and not this one.
-    others = gains.keys() - _feeders(history, givers)
-    circles = [circle for circle in circles_around(player_id, givers) if circle & others]
-    members = {one for circle in circles if _is_one_sided(_against(history, circle)) for one in circle}
+    circles = [circle for circle in circles_around(player_id, givers) if circle & (chosen - feeders)]
     # Several small rings may add up to what none of them is alone.
-    for suspects in (members, {one for circle in circles for one in circle}):
-        if _is_farmed(history, suspects):
-            return _evidence(history, suspects)
-    return None
+    for suspects in (filter(judge, circles), circles):
+        if suspicion := judge(members := set[int]().union(*suspects)):
+            accused |= members
+            yield Sign.RING, suspicion
+            break
+    if suspicion := judge({one for one in givers if one not in accused and cards.loses_badly(one)}):
+        yield Sign.THROWN, suspicion
 
 
-SIGNS: dict[Sign, Callable[[int, History], Evidence | None]] = {
-    Sign.NEW_ACCOUNTS: new_accounts,
-    Sign.RESIGNATIONS: resignations,
-    Sign.RING: ring,
-}
-
-
-def is_enough(sign: Sign, matches: History) -> bool:
-    """Whether this part of a sign's evidence would be a sign without the rest."""
-    return len(matches) >= EARLY_EXITS if sign == Sign.RESIGNATIONS else _is_one_sided(matches)
+def _resignations(history: History, chosen: set[int], feeders: set[int]) -> Suspicion | None:
+    wins = [played for played in history if played.gain > 0]
+    beaten, level = _meetings(wins), Counter(one for played in wins for one in played.left_level)
+    # One exit says nothing, unless the account has done little else.
+    leavers = {one for one in chosen if level[one] >= SHARE_OF_WINS * beaten[one] and level[one] + (one in feeders) > 1}
+    exits = [played for played in wins if played.left_level & leavers]
+    if len(exits) < max(EXITS, SHARE_OF_WINS * len(_against(wins, leavers | feeders))):
+        left = Counter(one for played in wins for one in played.left_open)
+        leavers = {one for one in chosen if left[one] >= max(2, MOSTLY * beaten[one])}
+        exits = [played for played in wins if played.left_open & leavers]
+        if len(exits) < OPEN_EXITS or len(leavers) < HABITUAL_LEAVERS:
+            return None
+    exits.sort(key=lambda played: not played.left_level & leavers)
+    figures = {
+        "wins": len(_against(wins, leavers)),
+        "exits": sum(bool(played.left_open & leavers) for played in wins),
+        "level": sum(bool(played.left_level & leavers) for played in wins),
+    }
+    seats = [(played.match_id, min(played.left_open & leavers)) for played in exits]
+    return _suspicion(leavers, _against(history, leavers), [Finding(Proof.GAVE_UP, figures, seats)])
 
 
 def _meetings(history: History) -> Counter[int]:
     return Counter(opponent for played in history for opponent in played.opponents)
 
 
-def _regulars(history: History) -> set[int]:
+def _chosen(history: History) -> set[int]:
     """The opponents whom the player may have chosen: all but those whom quick match brought once."""
-    chosen = {opponent for played in history if not played.was_paired for opponent in played.opponents}
-    return chosen | {opponent for opponent, count in _meetings(history).items() if count > 1}
+    invited = {opponent for played in history if not played.was_paired for opponent in played.opponents}
+    return invited | {opponent for opponent, count in _meetings(history).items() if count > 1}
 
 
 def _feeders(history: History, opponents: Collection[int]) -> set[int]:
@@ -88,27 +91,23 @@ def _feeders(history: History, opponents: Collection[int]) -> set[int]:
     return {one for one, total in matches_played(opponents).items() if meetings[one] >= MOSTLY * total}
 
 
+def _givers(history: History, opponents: Collection[int]) -> list[int]:
+    """Those from whom the player has gained, the most first."""
+    gains = defaultdict[int, float](float)
+    for played in history:
+        for opponent in played.opponents:
+            gains[opponent] += played.gain
+    return sorted((one for one in opponents if gains[one] > 0), key=lambda one: (-gains[one], one))
+
+
 def _against(history: History, accounts: Collection[int]) -> list[Played]:
     return [played for played in history if not played.opponents.isdisjoint(accounts)]
 
 
-def _is_one_sided(matches: History) -> bool:
-    wins = sum(played.score for played in matches)
-    return wins >= WINS + WINS_A_LOSS * (len(matches) - wins)
+def _is_worth_it(matches: History) -> bool:
+    return sum(played.score for played in matches) >= WINS and sum(played.gain for played in matches) >= LEAST_GAIN
 
 
-def _is_farmed(history: History, accounts: Collection[int]) -> bool:
-    """Whether a one-sided record against these accounts brought most of the player's gain."""
-    matches = _against(history, accounts)
-    gain, total = sum(played.gain for played in matches), sum(played.gain for played in history)
-    # Two people who play only each other can never be ranked, so there is nothing to farm.
-    return len(_meetings(history)) > 1 and _is_one_sided(matches) and gain >= max(LEAST_GAIN, total / 2)
-
-
-def _evidence(history: History, accounts: Collection[int]) -> Evidence:
-    matches = _against(history, accounts)
-    return {
-        "accounts": sorted(accounts),
-        "matches": [played.match_id for played in matches],
-        "gain": round(sum(played.gain for played in matches)),
-    }
+def _suspicion(accounts: Collection[int], matches: History, findings: list[Finding]) -> Suspicion:
+    gain = sum(played.gain for played in matches)
+    return Suspicion(sorted(accounts), [played.match_id for played in matches], gain, findings)

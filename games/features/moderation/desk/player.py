@@ -58,11 +58,24 @@ def _evidence(case: Case) -> dict[str, Any]:
     accounts, matches = case.evidence["accounts"], case.evidence["matches"]
     return {
         "case": case,
+        "findings": _findings(case.evidence.get("findings", [])),
         "accounts": _with_matches(accounts[:MOST_EVIDENCE], matches),
         "more_accounts": max(0, len(accounts) - MOST_EVIDENCE),
         "matches": describe(Match.objects.filter(pk__in=sorted(matches)[-MOST_EVIDENCE:]).order_by("-pk")),
         "more_matches": max(0, len(matches) - MOST_EVIDENCE),
     }
+
+
+def _findings(stored: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    moves = [move for finding in stored for move in finding["moves"]]
+    matches = Match.objects.in_bulk({move["match"] for move in moves})
+    people = User.objects.in_bulk({move["player"] for move in moves})
+
+    def link(move: dict[str, int]) -> tuple[Match, int, User]:
+        match = matches[move["match"]]
+        return match, move.get("ply", match.ply), people[move["player"]]
+
+    return [finding | {"moves": [link(move) for move in finding["moves"]]} for finding in stored]
 
 
 def _with_matches(user_ids: list[int], match_ids: list[int]) -> list[tuple[User, int, int]]:

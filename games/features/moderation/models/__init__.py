@@ -1,8 +1,21 @@
-from .case import Case, Sign
+from .case import Case, Proof, Sign
 from .entry import Action, Entry
 from .message import Message, News
 from .report import Reason, Report
 from .sanction import Kind, Sanction
 from .word import RefusedWord
 
-__all__ = ["Action", "Case", "Entry", "Kind", "Message", "News", "Reason", "RefusedWord", "Report", "Sanction", "Sign"]
+__all__ = [
+    "Action",
+    "Case",
+    "Entry",
+    "Kind",
+    "Message",
+    "News",
+    "Proof",
+    "Reason",
+    "RefusedWord",
+    "Report",
+    "Sanction",
+    "Sign",
+]

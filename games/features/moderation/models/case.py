@@ -7,14 +7,29 @@ class Sign(models.TextChoices):
     NEW_ACCOUNTS = "new_accounts", _("Most of the gain comes from new accounts")
     RESIGNATIONS = "resignations", _("Opponents keep resigning early")
     RING = "ring", _("A ring of accounts that play each other")
+    THROWN = "thrown", _("Some opponents seem to lose on purpose")
+    COPYING = "copying", _("The moves are too close to the bot's")
+
+
+class Proof(models.TextChoices):
+    """What the cards can say. `desk/findings.html` puts each in words."""
+
+    GAVE_UP = "gave_up"
+    NOT_TRYING = "not_trying"
+    WORSE = "worse"
+    OWN_LOSSES = "own_losses"
+    ABOVE_LEVEL = "above_level"
+    LIKE_THE_BOT = "like_the_bot"
 
 
 class Case(models.Model):
-    """A sign that a player is farming rating. It waits for an operator, and does nothing to the player."""
+    """A sign that a player is cheating. It waits for an operator, and does nothing to the player."""
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     sign = models.CharField(max_length=20, choices=Sign)
-    # {"accounts": [user ids], "matches": [match ids], "gain": rating points}
+    # {"accounts": [user ids], "matches": [match ids], "gain": rating points, "findings": [...]}
+    # A finding has its "proof", its figures, and "moves": [{"match", "player", "ply"}], with no ply for a match's end.
+    # Older cases rest on results alone, and have no findings.
     evidence = models.JSONField()
     # Every match that the evidence has ever held. Only another one reopens the case.
     known_matches = models.JSONField(default=list)

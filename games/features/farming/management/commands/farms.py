@@ -8,7 +8,7 @@ from games.features.farming.search import search_now
 
 
 class Command(SiteCommand):
-    help = "Look for rating farms among the players with new rated matches, and open cases. It punishes nobody."
+    help = "Look for farms and copying of the bot in new rated matches, and open cases. It punishes nobody."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--all", action="store_true", help="look at every player, not only those with new matches")
