@@ -4,7 +4,7 @@ It walks once down the matches' ids. A match that ends later is queued by its ow
 """
 
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 
 from django.conf import settings
 from django.db import transaction
@@ -57,7 +57,7 @@ def _wanted(lowest: int, before: int) -> dict[int, int]:
         Q(choices_until=F("moves")) | Q(failures_in_a_row__gt=0), match=OuterRef("match"), version=VERSION
     )
     seats = _counting_seats().filter(~Exists(settled), match__gte=lowest, match__lt=before, user__is_active=True)
-    needed_since = cache(_needed_since)
+    needed_since = cache(partial(_needed_since, _with_whole_rounds()))
     wanted = {}
     for match_id, moves, user_id, ended_at in seats.values_list("match", "match__ply", "user", "ended_at"):
         assert ended_at
@@ -66,14 +66,16 @@ def _wanted(lowest: int, before: int) -> dict[int, int]:
     return wanted
 
 
-def _needed_since(user_id: int) -> datetime | None:
-    """When the oldest match that the player's level needs ended; None if it needs them all.
-
-    It counts only the rounds that they saw through, since any other may have had no choice of theirs.
-    """
+def _with_whole_rounds() -> QuerySet[Seat]:
+    """Newest first. A round that a player did not see through may have had no choice of theirs."""
     whole = Q(match__end_reason=EndReason.PLAYED, left_why="")
     cut_short = ~Q(match__end_reason=EndReason.PLAYED) & Q(rounds__gt=1)
-    latest = _counting_seats().filter(whole | cut_short, user=user_id).order_by("-ended_at")[:MOST_ROUNDS]
+    return _counting_seats().filter(whole | cut_short).order_by("-ended_at")
+
+
+def _needed_since(seats: QuerySet[Seat], user_id: int) -> datetime | None:
+    """When the oldest match that the player's level needs ended; None if it needs them all."""
+    latest = seats.filter(user=user_id)[:MOST_ROUNDS]
     total = 0
     for ended_at, rounds, reason in latest.values_list("ended_at", "rounds", "match__end_reason"):
         total += (rounds or 0) - (reason != EndReason.PLAYED)
