@@ -11,6 +11,7 @@ from games.engine.places import Leaver, is_played_out, places_after
 from games.engine.record import Mark, RecordedRound, bot_seats
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
+from games.engine.rules import Rules
 from games.engine.shuffle import Shuffle
 from games.models import Author, Match, Move, Outline, Seat, Status, Upload
 from games.services.matches import hints
@@ -76,7 +77,7 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
     """For a caller that has the seats, in order."""
     assert match.has_ended and match.started_at is not None
     if outline := getattr(match, "outline", None):
-        timeline, authors = Timeline.from_dict(match.rules, outline.timeline), outline.timeline["authors"]
+        timeline, authors = _timeline_in(outline, match.rules), outline.timeline["authors"]
     else:
         timeline, authors = _replay_match(match)
         # An ordinary match's review writes nothing, since all its players open it at once.
@@ -93,6 +94,14 @@ def course_of_match(match: Match, seats: Sequence[Seat]) -> Course:
     )
 
 
+def _timeline_in(outline: Outline, rules: Rules) -> Timeline:
+    """An outline that was stored without its basras gains them."""
+    timeline = Timeline.from_dict(rules, outline.timeline)
+    if "hauls" not in outline.timeline:
+        Outline.objects.filter(pk=outline.pk).update(timeline=outline.timeline | timeline.as_dict())
+    return timeline
+
+
 def _replay_match(match: Match) -> tuple[Timeline, str]:
     moves = Move.objects.filter(match=match).order_by("ply").values_list("text", "seat", "author")
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
@@ -103,7 +112,7 @@ def _replay_match(match: Match) -> tuple[Timeline, str]:
 def _of_upload(upload: Upload) -> Course:
     outline = getattr(upload, "outline", None) or outline_upload(upload, _replay_upload(upload))
     heading = read_record(outline.heading)
-    timeline = Timeline.from_dict(heading.rules, outline.timeline)
+    timeline = _timeline_in(outline, heading.rules)
     return Course(
         timeline,
         outline.timeline["authors"],

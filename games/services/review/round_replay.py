@@ -87,6 +87,11 @@ def _skimmed(game: Basra, moves: Sequence[Move], movers: str) -> Basra:
     return replace(game, round=last_turn, scores=scores, ply=game.ply + len(plays)).play(moves[-1])
 
 
+def read_move(text: str) -> Move:
+    """The engine wrote it, so it needs none of `parse_move`'s care."""
+    words = text.split()
+    return Move(words[0], tuple(words[2:]))
+
+
 def _moves(written: WrittenRound) -> list[Move]:
-    """The engine wrote them, so they need none of `parse_move`'s care."""
-    return [Move(words[0], tuple(words[2:])) for text in written.moves.split(",") if (words := text.split())]
+    return [read_move(text) for text in written.moves.split(",") if text]

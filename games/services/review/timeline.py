@@ -3,10 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from games.engine.basra import Basra
+from games.engine.daq_arba import Effect, Flip
 from games.engine.game import Game
+from games.engine.moves import Move
 from games.engine.places import Standing
 from games.engine.rounds import OPENING_FLOOR
 from games.engine.rules import Rules
@@ -50,7 +53,7 @@ class Timeline:
         return cls(rules, rounds, last.standings(), last.finished)
 
     def as_dict(self) -> dict[str, Any]:
-        return {"rounds": self.rounds, "standings": self.standings, "finished": self.finished}
+        return {"rounds": self.rounds, "standings": self.standings, "finished": self.finished, "hauls": self.hauls}
 
     @classmethod
     def from_dict(cls, rules: Rules, stored: dict[str, Any]) -> "Timeline":
@@ -58,7 +61,26 @@ class Timeline:
             WrittenRound(number, start, deck, moves, movers, tuple(points), tuple(cards), carried)
             for number, start, deck, moves, movers, points, cards, carried in stored["rounds"]
         ]
-        return cls(rules, rounds, list(map(tuple, stored["standings"])), stored["finished"])
+        timeline = cls(rules, rounds, list(map(tuple, stored["standings"])), stored["finished"])
+        if "hauls" in stored:
+            timeline.hauls = list(map(tuple, stored["hauls"]))
+        return timeline
+
+    @cached_property
+    def hauls(self) -> list[tuple[int, int]]:
+        """The ply and the points of each basra. In Daq Arba', the ply and the size of each pile that was taken."""
+        if self.rules.preset.is_basra:
+            return [
+                (ply, play.basra)
+                for each in self.rounds
+                for ply, play in enumerate(self.end_of(each.number).round.plays, each.start + 1)
+                if play.basra
+            ]
+        return [
+            (game.ply, len(flip.pile_before) + 1)
+            for game in round_replay.positions(self.rules, self.rounds[0])
+            if isinstance(flip := game.last, Flip) and flip.effect is Effect.TAKES
+        ]
 
     @property
     def is_long(self) -> bool:
@@ -76,6 +98,11 @@ class Timeline:
         """The seat whose move led to this position."""
         written = self.rounds[self.round_of_move(ply)]
         return int(written.movers[ply - written.start - 1])
+
+    def move(self, ply: int) -> Move:
+        """The move that led to this position, with no replay."""
+        written = self.rounds[self.round_of_move(ply)]
+        return round_replay.read_move(written.moves.split(",")[ply - written.start - 1])
 
     def end_of(self, number: int) -> Basra:
         """A round of Basra after its last move, with all its plays."""

@@ -83,6 +83,10 @@ class Subject:
         except ValueError:
             return 0
 
+    def url_at(self, ply: int) -> str:
+        """The address of a moment: the review, open at the position after that move."""
+        return f"{self.url}?ply={ply}"
+
     def name(self, seat: int) -> SafeString:
         return format_html("<bdi>{}</bdi>", self.players[seat].name)
 

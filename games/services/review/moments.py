@@ -1,0 +1,48 @@
+"""The moves of a match that are worth seeing again."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.engine.cards import Card, Cards
+
+from .summary import Summary
+from .timeline import Timeline
+
+# A match that is too long to list whole shows only its richest basras, and Daq Arba' its largest piles.
+MOST_BASRAS, MOST_PILES = 12, 5
+
+
+class Kind(StrEnum):
+    BASRA = "basra"
+    PILE = "pile"
+    TURN = "turn"
+    BEST = "best"
+
+
+class Moment(NamedTuple):
+    # The position after the move. The review's `?ply=` opens there.
+    ply: int
+    kind: Kind
+    seat: int
+    card: Card
+    # Empty in Daq Arba'.
+    takes: Cards
+    # A basra's points, or a pile's cards. 0 for the other kinds.
+    worth: int = 0
+
+
+def moments_of(timeline: Timeline, summary: Summary | None = None, own_seat: int | None = None) -> list[Moment]:
+    """In order of play. The turning point and the best move need the analysis's summary. No round is replayed."""
+    is_basra = timeline.rules.preset.is_basra
+    hauls = sorted(timeline.hauls, key=lambda haul: (-haul[1], timeline.mover(haul[0]) != own_seat))
+    if timeline.is_long or not is_basra:
+        hauls = hauls[: MOST_BASRAS if is_basra else MOST_PILES]
+    found = [(ply, Kind.BASRA if is_basra else Kind.PILE, worth) for ply, worth in hauls]
+    if summary and summary["turns"]:
+        found.append((max(summary["turns"], key=lambda turn: turn["before"] - turn["after"])["ply"], Kind.TURN, 0))
+    return [_moment(timeline, *each) for each in sorted(found)]
+
+
+def _moment(timeline: Timeline, ply: int, kind: Kind, worth: int) -> Moment:
+    card, takes = timeline.move(ply)
+    return Moment(ply, kind, timeline.mover(ply), card, takes, worth)
