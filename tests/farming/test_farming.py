@@ -66,6 +66,7 @@ def test_resignations_at_real_tables_open_a_case_that_changes_nothing_else(mona,
     gain = round(Rating.objects.get(user=mona).value - 1500)
     evidence = {"accounts": [sami.pk, hala.pk], "matches": matches, "gain": gain}
     assert evidence.items() < Case.objects.get().evidence.items() and proofs() == {"gave_up"}
+    assert [move["ply"] for move in Case.objects.get().evidence["findings"][0]["moves"]] == [8] * 4
     assert f"mona: resignations (accounts: 2, matches: 4, gain: {gain})" in output.getvalue()
     assert list(Rating.objects.values()) == ratings
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from games.analysis.level.choices import Choice
 from games.extension import course_of, own_choices
 from games.features.moderation.models import Proof
-from games.models import Analysis
+from games.models import Analysis, Seat
 
 MOVES_LINKED = 5
 
@@ -23,14 +23,15 @@ class Finding(NamedTuple):
 
     def _move(self, match_id: int, user_id: int) -> dict[str, int] | None:
         """The seat's most telling move. None if its grades are not there."""
+        seat = Seat.objects.get(match=match_id, user=user_id)
         if self.proof == Proof.GAVE_UP:
-            return {"match": match_id, "player": user_id}
+            return {"match": match_id, "player": user_id, "ply": seat.left_ply or 0}
         analysis = Analysis.objects.select_related("match").defer("summary").filter(match=match_id).first()
         if not (analysis and analysis.match and analysis.choices_until == analysis.moves):
             return None
-        course, seat = course_of(analysis.match), analysis.match.seats.get(user=user_id).index
+        course = course_of(analysis.match)
         choices = own_choices(analysis, course)
-        points = {ply: self._points(one) for ply, one in choices.items() if course.timeline.mover(ply) == seat}
+        points = {ply: self._points(one) for ply, one in choices.items() if course.timeline.mover(ply) == seat.index}
         ply = max(points, key=points.__getitem__, default=None)
         return {"match": match_id, "player": user_id, "ply": ply} if ply and points[ply] > 0 else None
 

@@ -77,11 +77,11 @@ def _behind(leaver: _Seat, winner: _Seat, preset_name: str, target: int | None, 
     """The leaver's deficit in `classic` points. It needs no analysis."""
     left_ply = leaver.left_ply or 0
     is_early = left_ply < (MOVES_A_ROUND if target else MOVES_A_ROUND // 2)
-    if left_ply < last_ply:
-        # The others played on, so the stored points are not those that the leaver saw.
+    if left_ply < last_ply or leaver.points is None:
+        # The points that the leaver saw are not stored, as when the others played on.
         return 0 if is_early else inf
     preset, points = preset_named(preset_name), winner.points or 0
-    deficit = (points - (leaver.points or 0)) * 10 / kinds_of(preset).unit
+    deficit = (points - leaver.points) * 10 / kinds_of(preset).unit
     # Near the end, the prize for most cards may already be as good as won, so only a clear lead is not losing.
     is_near_the_end = points + preset.most_cards >= target if target else not is_early
     return inf if is_near_the_end and deficit > -BASRA else deficit

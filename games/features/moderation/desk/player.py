@@ -72,8 +72,7 @@ def _findings(stored: list[dict[str, Any]]) -> list[dict[str, Any]]:
     people = User.objects.in_bulk({move["player"] for move in moves})
 
     def link(move: dict[str, int]) -> tuple[Match, int, User]:
-        match = matches[move["match"]]
-        return match, move.get("ply", match.ply), people[move["player"]]
+        return matches[move["match"]], move["ply"], people[move["player"]]
 
     return [finding | {"moves": [link(move) for move in finding["moves"]]} for finding in stored]
 

@@ -28,7 +28,7 @@ class Case(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False)
     sign = models.CharField(max_length=20, choices=Sign)
     # {"accounts": [user ids], "matches": [match ids], "gain": rating points, "findings": [...]}
-    # A finding has its "proof", its figures, and "moves": [{"match", "player", "ply"}], with no ply for a match's end.
+    # A finding has its "proof", its figures, and "moves": [{"match", "player", "ply"}].
     # Older cases rest on results alone, and have no findings.
     evidence = models.JSONField()
     # Every match that the evidence has ever held. Only another one reopens the case.
