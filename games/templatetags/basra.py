@@ -174,3 +174,14 @@ def whole_address(context: template.RequestContext, path: str) -> str:
 @register.simple_tag
 def page_version() -> str:
     return str(settings.STATIC_VERSION)
+
+
+def _shared_query(ply: int | None) -> str:
+    """`shared` is the language of the preview only. It comes first, for robots.txt to match."""
+    return urlencode({"shared": get_language(), **({"ply": ply} if ply else {})})
+
+
+@register.filter
+def shared_link(code: str, ply: int | None = None) -> str:
+    """The address to send for a match's result, or for the move that led to this position."""
+    return f"{reverse('review', args=[code])}?{_shared_query(ply)}"

@@ -1,0 +1,1 @@
+"""Sharing a result or a moment: its link, and its picture."""
