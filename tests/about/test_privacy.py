@@ -31,6 +31,7 @@ ABOUT_NOBODY = {
     "daily.Reply",
     "farming.Graded",
     "farming.Progress",
+    "games.Backfill",
     "games.Calendar",
     "games.ClosedMonth",
     # Its people are in `OfferSeat`.
