@@ -59,7 +59,7 @@ def expert(view: Observation, rng: Random, effort: float) -> Move:
     # A hand of six has more moves, and more follow-ups to each, than the usual four.
     thrift = (4 / view.rules.preset.hand_size) ** 2
     point, effort = point * thrift, effort * thrift
-    for margin, worlds, plan in _stages(view):
+    for margin, worlds, plan in stages_for(view):
         close = [option for option, value in values.items() if value >= max(values.values()) - margin * point]
         if len(close) > 1:
             thought.sample(rng, round(worlds * effort))
@@ -67,7 +67,7 @@ def expert(view: Observation, rng: Random, effort: float) -> Move:
     return thought.moves[max(values, key=values.__getitem__)]
 
 
-def _stages(view: Observation) -> tuple[Stage, ...]:
+def stages_for(view: Observation) -> tuple[Stage, ...]:
     if view.rules.players > 2:
         return TABLE if view.stock_size else LAST_DEAL
     # A last deal of six cards each is too slow to solve so often.

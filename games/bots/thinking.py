@@ -45,13 +45,13 @@ def _model(name: str) -> Record:
 
 
 def model_for(rules: Rules) -> Record:
-    return _model("duel" if rules.players == 2 else "general")
+    return _model("duel" if rules.players == 2 else "teams" if rules.teams else "general")
 
 
 def load() -> None:
     """Compile the core, or load it from the cache, and read the weights."""
     compile_entries()
-    for name in ("duel", "general"):
+    for name in ("duel", "general", "teams"):
         _model(name)
 
 

@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,19 @@ def test_a_tiny_fit_beats_its_own_start(fitting, name):
 
     # Each lead has a standard error of about 1.
     assert fit.lead_over(COUNTER, tables=100) > max(0, at_the_start + 5)
+
+
+@pytest.mark.slow
+def test_the_fit_for_teams_goes_on_from_the_general_weights_beside_it_or_the_shipped_ones(fitting, tmp_path):
+    from games.bots.training.runs import resume_or_start
+
+    shipped = json.loads((files("games.bots") / "weights" / "general.json").read_bytes())
+    assert resume_or_start("teams", 16, 0, tmp_path / "alone" / "teams.json").weights() == shipped
+
+    main(["general", str(tmp_path / "general.json"), "--rounds", "16"])
+
+    beside = json.loads((tmp_path / "general.json").read_bytes())
+    assert resume_or_start("teams", 16, 0, tmp_path / "teams.json").weights() == beside != shipped
 
 
 @pytest.mark.slow

@@ -1,21 +1,21 @@
-"""Fit the expert's weights from nothing, by self-play. Needs the `training` extra.
+"""Fit the expert's weights by self-play.
 
     python -m games.bots.training all games/bots/weights
     python -m games.bots.training duel weights.json --rounds 20000
 
-`all` fits duel.json and general.json side by side, on one core each. A checkpoint is kept beside each output until
-the run is over: to resume, give the same command again.
+`all` fits duel.json and general.json from nothing, on one core each, and then teams.json. That goes on from the
+general.json beside it, or else from the shipped one. A checkpoint is kept beside each output until the run is over:
+to resume, give the same command again.
 """
 
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from multiprocessing import get_context
 from pathlib import Path
 
-# What the shipped weights were fitted on.
-ROUNDS = {"duel": 2_400_000, "general": 2_000_000}
+from . import ROUNDS, STARTS_FROM
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -45,23 +45,31 @@ def main(argv: Sequence[str] | None = None) -> None:
     outputs = (
         {name: args.output / f"{name}.json" for name in ROUNDS} if args.tables == "all" else {args.tables: args.output}
     )
-    try:
-        jobs = [
-            (resume_or_start(name, args.rounds or ROUNDS[name], args.seed, path), path)
-            for name, path in outputs.items()
-        ]
-    except (OSError, ValueError) as error:
-        sys.exit(str(error))
+    # One that goes on from another's weights must wait for them.
+    for is_later in (False, True):
+        try:
+            jobs = [
+                (resume_or_start(name, args.rounds or ROUNDS[name], args.seed, path), path)
+                for name, path in outputs.items()
+                if (name in STARTS_FROM) == is_later
+            ]
+        except (OSError, ValueError) as error:
+            sys.exit(str(error))
+        _side_by_side(train, jobs)
+    for path in outputs.values():
+        checkpoint_of(path).unlink()
+
+
+def _side_by_side(train: Callable[..., None], jobs: Sequence[tuple[object, Path]]) -> None:
     others = [get_context("spawn").Process(target=train, args=job, daemon=True) for job in jobs[1:]]
     for process in others:
         process.start()
-    train(*jobs[0])
+    for job in jobs[:1]:
+        train(*job)
     for process in others:
         process.join()
         if process.exitcode:
             sys.exit("A fit has failed. Give the same command again to resume it.")
-    for path in outputs.values():
-        checkpoint_of(path).unlink()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The training loop: play a batch of rounds, learn from it, and repeat."""
 
+import json
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise
@@ -12,7 +13,7 @@ from games.bots.core.compiling import Record, blank
 from games.bots.core.model import WIDTHS, set_weights
 from games.bots.core.tables import set_rules
 
-from .curriculum import draw_rules
+from .curriculum import COURSES, draw_rules
 from .examples import ROUNDS_PER_BATCH
 from .learner import Array, Learner
 from .self_play import SIMULATOR, play_rounds
@@ -38,6 +39,11 @@ class Fit:
         rng = np.random.default_rng(seed)
         return cls(name, rounds, seed, {key: Learner(widths, rng) for key, widths in WIDTHS.items()})
 
+    def take_over(self, weights: bytes) -> None:
+        """Start from the networks in a weights file."""
+        for key, layers in json.loads(weights).items():
+            self.learners[key].take_stored_layers(layers)
+
     def advance(self) -> None:
         """Play and learn from one batch. Batches start small, while the network changes quickly."""
         rng, simulator = Random(f"{self.name}|{self.seed}|{self.played}"), self.simulator()
@@ -45,7 +51,7 @@ class Fit:
         for _ in range(batch):
             set_rules(simulator["core"]["table"], draw_rules(self.name, rng))
             play_rounds(simulator, ROUNDS_PER_TABLE, rng.getrandbits(31), -1)
-        remaining = 1.005 - self.played / self.rounds
+        remaining = COURSES[self.name].pace * (1.005 - self.played / self.rounds)
         order = np.random.default_rng(rng.getrandbits(64))
         examples = simulator["examples"]
         _learn_forecasts(self.learners["forecast"], examples["forecast"], RATES["forecast"] * remaining, order)
@@ -71,7 +77,7 @@ class Fit:
         """The process's one simulator, with these weights and no examples."""
         simulator = _simulator()
         set_weights(simulator["core"]["model"], {key: learner.layers for key, learner in self.learners.items()})
-        examples = simulator["examples"]
+        simulator["mixed_teams"], examples = COURSES[self.name].mixed_teams, simulator["examples"]
         for key in WIDTHS:
             examples[key]["count"] = 0
         examples["appeal"]["groups"] = examples["tells"]["groups"] = 0

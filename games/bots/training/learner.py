@@ -45,6 +45,10 @@ class Learner:
                 errors *= activations[index] > 0
             _adam(layer.ravel(), gradient.ravel(), self.momentum[index].ravel(), self.variance[index].ravel(), step)
 
+    def take_stored_layers(self, stored: list[list[list[int]]]) -> None:
+        for layer, whole in zip(self.layers, stored, strict=True):
+            layer[:] = np.array(whole) / 2**WEIGHT_BITS
+
     def stored_layers(self) -> list[list[list[int]]]:
         """As a weights file has them: integers, in units of 1 / 2**WEIGHT_BITS."""
         return [np.rint(layer * 2**WEIGHT_BITS).astype(int).tolist() for layer in self.layers]

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib.resources import files
 from pathlib import Path
 from time import monotonic
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from games.bots.core.habits import COUNTER, TACTICIAN
 
+from . import STARTS_FROM
 from .fitting import Fit
 from .learner import Array
 
@@ -25,6 +27,9 @@ def checkpoint_of(output: Path) -> Path:
 def resume_or_start(name: str, rounds: int, seed: int, output: Path) -> Fit:
     fit, path = Fit.from_nothing(name, rounds, seed), checkpoint_of(output)
     if not path.exists():
+        if name in STARTS_FROM:
+            beside = output.with_name(earlier := f"{STARTS_FROM[name]}.json")
+            fit.take_over((beside if beside.exists() else files("games.bots") / "weights" / earlier).read_bytes())
         # Saving at once shows up a folder that cannot be written to.
         output.parent.mkdir(parents=True, exist_ok=True)
         save(fit, output)

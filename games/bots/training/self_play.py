@@ -20,8 +20,6 @@ LAMBDA = 0.35
 EXPLORATION = 0.03
 # In this share of rounds, a sparring partner makes this share of its moves at random.
 SLOPPINESS = 0.15
-# How often the two players of a team are drawn separately.
-MIXED_TEAMS = 0.4
 # The shares of moves that the two small networks learn from.
 CHOICES_NOTED, HANDS_NOTED = 0.4, 0.12
 # A duel's last deal is its greatest source of noise, so it is dealt this often, and the mean is learnt.
@@ -36,6 +34,7 @@ SIMULATOR = layout(
     # The cards have dice of their own, so that a round can be played again from the other side.
     shuffler=DICE,
     players=(PLAYER, MOST_SEATS),
+    mixed_teams="f8",
     whims=("f8", MOST_SEATS),
     decisions=(DECISION, LARGEST_DECK),
     decided="i8",
@@ -60,7 +59,7 @@ def _seat_players(simulator: Record, side: int, rival: int) -> None:
     for seat in range(table.players):
         if rival >= 0 or seat == side:
             temperament = PLANNER if side_of(table, seat) == side else rival
-        elif seat >= table.sides and roll(dice) > MIXED_TEAMS:
+        elif seat >= table.sides and roll(dice) > simulator.mixed_teams:
             temperament = players[seat - table.sides].temperament
         else:
             temperament = _draw_temperament(dice)
