@@ -88,3 +88,17 @@ def test_the_command_gives_the_same_figures_each_time_and_leaves_out_an_unfinish
     assert first["lead"] == leads(game.banked_points)
     assert first["luck"][0] == -first["luck"][1] != 0
     assert (part["lead"], part["luck"]) == ([0, 0], [0, 0])
+
+
+@pytest.mark.parametrize(("luck", "told"), [(20.0, ["unclear"] * 2), (21.0, ["good, about +21", "bad, about -21"])])
+def test_the_commands_text_has_a_figure_only_beyond_the_error(tmp_path, capsys, monkeypatch, luck, told):
+    monkeypatch.setattr(
+        "games.management.commands.luck.luck_of_deals", lambda positions: [{"luck": [luck, -luck], "error": 10}]
+    )
+    rules = Rules.of("classic", target=0)
+    deck = shuffled(rules, 2)
+    moves = tuple(play.move for play in played(rules, deck)[-1].round.plays)
+    (tmp_path / "whole.json").write_text(Record(rules, (RecordedRound(deck, moves),)).as_json())
+    call_command("luck", str(tmp_path / "whole.json"))
+    *_, first, second, last = capsys.readouterr().out.splitlines()
+    assert told[0] in first and told[1] in second and ("20 points" in last) == (luck > 20)

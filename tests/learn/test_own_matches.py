@@ -1,3 +1,5 @@
+from math import hypot
+
 import pytest
 
 from accounts.models import User
@@ -66,7 +68,8 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
     accuracy = sum(summary["seats"][seat]["accuracy"] for seat, summary in enumerate(summaries)) / 2
     luck = sum(summary["luck"]["luck"][seat] for seat, summary in enumerate(summaries))
     assert words(shown, "#accuracy-chart h3").endswith(f" {accuracy:.0f}%")
-    assert int(words(shown, "#luck-by-match bdi").replace("−", "-")) == round(luck)
+    is_clear = abs(round(luck)) > hypot(*(summary["luck"]["roughness"] for summary in summaries))
+    assert [int(each.text().replace("−", "-")) for each in shown.css("#luck-by-match bdi")] == [round(luck)] * is_clear
     assert [first.code in link.attributes["href"] for link in shown.css("#accuracy-chart a")] == [True, False]
     assert shown.css("#kinds li a")
     own = [grade for seat, match in enumerate((first, second)) for grade in own_faults(match, seat, grades[match.code])]

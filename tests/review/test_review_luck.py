@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from basra_site.web import limits
 from games.analysis.luck.deals import luck_of_deals, total_luck
@@ -33,11 +34,38 @@ def test_a_players_own_review_starts_the_analysis_and_ends_with_a_verdict_for_ea
         page = review(client, match)
         verdict, lead, luck = words(page, "#verdict"), round(total.lead[seat]), round(total.luck[seat])
         assert f"You {'won' if lead > 0 else 'lost'} by {abs(lead)}" in verdict
-        assert f"the cards {'gave' if luck >= 0 else 'cost'} you about {abs(luck)}" in verdict
-        assert re.search(rf"play (won you |cost you )?about {abs(lead - luck)}\b", verdict)
+        told = f"The cards were {'with' if luck > 0 else 'against'} you, by about {abs(luck)} "
+        assert (told if abs(luck) > total.roughness else "not clearly for you or against you") in verdict
         assert len(page.css("#luck-chart .lucky, #luck-chart .unlucky")) == 6
         losses = [float(re.search(r"lost: ([\d.]+\d)", each.text())[1]) for each in page.css("#costliest li")]
         assert losses and losses == sorted(losses, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("luck", "accuracies", "told"),
+    [
+        (-28, (70, 80), "The cards were not clearly for you or against you. You played less accurately."),
+        (30.4, (80, 79), "The cards were not clearly for you or against you. Accuracy was about equal."),
+        (-45, (80, 70), "The cards were against you, by about 45 (give or take 30). You played more accurately."),
+        (31, (80, None), "The cards were with you, by about 31 (give or take 30)."),
+    ],
+)
+def test_luck_has_a_figure_only_beyond_its_error_and_play_follows_the_grades(
+    client, mona, match, luck, accuracies, told
+):
+    analysed(match)
+    summary = Analysis.objects.get().summary
+    summary["luck"] |= {"luck": [luck, -luck], "roughness": 30}
+    for seat, accuracy in zip(summary["seats"], accuracies, strict=True):
+        seat["accuracy"] = accuracy
+    Analysis.objects.update(summary=summary)
+    has_figure = "about" in told.split(".")[0]
+    assert ("give or take" in words(review(client, match), "#verdict")) == has_figure
+    client.force_login(mona)
+    assert told in words(review(client, match), "#verdict")
+    insights = LexborHTMLParser(client.get("/learn/insights/", headers={"HX-Request": "true"}).text)
+    total, each = words(insights, "#luck-by-match h3"), insights.css_first("#luck-by-match a").attributes["aria-label"]
+    assert re.findall(r"\d+", f"{total} {each}") == [str(abs(luck))] * 2 * has_figure
 
 
 def test_opening_reviews_starts_no_analysis_past_the_limit(client, mona, sami, match, monkeypatch):

@@ -53,6 +53,11 @@ class MatchLuck(NamedTuple):
         return max(1, round(2 * self.error))
 
 
+def clear_luck(luck: float, roughness: float) -> int:
+    """The figure that may be shown: 0 unless the luck is larger than its error."""
+    return round(luck) if abs(round(luck)) > roughness else 0
+
+
 def leads(points: Sequence[float]) -> list[float]:
     """Each side's points less the mean of the other sides'."""
     return [own - (sum(points) - own) / (len(points) - 1) for own in points]

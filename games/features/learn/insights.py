@@ -1,5 +1,6 @@
 """What a player's analysed matches say about them, for their own profile."""
 
+from math import hypot
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from basra_site.web.costly import costly
 from basra_site.web.middleware import wants_fragment
+from games.analysis.luck.deals import clear_luck
 from games.extension import Plot, for_players
 from games.models import Match
 
@@ -64,15 +66,18 @@ def _accuracy(matches: list[Analysed]) -> dict[str, Any] | None:
 
 
 def _luck(matches: list[Analysed]) -> dict[str, Any] | None:
-    values = [
-        (each.match, luck["luck"][each.match.rules.side_of(each.seat)])
+    """Luck that is within its error is shown as 0. It still counts towards the total, which has its own error."""
+    measured = [
+        (each.match, luck["luck"][each.match.rules.side_of(each.seat)], luck["roughness"])
         for each in matches
         if (luck := each.summary["luck"]) and luck["rounds"]
     ]
-    if not values:
+    if not measured:
         return None
+    values: list[tuple[Match, float]] = [(match, clear_luck(value, error)) for match, value, error in measured]
+    total = clear_luck(sum(value for _, value, _ in measured), hypot(*(error for *_, error in measured)))
     reach = int(max(abs(value) for _, value in values)) // 10 * 10 + 10
-    return _chart(values, -reach, reach) | {"total": sum(value for _, value in values)}
+    return _chart(values, -reach, reach) | {"total": total}
 
 
 def _chart(values: list[tuple[Match, float]], lowest: int, highest: int) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from games.analysis.luck.deals import MatchLuck, luck_of_deals, total_luck
+from games.analysis.luck.deals import MatchLuck, clear_luck, luck_of_deals, total_luck
 from games.engine.basra import Basra
 from games.engine.errors import RulesError
 from games.engine.replay import Replay
@@ -10,7 +10,7 @@ from games.management.record_files import RecordsCommand, counted, side_rows
 
 
 class Command(RecordsCommand):
-    help = "Say how much of each side's lead came from the cards, and how much from play."
+    help = "Say how much of each side's lead came from the cards."
 
     def figures(self, played: Replay) -> dict[str, Any]:
         total = _luck(played)
@@ -23,13 +23,20 @@ class Command(RecordsCommand):
             yield f"{label}: no round is finished, so there is no luck to measure."
             return
         yield f"{label}: {counted(len(game.finished_rounds), 'finished round')}"
-        play = [lead - luck for lead, luck in zip(total.lead, total.luck, strict=True)]
-        figures = {"Lead": total.lead, "Luck": total.luck, "Play": play}
+        figures = [clear_luck(luck, total.roughness) for luck in total.luck]
         columns: dict[str, Sequence[object]] = {
-            f"{title:>7}": [f"{each:+.1f}" for each in values] for title, values in figures.items()
+            f"{'Lead':>7}": [f"{lead:+.1f}" for lead in total.lead],
+            f"{'Luck':>17}": [_in_words(figure) for figure in figures],
         }
         yield from side_rows(played.record, columns, range(game.rules.sides))
-        yield f"Luck and play are rough: give or take at least {counted(total.roughness, 'point')}."
+        if any(figures):
+            yield f"Luck is rough: give or take at least {counted(total.roughness, 'point')}."
+        else:
+            yield "The cards favoured nobody by more than the estimate's own error."
+
+
+def _in_words(luck: int) -> str:
+    return f"{'good' if luck > 0 else 'bad'}, about {luck:+}" if luck else "unclear"
 
 
 def _luck(played: Replay) -> MatchLuck:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import TypedDict
 
-from games.analysis.luck.deals import DealLuck, total_luck
+from games.analysis.luck.deals import DealLuck, clear_luck, total_luck
 
 from .timeline import Timeline
 
@@ -31,7 +31,7 @@ def summarise_luck(timeline: Timeline, deals: Sequence[DealLuck]) -> LuckSummary
         (starts[first], starts[min(first + size, len(deals))], _sum(deals[first : first + size]))
         for first in range(0, len(deals), size)
     ]
-    beyond_noise = [deal for deal in deals if max(deal["luck"]) >= max(1, 2 * deal["error"])]
+    beyond_noise = [deal for deal in deals if clear_luck(max(deal["luck"]), 2 * deal["error"])]
     return LuckSummary(
         rounds=rounds,
         lead=total.lead,

@@ -39,9 +39,8 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
             return context | {"why_no_analysis": why_no_search(), "awaits_verdict": False}
         return context | {"why_it_waits": why_no_search()}
     summary = results.summary_of(stored, subject.course)
-    luck = summary["luck"]
     return context | {
-        "luck": luck_of(subject, luck) if luck and luck["rounds"] else None,
+        "luck": luck_of(subject, summary),
         "costliest": findings.costliest(subject, summary),
         "chart": chart_of(subject, summary),
         "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in FAULTS],
