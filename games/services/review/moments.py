@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.engine.cards import Card, Cards
 
-from .summary import Summary
+from .summary import SeatSummary, Summary
 from .timeline import Timeline
 
 # A match that is too long to list whole shows only its richest basras, and Daq Arba' its largest piles.
@@ -40,7 +40,19 @@ def moments_of(timeline: Timeline, summary: Summary | None = None, own_seat: int
     found = [(ply, Kind.BASRA if is_basra else Kind.PILE, worth) for ply, worth in hauls]
     if summary and summary["turns"]:
         found.append((max(summary["turns"], key=lambda turn: turn["before"] - turn["after"])["ply"], Kind.TURN, 0))
+    if summary and (bests := [seat["best"] for seat in _judged(summary, own_seat) if seat["best"]]):
+        found.append((max(bests, key=lambda best: best[1])[0], Kind.BEST, 0))
     return [_moment(timeline, *each) for each in sorted(found)]
+
+
+def mistakes_of(timeline: Timeline, summary: Summary, own_seat: int | None) -> list[int]:
+    """The plies of the chart's dots and of the costliest faults, in order: a player's own, or else everyone's."""
+    dots = [ply for ply, _ in summary["dots"] if own_seat in (None, timeline.mover(ply))]
+    return sorted({*dots, *(each["ply"] for seat in _judged(summary, own_seat) for each in seat["mistakes"])})
+
+
+def _judged(summary: Summary, own_seat: int | None) -> list[SeatSummary]:
+    return summary["seats"] if own_seat is None else [summary["seats"][own_seat]]
 
 
 def _moment(timeline: Timeline, ply: int, kind: Kind, worth: int) -> Moment:

@@ -1,6 +1,6 @@
 """What an analysis has found, stored so that a review reads only its summary and the rounds that it shows."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, cast
 
 from games.models import AnalysedRound, Analysis
@@ -36,9 +36,9 @@ def whole(analysis: Analysis) -> Graded:
     return joined(Graded(**findings) for findings in rounds.values_list("findings", flat=True))
 
 
-def in_rounds(analysis: Analysis, course: Course, rounds: range) -> Results:
+def in_rounds(analysis: Analysis, course: Course, rounds: Collection[int]) -> Results:
     results = Results({}, {})
-    for share in AnalysedRound.objects.filter(analysis=analysis, number__gte=rounds.start, number__lt=rounds.stop):
+    for share in AnalysedRound.objects.filter(analysis=analysis, number__in=list(rounds)):
         start, found = course.timeline.starts[share.number], Graded(**share.findings)
         results.grades.update(enumerate(found.grades, start + 1))
         for ply, forecast in enumerate(found.chances, start + 1 if start else 0):

@@ -14,7 +14,7 @@ from .luck_summary import LuckSummary, summarise_luck
 from .outlines import Course
 
 # Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
-VERSION = 5
+VERSION = 6
 
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 # A long match's chart has evenly spaced points, and dots for its worst mistakes only.
@@ -52,6 +52,8 @@ class SeatSummary(TypedDict):
     mistakes: list[TurnSummary]
     # By the reason's code.
     costs: dict[str, Cost]
+    # The ply of its finest move, and the points that other moves would have lost there.
+    best: tuple[int, float] | None
 
 
 class Summary(TypedDict):
@@ -111,7 +113,19 @@ def _seat(course: Course, grades: dict[int, Grade], chances: Sequence[Sequence[f
         faults=[verdicts[fault] for fault in FAULTS],
         mistakes=[_turn(course, ply, grades[ply], chances) for ply in worst_first[:MISTAKES_KEPT]],
         costs=costs,
+        best=_finest(course, grades),
     )
+
+
+def _finest(course: Course, grades: dict[int, Grade]) -> tuple[int, float] | None:
+    """The best move that was hardest to find. A basra is left out, being a moment already."""
+    basras = dict(course.timeline.hauls)
+    stakes = {
+        ply: round(grade.choice.usual + grade.choice.room, 2) if grade.choice else 0
+        for ply, grade in grades.items()
+        if grade.verdict is Verdict.BEST and ply not in basras
+    }
+    return max(stakes.items(), key=lambda each: each[1], default=None)
 
 
 def _turn(course: Course, ply: int, grade: Grade, chances: Sequence[Sequence[float]]) -> TurnSummary:

@@ -24,6 +24,7 @@ from . import findings
 from .chart import chart_of
 from .luck import luck_of
 from .remarks import SIGNS, VERDICT_NAMES
+from .story import story_context
 from .subject import Subject, find_match, of_match, of_upload
 
 
@@ -35,12 +36,14 @@ def panel_context(subject: Subject, stored: Analysis | None) -> dict[str, Any]:
         "awaits_verdict": bool(stored and stored.is_running and subject.has_finished_round),
     }
     if not (stored and stored.is_done):
+        context |= story_context(subject, None)
         if workers.core.is_lacking:
             return context | {"why_no_analysis": why_no_search(), "awaits_verdict": False}
         return context | {"why_it_waits": why_no_search()}
     summary = results.summary_of(stored, subject.course)
     return context | {
         "luck": luck_of(subject, summary),
+        **story_context(subject, summary),
         "costliest": findings.costliest(subject, summary),
         "chart": chart_of(subject, summary),
         "faults": [(fault.value, SIGNS[fault], VERDICT_NAMES[fault]) for fault in FAULTS],

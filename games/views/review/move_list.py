@@ -40,6 +40,7 @@ def draw_moves(subject: Subject, rounds: range, grades: Grades, out_of_band: boo
             subject.rules.preset.is_basra,
             listed=rounds.start + 1 if timeline.is_long else None,
             earlier=timeline.starts[rounds.start - 1] if rounds.start else None,
+            after=timeline.starts[rounds.start] if rounds.start else None,
             later=timeline.starts[rounds.stop] if rounds.stop < len(timeline.rounds) else None,
             out_of_band=out_of_band,
         )

@@ -20,10 +20,10 @@ from games.services.review import queue, results
 
 from . import commentary, sheets, trying
 from .analysis_panel import open_analysis, panel_context
-from .board import board_at, draw_board
-from .findings import lesson_at
 from .move_list import draw_moves
+from .position import position_context
 from .shuffle_panel import draw_shuffle_panel
+from .story import headline
 from .subject import Subject, find_match, of_match, of_upload
 from .window import rounds_around, rounds_to_send
 
@@ -48,7 +48,7 @@ def upload_review(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
-    timeline, ply, status = subject.timeline, subject.ply_from(request.GET.get("ply", "")), 200
+    timeline, ply = subject.timeline, subject.ply_from(request.GET.get("ply", ""))
     is_step = wants_fragment(request)
     stored = queue.find(subject.source) if is_step else open_analysis(request, subject)
     listed = rounds_to_send(timeline, ply, request.GET.get("listed")) if is_step else rounds_around(timeline, ply)
@@ -56,19 +56,12 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     if stored and stored.is_done:
         number = timeline.round_of_move(ply)
         graded = results.in_rounds(stored, subject.course, listed or range(number, number + 1))
-    context = _position(subject, ply)
+    attempt = None
     if "try" in request.GET and trying.is_possible(subject, ply):
         if not request.user.is_authenticated:
             return redirect_to_login(request.get_full_path())
-        attempt = context["attempt"] = trying.attempt(subject, ply, request.GET["try"], player_or_network(request))
-        board, status = board_at(subject, ply, attempt.move, trying=True), attempt.status
-    elif graded:
-        lesson = context["lesson"] = lesson_at(subject, graded, ply)
-        board = board_at(subject, ply, lesson.remark and lesson.remark.grade.better)
-    else:
-        board = board_at(subject, ply)
-    context["board"] = draw_board(subject, board)
-    context["notes"] = list(commentary.notes(subject, board.game))
+        attempt = trying.attempt(subject, ply, request.GET["try"], player_or_network(request))
+    context, status = position_context(subject, ply, graded, attempt), attempt.status if attempt else 200
     if listed:
         context["moves"] = draw_moves(subject, listed, graded.grades if graded else {}, out_of_band=is_step)
         context["sheets"] = sheets.draw_score_sheets(subject, listed, out_of_band=is_step)
@@ -79,26 +72,14 @@ def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
     else:
         context |= panel_context(subject, stored) | _whole_match(subject, request.user.is_authenticated)
         response = render(request, "review/page.html", context, status=status)
-    wait = context["attempt"].wait if "attempt" in context else 0
-    return with_wait(response, wait) if wait else response
-
-
-def _position(subject: Subject, ply: int) -> dict[str, Any]:
-    return {
-        "subject": subject,
-        "ply": ply,
-        "previous_ply": max(0, ply - 1),
-        "next_ply": min(subject.last_ply, ply + 1),
-        "told": commentary.move_told(subject, ply),
-        "sheet": sheets.sheet_at(subject, ply),
-    }
+    return with_wait(response, attempt.wait) if attempt and attempt.wait else response
 
 
 def _whole_match(subject: Subject, signed_in: bool) -> dict[str, Any]:
     return {
         "finishers": sheets.finishers(subject),
         "leavers": [commentary.leaving_told(subject, leaver) for leaver in subject.course.left],
-        "result": commentary.result_told(subject),
+        "headline": headline(subject),
         "ties": commentary.ties_of(subject),
         "round_links": sheets.draw_round_links(subject),
         "shuffle_panel": draw_shuffle_panel(subject, signed_in),

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from accounts import avatars
 from games import naming
 from games.bots.levels import BOTS
 from games.engine.record import DELETED_NAME, bot_level
 from games.models import Seat
+from games.portraits import portrait
 
 
 class Player(NamedTuple):
@@ -17,6 +19,7 @@ class Player(NamedTuple):
     has_profile: bool = False
     # A player of this site who has not been deleted.
     is_known: bool = False
+    face: str = ""
 
 
 def seated_players(seats: Sequence[Seat]) -> tuple[Player, ...]:
@@ -25,8 +28,9 @@ def seated_players(seats: Sequence[Seat]) -> tuple[Player, ...]:
 
 def _seated(seat: Seat) -> Player:
     if not seat.user:
-        return Player(seat.display_name, is_bot=True)
-    return Player(seat.display_name, has_profile=seat.user.has_profile, is_known=not seat.user.deleted_at)
+        return Player(seat.display_name, is_bot=True, face=portrait(seat))
+    user = seat.user
+    return Player(seat.display_name, has_profile=user.has_profile, is_known=not user.deleted_at, face=portrait(seat))
 
 
 def recorded_players(names: Sequence[str]) -> tuple[Player, ...]:
@@ -35,10 +39,11 @@ def recorded_players(names: Sequence[str]) -> tuple[Player, ...]:
 
 def _recorded(name: str, number: int) -> Player:
     if level := bot_level(name):
-        return Player(naming.bot_name(level) if level in BOTS else name, is_bot=True)
+        return Player(naming.bot_name(level) if level in BOTS else name, is_bot=True, face=portrait(level))
     if name == DELETED_NAME:
-        return Player(_("Former player"))
-    return Player(name or _("Player %(number)s") % {"number": number})
+        return Player(_("Former player"), face=avatars.portrait("", number, ""))
+    name = name or _("Player %(number)s") % {"number": number}
+    return Player(name, face=avatars.portrait("", number, name))
 
 
 def _numbered(players: list[Player]) -> tuple[Player, ...]:

@@ -90,8 +90,8 @@ class Subject:
     def name(self, seat: int) -> SafeString:
         return format_html("<bdi>{}</bdi>", self.players[seat].name)
 
-    def names(self, seats: Iterable[int]) -> SafeString:
-        return format_html_join(" + ", "{}", ((self.name(seat),) for seat in seats))
+    def names(self, seats: Iterable[int], between: str = " + ") -> SafeString:
+        return format_html_join(between, "{}", ((self.name(seat),) for seat in seats))
 
     def side_name(self, side: int) -> SafeString:
         return self.names(self.rules.seats_of(side))

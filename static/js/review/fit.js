@@ -13,8 +13,20 @@ function fit() {
   review.classList.toggle("cramped", document.getElementById("position").offsetWidth < NARROWEST_TABLE * em);
 }
 
+// The table wins where the screen has no room for all three.
 export function revealPosition() {
-  reveal(review.classList.contains("cramped") ? "commentary" : "position");
+  for (const id of review.classList.contains("cramped") ? ["commentary"] : ["commentary", "player", "room"]) reveal(id);
+}
+
+/** The story grows when the findings come, and Safari would let that push the table from under its reader's thumb. */
+export async function keepingInPlace(request) {
+  const top = () => document.getElementById("room").getBoundingClientRect().top;
+  let before = null;
+  const measure = () => (before = top());
+  review.addEventListener("htmx:beforeSwap", measure);
+  await request;
+  review.removeEventListener("htmx:beforeSwap", measure);
+  if (before !== null && scrollY && before < innerHeight / 2) scrollBy(0, top() - before);
 }
 
 // The answer to a tried move is under the table, which on a phone is off the screen.

@@ -84,6 +84,8 @@ function verdictOn(findings, kept) {
 function check() {
   const { findings, badRounds, kept, deal } = examine();
   panel.dataset.outcome = verdictOn(findings, kept);
+  // The panel is folded away, but this must be seen.
+  if (panel.dataset.outcome === "failed") panel.open = true;
   if (kept && panel.dataset.match && panel.dataset.outcome !== "failed") rememberDeal(kept, deal);
   // An upload's names are not checked, so nothing shows that its other seats were bots.
   const company = !panel.dataset.match ? "upload" : texts(".seed:not(.of-bot)").length > 1 ? "people" : "bots";

@@ -1,13 +1,19 @@
-// Steps through the review. The server renders each position; this module tracks which one to show next.
+// Steps through the review. The server draws each position; this module tracks which one to show.
 
-import { revealCommentary, revealPosition } from "./fit.js";
+import { startAutoplayWith, stopAutoplay } from "./autoplay.js";
+import { keepingInPlace, revealCommentary, revealPosition } from "./fit.js";
+import { aimJumps, plyOf, stopsFrom } from "./jumps.js";
 import { announce, markPosition } from "./marks.js";
+import { endMotion, lay, playMove } from "./playing.js";
+import * as steps from "./steps.js";
 
 const review = document.getElementById("review");
 const slider = document.getElementById("review-slider");
 const offline = document.getElementById("review-offline");
+const commentary = document.getElementById("commentary");
 const last = Number(slider.max);
 const shownPly = () => Number(document.getElementById("position").dataset.ply);
+const list = () => document.getElementById("moves");
 
 const STEPS = {
   "review-first": () => 0,
@@ -19,15 +25,18 @@ const [BACKWARD, FORWARD] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"]
 const KEYS = { [BACKWARD]: "review-previous", [FORWARD]: "review-next" };
 
 let ply = shownPly();
-// The query of the position to fetch next. Presses that come during a fetch add up here, so none is lost.
-let wanted = null;
-// The last one asked for, which is drawn again with its grades, so that an open try stays open.
-let latest = { query: location.search };
-let fetching = false;
+// The position last asked for. `step` is what steps.js had for it, if it was drawn from there.
+let wanted = { query: location.search, isShown: true };
+// The request on its way. Presses that come meanwhile only change `wanted`, so none is lost.
+let fetching = null;
 // A run of steps is one entry in the browser's history, and each jump is another.
 let stepping = false;
 // Whether the list of moves and the analysis's panel were drawn before it finished.
 let ungraded = false;
+
+const isTry = ({ query }) => new URLSearchParams(query).has("try");
+// A long match lists only a few rounds.
+const isListed = () => !(ply <= Number(list().dataset.after) || ply >= Number(list().dataset.before));
 
 function aimAt(target) {
   ply = target;
@@ -37,36 +46,85 @@ function aimAt(target) {
     link.href = `?ply=${step(ply)}`;
     link.setAttribute("aria-disabled", step(ply) === ply);
   }
+  aimJumps(ply);
 }
 
-async function show(query, remember = () => {}) {
-  wanted = latest = { query, remember };
-  if (fetching) return;
-  fetching = true;
-  while (wanted) {
-    const asked = wanted;
-    wanted = null;
-    const before = document.getElementById("position");
-    const hadFocus = document.activeElement.closest("#commentary");
-    const list = document.getElementById("moves");
-    const listHadFocus = list.contains(document.activeElement);
-    // A long match lists a few rounds. Told the first, the server sends others when the position needs them.
-    const listed = ungraded ? "none" : list.dataset.listed;
-    const values = { ...(listed && { listed }), ...(ungraded && { findings: "" }) };
-    const request = { source: review, target: before, swap: "outerHTML", values };
-    await htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {});
-    offline.hidden = !before.isConnected;
-    if (listed === "none" && !list.isConnected) ungraded = false;
-    if (hadFocus) document.getElementById("commentary").focus({ preventScroll: true });
-    if (offline.hidden && !wanted) asked.remember(asked.query);
-    markPosition(shownPly(), listHadFocus && !list.isConnected);
-    // Make the language switch return to this position.
-    document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
-  }
-  fetching = false;
-  aimAt(shownPly());
+function shown(hadFocus, listHadFocus = false) {
+  if (!wanted.isShown) wanted.remember?.(wanted.query);
+  wanted.isShown = offline.hidden = true;
+  if (hadFocus) commentary.focus({ preventScroll: true });
+  markPosition(ply, listHadFocus);
+  // Make the language switch return to this position.
+  document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
   announce();
   revealCommentary();
+}
+
+/** Draws the wanted position with no request, if it has been fetched. */
+function drawFetched() {
+  const step = !isTry(wanted) && steps.stepAt(ply);
+  if (!step) return false;
+  const hadFocus = commentary.contains(document.activeElement);
+  lay(step[0], !wanted.plays && Math.abs(ply - shownPly()) === 1);
+  commentary.innerHTML = step[1];
+  wanted.step = step;
+  shown(hadFocus);
+  playIfDue();
+  return true;
+}
+
+function playIfDue() {
+  const before = steps.stepAt(ply - 1);
+  if (!wanted.plays || !wanted.isShown || !before) return;
+  wanted.plays = false;
+  wanted.motion = playMove(before[0]);
+}
+
+/** Asks for what was not fetched ahead: a try, a far position, other rounds for the list, or the findings. */
+async function fetchRest() {
+  for (let asked; asked !== wanted || ungraded; ) {
+    if (wanted.isShown && isListed() && !ungraded) break;
+    asked = wanted;
+    const [before, oldList, wasUngraded] = [document.getElementById("position"), list(), ungraded];
+    const hadFocus = [commentary, oldList].map((part) => part.contains(document.activeElement));
+    // Told the first round listed, the server sends others when the position needs them.
+    const listed = ungraded ? "none" : oldList.dataset.listed;
+    const values = { ...(listed && { listed }), ...(ungraded && { findings: "" }) };
+    const request = { source: review, target: before, swap: "outerHTML", values };
+    ungraded = false;
+    await keepingInPlace(htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {}));
+    if (before.isConnected) {
+      ungraded ||= wasUngraded;
+      if (asked !== wanted) continue;
+      if (wanted.isShown) break;
+      offline.hidden = false;
+      aimAt(shownPly());
+      wanted = { query: location.search, isShown: true };
+      break;
+    }
+    if (wasUngraded) steps.fetchAgain();
+    aimJumps(ply);
+    if (asked === wanted) wanted.step = null;
+    else if (!drawFetched()) {
+      wanted.isShown = false;
+      continue;
+    }
+    shown(hadFocus[0], hadFocus[1] && !oldList.isConnected);
+    playIfDue();
+  }
+}
+
+function catchUp() {
+  fetching ??= fetchRest().finally(() => (fetching = null));
+  return fetching;
+}
+
+function show(query, { remember, plays = false }) {
+  endMotion();
+  aimAt(Math.max(0, Math.min(last, Math.trunc(plyOf(query)) || 0)));
+  wanted = { query, remember, plays };
+  steps.fetchAround(ply);
+  if (!drawFetched() || !isListed() || ungraded) catchUp();
 }
 
 function address(query, isStep) {
@@ -79,10 +137,11 @@ function address(query, isStep) {
   }
 }
 
+const asStep = (query) => address(query, true);
+
 function stepTo(target) {
-  if (target === ply) return;
-  aimAt(target);
-  show(`?ply=${target}`, (query) => address(query, true));
+  stopAutoplay();
+  if (target !== ply) show(`?ply=${target}`, { remember: asStep });
 }
 
 review.addEventListener("click", (event) => {
@@ -90,10 +149,12 @@ review.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   event.preventDefault();
   if (link.id in STEPS) return stepTo(STEPS[link.id](ply));
+  stopAutoplay();
   const query = link.getAttribute("href");
-  aimAt(Number(new URLSearchParams(query).get("ply")));
-  show(query, (shown) => address(shown, false));
-  if (!query.includes("try=")) revealPosition();
+  // First, since the cards fly between places on the screen.
+  if (!isTry({ query })) revealPosition();
+  const plays = link.matches("[data-moment], [data-next], .moments a");
+  show(query, { remember: (reached) => address(reached, false), plays });
 });
 
 function followPointer(event) {
@@ -111,19 +172,47 @@ slider.addEventListener("input", () => stepTo(slider.valueAsNumber));
 
 document.addEventListener("keydown", (event) => {
   if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  // There they move the caret.
+  if (event.target.matches("textarea, input:not([type=range])")) return;
   event.preventDefault();
+  revealPosition();
   stepTo(STEPS[KEYS[event.key]](ply));
 });
 
 addEventListener("popstate", () => {
   stepping = false;
-  show(location.search);
+  stopAutoplay();
+  // A link to a part of the page changes no position.
+  if (location.search !== wanted.query) show(location.search, {});
 });
 document.addEventListener("review:analysed", () => {
   ungraded = true;
-  show(latest.query, latest.remember);
+  catchUp();
+});
+
+startAutoplayWith(async (isFirst) => {
+  if (ply === last && !isFirst) return false;
+  if (isFirst) revealPosition();
+  show(`?ply=${ply === last ? 0 : ply + 1}`, { remember: asStep, plays: true });
+  const own = wanted;
+  if (!own.isShown) await fetching;
+  await own.motion;
+  return own.isShown && ply < last;
 });
 
 aimAt(ply);
 markPosition(ply);
+// A link to a position opens at the table, and one to a moment plays it.
+if (new URLSearchParams(location.search).has("ply") && !location.hash) {
+  revealPosition();
+  wanted.plays = !isTry(wanted) && Boolean(document.querySelector(".story [aria-current]"));
+}
 revealCommentary();
+steps.start(
+  ply,
+  () => stopsFrom(ply),
+  () => {
+    const isOutdated = !wanted.isShown || (wanted.step && wanted.step !== steps.stepAt(ply));
+    if (!(isOutdated && drawFetched())) playIfDue();
+  },
+);

@@ -2,7 +2,7 @@
 
 import { create, room, tempo } from "./dom.js";
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let pace = 1;
 
 export function setPace(value) {

@@ -39,43 +39,52 @@ async function showMove(move, next) {
 
   const taken = floorCards().filter((card) => kind === "take-pile" || took.split(" ").includes(card.dataset.card));
   if (inHand) inHand.style.visibility = "hidden";
-  const card = floatingCard(move.querySelector(".played .face"), landingPlace(taken[taken.length - 1]));
-  arrive(card, origin, 280);
-  await pause(280);
-  for (const one of taken) one.classList.add("taken");
-  if (kind === "basra") await celebrate(move);
-  await pause(520);
-
-  if (taken.length) await gather([card, ...taken], seat, taken.length > 3 ? "sweep" : "capture");
+  const tag = kind === "basra" && move.querySelector(".tag").cloneNode(true);
+  const face = move.querySelector(".played .face");
+  const card = await showCapture({ face, origin, floor: find(".floor"), lying: floorCards(), taken, tag, pile: pileOf(seat) });
   if (!sheet) return places;
   const rest = [...(taken.length ? [] : [card]), ...floorCards().filter((one) => !taken.includes(one))];
   const taker = find(`.seat.side-${sheet.dataset.leftoverSide}`);
-  if (rest.length && taker) await gather(rest, taker, "sweep");
+  if (rest.length && taker) await gather(rest, pileOf(taker), "sweep");
   return new Map();
 }
 
+// Partners share a pile, which lies by one of them.
+const pileOf = (seat) => find(`.seat.${sideOf(seat)} .pile`);
+
+/** Flies a card from `origin` to the floor, and on to the pile with what it takes. A basra has a `tag`. The review uses it too. */
+export async function showCapture({ face, origin, floor, lying, taken, tag, pile }) {
+  const card = floatingCard(face, landingPlace(boxOf(floor), lying[lying.length - 1], taken[taken.length - 1]));
+  arrive(card, origin, 280);
+  await pause(280);
+  for (const one of taken) one.classList.add("taken");
+  // A reader of the review may have moved on.
+  if (tag && floor.isConnected) await celebrate(floor, tag);
+  await pause(520);
+  if (taken.length && floor.isConnected) await gather([card, ...taken], pile, taken.length > 3 ? "sweep" : "capture");
+  return card;
+}
+
 /** Where a played card lands: half over a card that it captures, or else at the bottom of the floor. */
-function landingPlace(taken) {
-  const floor = boxOf(find(".floor"));
-  const width = boxOf(floorCards().pop())?.width || floor.height / 3;
+function landingPlace(floor, anyCard, taken) {
+  const width = boxOf(anyCard)?.width || floor.height / 3;
   if (!taken) return { left: floor.left + (floor.width - width) / 2, top: floor.bottom - width * 1.4, width };
   const under = boxOf(taken);
   return { left: Math.min(under.left + width * 0.45, floor.right - width), top: under.top + width * 0.45, width };
 }
 
-async function gather(cards, seat, sound) {
+async function gather(cards, pile, sound) {
   playSound(sound);
-  // Partners share a pile, which lies by one of them.
-  const pile = boxOf(find(`.seat.${sideOf(seat)} .pile`));
-  for (const card of cards) depart(card, pile, 360);
+  const place = boxOf(pile);
+  for (const card of cards) depart(card, place, 360);
   await pause(360);
 }
 
-async function celebrate(move) {
+async function celebrate(floor, tag) {
   playSound("basra");
-  const moment = create("p", "basra-moment", room.dataset.basraWords, move.querySelector(".tag").cloneNode(true));
+  const moment = create("p", "basra-moment", room.dataset.basraWords, tag);
   moment.setAttribute("aria-hidden", "true");
-  find(".floor").append(moment);
+  floor.append(moment);
   await pause(900);
 }
 
