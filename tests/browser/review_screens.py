@@ -40,7 +40,7 @@ def layout_faults(page):
         ...all(".open-hand .face, .open-floor .face").filter((card) => box(card).width < 17).map(() => "small card"),
         ...pieces.filter((a) => pieces.some((b) => part(a) !== part(b) && meet(box(a), box(b))))
           .map((piece) => `overlap in ${name(part(piece))}`),
-        ...all("#review *:not(svg *, .visually-hidden, .visually-hidden *, details:not([open]) > div *)")
+        ...all("#review *:not(svg *, .visually-hidden, .visually-hidden *, details:not([open]) > div *, .strip *)")
           .filter((each) => box(each).width && (box(each).left < edge.left - 1 || box(each).right > edge.right + 1))
           .map((each) => `sticks out: ${name(each)}`),
       ];

@@ -84,15 +84,17 @@ def test_in_arabic_on_a_phone_left_is_forward_and_the_table_and_controls_share_t
     page.goto(f"/m/{played[1]}/review/")
     page.keyboard.press("ArrowLeft")
     is_at(page, 1)
+    expect(page.locator("#position")).to_be_in_viewport(ratio=0.99)
     controls = page.locator(".steps").bounding_box()
     assert controls["y"] + controls["height"] < page.locator(".sections").bounding_box()["y"]
-    assert page.evaluate("[scrollY, document.documentElement.scrollWidth]") == [0, PHONE[0]]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
     assert visitor.serious_violations() == []
 
 
-def test_a_step_made_offline_says_so_and_the_next_one_works(visit, played):
+def test_a_step_that_was_not_fetched_ahead_and_is_made_offline_says_so_and_the_next_one_works(visit, played):
     visitor = visit()
     page = visitor.page
+    page.route("**/steps/*", lambda route: route.abort())
     page.goto(f"/m/{played[1]}/review/?ply=3")
     visitor.context.set_offline(True)
     page.click("#review-next")
@@ -108,6 +110,8 @@ def test_a_step_made_offline_says_so_and_the_next_one_works(visit, played):
 def checked(page, code=None, **kept):
     if code:
         page.evaluate("([key, kept]) => localStorage.setItem(key, kept)", [f"basra:shuffle:{code}", json.dumps(kept)])
+    if page.get_attribute("#shuffle", "open") is None:
+        page.click("#shuffle-title")
     page.click("#shuffle-check")
     outcome = page.get_attribute("#shuffle", "data-outcome")
     expect(page.locator("[data-verdict]:visible")).to_have_attribute("data-verdict", outcome)
@@ -221,6 +225,7 @@ def test_a_long_matchs_list_follows_the_keys_the_slider_the_links_and_back(visit
     page.click("text=Earlier rounds")
     is_at(page, 384)
     lists_from(page, 8)
+    page.click("text=Round by round")
     page.click("text=Go to a round")
     page.click(".round-links a >> nth=4")
     is_at(page, 192)
@@ -258,6 +263,7 @@ def test_an_upload_with_the_other_seed_and_the_decks_replaced_never_passes(visit
 
     forged = page.url
     page.goto(f"/m/{code}/review/")
+    page.click("#shuffle-title")
     expect(page.locator("[data-verdict]:visible")).to_contain_text("Only the other players", use_inner_text=True)
     page.goto(forged)
     assert checked(page) == ("failed", "deal-bad")

@@ -144,12 +144,12 @@ def test_the_limit_counts_the_moves_of_new_analyses(client, mona, sami, hala, ma
     client.force_login(hala)
     assert [ask(client, match).status_code for _ in range(2)] == [200, 200]
     five, four = (resigned(play_on(dealt(mona, sami), moves), sami) for moves in (5, 4))
-    assert "up to 10 moves an hour" in words(review(client, five), "#analysis")
+    assert "up to 10 moves an hour" in words(review(client, five), "#lessons")
     assert [ask(client, each).status_code for each in (five, four)] == [429, 200]
 
 
 def test_opening_a_review_starts_its_analysis_only_for_someone_signed_in(client, hala, match):
-    assert "Sign in to analyse" in words(review(client, match), "#analysis")
+    assert "Sign in to analyse" in words(review(client, match), "#lessons")
     client.force_login(hala)
     client.head(f"/m/{match.code}/review/"), review(client, match, "?ply=1", HX_Request="true")
     assert not Analysis.objects.exists()
@@ -163,7 +163,7 @@ def test_an_analysis_that_keeps_failing_is_given_up_and_can_be_asked_for_again(c
     for _ in range(claims.MOST_FAILURES):
         claims.note_failure(claims.claim(timezone.now()), timezone.now())
     assert claims.claim(timezone.now()) is None
-    assert "stopped part of the way" in words(review(client, match), "#analysis")
+    assert "stopped part of the way" in words(review(client, match), "#lessons")
     assert "Moves graded: 4 of 6." in ask(client, match).text
 
 

@@ -32,7 +32,7 @@ class Moment(NamedTuple):
 
 
 def moments_of(timeline: Timeline, summary: Summary | None = None, own_seat: int | None = None) -> list[Moment]:
-    """In order of play. The turning point and the best move need the analysis's summary. No round is replayed."""
+    """In order of play. The turning point and the best move need the analysis's summary. It replays no Basra."""
     is_basra = timeline.rules.preset.is_basra
     hauls = sorted(timeline.hauls, key=lambda haul: (-haul[1], timeline.mover(haul[0]) != own_seat))
     if timeline.is_long or not is_basra:
@@ -56,5 +56,7 @@ def _judged(summary: Summary, own_seat: int | None) -> list[SeatSummary]:
 
 
 def _moment(timeline: Timeline, ply: int, kind: Kind, worth: int) -> Moment:
-    card, takes = timeline.move(ply)
+    # A flip is written without its card.
+    flip = timeline[ply].last if kind is Kind.PILE else None
+    card, takes = (flip.card, ()) if flip else timeline.move(ply)
     return Moment(ply, kind, timeline.mover(ply), card, takes, worth)
