@@ -19,6 +19,8 @@ def review_a_match(world):
     person, table = own_table(world, "finished")
     page = person.get(f"{table}review/?ply={world.dice.randrange(60)}")
     require(page.status == 200, 9, f"the review of {table} refuses {person}, who played in it")
+    steps = person.get(f"{table}review/steps/?plies=0,{world.dice.randrange(60)}")
+    require(steps.status == 200, 9, f"the steps of {table} are refused to {person}, who played in it")
     if world.sometimes(0.5):
         person.post(f"{table}review/analysis/")
     _wait_for_analysis(world, person, page)
