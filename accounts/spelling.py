@@ -14,6 +14,7 @@ _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 # Letters with a hamza need no entry, because NFKD splits them into the base letter and a mark.
 _SAME_LETTER = {"ا": "ٱٲٳ", "ي": "ىیےېۍ", "ه": "ةۃہھە", "ك": "کڪ", "o": "0", "l": "1"}
 _LETTERS = {ord(form): letter for letter, forms in _SAME_LETTER.items() for form in forms}
+_ARABIC_LETTERS = {form: letter for form, letter in _LETTERS.items() if not letter.isascii()}
 
 _SAME_SHAPE = str.maketrans({"m": "rn", "w": "vv"})
 # An alef looks like l, and a heh like o, only where it is not joined to another letter.
@@ -25,6 +26,12 @@ _LONE_HEH = re.compile(f"(?<!{_JOINS_NEXT})ه(?![ا-ي])")
 def fold(name: str) -> str:
     """The key that every spelling of a name shares. The key of a prefix is a prefix of the key."""
     return "".join(map(_fold_character, _decomposed(name))).casefold().translate(_LETTERS)
+
+
+def search_key(text: str) -> str:
+    """A text's words as a search compares them: without case, marks or the forms of a letter or a digit."""
+    words = unicodedata.normalize("NFKD", text).casefold().split()
+    return " ".join(filter(None, ("".join(map(_plain_character, word)).translate(_ARABIC_LETTERS) for word in words)))
 
 
 def shape(name: str) -> str:
@@ -53,11 +60,14 @@ def _decomposed(name: str) -> str:
     return unicodedata.normalize("NFKD", name[:LONGEST_TYPED])
 
 
-def _fold_character(character: str) -> str:
+def _plain_character(character: str) -> str:
     if unicodedata.category(character)[0] in "CMZ" or character in TATWEEL + _BLANKS:
         return ""
-    if character.isdecimal():
-        return str(int(character))
+    return str(int(character)) if character.isdecimal() else character
+
+
+def _fold_character(character: str) -> str:
+    character = _plain_character(character)
     if character.isascii() or script_of(character) == "ARABIC":
         return character
     for form in (character, character.lower(), character.upper()):

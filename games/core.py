@@ -20,10 +20,10 @@ from games.services.audit import levels
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.lobby import offers, quick_match, rematch
-from games.services.matches import access, one_clock
+from games.services.matches import access, highlights, one_clock
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
-from games.services.ratings import careers, months, updates
+from games.services.ratings import careers, first_wins, months, updates
 from games.services.regulars import absence
 from games.services.review import backfill, keeping_evidence, queue, uploads
 from games.services.review.evidence import match_graded
@@ -51,6 +51,8 @@ CORE = Feature(
         Job(TURNS_SECONDS, lobby.follow_turns),
         Job(1, analyst.work),
         Job(backfill.STEP_SECONDS, backfill.queue_older_matches, is_slow=True),
+        Job(highlights.STEP_SECONDS, highlights.replay_older_matches, is_slow=True),
+        Job(first_wins.STEP_SECONDS, first_wins.date_older_wins, is_slow=True),
         Job(review_socket.CHECK_SECONDS, review_socket.check_all),
         Job(1, one_clock.wake_tables),
         Job(2, quick_match.leave_stalled_tables),

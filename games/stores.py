@@ -67,6 +67,10 @@ STORES = [
         ],
     ),
     Stored(
+        _("The stars and notes that you put on your matches are kept until you remove them. Only you see them."),
+        [Rows(models.Star, "user", "stars", "match__code starred note")],
+    ),
+    Stored(
         _(
             "Your matches add up to your ratings and their history, your totals, and your record against each opponent."
             " The top players of each month are kept too."
@@ -83,7 +87,7 @@ STORES = [
                 models.Rivalry,
                 "user",
                 "opponents",
-                "opponent__username bot played wins draws losses house_wins",
+                "opponent__username bot played wins draws losses house_wins first_won_at",
                 kept=True,
                 exported_if={"public": False},
             ),

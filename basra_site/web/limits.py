@@ -18,6 +18,7 @@ NEW_TABLES = Rate("new-tables", 60, 600)
 PHRASES = Rate("phrases", 4, 20)
 UPLOADS = Rate("uploads", 30, 600)
 EXPORTS = Rate("exports", 10, 3600)
+SPREADSHEETS = Rate("spreadsheets", 30, 3600)
 # In moves. It has room for the longest record.
 ANALYSES = Rate("analysed-moves", 15_000, 3600)
 # Hints and "try again" grades, each of which costs a search.

@@ -8,6 +8,7 @@ from .offer import Answer, Offer, OfferSeat
 from .outline import Outline
 from .rating import Pool, Rating, RatingChange, RatingRefund
 from .seat import LeftWhy, Result, Seat
+from .star import Star
 from .upload import Upload
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "Seat",
     "Seek",
     "Seeking",
+    "Star",
     "Status",
     "Unrated",
     "Upload",

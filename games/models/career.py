@@ -55,6 +55,8 @@ class Rivalry(Tally):
     public = models.BooleanField()
     # Those of the wins that were in rated matches against the regulars.
     house_wins = models.PositiveIntegerField(default=0, db_default=0)
+    # When the first of the wins ended. In a row of an earlier release, it is None until that has been looked up.
+    first_won_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "rivalries"
@@ -65,4 +67,9 @@ class Rivalry(Tally):
                 fields=["user", "bot", "public"], condition=models.Q(opponent__isnull=True), name="one_record_a_bot"
             ),
         ]
-        indexes = [models.Index(fields=["user", "public", "-played", "id"], name="most_played_rivals")]
+        indexes = [
+            models.Index(fields=["user", "public", "-played", "id"], name="most_played_rivals"),
+            models.Index(
+                fields=["user"], name="rivalry_to_date", condition=models.Q(wins__gt=0, first_won_at__isnull=True)
+            ),
+        ]

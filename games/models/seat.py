@@ -53,15 +53,30 @@ class Seat(models.Model):
     points = models.PositiveIntegerField(null=True)
     basras = models.PositiveIntegerField(null=True)
     rounds = models.PositiveSmallIntegerField(null=True)
-    # A copy of the match's, so that a history is filtered within its index.
+    # The basras made with a jack, and the most that the side trailed by when a round ended. In a match that an earlier
+    # release ended, they are None until it has been replayed.
+    jack_basras = models.PositiveSmallIntegerField(null=True)
+    behind_by = models.PositiveIntegerField(null=True)
+    # Copies of the match's, so that a history is filtered within its index.
     preset = models.CharField(max_length=20, blank=True, default="")
+    rated = models.BooleanField(null=True)
+    in_team = models.BooleanField(null=True)
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["match", "index"], name="one_sitter_a_seat"),
             models.UniqueConstraint(fields=["match", "user"], name="one_seat_a_person"),
         ]
-        indexes = [models.Index(fields=["user", "-ended_at", "result", "preset"], name="seat_history")]
+        indexes = [
+            models.Index(
+                fields=["user", "-ended_at", "result", "preset", "basras", "rated", "in_team"], name="seat_history"
+            ),
+            models.Index(
+                fields=["match"],
+                name="seat_to_replay",
+                condition=models.Q(points__isnull=False, jack_basras__isnull=True),
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"seat {self.index}"

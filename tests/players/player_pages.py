@@ -76,6 +76,8 @@ def placed(*sitters, places=None, preset="classic", listed=True, teams=False, en
             index=index,
             ended_at=ended,
             preset=preset,
+            rated=False,
+            in_team=teams,
             result=first if place == 1 else "loss",
             place=place,
             points=60 // place,

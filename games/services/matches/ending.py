@@ -12,6 +12,7 @@ from games.engine.places import places
 from games.models import EndReason, LeftWhy, Result, Seat, Status
 
 from .changes import save_table
+from .highlights import note_highlights
 from .loading import read_rows
 from .table import Table
 from .timeouts import missed_too_much
@@ -19,6 +20,10 @@ from .timeouts import missed_too_much
 logger = logging.getLogger(__name__)
 
 _ABORTING = (EndReason.UNPLAYED, EndReason.ABANDONED, EndReason.EXPIRED, EndReason.CANCELLED)
+_RESULT = (
+    *("ended_at", "place", "result", "points", "basras", "rounds", "jack_basras", "behind_by"),
+    *("preset", "rated", "in_team"),
+)
 
 
 class MatchEnd(NamedTuple):
@@ -42,7 +47,8 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
     stored = Seat.objects.filter(match_id=table.id)
     aborted = reason in _ABORTING
     if aborted:
-        stored.update(ended_at=now, result=Result.ABORTED, preset=table.info.rules.preset.name)
+        rules = table.info.rules
+        stored.update(ended_at=now, result=Result.ABORTED, preset=rules.preset.name, rated=False, in_team=rules.teams)
     seats = read_rows([table.id])[0].seats
     match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, reason, seats, now), now))
     if table.game is None:
@@ -73,11 +79,13 @@ def _place(table: Table, reason: EndReason, seats: list[Seat], now: datetime) ->
     for seat in seats:
         side = rules.side_of(seat.index)
         seat.ended_at, seat.place, seat.preset = now, placed[side], rules.preset.name
+        seat.rated, seat.in_team = table.info.rated, rules.teams
         if seat.left_why or seat.place > 1:
             seat.result = Result.LOSS
         else:
             seat.result = Result.WIN if placed.count(1) == 1 else Result.DRAW
         if isinstance(game, Basra):
             seat.points, seat.basras, seat.rounds = game.points[side], game.basras[side], game.rounds_dealt
-        seat.save(update_fields=["ended_at", "place", "result", "points", "basras", "rounds", "preset"])
+            note_highlights(seat, game)
+        seat.save(update_fields=_RESULT)
     return placed

@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from basra_site.web.rows import insert, row_lock, select, update
 from games.models import Career, Match, Result, Rivalry, Seat
@@ -81,6 +82,8 @@ def recounting(match_ids: Collection[int]) -> Iterator[None]:
         career.last_ended_at = _ended_seats(career.pk).values_list("ended_at", flat=True).last()
         update(career)
         for rivalry in changed:
+            if rivalry.wins and not rivalry.first_won_at:
+                rivalry.first_won_at = _first_win(rival_of(rivalry))
             if rivalry.played:
                 rivalry.save()
             elif rivalry.pk:
@@ -90,11 +93,7 @@ def recounting(match_ids: Collection[int]) -> Iterator[None]:
 def recount(user_id: int) -> tuple[Career, list[Rivalry]]:
     """The player's sums from their whole history, unsaved."""
     career, rivalries = Career(user_id=user_id), dict[Rival, Rivalry]()
-    history = Seat.objects.filter(match__seats__user=user_id, match__seats__ended_at__isnull=False)
-    oldest_first = history.select_related("match").order_by("ended_at", "match_id", "index").iterator()
-    for _, at_table in groupby(oldest_first, key=lambda seat: seat.match_id):
-        seats = list(at_table)
-        own = next(seat for seat in seats if seat.user_id == user_id)
+    for own, seats in _history(user_id):
         _add(career, rivalries, own, seats, own.match)
         career.last_ended_at = own.ended_at
         if is_in_career(own, own.match):
@@ -104,7 +103,7 @@ def recount(user_id: int) -> tuple[Career, list[Rivalry]]:
 
 @transaction.atomic
 def rebuild_career(user_id: int) -> None:
-    _lock_careers([user_id])
+    lock_careers([user_id])
     career, rivalries = recount(user_id)
     update(career)
     Rivalry.objects.filter(user=user_id).delete()
@@ -138,7 +137,24 @@ def results_against(own: Seat, seats: Sequence[Seat], teams: bool) -> Iterator[t
         yield *who, Result.WIN if _finish(own) < theirs else Result.LOSS if _finish(own) > theirs else Result.DRAW
 
 
-def _lock_careers(user_ids: list[int]) -> list[Career]:
+def _history(user_id: int | None, *conditions: Q) -> Iterator[tuple[Seat, list[Seat]]]:
+    """The player's seat and all the seats of each ended match, the oldest first."""
+    history = Seat.objects.filter(*conditions, match__seats__user=user_id, match__seats__ended_at__isnull=False)
+    oldest_first = history.select_related("match").order_by("ended_at", "match_id", "index").iterator()
+    for _, at_table in groupby(oldest_first, key=lambda seat: seat.match_id):
+        seats = list(at_table)
+        yield next(seat for seat in seats if seat.user_id == user_id), seats
+
+
+def _first_win(rival: Rival) -> datetime | None:
+    met = Exists(Seat.objects.filter(match=OuterRef("match"), user=rival.opponent_id, bot=rival.bot))
+    for own, seats in _history(rival.user_id, Q(met)):
+        if (rival, Result.WIN) in _meetings(own, seats, own.match):
+            return own.ended_at
+    return None
+
+
+def lock_careers(user_ids: list[int]) -> list[Career]:
     # Made and locked in one order, as ratings are. A career's lock also guards its player's rivalries.
     for user_id in user_ids:
         insert(Career(user_id=user_id), on_conflict="DO NOTHING")
@@ -148,7 +164,7 @@ def _lock_careers(user_ids: list[int]) -> list[Career]:
 def _lock_sums(seats: Sequence[Seat]) -> tuple[dict[int | None, Career], dict[Rival, Rivalry]]:
     """The careers of the people in these seats, and their records against each other and against bots."""
     user_ids = sorted({seat.user_id for seat in seats if seat.user_id})
-    careers = _lock_careers(user_ids)
+    careers = lock_careers(user_ids)
     stored = select(Rivalry, "user_id IN (%s) AND opponent_id IN (%s)", user_ids, user_ids)
     if not all(seat.user_id for seat in seats):
         stored += select(Rivalry, "user_id IN (%s) AND opponent_id IS NULL", user_ids)
@@ -171,6 +187,18 @@ def _add(
         rivalry = rivalries.setdefault(rival, Rivalry(**rival._asdict()))
         add_result(rivalry, result, times)
         rivalry.house_wins += times * (bool(rival.bot) and match.rated and result == Result.WIN)
+        if result == Result.WIN:
+            _follow_first_win(rivalry, own, times)
+
+
+def _follow_first_win(rivalry: Rivalry, own: Seat, times: int) -> None:
+    """After this win has been added or taken away. It leaves None where only the history can tell."""
+    assert own.ended_at is not None
+    if times < 0:
+        if rivalry.first_won_at == own.ended_at:
+            rivalry.first_won_at = None
+    elif rivalry.wins == 1 or (rivalry.first_won_at and own.ended_at < rivalry.first_won_at):
+        rivalry.first_won_at = own.ended_at
 
 
 def _extend_streak(career: Career, result: str) -> None:

@@ -12,7 +12,7 @@ from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
 from games.views.lobby.page import PublicLists, own_tables_frame
 from games.views.players.boards import AllTime
-from games.views.players.history import latest_rows
+from games.views.players.rows import latest_rows
 
 RECENT_SHOWN, LEADERS_SHOWN, ONLINE_SHOWN = 3, 5, 12
 

@@ -1,63 +1,30 @@
 """A player's matches, as one viewer may see them."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from datetime import date
+from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from accounts.spelling import LONGEST_TYPED
-from games import naming
-from games.engine.errors import UnknownRulesError
-from games.models import Career, Match, RatingChange, RatingRefund, Result, Seat
+from accounts.names import fold
+from accounts.spelling import search_key
+from basra_site.web.dates import end_of, start_of
+from games.models import Career, Match, RatingRefund, Seat, Star
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import career_seats
-from games.services.matches.origins import Origin, known_origin
 from games.services.matches.publicity import shown_to
 
-from .paging import Page, read_newest_first
-from .people import Name, opponents_like
+from .filters import Filters
+from .paging import NewestFirst, Page
+from .people import bots_like, opponents_like, player_named
+from .rows import rows_of
 
 PAGE_SIZE = 20
 
-
-class Filters(NamedTuple):
-    result: str = ""
-    preset: str = ""
-    opponent: str = ""
-
-    @classmethod
-    def read(cls, query: Mapping[str, Any]) -> "Filters":
-        """A result or preset that does not exist filters nothing."""
-        result, preset = query.get("result", ""), query.get("preset", "")
-        return cls(
-            result if result in Result.values else "",
-            preset if preset in naming.PRESET_NAMES else "",
-            query.get("opponent", "")[:LONGEST_TYPED].replace("\0", "").strip(),
-        )
-
-
-class Side(NamedTuple):
-    # Each with whether they left.
-    names: list[tuple[Name, bool]]
-    points: int | None
-    place: int | None
-    is_own: bool
-
-
-class Row(NamedTuple):
-    seat: Seat
-    # The player's own first, then the others by place.
-    sides: list[Side]
-    change: int | None
-    # Empty if this version of the site does not know the match's rules.
-    labels: list[str]
-
-    @property
-    def origin(self) -> Origin:
-        return known_origin(self.seat.match.origin)
+# A day at either end of the calendar has no start or end in UTC.
+_FIRST_DAY, _LAST_DAY = date(1970, 1, 1), date(9000, 1, 1)
 
 
 def _visible_seats(player: User, viewer_id: int | None) -> QuerySet[Seat]:
@@ -83,24 +50,36 @@ def watchable_match(player: User, viewer_id: int | None) -> Match | None:
     return None if hidden and Seat.objects.filter(match=match, user__in=hidden).exists() else match
 
 
-def history_page(player: User, viewer_id: int | None, filters: Filters, query: Mapping[str, Any]) -> Page[Any]:
-    seats, ended = _visible_seats(player, viewer_id), "ended_at"
-    if filters.result:
-        seats = seats.filter(result=filters.result)
-    if filters.preset:
-        seats = seats.filter(preset=filters.preset)
+def history_of(player: User, viewer_id: int | None, filters: Filters) -> NewestFirst[Seat]:
+    """The player's ended seats that fit the filters and that the viewer may see, each with its match."""
+    seats = _visible_seats(player, viewer_id).filter(_in_the_index(filters))
+    # Lists of matches that are quicker to walk than the player's own.
+    shortcuts: list[QuerySet[Any]] = []
     if filters.opponent:
         people, bots = opponents_like(filters.opponent, player)
         seats = seats.filter(_against(people, bots)) if people or bots else seats.none()
-        if people and not bots and _have_played_less(people, than=player.pk):
-            # The same answer, found by walking the opponents' shorter histories instead of the player's index.
-            theirs = Seat.objects.filter(user__in=people).values("match")
-            seats, ended = seats.filter(match__in=theirs), "match__ended_at"
-    seats = seats.filter(**{f"{ended}__isnull": False})
-    page: Page[Any] = read_newest_first(
-        seats.select_related("match"), query, PAGE_SIZE, time="ended_at", key="match_id", time_column=ended
-    )
-    return replace(page, rows=_rows(page.rows))
+        shortcuts += [] if bots else _seats_if_fewer(people, than=player.pk)
+    if filters.partner:
+        seats, people = _with_partner(seats, filters.partner)
+        shortcuts += _seats_if_fewer(people, than=player.pk)
+    if viewer_id == player.pk:
+        stars = Star.objects.filter(user=player)
+        if filters.starred is False:
+            seats = seats.exclude(Exists(stars.filter(match=OuterRef("match"), starred=True)))
+        wanted = [Q(note_key__contains=word) for word in search_key(filters.q).split()]
+        if wanted := wanted + ([Q(starred=True)] if filters.starred else []):
+            shortcuts.append(stars.filter(*wanted))
+    for shortcut in shortcuts:
+        seats = seats.filter(match__in=shortcut.values("match"))
+    # Asked for the match's own column, the database walks the shortcut instead of the player's index.
+    ended = "match__ended_at" if shortcuts else "ended_at"
+    seats = seats.filter(_ended_within(filters, ended)).select_related("match")
+    return NewestFirst(seats, "ended_at", "match_id", time_column=ended)
+
+
+def history_page(player: User, viewer_id: int | None, filters: Filters, query: Mapping[str, Any]) -> Page[Any]:
+    page: Page[Any] = history_of(player, viewer_id, filters).page(query, PAGE_SIZE)
+    return replace(page, rows=rows_of(player, page.rows, viewer_id))
 
 
 def refunds_of(player: User, viewer_id: int | None) -> QuerySet[RatingRefund]:
@@ -109,10 +88,19 @@ def refunds_of(player: User, viewer_id: int | None) -> QuerySet[RatingRefund]:
     return player.rating_refunds.select_related("match").annotate(is_shown=is_shown).order_by("-created_at", "-id")
 
 
-def latest_rows(player: User, most: int) -> list[Row]:
-    """For the player's own eyes."""
-    ended = Seat.objects.filter(user=player, ended_at__isnull=False).select_related("match")
-    return _rows(list(ended.order_by("-ended_at", "-match_id")[:most]))
+def _in_the_index(filters: Filters) -> Q:
+    wanted = {"result": filters.result, "preset": filters.preset, "basras__gte": filters.min_basras}
+    condition = Q(**{lookup: value for lookup, value in wanted.items() if value})
+    return condition if filters.rated is None else condition & Q(rated=filters.rated)
+
+
+def _ended_within(filters: Filters, column: str) -> Q:
+    bounds = {"gte": (filters.since, start_of), "lt": (filters.until, end_of)}
+    condition = Q(**{f"{column}__isnull": False})
+    for lookup, (day, moment_of) in bounds.items():
+        if day:
+            condition &= Q(**{f"{column}__{lookup}": moment_of(min(max(day, _FIRST_DAY), _LAST_DAY))})
+    return condition
 
 
 def _against(people: list[int], bots: list[str]) -> Q:
@@ -123,60 +111,23 @@ def _against(people: list[int], bots: list[str]) -> Q:
     return Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True)
 
 
-def _have_played_less(people: list[int], than: int) -> bool:
-    ended = dict(Career.objects.filter(user__in=[*people, than]).values_list("user", "ended"))
-    return sum(ended.get(user_id, 0) for user_id in people) < ended.get(than, 0)
+def _with_partner(seats: QuerySet[Seat], text: str) -> tuple[QuerySet[Seat], list[int]]:
+    """The whole name of a partner finds only them, and gives their id too. Any other text is part of a name."""
+    if not (key := fold(text)):
+        return seats.none(), []
+    seats = seats.filter(in_team=True)
+    partner = Seat.objects.filter(match=OuterRef("match"), index=(OuterRef("index") + 2) % 4)
+    if named := player_named(text):
+        together = seats.filter(Exists(partner.filter(user=named)))
+        if together.exists():
+            return together, [named.pk]
+    person = Q(user__name_key__contains=key, user__deleted_at=None, user__guest_name="")
+    return seats.filter(Exists(partner.filter(person | Q(bot__in=bots_like(key))))), []
 
 
-def _rows(own_seats: Sequence[Seat]) -> list[Row]:
-    match_ids = [seat.match_id for seat in own_seats]
-    tables: dict[int, list[Seat]] = defaultdict(list)
-    shown = (
-        "match_id",
-        "index",
-        "bot",
-        "points",
-        "place",
-        "left_why",
-        "user__username",
-        "user__guest_name",
-        "user__deleted_at",
-        "user__avatar",
-    )
-    change = RatingChange.objects.filter(match=OuterRef("match"), user=OuterRef("user"))
-    seats = Seat.objects.filter(match__in=match_ids).select_related("user").only(*shown)
-    changes = {}
-    for seat in seats.annotate(before=Subquery(change.values("before")), after=Subquery(change.values("after"))):
-        tables[seat.match_id].append(seat)
-        if seat.before is not None:
-            changes[seat.match_id, seat.user_id] = round(seat.after) - round(seat.before)
-    return [
-        Row(own, _sides(own, tables[own.match_id]), changes.get((own.match_id, own.user_id)), _labels(own.match))
-        for own in own_seats
-    ]
-
-
-def _labels(match: Match) -> list[str]:
-    try:
-        return naming.rules_labels(match.rules)
-    except UnknownRulesError:
+def _seats_if_fewer(people: list[int], than: int) -> list[QuerySet[Seat]]:
+    if not people:
         return []
-
-
-def _side_of(seat: Seat, match: Match) -> int:
-    return seat.index % 2 if match.teams else seat.index
-
-
-def _sides(own: Seat, table: list[Seat]) -> list[Side]:
-    by_side: dict[int, list[Seat]] = defaultdict(list)
-    for seat in sorted(table, key=lambda seat: (seat.index != own.index, seat.place or 0, seat.index)):
-        by_side[_side_of(seat, own.match)].append(seat)
-    return [
-        Side(
-            [(Name.of(seat.user, seat.bot), bool(seat.left_why)) for seat in seats],
-            seats[0].points,
-            seats[0].place,
-            is_own=side == _side_of(own, own.match),
-        )
-        for side, seats in by_side.items()
-    ]
+    ended = dict(Career.objects.filter(user__in=[*people, than]).values_list("user", "ended"))
+    are_fewer = sum(ended.get(user_id, 0) for user_id in people) < ended.get(than, 0)
+    return [Seat.objects.filter(user__in=people)] if are_fewer else []

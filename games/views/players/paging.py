@@ -8,6 +8,8 @@ from typing import Any, Generic, TypeVar
 
 from django.db.models import Model, QuerySet
 
+from games.engine.errors import N_, BasraError
+
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 
@@ -68,39 +70,57 @@ def read_page(
     return Page(final(total - start) if final else between(start, total), number, size, has_next=False)
 
 
-def read_newest_first(
-    rows: QuerySet[M], query: Mapping[str, Any], size: int, *, time: str, key: str, time_column: str = ""
-) -> Page[M]:
-    """A page of a list that grows at its top. The pager's links name a row, so new rows shift nothing between pages.
+@dataclass(frozen=True)
+class NewestFirst(Generic[M]):
+    """A list that grows at its top. Pages are told by a row's place, so new rows shift nothing between them."""
 
-    `time` and `key` are the attributes that order it. `time_column` is an equal column, to read by in place of `time`.
-    """
-    column, number = time_column or time, page_number(query.get("page", ""))
-    newest = rows.order_by(f"-{column}", f"-{key}")
+    rows: QuerySet[M]
+    # The attributes that order it.
+    time: str
+    key: str
+    # A column equal to `time`, to read by in its place.
+    time_column: str = ""
 
-    def beyond(place: re.Match[str], side: str, other_side: str) -> QuerySet[M]:
-        moment = _EPOCH + timedelta(microseconds=int(place[1]))
-        tied = {column: moment, f"{key}__{other_side}": int(place[2])}
-        return newest.filter(**{f"{column}__{side}": moment}).exclude(**tied)
+    def read_on(self, cursor: str, size: int) -> tuple[list[M], str | None]:
+        """The rows after a cursor, or the first for an empty one, and the next cursor if there are more."""
+        place = _PLACE.fullmatch(cursor)
+        if cursor and not place:
+            raise BasraError(N_("that is not a cursor that this site gave"))
+        found = list((self._beyond(place, "lte", "gte") if place else self._newest)[: size + 1])
+        return found[:size], self._place_of(found[size - 1]) if len(found) > size else None
 
-    def place_of(row: M) -> str:
-        return f"{(getattr(row, time) - _EPOCH) // timedelta(microseconds=1)}-{getattr(row, key)}"
-
-    before, after = (_PLACE.fullmatch(query.get(name, "")) if number < LAST else None for name in ("before", "after"))
-    if before and (found := list(beyond(before, "lte", "gte")[: size + 1])):
-        page = Page(found[:size], number, size, has_next=len(found) > size)
-    elif after and (found := list(beyond(after, "gte", "lte").reverse()[:size])):
-        page = Page(found[::-1], number, size, has_next=True)
-    else:
-        page = read_page(
-            number,
-            size,
-            between=lambda start, stop: list(newest[start:stop]),
-            count=rows.count,
-            final=lambda most: list(newest.reverse()[:most])[::-1],
+    def page(self, query: Mapping[str, Any], size: int) -> Page[M]:
+        """The one that a pager's link asks for."""
+        newest, number = self._newest, page_number(query.get("page", ""))
+        before, after = (
+            _PLACE.fullmatch(query.get(name, "")) if number < LAST else None for name in ("before", "after")
         )
-    if not page.rows:
-        return page
-    # The first page is always the newest.
-    previous_from = place_of(page.rows[0]) if page.number > 2 else None
-    return replace(page, next_from=place_of(page.rows[-1]), previous_from=previous_from)
+        if before and (found := list(self._beyond(before, "lte", "gte")[: size + 1])):
+            page = Page(found[:size], number, size, has_next=len(found) > size)
+        elif after and (found := list(self._beyond(after, "gte", "lte").reverse()[:size])):
+            page = Page(found[::-1], number, size, has_next=True)
+        else:
+            page = read_page(
+                number,
+                size,
+                between=lambda start, stop: list(newest[start:stop]),
+                count=self.rows.count,
+                final=lambda most: list(newest.reverse()[:most])[::-1],
+            )
+        if not page.rows:
+            return page
+        # The first page is always the newest.
+        previous_from = self._place_of(page.rows[0]) if page.number > 2 else None
+        return replace(page, next_from=self._place_of(page.rows[-1]), previous_from=previous_from)
+
+    @property
+    def _newest(self) -> QuerySet[M]:
+        return self.rows.order_by(f"-{self.time_column or self.time}", f"-{self.key}")
+
+    def _beyond(self, place: re.Match[str], side: str, other_side: str) -> QuerySet[M]:
+        column, moment = self.time_column or self.time, _EPOCH + timedelta(microseconds=int(place[1]))
+        tied = {column: moment, f"{self.key}__{other_side}": int(place[2])}
+        return self._newest.filter(**{f"{column}__{side}": moment}).exclude(**tied)
+
+    def _place_of(self, row: M) -> str:
+        return f"{(getattr(row, self.time) - _EPOCH) // timedelta(microseconds=1)}-{getattr(row, self.key)}"

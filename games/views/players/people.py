@@ -57,7 +57,12 @@ def opponents_like(text: str, player: User) -> tuple[list[int], list[str]]:
         return exact, []
     met = Rivalry.objects.filter(user=player, public__in=[False], opponent__name_key__contains=key).values("opponent")
     people = others.filter(Q(pk__in=met) | Q(name_key=key)).order_by(Length("name_key"))[:MOST_OPPONENTS_FOUND]
-    return list(people), [level for level in BOTS if _bot_is_called(level, key)]
+    return list(people), bots_like(key)
+
+
+def bots_like(key: str) -> list[str]:
+    """By a level's or a regular's id, or by part of a name."""
+    return [level for level in BOTS if key == fold(level)] or [level for level in BOTS if _bot_is_called(level, key)]
 
 
 def _bot_is_called(level: str, key: str) -> bool:

@@ -1,4 +1,5 @@
 from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,9 +15,11 @@ from games.services.regulars.choosing import marks
 
 from .boards import PAGE_SIZE, AllTime, Standing
 from .chart import MOST_POINTS, Chart, charts_of
-from .history import Filters, hidden_matches, history_page, refunds_of, watchable_match
-from .paging import page_holding, page_number, read_newest_first, read_page
-from .people import player_or_404
+from .chips import opponent_chips, quick_chips, result_names
+from .filters import FilterError, Filters
+from .history import hidden_matches, history_page, refunds_of, watchable_match
+from .paging import NewestFirst, page_holding, page_number, read_page
+from .people import Name, player_or_404
 from .rivals import Rivals
 
 RIVALS_ON_PROFILE, RIVALS_A_PAGE = 8, 50
@@ -40,6 +43,10 @@ class RatingCard(NamedTuple):
         return round(self.rating.peak)
 
     @property
+    def needs_opponents(self) -> bool:
+        return bool(self.standing.opponents_needed) and self.standing.state != "hidden"
+
+    @property
     def board_page(self) -> int:
         return page_holding(self.standing.rank or 1, PAGE_SIZE)
 
@@ -48,19 +55,19 @@ class RatingCard(NamedTuple):
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     facts = {name: fact for feature in installed for name, fact in feature.profile_facts.items()}
     player, viewer_id = player_or_404(username, marks=marks(), **facts), request.user.pk
-    filters = Filters.read(request.GET)
+    career = Career.objects.filter(user=player).first()
+    rivals = Rivals(player, career, viewer_id).between(0, RIVALS_ON_PROFILE + 1)
     context: dict[str, Any] = {
         "player": player,
         "is_own": viewer_id == player.pk,
-        "filters": filters,
-        "is_filtered": any(filters),
-        "page": history_page(player, viewer_id, filters, request.GET),
+        "career": career,
+        "rivals": rivals[:RIVALS_ON_PROFILE],
+        **_history(request, player, [name for name, _ in rivals[:RIVALS_ON_PROFILE]]),
     }
+    status = 400 if "filter_error" in context else 200
     if wants_fragment(request):
-        return render(request, "players/history.html", context)
+        return render(request, "players/history.html", context, status=status)
 
-    career = Career.objects.filter(user=player).first()
-    rivals = Rivals(player, career, viewer_id).between(0, RIVALS_ON_PROFILE + 1)
     versus = Rivalry.objects.filter(user=viewer_id, opponent=player, public=False)
     refunds = list(refunds_of(player, viewer_id)[:MOST_POINTS])
     context |= {
@@ -68,15 +75,14 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "cards": _rating_cards(player, refunds),
         "refunds": refunds[:REFUNDS_ON_PROFILE],
         "has_more_refunds": len(refunds) > REFUNDS_ON_PROFILE,
-        "career": career,
+        "results": result_names(),
         "hidden_matches": hidden_matches(player, career, viewer_id),
-        "rivals": rivals[:RIVALS_ON_PROFILE],
         "has_more_rivals": len(rivals) > RIVALS_ON_PROFILE,
         "viewers_tally": next(iter(versus), None) if viewer_id not in (None, player.pk) else None,
         "live": (live := watchable_match(player, viewer_id)),
         "live_is_own": bool(live and viewer_id and live.seats.filter(user=viewer_id).exists()),
     }
-    return render(request, "players/profile.html", context)
+    return render(request, "players/profile.html", context, status=status)
 
 
 @require_safe
@@ -98,9 +104,24 @@ def opponents(request: HttpRequest, username: str) -> HttpResponse:
 def corrections(request: HttpRequest, username: str) -> HttpResponse:
     player = player_or_404(username)
     refunds = refunds_of(player, request.user.pk)
-    page = read_newest_first(refunds, request.GET, REFUNDS_A_PAGE, time="created_at", key="id")
+    page = NewestFirst(refunds, "created_at", "id").page(request.GET, REFUNDS_A_PAGE)
     context = {"player": player, "is_own": request.user.pk == player.pk, "page": page}
     return render(request, "players/refunds.html", context)
+
+
+def _history(request: HttpRequest, player: User, rivals: list[Name]) -> dict[str, Any]:
+    is_own = request.user.pk == player.pk
+    try:
+        filters = Filters.read(request.GET, is_own=is_own)
+    except FilterError as error:
+        return {"filter_error": naming.error_text(error), "typed": request.GET.dict()}
+    return {
+        "typed": filters.as_query(),
+        "filter_query": urlencode(filters.as_query()),
+        "quick_chips": quick_chips(filters, is_own),
+        "opponent_chips": opponent_chips(filters, rivals),
+        "page": history_page(player, request.user.pk, filters, request.GET),
+    }
 
 
 def _rating_cards(player: User, refunds: list[RatingRefund]) -> list[RatingCard]:

@@ -1,19 +1,14 @@
 """A tournament's results as JSON, and its standings as CSV."""
 
-import csv
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext, pgettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from basra_site.web import spreadsheets
 from games.features.tournaments.access import tournament_or_404
 
 from .board import Board
-
-# A spreadsheet runs a cell that starts with one of these.
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def _number(value: float) -> float:
@@ -48,14 +43,11 @@ def results_json(request: HttpRequest, code: str) -> HttpResponse:
 @never_cache
 def standings_csv(request: HttpRequest, code: str) -> HttpResponse:
     board = Board(tournament_or_404(code, request.user.pk))
-    disposition = content_disposition_header(as_attachment=True, filename=f"basra-{code}.csv")
-    # Without the byte-order mark, Excel reads Arabic in a legacy encoding.
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
-    writer = csv.writer(response)
-    headings = pgettext("leaderboard", "Rank"), gettext("Player"), pgettext("standings", "Score")
-    writer.writerow([*headings, gettext("Opponents' scores"), gettext("Points difference")])
-    for name, row, _ in board.standings:
-        text = f"'{name}" if name.startswith(_FORMULA_STARTS) else name
-        # Where the list separator is a semicolon, Excel would start a new cell at one inside a name.
-        writer.writerow([row.place, text.replace(";", ","), _number(row.score), _number(row.opponents), row.difference])
-    return response
+    headings = [pgettext("leaderboard", "Rank"), gettext("Player"), pgettext("standings", "Score")]
+    headings += [gettext("Opponents' scores"), gettext("Points difference")]
+    rows = [
+        [row.place, name, _number(row.score), _number(row.opponents), row.difference]
+        for name, row, _ in board.standings
+    ]
+    text = spreadsheets.BYTE_ORDER_MARK + spreadsheets.lines([headings, *rows])
+    return HttpResponse(text, headers=spreadsheets.headers(f"basra-{code}.csv"))
