@@ -1,5 +1,6 @@
 """Reading profiles and boards. Promises 4 and 5 are checked here, against each player's own history."""
 
+import csv
 import json
 import re
 from collections import Counter
@@ -117,6 +118,42 @@ def read_on_in_a_history(world):
         require(not twice, 4, f"both pages of the history of {person} have {', '.join(map(str, twice))}")
     elif (page := person.get(person.account.profile)).one("#next-page"):
         reading[person, person.account, person.account.name] = page
+
+
+class Notes(dict):
+    """For each account and table: whether it is starred, and the one word of its note."""
+
+
+@action(5)
+def star_a_match(world):
+    person, notes = world.member(), world.model(Notes)
+    played = [table for table in world.model(Tables).values() if table.results.get(person.account)]
+    if not played:
+        return
+    table, starred = world.random.choice(played), world.sometimes(0.7)
+    word = f"note{world.random.getrandbits(48):012x}"
+    sent = person.post(f"{table.path}star/", note=word, **({"starred": "on"} if starred else {}))
+    require(sent.status < 400, 7, f"{person} cannot star {table}")
+    notes[person.account, table] = starred, word
+
+    found = rows_on(world, person.get(f"{person.account.profile}?q={word.upper()}"))
+    require([row.table for row in found] == [table], 7, f"{person} does not find {table} by its note")
+    listed = {row.table for row in history(world, person, person.get(f"{person.account.profile}?starred=1"))}
+    due = {one for (account, one), (is_starred, _) in notes.items() if account is person.account and is_starred}
+    require(listed == due, 7, f"{person} has starred {len(due)} matches, and {len(listed)} are listed")
+    other = world.anyone()
+    if other.account is not person.account:
+        for address in (person.account.profile, table.path):
+            require(word not in other.get(address).text, 1, f"{other} reads a note of {person}")
+
+
+@action(1)
+def download_own_history(world):
+    person = world.member()
+    rows = history(world, person, person.get(person.account.profile))
+    lines = list(csv.DictReader(person.get("/export/matches.csv").text.splitlines()))
+    shown = [row.result for row in rows]
+    require([line["result"] for line in lines] == shown, 4, f"the spreadsheet of {person} is not their history")
 
 
 @action(10)

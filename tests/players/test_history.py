@@ -37,7 +37,7 @@ def test_nonsense_filters_nothing_and_an_unknown_opponent_says_so(mona, sami, no
 
     assert reviews(profile(mona, result=nonsense, preset=nonsense, page=nonsense)) == [match.code]
     page = profile(mona, opponent=f"x{nonsense}", page=nonsense)
-    assert words(page.css_first("#matches")) == "No match fits these filters. Show all matches"
+    assert words(page.css_first("#matches .empty")) == "No match fits these filters. Show all matches"
 
 
 def test_pages_hold_every_match_once_and_their_links_keep_the_filters(mona, sami, monkeypatch):

@@ -33,7 +33,8 @@ COLUMNS = (
 @never_cache
 @account_required
 def history_csv(request: HttpRequest) -> HttpResponseBase:
-    assert isinstance(player := request.user, User)
+    player = request.user
+    assert isinstance(player, User)
     try:
         filters = Filters.read(request.GET, is_own=True)
     except FilterError as error:
