@@ -130,10 +130,10 @@ def star_a_match(world):
     played = [table for table in world.model(Tables).values() if table.results.get(person.account)]
     if not played:
         return
-    table, starred = world.random.choice(played), world.sometimes(0.7)
-    word = f"note{world.random.getrandbits(48):012x}"
-    sent = person.post(f"{table.path}star/", note=word, **({"starred": "on"} if starred else {}))
-    require(sent.status < 400, 7, f"{person} cannot star {table}")
+    table, starred = world.dice.choice(played), world.sometimes(0.7)
+    word = f"note{world.dice.getrandbits(48):012x}"
+    sent = person.post(f"{table.address}star/", note=word, **({"starred": "on"} if starred else {}))
+    require(sent.worked, 7, f"{person} cannot star {table}")
     notes[person.account, table] = starred, word
 
     found = rows_on(world, person.get(f"{person.account.profile}?q={word.upper()}"))
@@ -143,8 +143,8 @@ def star_a_match(world):
     require(listed == due, 7, f"{person} has starred {len(due)} matches, and {len(listed)} are listed")
     other = world.anyone()
     if other.account is not person.account:
-        for address in (person.account.profile, table.path):
-            require(word not in other.get(address).text, 1, f"{other} reads a note of {person}")
+        for address in (person.account.profile, table.address):
+            require(word not in other.get(address).text, 2, f"{other} reads a note of {person}")
 
 
 @action(1)
