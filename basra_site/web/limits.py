@@ -26,6 +26,8 @@ SEARCHES = Rate("searches", 30, 60)
 # Reviews, records, profiles and searches: whole pages, and the parts that htmx fetches, such as a review's steps.
 COSTLY_PAGES = Rate("costly-pages", 90, 60)
 COSTLY_PARTS = Rate("costly-parts", 1200, 60)
+# Of results and moments, cached or not.
+PICTURES = Rate("pictures", 60, 60)
 
 OPEN_TABLES = 25
 # That a guest may have waiting or in play.

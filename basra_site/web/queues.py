@@ -30,6 +30,8 @@ WATCHED = Queue("watched pages", 1, 1000, 16)
 PASSWORDS = Queue("password checks", 2, 500, 45)
 # These wait for a worker process or a mail server, and use little CPU.
 WAITING = Queue("hints, tries and mails", 4, 50, 10)
+# One at a time, so that drawing never has more than one core.
+PICTURES = Queue("pictures", 1, 50, 5)
 HEALTH = Queue("health checks", 1, 100, 5)
 
 # Sent with how many seconds each request waited for a thread, on the event loop.

@@ -176,12 +176,10 @@ def page_version() -> str:
     return str(settings.STATIC_VERSION)
 
 
-def _shared_query(ply: int | None) -> str:
-    """`shared` is the language of the preview only. It comes first, for robots.txt to match."""
-    return urlencode({"shared": get_language(), **({"ply": ply} if ply else {})})
+@register.simple_tag
+def shared_address(route: str, code: str, ply: int | None = None) -> str:
+    """Of a result, or of the move that led to a position.
 
-
-@register.filter
-def shared_link(code: str, ply: int | None = None) -> str:
-    """The address to send for a match's result, or for the move that led to this position."""
-    return f"{reverse('review', args=[code])}?{_shared_query(ply)}"
+    `shared` is the language of the picture, and never of a page. It comes first, for robots.txt to match.
+    """
+    return f"{reverse(route, args=[code])}?{urlencode({'shared': get_language(), **({'ply': ply} if ply else {})})}"

@@ -1,3 +1,3 @@
-from . import about, players, review, rules, tables
+from . import about, players, review, rules, showing, tables
 
-urlpatterns = [route for subject in (tables, players, review, rules, about) for route in subject.urlpatterns]
+urlpatterns = [route for subject in (tables, players, review, showing, rules, about) for route in subject.urlpatterns]

@@ -17,7 +17,7 @@ async function copy(url, button) {
 }
 
 function fieldUnder(button, value) {
-  const row = button.parentElement;
+  const row = (button.closest(".sharing") ?? button).parentElement;
   return row.querySelector("[readonly]") ?? row.appendChild(Object.assign(document.createElement(value.includes("\n") ? "textarea" : "input"), { value, readOnly: true, dir: "ltr" }));
 }
 

@@ -59,6 +59,10 @@ def test_robots_may_read_the_front_pages_and_what_players_share_only(client):
     closed = ["/admin/", "/accounts/login/", "/u/mona/?page=2", "/m/abc/review/?ply=3", "/m/abc/record.json"]
     open_pages += ["/m/abc/review/", "/u/mona/", "/records/abc/", "/daily/2027-01-01/"]
     closed += ["/records/", "/records/abc/record.json", "/u/mona/report/", "/daily/2027-01-01/1/"]
+    open_pages += ["/m/abc/picture.png?shared=ar&ply=3"]
+    closed += ["/m/abc/picture/?shared=ar"]
+    # The longer rule wins, and for older crawlers the earlier one.
+    assert response.text.index("Allow: /m/*/review/?shared=\n") < response.text.index("Disallow: /m/*/review/?\n")
     assert [path for path in open_pages + closed if barred.match(path)] == closed
 
 

@@ -21,6 +21,8 @@ TABLE_ROUTES = [
     "review/?ply=9&try=",
     "review/analysis/",
     "record.json",
+    "picture/",
+    "picture.png?ply=9",
     "people/",
     "report/",
 ]

@@ -48,6 +48,7 @@ def test_steps_have_a_limit_of_their_own_and_a_refused_one_is_not_swapped_in(cli
         ("get", "/m/abc/review/?ply=3", queues.COSTLY),
         ("get", "/m/abc/review/?ply=3&try=KC", queues.WAITING),
         ("post", "/m/abc/hint/", queues.WAITING),
+        ("get", "/m/abc/picture.png", queues.PICTURES),
         ("get", "/healthz", queues.HEALTH),
     ],
 )

@@ -41,7 +41,7 @@ def environment(**options: Any) -> Environment:
     jinja.code_generator_class = Compiler
     jinja.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     jinja.filters.update(tags.register.filters, floatformat=floatformat)
-    jinja.globals.update(slot=_slot)
+    jinja.globals.update(slot=_slot, shared_address=tags.shared_address)
     jinja.globals.update(icon=tags.icon, card_back=tags.card_back, url=lambda name, *args: reverse(name, args=args))
     return jinja
 

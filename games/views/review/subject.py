@@ -9,7 +9,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from games.engine.rules import Rules
-from games.models import Match, Status, Upload
+from games.models import Match, Seat, Status, Upload
 from games.services.review.outlines import Course, course_of, course_of_match
 from games.services.review.queue import can_analyse
 from games.services.review.timeline import Timeline
@@ -30,6 +30,8 @@ class Subject:
     analysis_url: str
     # Of its first player, for the preview of its link.
     language: str = ""
+    # With their users. A record has none.
+    seats: tuple[Seat, ...] = ()
 
     @property
     def match(self) -> Match | None:
@@ -114,6 +116,7 @@ def of_match(match: Match, viewer_id: int | None) -> Subject:
         record_url=reverse("record", args=[match.code]),
         analysis_url=reverse("analysis", args=[match.code]),
         language=next((seat.user.language for seat in seats if seat.user and seat.user.language), ""),
+        seats=tuple(seats),
     )
 
 

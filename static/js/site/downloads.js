@@ -30,10 +30,12 @@ async function save(address) {
   return share();
 }
 
+export const shareFile = (address) => save(address).catch(() => toast(words.offline));
+
 document.addEventListener("click", (event) => {
   const link = event.target.closest?.("a[data-download]");
   if (!link || !navigator.standalone) return;
   event.preventDefault();
-  if (navigator.canShare) save(link.href).catch(() => toast(words.offline));
+  if (navigator.canShare) shareFile(link.href);
   else open(link.href, "_blank");
 });
