@@ -8,8 +8,10 @@ from games.features.moderation.cases import open_case
 from games.features.moderation.models import Case
 from games.services.ratings.months import close_next_month
 from games.services.ratings.voiding import void_matches_of
+from tests.learn.pages import page
 from tests.players.player_pages import visit
 from tests.ratings.results import beat, fill_site, people
+from tests.stories import finished
 
 pytestmark = pytest.mark.django_db
 
@@ -71,3 +73,15 @@ def test_a_months_winners_wait_for_a_case_on_one_of_them_and_nobody_is_named():
     # The fourth moves up, with a case of their own.
     void_matches_of(climbers[0].pk, LATER)
     assert shown() == {(0, True)}
+
+
+def test_the_desk_tells_apart_links_to_the_same_move_of_different_matches(client, mona, sami):
+    matches = [finished(mona, sami).pk for _ in range(2)]
+    moves = [{"match": match, "player": mona.pk, "ply": 9} for match in matches]
+    finding = {"proof": "like_the_bot", "choices": 400, "lost": 16, "usual": 370, "moves": moves}
+    open_case(mona.pk, "copying", evidence(*matches) | {"findings": [finding]}, NOW)
+    client.force_login(User.objects.create_superuser("operator"))
+    shown = page(client, f"/admin/desk/players/{mona.pk}/").css_first("[data-proof]")
+    assert [link.text() for link in shown.css("a")] == ["Example 1: mona", "Example 2: mona"]
+    assert "simulated" in shown.text()
+    assert "Rating gained in these matches" in page(client, "/admin/desk/").text()

@@ -37,7 +37,7 @@ def test_a_case_shows_its_accounts_and_matches_until_it_is_closed(desk, mona, sa
     case_of(mona, [sami], [match])
     assert "Reports and cases (2)" in desk.get("/admin/").text
     first, second = texts(desk.get("/admin/desk/"), "article")
-    assert first.startswith("hala") and "new accounts +39" in second
+    assert first.startswith("hala") and "new accounts Rating gained in these matches: +39" in second
 
     links = {link.attributes["href"] for link in page(desk.get(at_desk(mona))).css("[data-case=new_accounts] a")}
     assert {at_desk(sami), f"/m/{match.code}/review/"} <= links
