@@ -5,6 +5,7 @@ import pytest
 from accounts.models import User
 from games.analysis.reasons import Why
 from games.engine.replay import replay
+from games.features.learn import insights
 from games.features.learn.habits import HABITS
 from games.features.learn.models import Solver
 from games.features.learn.puzzles import judging
@@ -148,3 +149,14 @@ def test_every_habit_has_puzzles_in_the_players_game(client, mona, preset):
         found = puzzles()[client.get("/puzzles/", {"habit": habit.slug})["Location"].split("/")[2]]
         assert found.preset == preset and found.trap in habit.reasons
     assert client.get("/puzzles/", {"habit": "whistling"}).status_code == 404
+
+
+def test_a_mistake_that_was_made_once_is_not_called_a_habit(client, mona, sami, monkeypatch):
+    analysed(finished(mona, sami))
+    client.force_login(mona)
+    once, twice = insights.Kind(HABITS[0], 1, 40, []), insights.Kind(HABITS[1], 2, 5, [])
+    for kinds, named in (([once], None), ([once, twice], twice.habit.slug)):
+        monkeypatch.setattr(insights, "_costliest_kinds", lambda matches, kinds=kinds: kinds)
+        shown = page(client, "/learn/insights/", **HTMX)
+        assert shown.css_first("#habit").attributes.get("data-habit") == named
+        assert once.habit.name in words(shown, "#kinds")

@@ -22,6 +22,8 @@ from .habits import HABITS, Habit
 from .puzzles.own import waiting
 
 KINDS_SHOWN, EXAMPLES = 3, 3
+# A mistake that was made once is no habit, however much it cost.
+TIMES_FOR_A_HABIT = 2
 
 
 class Kind(NamedTuple):
@@ -47,11 +49,13 @@ def insights(request: HttpRequest, user: User) -> HttpResponse:
     if not wants_fragment(request):
         return redirect(f"{reverse('profile', args=[user.username])}#insights" if user.has_profile else "learn")
     matches = latest(user.pk)
+    kinds = _costliest_kinds(matches)
     context = {
         "analysed": len(matches),
         "accuracy": _accuracy(matches[::-1]),
         "luck": _luck(matches[::-1]),
-        "kinds": _costliest_kinds(matches),
+        "kinds": kinds[:KINDS_SHOWN],
+        "habit": next((kind.habit for kind in kinds if kind.times >= TIMES_FOR_A_HABIT), None),
         "mistakes": len(waiting(user.pk, matches)),
     }
     return render(request, "learn/insights.html", context)
@@ -99,4 +103,4 @@ def _costliest_kinds(matches: list[Analysed]) -> list[Kind]:
         times, points = sum(cost["count"] for _, cost in costs), sum(cost["points"] for _, cost in costs)
         if costs:
             kinds.append(Kind(habit, times, points, [(match, cost["ply"]) for match, cost in worst]))
-    return sorted(kinds, key=lambda kind: -kind.points)[:KINDS_SHOWN]
+    return sorted(kinds, key=lambda kind: -kind.points)
