@@ -81,7 +81,8 @@ def test_nobody_but_the_player_and_the_operator_is_shown_it(client, mona, sami, 
     analysed(match)
     played(sami, HOPELESS, 30)
     figure, desk = f"Level {level_of_player(mona.pk).level:.0f},", f"/admin/desk/players/{mona.pk}/"
-    assert "this match alone" in page(client, own, **HTMX).text()
+    alone = page(client, own, **HTMX).text()
+    assert "this match alone" in alone and "Overall" not in alone
     assert page(client, f"/m/{match.code}/review/").css(f'[hx-get="{own}"]')
     assert page(client, "/u/mona/").css('#level [hx-get="/level/"]')
     for address in ("/level/", own):
@@ -97,3 +98,26 @@ def test_nobody_but_the_player_and_the_operator_is_shown_it(client, mona, sami, 
     User.objects.filter(pk=hala.pk).update(is_staff=True, is_superuser=True)
     client.force_login(hala)
     assert figure in words(page(client, desk), "#level")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "rounds", "is_open"), [(FLAWLESS, 20, True), (LIKE_MEDIUM, 20, False), (LIKE_MEDIUM, 1, False)]
+)
+def test_the_card_gives_no_upper_bound_to_play_that_it_cannot_tell_from_flawless(
+    client, mona, evidence, rounds, is_open
+):
+    played(mona, evidence, rounds)
+    shown = page(client, "/level/", **HTMX)
+    assert words(shown, "#level-head b").endswith("or better") is is_open
+    assert ("between" in words(shown, "[data-rounds]")) is not is_open
+
+
+def test_a_chart_from_the_first_round_counts_rounds_and_says_that_its_start_is_a_guess(client, mona):
+    played(mona, HOPELESS, 14)
+    shown = page(client, "/level/", **HTMX)
+    assert [end.text() for end in shown.css("figcaption > bdi")] == ["After round 1", "After round 14"]
+    assert "starts as a guess" in shown.text()
+
+    played(mona, HOPELESS, 100)
+    later = page(client, "/level/", **HTMX).text()
+    assert "After round" not in later and "starts as a guess" not in later

@@ -6,7 +6,7 @@ near 1500. `python -m tests.level.fit` makes them from simulated players.
 
 import json
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
 from math import log
@@ -63,6 +63,14 @@ def level_of(rounds: Iterable[Played]) -> Level | None:
     precision = sum(error**-2 for _, error in estimates) - (len(estimates) - 1) / SPREAD**2
     points = sum(points / error**2 for points, error in estimates) / precision
     return Level(MIDDLE + ELO_A_POINT * points, ELO_A_POINT * precision**-0.5, len(counted))
+
+
+def is_near_flawless(rounds: Sequence[Played]) -> bool:
+    """Within an error of the most that these rounds could show, so that the level has no upper bound to give."""
+    lossless = {"shared": 0, "excess": 0, "last_shared": 0, "last_excess": 0}
+    level = level_of(rounds)
+    best = level_of(Played(is_duel, evidence._replace(**lossless)) for is_duel, evidence in rounds)
+    return bool(level and best and level.level + level.error > best.level)
 
 
 def _estimate(is_duel: bool, sums: Evidence) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from django_htmx.http import trigger_client_event
 
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
-from games.analysis.level.estimate import MOST_ROUNDS, Level, Played, level_of
+from games.analysis.level.estimate import MOST_ROUNDS, Level, Played, is_near_flawless, level_of
 from games.bots.regulars import REGULARS
 from games.services.level.comparing import Form, form_of
 from games.services.level.reading import latest_matches
@@ -39,6 +39,8 @@ class Chart(NamedTuple):
     # The height of the regular whom they play like.
     regular: int
     first: float
+    # None if their first rounds are off the chart.
+    last_round: int | None
     since: datetime
     until: datetime
 
@@ -73,7 +75,7 @@ def _told(dated: Sequence[tuple[datetime, Played]]) -> dict[str, Any]:
         "level": level,
         "regular": regular,
         "is_below_all": level.level + level.error < min(ratings),
-        "is_above_all": level.level > max(ratings),
+        "may_be_better": level.level > max(ratings) or (level.rounds >= ROUNDS_TO_TELL and is_near_flawless(rounds)),
         "is_first_guess": level.rounds < ROUNDS_TO_TELL,
         "lowest": round(level.level) - round(level.error),
         "highest": round(level.level) + round(level.error),
@@ -109,6 +111,7 @@ def _chart(dated: Sequence[tuple[datetime, Played]], regulars_rating: int) -> Ch
         grid=plot.grid,
         regular=plot.height(regulars_rating),
         first=levels[0].level,
+        last_round=len(rounds) if first == 1 else None,
         since=dated[first - 1][0],
         until=dated[-1][0],
     )
