@@ -110,7 +110,8 @@ def test_a_step_that_was_not_fetched_ahead_and_is_made_offline_says_so_and_the_n
 def checked(page, code=None, **kept):
     if code:
         page.evaluate("([key, kept]) => localStorage.setItem(key, kept)", [f"basra:shuffle:{code}", json.dumps(kept)])
-    if page.get_attribute("#shuffle", "open") is None:
+    # A failure opens the panel by itself.
+    if page.get_attribute("#shuffle[data-outcome]", "open") is None:
         page.click("#shuffle-title")
     page.click("#shuffle-check")
     outcome = page.get_attribute("#shuffle", "data-outcome")

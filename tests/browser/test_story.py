@@ -11,6 +11,15 @@ from tests.clients import unique
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
 
+ALL_FETCHED = """async () => {
+  const { stepAt } = await import(document.querySelector("link[href$='/steps.js']").href);
+  const plies = [...Array(Number(document.getElementById("review-slider").max) + 1).keys()];
+  for (let tries = 0; !plies.every(stepAt); tries++) {
+    if (tries > 600) throw new Error("some steps were never fetched");
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}"""
+
 
 @pytest.fixture(scope="module")
 def played(server):
@@ -28,9 +37,7 @@ def opened(visitor, played, query=""):
     expect(page.locator("[data-analysed]")).to_be_attached()
     page.goto(played[1] + query)
     page.keyboard.press("Shift")
-    page.evaluate("async () => { window.steps = await import('/static/js/review/steps.js') }")
-    last = int(page.get_attribute("#review-slider", "max"))
-    page.wait_for_function(f"() => [...Array({last + 1}).keys()].every((ply) => steps.stepAt(ply))")
+    page.evaluate(ALL_FETCHED)
     return page
 
 

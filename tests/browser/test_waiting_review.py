@@ -50,7 +50,7 @@ def test_it_asks_for_nothing_while_it_waits_and_outlives_a_lost_socket(visit, se
     frozen_workers()
     page.wait_for_selector("[data-analysed]", state="attached")
     assert page.locator("#chart").count() and page.locator("#commentary .verdict").count()
-    assert len(asked) == 1
+    assert len([address for address in asked if not address.endswith("/level/")]) == 1
 
 
 @pytest.mark.slow

@@ -49,11 +49,10 @@ function aimAt(target) {
   aimJumps(ply);
 }
 
-function shown(hadFocus, listHadFocus = false) {
+function shown() {
   if (!wanted.isShown) wanted.remember?.(wanted.query);
   wanted.isShown = offline.hidden = true;
-  if (hadFocus) commentary.focus({ preventScroll: true });
-  markPosition(ply, listHadFocus);
+  markPosition(ply);
   // Make the language switch return to this position.
   document.querySelector(".masthead [name=next]")?.setAttribute("value", location.pathname + location.search);
   announce();
@@ -67,8 +66,9 @@ function drawFetched() {
   const hadFocus = commentary.contains(document.activeElement);
   lay(step[0], !wanted.plays && Math.abs(ply - shownPly()) === 1);
   commentary.innerHTML = step[1];
+  if (hadFocus) commentary.focus({ preventScroll: true });
   wanted.step = step;
-  shown(hadFocus);
+  shown();
   playIfDue();
   return true;
 }
@@ -104,12 +104,15 @@ async function fetchRest() {
     }
     if (wasUngraded) steps.fetchAgain();
     aimJumps(ply);
-    if (asked === wanted) wanted.step = null;
-    else if (!drawFetched()) {
-      wanted.isShown = false;
+    if (hadFocus[0]) commentary.focus({ preventScroll: true });
+    markPosition(shownPly(), hadFocus[1] && !oldList.isConnected);
+    if (asked !== wanted) {
+      // The answer has covered a later step.
+      wanted.isShown = drawFetched();
       continue;
     }
-    shown(hadFocus[0], hadFocus[1] && !oldList.isConnected);
+    wanted.step = null;
+    shown();
     playIfDue();
   }
 }
