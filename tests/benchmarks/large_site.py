@@ -1,10 +1,12 @@
 """Fills an empty SQLite database with a site of any size, by copying the rows of one real match in bulk."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import connection, transaction
 
 from accounts.models import User
+from basra_site.web.dates import site_date
 from games.models import Match, Rating
 from games.services.ratings.months import RESULTS_KEPT
 from tests.stories import finished, person
@@ -42,11 +44,17 @@ def populate(players):
             _refunds(cursor)
             _past_months(cursor)
             _careers(cursor)
+            _stars(cursor)
     ranked = Rating.objects.filter(
         provisional=False, held_back=False, last_played_at__gt=Match.objects.get(pk=2).ended_at
     )
     held_back = Rating.objects.filter(held_back=True).order_by("value")[0].user
     return Landmarks(regular, User.objects.get(pk=players // 2), ranked.order_by("value")[0].user, model, held_back)
+
+
+def old_week():
+    """The first and last day of a week near the start of the site's history."""
+    return [site_date() - timedelta(days=DAYS - days) for days in (2, 8)]
 
 
 def copy_row(cursor, table, source, where="t.id = 1", /, **changed):
@@ -119,6 +127,7 @@ def _matches(cursor):
         user_id='CASE t."index" WHEN 0 THEN one ELSE other END',
         ended_at="p.ended",
         preset=_once_ended("CASE WHEN n % 7 = 0 THEN 'egyptian' ELSE t.preset END", "''"),
+        basras=_once_ended('(n / 100 + t."index") % 5', "NULL"),
         result=_once_ended("""CASE t."index" WHEN winner THEN 'win' ELSE 'loss' END""", "''"),
         place=_once_ended('CASE t."index" WHEN winner THEN 1 ELSE 2 END', "NULL"),
     )
@@ -205,6 +214,15 @@ def _past_months(cursor):
         )
 
 
+def _stars(cursor):
+    """The regular has starred one match in ten, each with a note."""
+    cursor.execute(
+        f"""INSERT INTO games_star (user_id, match_id, starred, note, note_key)
+        SELECT 1, match_id, 1, 'a close finish', 'a close finish' FROM games_seat
+        WHERE user_id = 1 AND match_id % {10 * REGULARS_SHARE} = 0"""
+    )
+
+
 def _careers(cursor):
     tally = "count(*), sum(s.result = 'win'), 0, sum(s.result = 'loss')"
     cursor.execute("DELETE FROM games_career")
@@ -217,8 +235,8 @@ def _careers(cursor):
     )
     for public in (0, 1):
         cursor.execute(
-            f"""INSERT INTO games_rivalry (user_id, opponent_id, bot, public, played, wins, draws, losses)
-            SELECT s.user_id, o.user_id, '', {public}, {tally}
+            f"""INSERT INTO games_rivalry (user_id, opponent_id, bot, public, played, wins, draws, losses, first_won_at)
+            SELECT s.user_id, o.user_id, '', {public}, {tally}, min(CASE s.result WHEN 'win' THEN s.ended_at END)
             FROM games_match m JOIN games_seat s ON s.match_id = m.id JOIN games_seat o ON o.match_id = m.id
             WHERE o.id != s.id AND m.ended_at IS NOT NULL AND (m.listed OR m.public_if_rated) >= {public}
             GROUP BY s.user_id, o.user_id"""

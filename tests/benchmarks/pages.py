@@ -52,6 +52,15 @@ ROWS = [
     Row("history, regular, last page", 4, "/u/{regular}/?page=last"),
     Row("history, regular, no rules fit", 2, "/u/{regular}/?preset=yemeni"),
     Row("history, regular, no result fits", 2, "/u/{regular}/?result=draw"),
+    Row("history, own", 2, "/u/{regular}/", "regular"),
+    Row("history, regular, a week long ago", 2, "/u/{regular}/?since={old_week[0]}&until={old_week[1]}"),
+    Row("history, regular, basras and rated", 2, "/u/{regular}/?min_basras=3&rated=1"),
+    Row("history, regular, no basras fit", 2, "/u/{regular}/?min_basras=40"),
+    Row("history, regular, none unrated", 2, "/u/{regular}/?rated=0"),
+    Row("history, regular, no partner fits", 2, "/u/{regular}/?partner=second"),
+    Row("history, regular, no bot fits", 2, "/u/{regular}/?opponent=fathy"),
+    Row("history, own, starred", 2, "/u/{regular}/?starred=1", "regular"),
+    Row("history, own, no note fits", 2, "/u/{regular}/?q=nothing", "regular"),
     Row("review", 2, "/m/{reviewed}/review/"),
     Row("friends", 2, "/friends/", "regular"),
     Row("leaderboard, among friends", 2, "/leaderboard/?among=friends", "regular"),
@@ -81,13 +90,13 @@ class Site:
 
         from games.views.players.boards import PAGE_SIZE
         from tests.benchmarks.large_features import add_features
-        from tests.benchmarks.large_site import populate
+        from tests.benchmarks.large_site import old_week, populate
 
         self.connection = connections["default"].copy()
         self.connection.settings_dict["NAME"] = str(path)
         with self.in_use(), modify_settings(ALLOWED_HOSTS={"append": "testserver"}):
             call_command("migrate", verbosity=0)
-            self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE}
+            self.names = populate(players)._asdict() | {"last_page": players // PAGE_SIZE, "old_week": old_week()}
             self.names |= add_features(self.names["regular"], players)
             self.clients = {row.viewer: Client(SERVER_NAME="localhost") for row in ROWS}
             for viewer, client in self.clients.items():

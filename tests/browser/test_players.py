@@ -23,7 +23,8 @@ def test_a_player_filters_and_pages_their_history_and_goes_back(visit, server):
     page, matches = mona.page, mona.page.locator(".match")
     page.goto(f"/u/{mona.name}/")
 
-    page.get_by_label("Rules", exact=True).select_option("egyptian")
+    page.click("#more-filters summary")
+    page.locator("#filters [name=preset]").select_option("egyptian")
     page.wait_for_url("**/*preset=egyptian*")
     page.get_by_label("Next page").click()
     expect(matches).to_have_count(3)
@@ -31,12 +32,55 @@ def test_a_player_filters_and_pages_their_history_and_goes_back(visit, server):
 
     expect(matches).to_have_count(20)
     expect(page.get_by_role("heading", level=1)).to_have_text(mona.name)
-    expect(page.get_by_label("Rules", exact=True)).to_have_value("egyptian")
+    expect(page.locator("#filters [name=preset]")).to_have_value("egyptian")
 
     page.wait_for_load_state()
-    page.get_by_label("Opponent's name").fill("nobody at all")
+    page.evaluate("document.getElementById('more-filters').open = true")
+    page.locator("#filters [name=opponent]").fill("nobody at all")
     page.keyboard.press("Enter")
     expect(page.locator("#matches")).to_contain_text("No match fits")
+
+
+# A list of like rows counts as its first.
+CONTROLS = """() => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")].filter((one) =>
+    one.checkVisibility() && !one.closest(".match + .match, .rivals tr + tr, .chips + .chips > a + a")).length"""
+
+
+@pytest.mark.parametrize("language", ["ar", "en"])
+def test_matches_come_first_and_one_is_starred_from_its_result_its_review_and_its_row(visit, server, language):
+    mona = visit(language, PHONE).signed_up("mona")
+    server.run(PAST.format(name=mona.name, wins=23))
+    page, star = mona.page, mona.page.locator("[data-action=star]").first
+    page.goto(f"/u/{mona.name}/")
+    expect(page.locator("[data-pool]")).to_be_in_viewport(ratio=1)
+    expect(page.locator("li.match").first).to_be_in_viewport(ratio=1)
+    assert page.evaluate(CONTROLS) <= 30
+
+    page.goto(f"/u/{mona.name}/?rated=1")
+    review = page.locator("li.match > a").get_attribute("href")
+    page.goto(review.removesuffix("review/"))
+    star.click()
+    expect(star).to_have_attribute("aria-pressed", "true")
+
+    page.goto(review)
+    page.click(".star-note summary")
+    page.fill("[name=note]", "x" * 501)
+    page.click("[data-action=save-note]")
+    expect(page.locator("#notice")).to_contain_text("501")
+    expect(page.locator("[name=note]")).to_have_value("x" * 501)
+    for note in ("أول ملاحظة", "أحلى مباراة"):
+        page.evaluate("document.querySelector('.star-note').open = true")
+        page.fill("[name=note]", note)
+        page.click("[data-action=save-note]")
+        expect(page.locator("[data-note]")).to_have_text(note)
+
+    page.goto(f"/u/{mona.name}/")
+    page.click("[data-filter=starred]")
+    expect(page.locator("li.match [data-note]")).to_have_text("أحلى مباراة")
+    assert not mona.violations()
+    star.click()
+    expect(star).to_have_attribute("aria-pressed", "false")
+    expect(star).to_be_focused()
 
 
 @pytest.mark.parametrize(("language", "size", "scheme"), [("ar", PHONE, "light"), ("en", DESKTOP, "dark")])
@@ -63,6 +107,7 @@ def test_a_new_player_finds_themselves_their_rival_and_their_records(visit, serv
     expect(page.locator(".chart svg")).to_be_visible()
     assert is_usable()
 
+    page.click("#files summary")
     with page.expect_download() as download:
         page.locator('a[href="/export/"]').click()
     with ZipFile(download.value.path()) as archive:

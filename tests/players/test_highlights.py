@@ -19,9 +19,6 @@ from tests.stories import finished
 
 pytestmark = pytest.mark.django_db
 
-# With these cards, greedy play to 101 has a jack's basra and a comeback.
-EVENTFUL = 
-
 
 def marked(player, kind, viewer=None):
     """The words of this highlight, by the match's code."""
@@ -43,25 +40,29 @@ def move_by_move(match):
     return list(zip(jacks, behind, strict=True))
 
 
-def test_a_jacks_basra_and_a_comeback_are_shown_and_an_older_match_gains_them(mona, sami):
-    match = finished(mona, sami, target=101, secret=EVENTFUL)
+# Greedy play to 101 with these secrets' cards has just that highlight.
+@pytest.mark.parametrize(("kind", "secret"), [("jack", 119), ("comeback", 16)])
+def test_a_highlight_is_stored_when_a_match_ends_and_an_older_match_gains_it(mona, sami, kind, secret):
+    match = finished(mona, sami, target=101, secret=secret)
     seats, right = match.seats.order_by("index"), move_by_move(match)
-    winner, loser = seats.get(result="win"), seats.get(result="loss")
-    assert list(seats.values_list("jack_basras", "behind_by")) == right and any(jacks for jacks, _ in right)
-    with_no_moves = placed(mona, sami)
+    assert list(seats.values_list("jack_basras", "behind_by")) == right
+    # One that does not replay holds up no other.
+    placed(mona, sami)
 
+    def shown():
+        return {(one, seat.result): list(marked(seat.user, one)) for seat in seats for one in ("jack", "comeback")}
+
+    at_first = shown()
     Seat.objects.update(jack_basras=None, behind_by=None)
-    assert not marked(winner.user, "comeback")
+    assert not any(shown().values())
     replay_older_matches(timezone.now())
 
     assert list(seats.values_list("jack_basras", "behind_by")) == right and not seats_without_highlights()
-    assert marked(winner.user, "comeback") == {match.code: [f"Comeback from {winner.behind_by} behind"]}
-    assert not marked(loser.user, "comeback")
-    for seat in seats:
-        assert list(marked(seat.user, "jack")) == [match.code] * bool(seat.jack_basras)
-    assert with_no_moves.code in reviews(profile(mona))
+    assert shown() == at_first
+    assert [(one, codes) for (one, _), codes in at_first.items() if codes] == [(kind, [match.code])]
+    assert not at_first["comeback", "loss"]
     Match.objects.update(end_reason=EndReason.RESIGNED)
-    assert not marked(winner.user, "comeback")
+    assert not shown()["comeback", "win"]
 
 
 def test_a_first_win_is_over_each_opponent_once_and_never_over_a_partner(mona, sami, hala, omar):

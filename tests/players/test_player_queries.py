@@ -19,6 +19,8 @@ PAGES = [
     "/u/mona/",
     "/u/mona/?page=last",
     "/u/mona/?opponent=سامي&preset=classic",
+    "/u/mona/?since=2020-01-01&until=2999-01-01&rated=1",
+    "/u/mona/?partner=سام&starred=0",
     "/u/mona/opponents/",
     "/u/mona/corrections/",
     "/u/سامي/",

@@ -20,6 +20,7 @@ def beat(*players, teams=False, when=None, left_early=None):
     when = when or timezone.now()
     match = placed(*players, teams=teams, ended=when, places=[1, 2, 1, 2] if teams else None)
     Match.objects.filter(pk=match.pk).update(rated=True, target=101)
+    match.seats.update(rated=True)
     match.refresh_from_db()
     if left_early:
         match.seats.filter(user=left_early).update(left_why="resigned", left_ply=0)

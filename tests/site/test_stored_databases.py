@@ -13,6 +13,10 @@ pytestmark = pytest.mark.slow
 
 # The first is named, so that the test cannot pass by finding none.
 STORED = sorted({FOLDER / "1.0.sqlite3.gz", *FOLDER.glob("*.sqlite3.gz")})
+HAS_HIGHLIGHTS = """
+SELECT NOT EXISTS (SELECT 1 FROM games_seat WHERE points IS NOT NULL AND jack_basras IS NULL)
+AND NOT EXISTS (SELECT 1 FROM games_rivalry WHERE wins > 0 AND first_won_at IS NULL)
+"""
 
 
 @pytest.mark.parametrize("stored", STORED, ids=lambda path: path.name)
@@ -25,7 +29,8 @@ def test_a_database_of_an_earlier_version_opens_replays_and_plays_on(servers, st
         "    print(*(match.get_absolute_url() for match in Match.objects.filter(**which)))"
     ).split()
     players = [Player(site), Player(site)]
-    for player, name in zip(players, ("mona", "سامي"), strict=True):
+    names = ("mona", "سامي")
+    for player, name in zip(players, names, strict=True):
         assert player.post("/accounts/login/", login=name, password=PASSWORD).is_redirect
 
     assert len(ended) == (5 if stored.name.startswith("1.0") else 12)
@@ -34,6 +39,12 @@ def test_a_database_of_an_earlier_version_opens_replays_and_plays_on(servers, st
     assert 'data-stat="wins"' in players[0].get("/u/mona/").text
     assert "/review/" in players[0].get("/u/mona/?preset=classic").text
     assert "/review/" not in players[0].get("/u/mona/?preset=yemeni").text
+    rated = site.run("print(Match.objects.filter(seats__user__username='mona', rated=True, status='finished').count())")
+    assert players[0].get("/u/mona/?rated=1").text.count('<li class="match"') == int(rated)
+    with closing(sqlite3.connect(site.data_dir / "basra.sqlite3")) as database:
+        wait_until(lambda: database.execute(HAS_HIGHLIGHTS).fetchall() == [(1,)])
+    assert 'data-highlight="first-win"' in "".join(player.get(f"/u/{name}/").text for player, name in zip(players, names, strict=True))
+    assert "does not replay" not in site.log
     sockets = [player.connect(live) for player in players]
     assert [socket.until(lambda table: True).ply for socket in sockets] == [10, 10]
     assert {table.status for table in play_out(sockets)} == {"finished"}
