@@ -16,7 +16,8 @@ _BREAK_BEFORE_FORMULA = re.compile(rf"[;\r\n](?=;*{_FORMULA})")
 # Words that a spreadsheet takes as part of a number, a date or a time.
 _NOT_TEXT = re.compile(
     r"jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?"
-    r"|dec(ember)?|[ap]m?|[et]|يناير|فبراير|مارس|[أا]بريل|مايو|يونيو|يوليو|[أا]غسطس|سبتمبر|[أا]كتوبر|نوفمبر|ديسمبر",
+    r"|dec(ember)?|(?<=\d)\s*[ap]m?|(?<=\d)[et](?=[-+\d])"
+    r"|يناير|فبراير|مارس|[أا]بريل|مايو|يونيو|يوليو|[أا]غسطس|سبتمبر|[أا]كتوبر|نوفمبر|ديسمبر",
     re.IGNORECASE,
 )
 

@@ -43,6 +43,7 @@ def queries(client, path):
 
 def test_no_page_makes_more_queries_as_the_site_grows(mona, sami, client):
     finished(mona, sami, rated=True)
+    placed(mona, "easy", sami, "easy", teams=True)
     User.objects.filter(pk=mona.pk).update(is_staff=True, is_superuser=True)
     client.force_login(mona)
     at_first = {path: queries(client, path) for path in PAGES}

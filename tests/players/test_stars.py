@@ -69,7 +69,14 @@ def test_nobody_else_learns_of_a_star_or_a_note(mona, sami):
         for query in ({"starred": "1"}, {"starred": "0"}, {"q": "hush"}, {"q": "other"}):
             assert len(reviews(profile(mona, viewer, **query))) == 2
     assert not reviews(profile(sami, sami, q="hush"))
-    theirs = ["/u/mona/", "/u/سامي/", path + "star/", path + "record.json", "/export/matches.csv", "/export/account.json"]
+    theirs = [
+        "/u/mona/",
+        "/u/سامي/",
+        path + "star/",
+        path + "record.json",
+        "/export/matches.csv",
+        "/export/account.json",
+    ]
     for address in theirs:
         assert b"hush" not in browser_of(sami).get(address, headers=HTMX).getvalue(), address
     # Frames are shared, so even the writer's result and review fetch it.
@@ -138,8 +145,23 @@ def test_text_stays_text_in_a_spreadsheet():
     def cell(value):
         return next(csv.reader(io.StringIO(spreadsheets.lines([[value, 0]]), newline="")))[0]
 
-    for text in ("=A1", " \t=A1", "-mona", "+1", "@x", "＝1", "007", "٠٠٧", "1e5", "3/4", "May 5", "5 pm", "50%", "TRUE"):
+    for text in (
+        "=A1",
+        " \t=A1",
+        "-mona",
+        "+1",
+        "@x",
+        "＝1",
+        "007",
+        "٠٠٧",
+        "1e5",
+        "3/4",
+        "May 5",
+        "5 pm",
+        "50%",
+        "TRUE",
+    ):
         assert cell(text) == f"'{text}"
-    for text in ("mona", "سامي 2", "3 Kings", "May", "a; b", ""):
+    for text in ("mona", "سامي 2", "3 Kings", "May", "A1", "a; b", ""):
         assert cell(text) == text
     assert (cell(-7), cell(None), cell("a;=1\n=2")) == ("-7", "", "a,=1 =2")

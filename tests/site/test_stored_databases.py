@@ -43,7 +43,9 @@ def test_a_database_of_an_earlier_version_opens_replays_and_plays_on(servers, st
     assert players[0].get("/u/mona/?rated=1").text.count('<li class="match"') == int(rated)
     with closing(sqlite3.connect(site.data_dir / "basra.sqlite3")) as database:
         wait_until(lambda: database.execute(HAS_HIGHLIGHTS).fetchall() == [(1,)])
-    assert 'data-highlight="first-win"' in "".join(player.get(f"/u/{name}/").text for player, name in zip(players, names, strict=True))
+    assert 'data-highlight="first-win"' in "".join(
+        player.get(f"/u/{name}/").text for player, name in zip(players, names, strict=True)
+    )
     assert "does not replay" not in site.log
     sockets = [player.connect(live) for player in players]
     assert [socket.until(lambda table: True).ply for socket in sockets] == [10, 10]
