@@ -42,6 +42,6 @@ REGULARS = {
         Regular("nidal", "Nidal", 1600, _COLLECTOR),
         Regular("fathy", "Am Fathy", 1680, _TACTICIAN),
         Regular("nawal", "Abla Nawal", 1760, Style(Sight.NETWORK)),
-        Regular("sayed", "Maallem Sayed", 1850, Style(Sight.SEARCH)),
+        Regular("sayed", "Maallem Sayed", 1825, Style(Sight.SEARCH)),
     )
 }
