@@ -28,6 +28,9 @@ RELIANCES = (
     # daphne.py
     Reliance("daphne.http_protocol:HTTPFactory.buildProtocol", "self addr", "WebRequest"),
     Reliance("daphne.http_protocol:WebRequest.process", "self", "requestHeaders content"),
+    Reliance("daphne.http_protocol:WebRequest.handle_reply", "self message", "_response_started finish"),
+    Reliance("daphne.http_protocol:WebRequest.handle_exception", "self exception"),
+    Reliance("daphne.server:Server.create_application", "self protocol scope"),
     Reliance("daphne.ws_protocol:WebSocketFactory.protocol.onOpen", "self"),
     Reliance("daphne.ws_protocol:WebSocketProtocol.handle_reply", "self message", "serverSend"),
     Reliance("daphne.ws_protocol:WebSocketProtocol.serverSend", "self content binary"),

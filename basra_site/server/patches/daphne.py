@@ -1,5 +1,6 @@
 """Changes to Daphne and Twisted that they have no settings for. `install` replaces their classes with these."""
 
+import asyncio
 import io
 import time
 from http import HTTPStatus
@@ -17,6 +18,8 @@ from basra_site.web import limits
 # A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
 LONGEST_DRAIN = 16 * limits.BODY_BYTES
 MOST_UNREAD_BYTES = 2 * 1024 * 1024
+# For the client of a streamed response to take what it has been sent.
+LONGEST_STALL_SECONDS = 120
 # Under load, Twisted raises how many connections it accepts in one turn of the event loop, which delays live moves.
 ACCEPTS_A_TURN = 32
 _REFUSALS = {
@@ -27,10 +30,15 @@ _REFUSALS = {
 
 
 class Request(http_protocol.WebRequest):  # type: ignore[misc]
-    """Limits a body's size and time. Daphne would write any body to disk, and then copy it into memory."""
+    """Limits a body's size and time, and lets a streamed response wait for its reader.
+
+    Daphne would write any body to disk and then copy it into memory, and would buffer a whole response.
+    """
 
     _body_bytes = 0
     _refused = False
+    # Set while Twisted's buffer has room. Only a streamed response has one.
+    _has_room: asyncio.Event | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -69,6 +77,42 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
     def connectionLost(self, reason: Any) -> None:
         arriving.end(self._refuse_and_close)
         super().connectionLost(reason)
+        self.resumeProducing()
+
+    async def wait_for_reader(self) -> None:
+        if self.channel is None:
+            return
+        if self._has_room is None:
+            self._has_room = asyncio.Event()
+            self._has_room.set()
+            self.registerProducer(self, True)
+        try:
+            await asyncio.wait_for(self._has_room.wait(), LONGEST_STALL_SECONDS)
+        except TimeoutError:
+            self.transport.abortConnection()
+            await self._has_room.wait()
+
+    def pauseProducing(self) -> None:
+        if self._has_room:
+            self._has_room.clear()
+
+    def resumeProducing(self) -> None:
+        if self._has_room:
+            self._has_room.set()
+
+    stopProducing = resumeProducing
+
+    def finish(self) -> None:
+        if self.producer:
+            self.unregisterProducer()
+        super().finish()
+
+    def handle_exception(self, exception: BaseException) -> None:
+        """Once a response has begun, only a broken connection can tell the client that it is not whole."""
+        if self._response_started:
+            self.transport.abortConnection()
+        else:
+            super().handle_exception(exception)
 
     def _refuse_and_close(self, status: HTTPStatus) -> None:
         if not self._refused:
@@ -154,6 +198,15 @@ def _kill_running_applications(self: Any) -> Any:
         self.connections = everything
 
 
+_create_application = server.Server.create_application
+
+
+def _create_with_wait_for_reader(self: Any, protocol: Any, scope: dict[str, Any]) -> Any:
+    if isinstance(protocol, Request):
+        scope["wait_for_reader"] = protocol.wait_for_reader
+    return _create_application(self, protocol, scope)
+
+
 _log_action = server.Server.log_action
 
 
@@ -169,6 +222,7 @@ def install() -> None:
     twisted.seconds = time.monotonic
     http.HTTPChannel.resetTimeout = _reset_timeout_for_a_body  # type: ignore[method-assign]
     server.Server.log_action = _log_without_secrets
+    server.Server.create_application = _create_with_wait_for_reader
     http_protocol.WebRequest = Request
     ws_protocol.WebSocketFactory.protocol = Socket
     server.Server.kill_all_applications = _kill_running_applications

@@ -8,7 +8,7 @@ import asyncio
 import io
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import Context
 from functools import cache, partial
@@ -93,6 +93,7 @@ class QueueingHandler(ASGIHandler):
         # Small bodies are bounded by the length of the queues.
         counted = size if size > SMALL_BODY_BYTES else 0
         self._bytes_waiting += counted
+        response = None
         try:
             request, response = self.create_request(scope, body)
             if request is not None and counted and self._bytes_waiting > limits.WAITING_BYTES:
@@ -100,12 +101,14 @@ class QueueingHandler(ASGIHandler):
                 response = errors.overloaded(request)
             elif request is not None:
                 response = await self._answer(request, scope, client_left)
-            if response is not None:
+            if response is not None and not client_left.done():
                 await self.send_response(response, send)
         finally:
             self._bytes_waiting -= counted
             client_left.cancel()
             body.close()
+            if response is not None and response.streaming:
+                await asyncio.to_thread(response.close)
 
     async def _answer(
         self, request: HttpRequest, scope: dict[str, Any], client_left: "asyncio.Future[Any]"
@@ -113,13 +116,11 @@ class QueueingHandler(ASGIHandler):
         pool = _pool_of(_queue_for(request))
         respond = partial(self._respond, request, scope, pool.queue)
         response = None if pool.is_full() else await pool.run(respond, client_left)
-        if client_left.done():
-            return None
-        if response is None:
+        if response is None and not client_left.done():
             overload.note_shed(pool.queue.name)
             return errors.overloaded(request)
         if isinstance(response, StreamingHttpResponse) and not response.is_async:
-            response.streaming_content = _streamed(iter(response), pool, client_left)
+            response.streaming_content = _streamed(iter(response), pool, client_left, scope.get("wait_for_reader"))
         return response
 
     def _respond(self, request: HttpRequest, scope: dict[str, Any], queue: queues.Queue) -> HttpResponseBase:
@@ -140,8 +141,16 @@ def _queue_for(request: HttpRequest) -> queues.Queue:
         return queues.PAGES
 
 
-async def _streamed(chunks: Iterator[bytes], pool: Pool, client_left: "asyncio.Future[Any]") -> AsyncIterator[bytes]:
-    """Each chunk queues for a thread again, so a long download takes turns with other requests."""
+async def _streamed(
+    chunks: Iterator[bytes],
+    pool: Pool,
+    client_left: "asyncio.Future[Any]",
+    wait_for_reader: Callable[[], Awaitable[None]] | None,
+) -> AsyncIterator[bytes]:
+    """Each chunk queues for a thread again, so a long download takes turns with other requests.
+
+    A slow reader is waited for here, with no thread or database connection held. Only Daphne needs `wait_for_reader`.
+    """
 
     def next_chunk() -> bytes | None:
         try:
@@ -149,5 +158,9 @@ async def _streamed(chunks: Iterator[bytes], pool: Pool, client_left: "asyncio.F
         finally:
             close_old_connections()
 
-    while (chunk := await pool.run(next_chunk, client_left, patient=True)) is not None:
+    while True:
+        if wait_for_reader:
+            await wait_for_reader()
+        if (chunk := await pool.run(next_chunk, client_left, patient=True)) is None:
+            return
         yield chunk
