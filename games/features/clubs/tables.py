@@ -45,6 +45,9 @@ class AtClub(Origin):
     def shows_rated(self, match_id: OuterRef) -> Exists:
         return Exists(ClubMatch.objects.filter(match=match_id, club__private=False))
 
+    def open_to_everyone(self, match_ids: Sequence[int]) -> list[int]:
+        return list(ClubMatch.objects.filter(match__in=match_ids, club__private=False).values_list("match", flat=True))
+
     def rematched(self, previous_id: int, match_id: int) -> None:
         if club := club_of(previous_id):
             ClubMatch.objects.create(match_id=match_id, club=club)

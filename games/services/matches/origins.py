@@ -3,7 +3,7 @@
 A feature that opens matches subclasses `Origin`, overrides what differs from an ordinary table, and declares it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -186,6 +186,10 @@ class Origin:
 
     def may_reveal(self, match: AnyMatch, user_id: int | None) -> bool:
         return match.has_ended
+
+    def open_to_everyone(self, match_ids: Sequence[int]) -> Collection[int]:
+        """Ended matches that `may_reveal` would allow to anyone. It only spares a long download a query for each."""
+        return ()
 
     def shows_rated(self, match_id: OuterRef) -> Exists | None:
         """For its rated matches that were opened without `public_if_rated`: whether profiles show one to all today."""

@@ -1,26 +1,52 @@
 """The record of an ended match."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
+from games.engine.errors import UnknownRulesError
 from games.engine.moves import parse_move
 from games.engine.places import REASONS_TO_LEAVE, Leaver
 from games.engine.record import DELETED_NAME, GUEST_SUFFIX, Mark, Outcome, Record, RecordedRound, bot_name
 from games.engine.rounds import OPENING_FLOOR
 from games.engine.shuffle import Shuffle
-from games.models import Author, Match, Seat, Status
+from games.models import Author, Match, Move, Round, Seat, Status
 
 from . import hints
 
 # For a person's seat, by what `made_by` gives.
 MARKS: dict[str, Mark] = {Author.TIMEOUT: Mark.CLOCK, Author.BOT: Mark.STAND_IN, Mark.HINT: Mark.HINT}
+_SEAT_COLUMNS = ("match", "index", "bot", "seed", "points", "place", "left_why", "left_ply")
 
 
 def record_of(match: Match) -> Record:
     """Everything about a match that was dealt, its secret included: never for one that is still being played."""
+    seats = sorted(match.seats.all(), key=lambda seat: seat.index)
+    decks = [dealt.deck for dealt in sorted(match.rounds.all(), key=lambda dealt: dealt.number)]
+    return _record(match, seats, decks, list(match.moves.order_by("ply").values_list("text", "seat", "author")))
+
+
+def records_of(matches: Sequence[Match]) -> Iterator[Record]:
+    """The same for several, in three queries. A match whose rules this version does not know is left out."""
+    ids = [match.pk for match in matches]
+    seats, decks, moves = defaultdict(list), defaultdict(list), defaultdict(list)
+    named = (*_SEAT_COLUMNS, "user__username", "user__guest_name", "user__deleted_at")
+    for seat in Seat.objects.filter(match__in=ids).select_related("user").only(*named).order_by("index"):
+        seats[seat.match_id].append(seat)
+    for match_id, deck in Round.objects.filter(match__in=ids).order_by("number").values_list("match", "deck"):
+        decks[match_id].append(deck)
+    rows = Move.objects.filter(match__in=ids).order_by("match", "ply").values_list("match", "text", "seat", "author")
+    for row in rows:
+        moves[row[0]].append(row[1:])
+    for match in matches:
+        with suppress(UnknownRulesError):
+            yield _record(match, seats[match.pk], decks[match.pk], moves[match.pk])
+
+
+def _record(match: Match, seats: Sequence[Seat], dealt: Sequence[str], rows: Sequence[tuple[str, int, str]]) -> Record:
+    """`rows` has each move's text, seat and author. All three are in order."""
     assert match.has_ended and match.started_at is not None
-    rules, seats = match.rules, sorted(match.seats.all(), key=lambda seat: seat.index)
-    decks = [tuple(dealt.deck.split()) for dealt in sorted(match.rounds.all(), key=lambda dealt: dealt.number)]
-    rows = list(match.moves.order_by("ply").values_list("text", "seat", "author"))
+    rules, decks = match.rules, [tuple(deck.split()) for deck in dealt]
     moves = [parse_move(text) for text, _, _ in rows]
     authors = made_by(match, [author for _, _, author in rows])
     marks = {

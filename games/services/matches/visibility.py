@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from games.engine.errors import N_
-from games.models import EndReason, Status
+from games.models import EndReason, Match, Status
 from games.services.refusals import NotAllowedError
 
 from .admission import CLOSED, block_at
 from .blocks import blocks_among
-from .origins import AnyMatch, origin_of
+from .origins import AnyMatch, all_origins, origin_of
 from .table import Table, TableInfo
 
 NOT_OPEN = N_("this match is not open to you")
@@ -55,6 +55,16 @@ def may_watch(match: AnyMatch, user_id: int | None) -> bool:
 def may_reveal(match: AnyMatch, user_id: int | None) -> bool:
     """Whether this viewer may also see every hand, the decks and the secret."""
     return may_watch(match, user_id) and origin_of(match).may_reveal(match, user_id)
+
+
+def revealed_among(ended: Sequence[Match], user_id: int | None) -> list[Match]:
+    """Those that `may_reveal` allows. A match of a feature that has been removed is not among them."""
+    known, open_ids = set(), set[int]()
+    for origin in all_origins():
+        if ids := [match.pk for match in ended if match.origin == origin.name]:
+            known.add(origin.name)
+            open_ids.update(origin.open_to_everyone(ids))
+    return [match for match in ended if match.pk in open_ids or (match.origin in known and may_reveal(match, user_id))]
 
 
 def check_may_watch(match: AnyMatch, user_id: int | None) -> None:

@@ -10,7 +10,7 @@ from django.db.models.expressions import Combinable
 
 from basra_site.web.dates import month_of
 from games import elo
-from games.models import Rating
+from games.models import Rating, RatingChange
 from games.models.rating import ACTIVE_DAYS, LEAST_GAIN
 
 from .paging import Page, read_page
@@ -19,6 +19,7 @@ PAGE_SIZE = 50
 
 # The parts of a list. Those who are held back lack only independent opponents.
 Group = Literal["ranked", "held_back", "provisional"]
+GROUPS: tuple[Group, ...] = get_args(Group)
 State = Group | Literal["idle", "hidden", "no_gain"]
 
 
@@ -59,7 +60,7 @@ class Standing(NamedTuple):
 
     @property
     def is_listed(self) -> bool:
-        return self.state in get_args(Group)
+        return self.state in GROUPS
 
     @property
     def matches_to_rank(self) -> int:
@@ -71,6 +72,19 @@ class Standing(NamedTuple):
         if self.rank is None or self.behind is None or self.rank + self.behind == 1:
             return None
         return 100 * self.behind // (self.rank + self.behind - 1)
+
+
+class Spot(NamedTuple):
+    """A place on the all-time board. They sort from its top."""
+
+    # The index of its `Group`.
+    part: int
+    minus_value: float
+    rating_id: int
+
+    @property
+    def group(self) -> Group:
+        return GROUPS[self.part]
 
 
 class Board(ABC):
@@ -206,6 +220,30 @@ class AllTime(Board):
 
     def _why_not_listed(self, rating: Rating) -> State | None:
         return None if rating.provisional or rating.last_played_at >= self._active_since else "idle"
+
+    def onward(self, pool: str, after: Spot | None, last_change: int, rows: int) -> list[tuple[Spot, Rating]]:
+        """The next rows of the board as it stood when `last_change` was the id of the newest `RatingChange`.
+
+        Whoever has played since is put back where they were, so no match moves a player from one page to another.
+        """
+        later = RatingChange.objects.filter(pk__gt=last_change, pool=pool)
+        ratings = self._visible(pool).select_related("user")
+        found: dict[int, Rating] = {}
+        for group in GROUPS[after.part if after else 0 :]:
+            still = ratings.filter(self._groups()[group]).exclude(user__in=later.values("user"))
+            if after and group == after.group:
+                value = -after.minus_value
+                still = still.filter(value__lte=value).exclude(value=value, id__lte=after.rating_id)
+            found |= {rating.user_id: rating for rating in still.order_by("-value", "id")[: rows - len(found)]}
+        # Read last, so that a match that ends meanwhile loses nobody. Each player's earliest change is the one kept.
+        earliest = {change.user_id: change for change in later.order_by("-pk")}
+        for rating in ratings.filter(user__in=later.values("user")) if earliest else ():
+            if (change := earliest.get(rating.user_id)) and change.matches_before:
+                rating.value, rating.matches = change.before, change.counted_before
+                rating.set_flags()
+                found[rating.user_id] = rating
+        spots = {Spot(GROUPS.index(self._group_of(one)), -one.value, one.pk): one for one in found.values()}
+        return [(spot, spots[spot]) for spot in sorted(spots) if not after or spot > after][:rows]
 
 
 class ThisMonth(Board):
