@@ -76,6 +76,7 @@ INSTALLED_APPS = [
     "games.features.moderation",
     "games.features.farming",
     "games.features.quitters",
+    "games.features.api",
     "games.features.operations",
     "games.features.metrics",
     "allauth",

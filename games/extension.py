@@ -53,7 +53,7 @@ from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.play import player_at
 from games.services.matches.seating import check_host, join, keep_seat
 from games.services.matches.table import Sitter, Table, TableInfo
-from games.services.matches.visibility import check_may_watch, may_reveal
+from games.services.matches.visibility import check_may_watch, may_reveal, revealed_among
 from games.services.matches.waiting import extend_waits
 from games.services.ratings.voiding import void_match, void_matches_of
 
@@ -64,6 +64,13 @@ from games.services.review.outlines import course_of
 from games.services.review.queue import LONGEST_TRY_SECONDS
 from games.services.review.results import file_if_missing, is_filed
 from games.services.review.summary import SeatSummary, Summary
+
+# Boards, histories and records
+from games.services.matches.records import records_of
+from games.views.players.boards import AllTime, Spot
+from games.views.players.filters import FilterError, Filters
+from games.views.players.history import history_of
+from games.views.players.rows import Row, rows_of
 
 # Accounts
 from accounts.avatars import portrait

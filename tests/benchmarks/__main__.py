@@ -22,6 +22,7 @@ from . import (
     machine,
     memory,
     pages,
+    records_stream,
     reviews,
     rushes,
     scaling,
@@ -76,6 +77,7 @@ MEASURES = {
     "daily-standings": daily.standings,
     "overload": rushes.overload,
     "uploads": uploads.unfinished,
+    "records-stream": records_stream.records_stream,
     "other-process": scaling.other_process,
     "far-database": scaling.far_database,
     "pages": page_times,
@@ -107,7 +109,9 @@ def read_options(argv):
     )
     parser.add_argument("--alone", action="store_true", help="cpu and cpu-cluster without boardgame.io, to profile")
     parser.add_argument("--revision", default="3c17c6f", help="the yardstick, where that is our own code (3c17c6f)")
-    parser.add_argument("--setups", nargs="+", choices=SETUPS, default=SETUPS, help="for the rushes and overload")
+    parser.add_argument(
+        "--setups", nargs="+", choices=SETUPS, default=SETUPS, help="for the rushes, overload and stream"
+    )
     options = parser.parse_args(argv, Options())
     if unknown := [name for name in options.names if name not in MEASURES]:
         parser.error(f"there is no measure called {unknown[0]}; choose from {', '.join(MEASURES)}")

@@ -5,6 +5,7 @@ Each server has its own database, so this runs as a process of its own, with [jo
 
 import hashlib
 import json
+import math
 import random
 import sys
 import time
@@ -28,6 +29,7 @@ from django.utils.crypto import get_random_string  # noqa: E402
 from accounts import names  # noqa: E402
 from accounts.models import User  # noqa: E402
 from games import models  # noqa: E402
+from games.bots.greedy import greedy_move  # noqa: E402
 from games.engine.rules import Rules  # noqa: E402
 from games.services.matches import opening, waiting  # noqa: E402
 from games.services.matches.origins import TABLE  # noqa: E402
@@ -96,6 +98,23 @@ def _deal(options, pair, chance):
     table = opening.open_match(TABLE, options, seats, now, host_id=pair[0], secret=secret)
     models.Seat.objects.filter(match=table.id).update(away_since=None)
     return waiting.advance_waiting_table(table, now)
+
+
+def long_history(pair, count):
+    """This many ended duels to 101. Up to 50 are played, and the rest are copies of those."""
+    from tests.api.copies import copy_matches
+
+    played, options = math.gcd(count, 50), opening.Options(Rules.of("classic", target=101), 30, listed=True)
+    for number in range(played):
+        with transaction.atomic():
+            chance = random.Random(number)
+            table = _deal(options, pair, chance)
+            while sitter := table.on_turn:
+                move = greedy_move(table.observe(sitter.index))
+                table = play_own_move(table.id, sitter.user_id, move, table.ply, table)
+    stop_analyses()
+    if count > played:
+        copy_matches(count // played)
 
 
 def swiss(organiser, players, played):
@@ -190,6 +209,6 @@ def stop_analyses():
 
 if __name__ == "__main__":
     job, arguments = json.load(sys.stdin)
-    core = (people, accounts, matches, census, quick_tables, stop_analyses)
+    core = (people, accounts, matches, long_history, census, quick_tables, stop_analyses)
     jobs = {function.__name__: function for function in (*core, swiss, last_round, club, daily_entrants)}
     print(json.dumps(jobs[job](**arguments)))

@@ -64,6 +64,8 @@ def is_page(route):
     """Django's own pages in the admin are left to Django."""
     if route.startswith("admin/") and not route.startswith("admin/desk/"):
         return route in ("admin/", "admin/login/", "admin/operations/day/")
+    if route.startswith("api/"):
+        return False
     last = route.rstrip("/").rpartition("/")[2]
     # Play's page leaves by itself, so test_play.py checks it while an offer holds it.
     return last not in NOT_PAGES.split() and "." not in last and route not in ("friends/settings/", "play/")

@@ -1,0 +1,1 @@
+"""The JSON API. It only reads, and shows what a visitor could see."""
