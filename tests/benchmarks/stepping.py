@@ -10,7 +10,7 @@ from tests.browser.conftest import NO_BROWSER, QUIET, find_chromium
 from tests.cluster.daemons import NotInstalledError
 from tests.review.long_records import long_record
 
-from .report import Row, detail
+from .report import Row, detail, spread
 from .reviews import Site
 
 # A slow phone's line: 400 ms there and back, and 1.6 Mbit/s.
@@ -70,12 +70,14 @@ async def slow_line(cleanup, options):
             before = sum(server.cpu_times()[:2])
             await asyncio.sleep(READING_SECONDS)
             await page.keyboard.press("Shift")
-            waits = [wait for taps in TAPS for wait in await page.evaluate(_TAP, taps)]
+            by_kind = {taps[0]: await page.evaluate(_TAP, taps) for taps in TAPS}
+            waits = [wait for each in by_kind.values() for wait in each]
             sizes, spent = await page.evaluate(_FETCHED), sum(server.cpu_times()[:2]) - before
             slowest = max(waits)
             rows += [
                 Row(f"The slowest of {len(waits)} steps, {name}", f"{slowest:.0f} ms", "≤ 100 ms", slowest <= MOST_MS),
                 detail("the median", f"{median(waits):.0f} ms"),
+                *(detail(kind, spread(each, "ms")) for kind, each in by_kind.items()),
                 detail("fetched ahead", f"{len(sizes)} requests, {sum(sizes) / 1000:.0f} KB"),
                 detail("the server's CPU after the page had loaded", f"{spent:.2f} s"),
             ]

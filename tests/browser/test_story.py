@@ -38,6 +38,8 @@ def opened(visitor, played, query=""):
     page.goto(played[1] + query)
     page.keyboard.press("Shift")
     page.evaluate(ALL_FETCHED)
+    page.wait_for_selector("[data-action=star]")
+    page.wait_for_selector("#match-level", state="attached")
     return page
 
 
@@ -94,3 +96,15 @@ def test_a_link_plays_its_moment_and_autoplay_goes_on_until_the_reader_steps(vis
     is_at(page, 0)
     expect(page.locator("#review-play")).to_have_attribute("aria-pressed", "false")
     assert not page.locator(".replay, .floating").count()
+
+
+def test_a_note_is_typed_in_the_review_and_its_arrows_move_the_caret(visit, played):
+    page = opened(visit(size=PHONE), played, "?ply=3")
+    page.click("[data-action=star]")
+    page.click(".star-note summary")
+    page.fill("[name=note]", "ac")
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.type("b")
+    expect(page.locator("[name=note]")).to_have_value("abc")
+    is_at(page, 3)
+    assert layout_faults(page) == []

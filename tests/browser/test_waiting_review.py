@@ -33,10 +33,15 @@ def resigned_review(server, mona):
     return path + "review/?ply=1"
 
 
+def is_a_poll(request):
+    """The viewer's own star and level are fetched apart, once each."""
+    return request.resource_type == "xhr" and not request.url.endswith(("/star/", "/level/"))
+
+
 def test_it_asks_for_nothing_while_it_waits_and_outlives_a_lost_socket(visit, server, frozen_workers):
     mona = visit().signed_up("mona")
     page, asked, sockets = mona.page, [], []
-    page.on("request", lambda request: request.resource_type == "xhr" and asked.append(request.url))
+    page.on("request", lambda request: is_a_poll(request) and asked.append(request.url))
 
     def lose_the_first(socket):
         sockets.append(socket)
@@ -50,7 +55,7 @@ def test_it_asks_for_nothing_while_it_waits_and_outlives_a_lost_socket(visit, se
     frozen_workers()
     page.wait_for_selector("[data-analysed]", state="attached")
     assert page.locator("#chart").count() and page.locator("#commentary .verdict").count()
-    assert len([address for address in asked if not address.endswith("/level/")]) == 1
+    assert len(asked) == 1
 
 
 @pytest.mark.slow

@@ -15,7 +15,10 @@ function markMove(ply, hadFocus) {
   const nearest = links.filter((link) => Number(link.dataset.to) <= ply).pop() ?? links[0];
   if (!nearest) return;
   // The list is one stop for Tab; the arrow keys move along it.
-  for (const link of links) link.tabIndex = link === nearest ? 0 : -1;
+  for (const link of links) {
+    const index = link === nearest ? 0 : -1;
+    if (link.tabIndex !== index) link.tabIndex = index;
+  }
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
   if (Number(nearest.dataset.to) === ply) nearest.setAttribute("aria-current", "step");
   if (hadFocus || list.contains(document.activeElement)) nearest.focus({ preventScroll: true });
