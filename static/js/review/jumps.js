@@ -5,23 +5,23 @@ const buttons = [...document.querySelectorAll("[data-next]")];
 
 export const plyOf = (query) => Number(new URLSearchParams(query).get("ply"));
 
+// More than one, for taps that come faster than answers.
+const STOPS_AHEAD = 5;
+
 /** After the last one comes the first again. */
-function nextStop(button, ply) {
+function nextStops(button, ply) {
   const stops = strip().dataset[button.dataset.next].split(" ").filter(Boolean).map(Number);
-  return stops.find((stop) => stop > ply) ?? stops[0];
+  return [...stops.filter((stop) => stop > ply), ...stops].slice(0, STOPS_AHEAD);
 }
 
 export function stopsFrom(ply) {
   const links = [...document.querySelectorAll("[data-moment], .moments a")];
-  const next = buttons.map((button) => nextStop(button, ply));
-  // Two ahead, for a second tap that comes before an answer could.
-  const later = buttons.map((button, index) => nextStop(button, next[index]));
-  return [...next, ...links.map((link) => plyOf(link.search)), ...later].filter(Boolean);
+  return [...links.map((link) => plyOf(link.search)), ...buttons.flatMap((button) => nextStops(button, ply))];
 }
 
 export function aimJumps(ply) {
   for (const button of buttons) {
-    const stop = nextStop(button, ply);
+    const [stop] = nextStops(button, ply);
     button.hidden = !stop;
     button.href = `?ply=${stop ?? ply}`;
   }

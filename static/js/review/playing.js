@@ -1,9 +1,8 @@
 // Puts a position on the table, and shows the move that led to it with the live table's motion.
 
-import { playSound } from "../sound.js";
+import { showCapture } from "../table/capture.js";
 import { create, room } from "../table/dom.js";
 import { arrive, boxOf, reducedMotion } from "../table/flight.js";
-import { showCapture } from "../table/motion.js";
 
 const position = () => document.getElementById("position");
 const cardsIn = (parent) => [...parent.querySelectorAll("[data-card], [data-was]")];
@@ -33,7 +32,6 @@ export async function playMove(htmlBefore) {
   const { by, played, took, basra } = position().dataset;
   if (!played || !htmlBefore || reducedMotion.matches) return;
   const seatIn = (table) => table.querySelector(`[data-seat="${by}"]`);
-  playSound("place");
   if (!took) {
     const laid = position().querySelector(".laid");
     return laid && arrive(laid, boxOf(seatIn(position()).querySelector(".open-hand")), 320);

@@ -1,8 +1,9 @@
 // Animates the change from one table to the next. The durations match the server's pauses.
 
 import { playSound } from "../sound.js";
-import { create, find, findAll, floorCards, handCards, room, sideOf, table } from "./dom.js";
-import { arrive, boxOf, depart, floatingCard, pause, setPace } from "./flight.js";
+import { gather, showCapture } from "./capture.js";
+import { find, findAll, floorCards, handCards, room, sideOf, table } from "./dom.js";
+import { arrive, boxOf, pause, setPace } from "./flight.js";
 
 /** Calls `swap` exactly once, at the moment when the new table should replace the old. */
 export async function animateChange(next, pace, swap) {
@@ -41,52 +42,20 @@ async function showMove(move, next) {
   if (inHand) inHand.style.visibility = "hidden";
   const tag = kind === "basra" && move.querySelector(".tag").cloneNode(true);
   const face = move.querySelector(".played .face");
-  const card = await showCapture({ face, origin, floor: find(".floor"), lying: floorCards(), taken, tag, pile: pileOf(seat) });
+  const [floor, lying, pile] = [find(".floor"), floorCards(), pileOf(seat)];
+  const card = await showCapture({ face, origin, floor, lying, taken, tag, pile, sound: playSound });
   if (!sheet) return places;
   const rest = [...(taken.length ? [] : [card]), ...floorCards().filter((one) => !taken.includes(one))];
   const taker = find(`.seat.side-${sheet.dataset.leftoverSide}`);
-  if (rest.length && taker) await gather(rest, pileOf(taker), "sweep");
+  if (rest.length && taker) {
+    playSound("sweep");
+    await gather(rest, pileOf(taker));
+  }
   return new Map();
 }
 
 // Partners share a pile, which lies by one of them.
 const pileOf = (seat) => find(`.seat.${sideOf(seat)} .pile`);
-
-/** Flies a card from `origin` to the floor, and on to the pile with what it takes. A basra has a `tag`. The review uses it too. */
-export async function showCapture({ face, origin, floor, lying, taken, tag, pile }) {
-  const card = floatingCard(face, landingPlace(boxOf(floor), lying[lying.length - 1], taken[taken.length - 1]));
-  arrive(card, origin, 280);
-  await pause(280);
-  for (const one of taken) one.classList.add("taken");
-  // A reader of the review may have moved on.
-  if (tag && floor.isConnected) await celebrate(floor, tag);
-  await pause(520);
-  if (taken.length && floor.isConnected) await gather([card, ...taken], pile, taken.length > 3 ? "sweep" : "capture");
-  return card;
-}
-
-/** Where a played card lands: half over a card that it captures, or else at the bottom of the floor. */
-function landingPlace(floor, anyCard, taken) {
-  const width = boxOf(anyCard)?.width || floor.height / 3;
-  if (!taken) return { left: floor.left + (floor.width - width) / 2, top: floor.bottom - width * 1.4, width };
-  const under = boxOf(taken);
-  return { left: Math.min(under.left + width * 0.45, floor.right - width), top: under.top + width * 0.45, width };
-}
-
-async function gather(cards, pile, sound) {
-  playSound(sound);
-  const place = boxOf(pile);
-  for (const card of cards) depart(card, place, 360);
-  await pause(360);
-}
-
-async function celebrate(floor, tag) {
-  playSound("basra");
-  const moment = create("p", "basra-moment", room.dataset.basraWords, tag);
-  moment.setAttribute("aria-hidden", "true");
-  floor.append(moment);
-  await pause(900);
-}
 
 async function showDeal(withFloor) {
   playSound("deal");
