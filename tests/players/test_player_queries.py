@@ -81,6 +81,8 @@ def test_past_winners_read_only_their_own_ratings(client, db, path):
     plan = [step[-1] for step in connection.connection.execute(f"EXPLAIN QUERY PLAN {query}")]
 
     ratings = [step for step in plan if " games_rating " in f"{step} " or " U0 " in f"{step} "]
+    # The search for a winner's case is called U0 too.
+    ratings = [step for step in ratings if "moderation_case" not in step]
     assert ratings and all("rowid=?" in step for step in ratings), plan
 
 
