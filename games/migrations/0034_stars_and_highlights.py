@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveIndex(model_name="seat", name="seat_history"),
         migrations.CreateModel(
             name="Star",
             fields=[
@@ -43,6 +44,11 @@ class Migration(migrations.Migration):
             model_name="seat",
             name="rated",
             field=models.BooleanField(null=True),
+        ),
+        migrations.AddField(
+            model_name="seat",
+            name="bots_against",
+            field=models.CharField(blank=True, db_default="", default="", max_length=40),
         ),
         migrations.AddIndex(
             model_name="rivalry",

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.conf import settings
 from django.db import models
 
@@ -17,6 +19,11 @@ class Result(models.TextChoices):
     DRAW = "draw"
     LOSS = "loss"
     ABORTED = "aborted"
+
+
+def bot_mark(level: str) -> str:
+    """Closed at both ends, so that no mark is part of another."""
+    return f"<{level}>"
 
 
 class Seat(models.Model):
@@ -61,6 +68,8 @@ class Seat(models.Model):
     preset = models.CharField(max_length=20, blank=True, default="")
     rated = models.BooleanField(null=True)
     in_team = models.BooleanField(null=True)
+    # The `bot_mark` of each level that a person played against.
+    bots_against = models.CharField(max_length=40, blank=True, default="", db_default="")
 
     class Meta:
         constraints = [
@@ -69,7 +78,8 @@ class Seat(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["user", "-ended_at", "result", "preset", "basras", "rated", "in_team"], name="seat_history"
+                fields=["user", "-ended_at", "result", "preset", "basras", "rated", "in_team", "bots_against"],
+                name="seat_history",
             ),
             models.Index(
                 fields=["match"],
@@ -80,6 +90,13 @@ class Seat(models.Model):
 
     def __str__(self) -> str:
         return f"seat {self.index}"
+
+    def note_bots_against(self, table: Iterable["Seat"], teams: bool) -> None:
+        levels = {seat.bot for seat in table if seat.bot and not self.bot and self._faces(seat, teams)}
+        self.bots_against = "".join(map(bot_mark, sorted(levels)))
+
+    def _faces(self, other: "Seat", teams: bool) -> bool:
+        return other.index % 2 != self.index % 2 if teams else other.index != self.index
 
     @property
     def wins_with_this(self) -> int:

@@ -70,7 +70,7 @@ def placed(*sitters, places=None, preset="classic", listed=True, teams=False, en
         started_at=ended,
         ended_at=ended,
     )
-    Seat.objects.bulk_create(
+    seats = [
         Seat(
             match=match,
             index=index,
@@ -86,6 +86,9 @@ def placed(*sitters, places=None, preset="classic", listed=True, teams=False, en
             **{"bot" if isinstance(sitter, str) else "user": sitter},
         )
         for index, (sitter, place) in enumerate(zip(sitters, places, strict=True))
-    )
+    ]
+    for seat in seats:
+        seat.note_bots_against(seats, teams)
+    Seat.objects.bulk_create(seats)
     count_match(match.pk)
     return match

@@ -1,22 +1,26 @@
 """Finding a match again: by its day, its basras, its partner and the rest."""
 
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from games.engine.errors import BasraError
+from games.models import EndReason, Seat
+from games.services.matches.ending import end_match
 from games.services.matches.highlights import seats_without_highlights
 from games.services.ratings.first_wins import undated_rivalries
 from games.views.players import history
 from games.views.players.filters import Filters
 from tests.players.player_pages import placed, profile, reviews, texts, words
-from tests.stories import finished, person
+from tests.stories import dealt, finished, person
 
 pytestmark = pytest.mark.django_db
 
@@ -82,6 +86,22 @@ def test_bad_input_is_refused_with_its_cause(client, mona, sami, query, cause):
     page = LexborHTMLParser(response.text)
     assert response.status_code == download.status_code == 400
     assert cause in words(page.css_first("#filter-error")) and not reviews(page)
+
+
+def test_the_upgrade_copies_what_an_ending_writes(mona, sami):
+    finished(mona, sami, rated=True)
+    finished(mona, bots="easy")
+    end_match(dealt(mona, bots="medium"), EndReason.UNPLAYED, timezone.now())
+    placed(mona, "easy", "fathy", "hard", teams=True, places=[1, 2, 1, 2])
+    placed("fathy", mona, "fathy")
+    copies = Seat.objects.order_by("id").values_list("rated", "in_team", "bots_against")
+    written = list(copies)
+    Seat.objects.update(rated=None, in_team=None, bots_against="")
+
+    import_module("games.migrations.0035_copy_what_histories_filter_by").copy_from_matches(apps, None)
+
+    assert list(copies.all()) == written
+    assert [bots for _, _, bots in written if bots] == ["<easy>", "<medium>", "<easy><hard>", "<fathy>"]
 
 
 def query_of(link):
@@ -173,7 +193,7 @@ def test_a_filter_reads_the_historys_index_or_a_shorter_list(mona, sami, hala, o
 
 def test_the_index_holds_every_column_that_those_filters_read(mona):
     query = {"result": "win", "preset": "classic", "min_basras": "3", "rated": "1", "since": "2020-01-01"}
-    seats = history.history_of(mona, mona.pk, Filters.read(query)).rows.filter(in_team=True)
+    seats = history.history_of(mona, mona.pk, Filters.read(query | {"opponent": "fathy"})).rows.filter(in_team=True)
 
     assert "COVERING INDEX seat_history" in plan_of(seats.count)[0]
 

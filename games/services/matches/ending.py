@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 _ABORTING = (EndReason.UNPLAYED, EndReason.ABANDONED, EndReason.EXPIRED, EndReason.CANCELLED)
 _RESULT = (
     *("ended_at", "place", "result", "points", "basras", "rounds", "jack_basras", "behind_by"),
-    *("preset", "rated", "in_team"),
+    *("preset", "rated", "in_team", "bots_against"),
 )
 
 
@@ -50,6 +50,10 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
         rules = table.info.rules
         stored.update(ended_at=now, result=Result.ABORTED, preset=rules.preset.name, rated=False, in_team=rules.teams)
     seats = read_rows([table.id])[0].seats
+    if aborted and table.game:
+        for seat in seats:
+            seat.note_bots_against(seats, table.info.rules.teams)
+            seat.save(update_fields=["bots_against"])
     match_ended.send(MatchEnd(table, reason, seats, None if aborted else _place(table, reason, seats, now), now))
     if table.game is None:
         stored.delete()
@@ -80,6 +84,7 @@ def _place(table: Table, reason: EndReason, seats: list[Seat], now: datetime) ->
         side = rules.side_of(seat.index)
         seat.ended_at, seat.place, seat.preset = now, placed[side], rules.preset.name
         seat.rated, seat.in_team = table.info.rated, rules.teams
+        seat.note_bots_against(seats, rules.teams)
         if seat.left_why or seat.place > 1:
             seat.result = Result.LOSS
         else:

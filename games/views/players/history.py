@@ -12,6 +12,7 @@ from accounts.names import fold
 from accounts.spelling import search_key
 from basra_site.web.dates import end_of, start_of
 from games.models import Career, Match, RatingRefund, Seat, Star
+from games.models.seat import bot_mark
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import career_seats
 from games.services.matches.publicity import shown_to
@@ -104,11 +105,14 @@ def _ended_within(filters: Filters, column: str) -> Q:
 
 
 def _against(people: list[int], bots: list[str]) -> Q:
-    theirs = Seat.objects.filter(Q(user__in=people) | Q(bot__in=bots), match=OuterRef("match"))
+    a_bot = Q(*(Q(bots_against__contains=bot_mark(level)) for level in bots), _connector=Q.OR)
+    if not people:
+        return a_bot
+    theirs = Seat.objects.filter(user__in=people, match=OuterRef("match"))
     others = theirs.exclude(index=OuterRef("index"))
     # Partners sit two apart.
     across = others.alias(team=F("index") % 2).exclude(team=OuterRef("index") % 2)
-    return Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True)
+    return a_bot | Q(Exists(others), match__teams=False) | Q(Exists(across), match__teams=True)
 
 
 def _with_partner(seats: QuerySet[Seat], text: str) -> tuple[QuerySet[Seat], list[int]]:
