@@ -9,6 +9,7 @@ from accounts.deletion import delete_account
 from accounts.models import EarlierName, User
 from games.feature import stored_rows
 from games.features.tournaments.audit import audit_all
+from games.services.matches.stars import set_star
 from games.views.about import own_data
 from tests.level.stored import FLAWLESS, played
 from tests.players.player_pages import placed
@@ -55,6 +56,7 @@ def story(mona, sami, hala, omar):
     use_every_feature(mona, sami, hala, omar)
     for user in (mona, sami):
         played(user, FLAWLESS)
+        set_star(placed(user, hala), user.pk, True, "a close finish")
 
 
 def test_every_column_that_names_a_player_is_exported_or_known_not_to_be():
