@@ -15,6 +15,7 @@ from games.features.operations.models import Day
 from games.models import Match, Seat
 from games.services.ratings.voiding import void_match
 from tests.pages import dom
+from tests.players.player_pages import placed
 from tests.ratings.results import beat
 from tests.stories import finished, seated
 
@@ -151,6 +152,15 @@ def test_a_void_match_is_in_no_days_totals(mona, sami, hala, how):
         import_module("games.features.operations.migrations.0002_without_void_matches").take_out(apps, None)
     else:
         void_match(void.pk, at(1))
+    assert totals(2, at(1))[0] == (2, 0, 1) and not list(days.audit())
+
+
+def test_the_bot_in_a_void_match_was_never_among_the_days_players(mona, sami, hala):
+    beat(sami, hala, when=at(0))
+    void = placed(mona, "fathy", ended=at(0))
+    Match.objects.filter(pk=void.pk).update(rated=True)
+    assert totals(2, at(1))[0] == (3, 0, 2)
+    void_match(void.pk, at(1))
     assert totals(2, at(1))[0] == (2, 0, 1) and not list(days.audit())
 
 

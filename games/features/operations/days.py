@@ -70,7 +70,7 @@ def take_out(voided: Voided) -> None:
     for seat in Seat.objects.filter(match__in=voided.match_ids):
         by_date[site_date(seat.ended_at)].append(seat)
     for day in Day.objects.filter(date__in=by_date).order_by("date").select_for_update():
-        players = {seat.user_id for seat in by_date[day.date]}
+        players = {seat.user_id for seat in by_date[day.date] if seat.user_id}
         others = Seat.objects.filter(
             counted_seats(), user__in=players, ended_at__gte=start_of(day.date), ended_at__lt=end_of(day.date)
         )
