@@ -34,6 +34,8 @@ def _elements(file: str) -> dict[str, str]:
     named = root.findall(".//*[@id]")
     for element in (root, *named):
         element.set("id", id_in(file, element.attrib["id"]))
+        # Clipping each symbol to its box would be a sixth of the drawing.
+        element.set("overflow", "visible")
     return {element.attrib["id"]: ElementTree.tostring(element, "unicode") for element in (root, *named)}
 
 

@@ -13,6 +13,9 @@ from . import artwork
 from .lettering import Line, reads_from_right, shape
 from .picture import Face, Picture, Shown, Side
 
+# Of the file. Most of a picture's cost is compressing its pixels, and a phone shows no more than these.
+PIXELS = (1080, 567)
+# Of the layout.
 WIDTH, HEIGHT = 1200, 630
 _BAR, _MARGIN, _GAP = 84, 36, 16
 # The sides' rows, and beside them the stage with the title and the cards.
@@ -43,7 +46,8 @@ class _Canvas:
 
     def svg(self) -> str:
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}">'
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{PIXELS[0]}" height="{PIXELS[1]}" '
+            f'viewBox="0 0 {WIDTH} {HEIGHT}">'
             f"<defs>{''.join(self._definitions.values())}</defs>{''.join(self._parts)}</svg>"
         )
 
