@@ -14,6 +14,8 @@ from games.engine.cards import RANK
 from games.models import Match
 from games.services.matches import leaving
 from games.services.ratings.voiding import void_match
+from games.services.review import queue, results
+from games.services.review.moments import Kind, moments_of
 from games.views.review.subject import of_match
 from games.views.showing import lettering, pages, raster
 from games.views.showing.drawing import draw
@@ -21,6 +23,7 @@ from games.views.showing.picture import Face, Picture, Shown, Side, picture_of
 from tests.clubs.test_clubs import found, play
 from tests.home.test_home import preview
 from tests.pages import dom
+from tests.review.analyses import analysed
 from tests.social.pages import browser_of, page, path_of, post, table_at
 from tests.stories import dealt, finished, play_on
 
@@ -68,6 +71,17 @@ def test_a_result_and_a_basra_show_what_happened(mona, sami):
     assert (moment.title, moment.shown) == ("Basra!", (game.last.card, game.last.takes, "A basra worth 10 points"))
     assert (moment.sides[0].points, moment.sides[0].note) == (game.points[game.last.seat], "1 basra")
     assert set(re.findall(r'<use href="#cards-faces-c(\w+)" x', draw(moment))) == {game.last.card, *game.last.takes}
+
+
+@pytest.mark.slow
+def test_the_turning_point_is_named_once_the_match_is_analysed(mona, sami):
+    match = finished(mona, sami, target=61)
+    assert shown_in(match, 1).title == "Move 1"
+    analysed(match)
+    course = of_match(match, None).course
+    moments = moments_of(course.timeline, results.summary_of(queue.find(match), course))
+    turn = next(moment for moment in moments if moment.kind is Kind.TURN)
+    assert shown_in(match, turn.ply).title == "The turning point"
 
 
 def test_whoever_resigns_is_last_and_marked(mona, sami):

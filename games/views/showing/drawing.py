@@ -105,7 +105,7 @@ def _draw_side(canvas: _Canvas, side: Side, top: float, height: float, has_troph
     for index, face in enumerate(side.faces):
         y = middle + (index - (len(side.faces) - 1) / 2) * (size + 10)
         _draw_face(canvas, face, _MARGIN + 20 + size / 2, y, size)
-        letters = 44 if is_tall and not is_team else 34
+        letters: float = 44 if is_tall and not is_team else 34
         lines = _wrapped(face.name, (end - start) / letters)
         letters = min(letters * (1 if len(lines) == 1 else 0.72), *((end - start) / line.width for line in lines))
         step, note_step = letters * 1.3, 38 if is_tall else 28

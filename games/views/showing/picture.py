@@ -10,6 +10,8 @@ from games.engine.cards import Card, Cards
 from games.engine.daq_arba import DaqArba, Effect
 from games.models import Seat
 from games.services.matches.origins import origin_of
+from games.services.review import queue, results
+from games.services.review.moments import Kind, moments_of
 from games.views.review.subject import Subject
 
 MOST_IN_FAN = 5
@@ -134,10 +136,22 @@ def _moment(subject: Subject, ply: int) -> Picture:
         if game.last and (worth := game.last.basra):
             title = _("Basra!")
             caption = ngettext("A basra worth %(n)s point", "A basra worth %(n)s points", worth) % {"n": worth}
+        else:
+            title = _found_by_analysis(subject, ply) or title
         shown = shown._replace(caption=caption)
     sides = [Side(_faces(subject, side), *each, side == rules.side_of(mover)) for side, each in enumerate(figures)]
     sides.sort(key=lambda side: not side.is_lit)
     return Picture(*_heading(subject), title, (subject.players[mover].name,), tuple(sides), shown)
+
+
+def _found_by_analysis(subject: Subject, ply: int) -> str:
+    """What the review calls this move. A picture never starts an analysis, or files one."""
+    stored = queue.find(subject.source)
+    if not (stored and stored.is_done and results.is_filed(stored)):
+        return ""
+    summary, timeline = results.summary_of(stored, subject.course), subject.timeline
+    kinds = {moment.kind for moment in moments_of(timeline, summary, timeline.mover(ply)) if moment.ply == ply}
+    return _("The turning point") if Kind.TURN in kinds else _("The best move") if Kind.BEST in kinds else ""
 
 
 def _move(subject: Subject, ply: int) -> Shown:
