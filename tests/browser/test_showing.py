@@ -23,7 +23,7 @@ def test_a_moment_goes_as_a_link_a_file_or_a_download_and_opens_there_for_a_stra
     page.add_init_script(SHARE_SHEET)
     page.goto(f"/m/{code}/")
     page.click("#result-picture")
-    page.wait_for_function("() => document.getElementById('picture')?.naturalWidth === 1080")
+    page.wait_for_function("() => document.getElementById('picture')?.naturalWidth === 880")
     assert not sharer.violations()
 
     page.goto(f"/m/{code}/picture/?ply=9")

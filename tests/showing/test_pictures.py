@@ -34,7 +34,7 @@ def shown_in(match, ply=0, language="en"):
 
 
 def check_png(png):
-    assert png.startswith(b"\x89PNG") and struct.unpack(">II", png[16:24]) == (1080, 567)
+    assert png.startswith(b"\x89PNG") and struct.unpack(">II", png[16:24]) == (880, 462)
     assert 20_000 < len(png) < 300_000
 
 
@@ -47,7 +47,7 @@ def test_a_crawler_gets_the_sharers_language_and_a_reader_keeps_their_own(client
     tags = preview(client, link)
     assert tags["url"] == f"http://testserver{link}" and tags["title"] == "mona – بوت سهل"
     assert tags["image"] == f"http://testserver/m/{match.code}/picture.png?shared=ar&ply=9"
-    assert (tags["image:width"], tags["image:height"]) == ("1080", "567")
+    assert (tags["image:width"], tags["image:height"]) == ("880", "462")
     answer = client.get(tags["image"])
     check_png(answer.content)
     assert answer.content == pages.cached_png(shown_in(match, 9, "ar")) and not answer.cookies

@@ -13,8 +13,8 @@ from . import artwork
 from .lettering import Line, reads_from_right, shape
 from .picture import Face, Picture, Shown, Side
 
-# Of the file. Most of a picture's cost is compressing its pixels, and a phone shows no more than these.
-PIXELS = (1080, 567)
+# Of the file. Most of a picture's cost is compressing its pixels, so 1200 across would take over 100 ms.
+PIXELS = (880, 462)
 # Of the layout.
 WIDTH, HEIGHT = 1200, 630
 _BAR, _MARGIN, _GAP = 84, 36, 16
