@@ -7,9 +7,11 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.forms import model_to_dict
+from django.utils import timezone
 
 from games.models import Career, Rivalry
 from games.services.matches.leaving import resign
+from games.services.ratings.first_wins import date_older_wins
 from tests.server import ROOT
 from tests.site.store_database import FOLDER
 from tests.stories import dealt, finished, play_on, run_clock
@@ -49,6 +51,7 @@ def test_the_frozen_sum_of_careers_gives_what_playing_gave(mona, sami, hala, oma
     migration.forget_careers(apps, None)
     assert not sums()
     migration.sum_careers(apps, None)
+    date_older_wins(timezone.now())
     assert sums() == played
 
 
