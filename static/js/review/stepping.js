@@ -23,6 +23,8 @@ const STEPS = {
 };
 const [BACKWARD, FORWARD] = document.dir === "rtl" ? ["ArrowRight", "ArrowLeft"] : ["ArrowLeft", "ArrowRight"];
 const KEYS = { [BACKWARD]: "review-previous", [FORWARD]: "review-next" };
+// Laying out other rounds in the list would hold up the next step, so that waits for a pause.
+const LIST_DELAY_MS = 500;
 
 let ply = shownPly();
 // The position last asked for. `step` is what steps.js had for it, if it was drawn from there.
@@ -33,6 +35,7 @@ let fetching = null;
 let stepping = false;
 // Whether the list of moves and the analysis's panel were drawn before it finished.
 let ungraded = false;
+let listTimer;
 
 const isTry = ({ query }) => new URLSearchParams(query).has("try");
 // A long match lists only a few rounds.
@@ -127,7 +130,9 @@ function show(query, { remember, plays = false }) {
   aimAt(Math.max(0, Math.min(last, Math.trunc(plyOf(query)) || 0)));
   wanted = { query, remember, plays };
   steps.fetchAround(ply);
-  if (!drawFetched() || !isListed() || ungraded) catchUp();
+  clearTimeout(listTimer);
+  if (!drawFetched() || ungraded) catchUp();
+  else if (!isListed()) listTimer = setTimeout(catchUp, LIST_DELAY_MS);
 }
 
 function address(query, isStep) {
