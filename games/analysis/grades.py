@@ -1,6 +1,6 @@
 """Grades the moves of a Basra match and computes a player's accuracy, without using the database.
 
-`chances.py` computes the chart and the turning points. `reasons.py` explains why another move was better.
+`chances.py` computes the chart and the turning points. `explaining.py` says why another move was better.
 
     positions = replay(record).positions
     grades = [
@@ -15,7 +15,7 @@ core, so it belongs in a worker process. Daq Arba' has no choices to review.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import exp, sqrt
 from statistics import fmean
@@ -25,14 +25,16 @@ from games.bots.kinds import kinds_of
 from games.bots.levels import dice
 from games.bots.readiness import think
 from games.bots.simple import medium
+from games.engine.basra import Basra
 from games.engine.captures import resolve
 from games.engine.errors import N_, IllegalMoveError
 from games.engine.moves import Move, parse_move
 from games.engine.observation import Observation
 from games.engine.rounds import just_laid
 
+from .explaining import explain
 from .level.choices import Choice
-from .reasons import Reason, explain
+from .reasons import Reason
 
 if TYPE_CHECKING:
     from games.bots.thinking import Floats
@@ -71,8 +73,9 @@ class Grade:
     error: float = 0.0
     # The loss minus the margin for sampling noise, in `classic` points. It decides the verdict and the accuracy.
     severity: float = 0.0
-    # The best move and why it is better; both None when the verdict is best or forced.
+    # None when the verdict is best or forced.
     better: Move | None = None
+    # Why that is better. `explained` adds it.
     reason: Reason | None = None
     # For its player's level. None for a forced move, and in a grade that was stored without one.
     choice: Choice | None = None
@@ -129,6 +132,13 @@ def grade_all(view: Observation, seed: int = 0, effort: float = 1) -> list[Grade
     return sorted(grades, key=lambda each: (each.move != evaluation.best_move, each.loss))
 
 
+def explained(graded: Grade, game: Basra) -> Grade:
+    """With its reason, which is checked against the whole position before the move. It loads no core."""
+    if graded.reason or not graded.better:
+        return graded
+    return replace(graded, reason=explain(game, graded.move, graded.better, graded.loss))
+
+
 def accuracy(grades: Iterable[Grade]) -> float | None:
     """A score from 0 to 100 over the unforced moves, or None if there are none. Do not pass in timeouts."""
     marks = [exp(-each.severity / _ACCURACY_DECAY) for each in grades if each.verdict is not Verdict.FORCED]
@@ -175,8 +185,7 @@ class _Evaluation:
             return Grade(move, Verdict.BEST, round(loss, 2), round(error, 2), choice=choice)
         severity = round(max(0.0, loss - NOISE_MARGIN * error) / self.point, 2)
         verdict = next((fault for least, fault in _FAULT_THRESHOLDS if severity >= least), Verdict.GOOD)
-        reason = explain(self.view, move, self.best_move, self.thought.next_hand())
-        return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, reason, choice)
+        return Grade(move, verdict, round(loss, 2), round(error, 2), severity, self.best_move, choice=choice)
 
     def _choice(self, played: int) -> Choice:
         losses = {option: (self.values[self.best] - value) / self.point for option, value in self.values.items()}

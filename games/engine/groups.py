@@ -68,6 +68,19 @@ def full_captures(floor: Cards, total: int) -> Iterator[Cards]:
                 yield tuple(chain.from_iterable(picks))
 
 
+def split_into_groups(cards: Cards, total: int) -> list[Cards]:
+    """One way to split cards that fall into groups of this total."""
+    if not cards:
+        return []
+    first, *rest = cards
+    for size in range(min(total, len(cards))):
+        for others in combinations([card for card in rest if VALUE[first] + VALUE[card] <= total], size):
+            left = tuple(card for card in rest if card not in others)
+            if sum(VALUE[card] for card in (first, *others)) == total and falls_into_groups(left, total):
+                return [(first, *others), *split_into_groups(left, total)]
+    raise ValueError("the cards fall into no such groups")
+
+
 def falls_into_groups(cards: Cards, total: int) -> bool:
     """Whether these are all numerals that split into groups of this total with no card left over."""
     if not all(card in VALUE for card in cards) or sum(VALUE[card] for card in cards) % total:

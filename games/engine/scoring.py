@@ -77,7 +77,7 @@ def card_line(preset: Preset, card: Card) -> Line | None:
     return Line(Item.TEN, 1, 3) if card == GOOD_TEN else None
 
 
-def _pile_lines(preset: Preset, cards: Cards) -> list[Line]:
+def pile_lines(preset: Preset, cards: Cards) -> list[Line]:
     if preset.scoring is Scoring.POINTS:
         return [line for card in cards if (line := card_line(preset, card))]
     if preset.scoring is Scoring.TALLY:
@@ -97,7 +97,7 @@ def capture_lines(preset: Preset, card: Card, takes: Cards, basra: int) -> list[
     if preset.scoring is Scoring.HALVES and RANK[card] in _HALVES:
         item, each = _HALVES[RANK[card]]
         return [*lines, Line(item, len(won), each * len(won))]
-    return lines + _pile_lines(preset, won)
+    return lines + pile_lines(preset, won)
 
 
 def after_play(rules: Rules, scores: tuple[SideScore, ...], play: Play) -> tuple[SideScore, ...]:
@@ -116,7 +116,7 @@ def close_round(
     sides, leftover = list(scores), plays[-1].floor_after
     taker = next((rules.side_of(play.seat) for play in reversed(plays) if play.takes), None)
     if leftover and taker is not None:
-        sides[taker] = sides[taker].plus(_pile_lines(rules.preset, leftover), len(leftover))
+        sides[taker] = sides[taker].plus(pile_lines(rules.preset, leftover), len(leftover))
 
     most = max(side.cards for side in sides)
     leaders = [index for index, side in enumerate(sides) if side.cards == most]

@@ -1,13 +1,13 @@
 import json
 from collections import defaultdict
-from itertools import pairwise, permutations
+from itertools import pairwise
 from unittest.mock import ANY
 
 import pytest
 
 from games.analysis.chances import chances, match_chances, turning_points
-from games.analysis.grades import Grade, Verdict, accuracy, grade, grade_all
-from games.analysis.reasons import Reason, Why, explain
+from games.analysis.grades import Grade, Verdict, accuracy, explained, grade, grade_all
+from games.analysis.reasons import Reason, Why
 from games.bots.arena import play_match
 from games.bots.levels import LEVELS
 from games.engine.errors import IllegalMoveError
@@ -19,35 +19,15 @@ DUEL = Rules.of(target=0)
 
 
 def test_passing_over_a_basra_is_a_blunder_and_making_it_is_best():
-    view = view_of(opening("5S KH QH 9C", "AH 2H 3H 4H"))
+    view = view_of(game := opening("5S KH QH 9C", "AH 2H 3H 4H"))
     basra = parse_move("5S x AH 2H 3H 4H")
 
-    missed = grade(view, Move("KH"))
+    missed = explained(grade(view, Move("KH")), game)
 
     assert (missed.verdict, missed.better) == (Verdict.BLUNDER, basra)
     assert missed.reason == Reason(Why.MISSED_BASRA, "5S", basra.takes, points=10)
     assert missed.loss > 10 > 1 > missed.error > 0
     assert grade(view, Move("5S")) == Grade(basra, Verdict.BEST, choice=ANY)
-
-
-@pytest.mark.parametrize(
-    ("hand", "floor", "played", "better", "reason"),
-    [
-        ("KS 7H 9C QC", "3H 4H KH KD", "KS x KH KD", "QC", Reason(Why.LEFT_BASRA, "", ("3H", "4H"), "7", 3)),
-        ("JS 2H 9C QC", "3H 8H KH KD", "JS x 3H 8H KH KD", "QC", Reason(Why.WASTED_SWEEPER, "JS", count=4)),
-        ("10D 2H 6C QC", "9H 8H KH KD", "10D", "QC", Reason(Why.GAVE_AWAY, "10D", points=3)),
-        ("10S 2H 6C QC", "10D 8H KH KD", "QC", "10S x 10D", Reason(Why.LEFT_POINTS, "10D", points=3)),
-        ("9S 2H 6C QC", "9H 8H KH KD", "QC", "9S x 9H", Reason(Why.MISSED_CAPTURE, "9S", ("9H",))),
-        ("9S KS 6C QC", "9H 8H KH KD", "9S x 9H", "KS x KH KD", Reason(Why.SMALLER_CAPTURE, "KS", ("KH", "KD"))),
-        ("9S 2H 6C QC", "9H 8H KH KD", "9S x 9H", "QC", Reason(Why.HASTY_CAPTURE, "QC", ("9H",))),
-        ("QS 2H 6C QC", "9H 8H KH KD", "6C", "QS", Reason(Why.MISSED_PAIR, "QS", rank="Q", count=2)),
-        ("10S 2H 6C QC", "9H 8H KH KD", "6C", "2H", Reason(Why.MISSED_SET_UP, "2H", ("2H", "8H"))),
-        ("5S 2H 6C QC", "9H 8H KH KD", "6C", "QC", Reason(Why.LONG_RUN, "QC")),
-    ],
-    ids=lambda value: value.code if isinstance(value, Reason) else "",
-)
-def test_a_reason_names_the_plainest_difference(hand, floor, played, better, reason):
-    assert explain(view_of(opening(hand, floor)), parse_move(played), parse_move(better)) == reason
 
 
 @pytest.mark.parametrize("rules", EVERY_TABLE[::7], ids=name_of)
@@ -148,18 +128,3 @@ def test_the_costliest_turning_points_are_kept_in_order_of_play_and_a_timeout_is
     chart = [(first, 1 - first) for first in (0.8, 0.7, 0.65, 0.4, 0.1)]
     grades = [*[Grade(Move("KH"), Verdict.BLUNDER, severity=9)] * 3, None]
     assert turning_points(chart, grades, sides=[0] * 4, most=2) == [0, 2]
-
-
-def test_the_reasons_in_real_play_state_true_facts():
-    met = set()
-    for game in random_match(Rules.of(), seed=9):
-        view = view_of(game)
-        for played, better in permutations(view.legal_moves()[:3], 2):
-            reason = explain(view, played, better)
-            met.add(reason.code)
-            assert not set(view.unseen()) & {reason.card, *reason.cards}
-            if reason.code in (Why.LEFT_BASRA, Why.RISKY_LAY):
-                assert reason.count == sum(card[:-1] == reason.rank for card in view.unseen()) > 0
-            if reason.code in (Why.LEFT_BASRA, Why.RICHER_FLOOR):
-                assert set(reason.cards) == set(game.play(played).last.floor_after)
-    assert met >= {Why.LEFT_BASRA, Why.RISKY_LAY, Why.RICHER_FLOOR, Why.BETTER_FINISH}

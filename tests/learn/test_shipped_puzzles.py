@@ -65,7 +65,7 @@ def test_every_puzzle_has_one_answer_and_a_loss_for_every_move(positions):
 
 
 def test_every_puzzle_is_filed_under_its_trap(positions, preset):
-    traps = [trap_of(game.observe(game.turn), solution) for game, solution in positions]
+    traps = [trap_of(game, solution) for game, solution in positions]
     assert traps == [puzzle.trap for puzzle in for_players_of(preset)]
     assert min(sum(trap in habit.reasons for trap in traps) for habit in HABITS) >= 18
 

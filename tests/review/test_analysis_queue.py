@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.deletion import delete_account
 from games.analysis.chances import match_chances
-from games.analysis.grades import VERSION, grade
+from games.analysis.grades import VERSION, explained, grade
 from games.analysis.luck.deals import luck_of_deals
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
@@ -182,7 +182,10 @@ def test_a_job_replays_one_round_and_finds_what_a_replay_of_the_whole_match_does
     round_replay.positions.cache_clear()
     found = job.run(last)
     assert len(played) == 48
-    whole = [grade(before.observe(before.turn), after.last_move) for before, after in pairwise(games[136:145])]
+    whole = [
+        explained(grade(before.observe(before.turn), after.last_move), before)
+        for before, after in pairwise(games[136:145])
+    ]
     assert found.grades == [each.as_dict() for each in whole]
     assert found.chances == match_chances(games[136:145])[1:]
     assert found.luck == luck_of_deals(games, range(136, 144)) != []

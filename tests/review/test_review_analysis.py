@@ -7,7 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 from basra_site.web import limits
 from games.analysis import grades as grading
 from games.analysis.chances import match_chances
-from games.analysis.reasons import Reason, Why
+from games.analysis.reasons import Prize, Reason, Why
+from games.engine.moves import Move
 from games.engine.replay import replay
 from games.models import Analysis, Match
 from games.services.matches import leaving
@@ -65,7 +66,10 @@ def test_an_analysis_shows_its_progress_and_stores_what_grading_the_whole_match_
     assert step.css("[data-analysed][hx-swap-oob] #chart") and step.css("#moves .sign") and not step.css("[data-waits]")
     assert "review:analysed" in ask(client, match)["HX-Trigger-After-Swap"]
     positions, stored = replay(record_of(match)).positions, results.whole(Analysis.objects.get())
-    whole = [grading.grade(before.observe(before.turn), after.last_move) for before, after in pairwise(positions)]
+    whole = [
+        grading.explained(grading.grade(before.observe(before.turn), after.last_move), before)
+        for before, after in pairwise(positions)
+    ]
     assert stored.grades == [grade.as_dict() for grade in whole]
     assert list(map(tuple, stored.chances)) == match_chances(positions)
 
@@ -78,7 +82,7 @@ def test_a_bad_move_shows_the_better_one_on_the_table_with_its_reason(client, mo
     analysed(match)
     page = review(client, match, "?ply=1")
     assert words(page, "#commentary .verdict") == VERDICT_NAMES[worst.verdict]
-    assert reason_told(worst.reason) in page.css_first(".reason").html
+    assert reason_told(grading.explained(worst, table.game).reason) in page.css_first(".reason").html
     lit = {card.attributes["data-card"] for card in page.css(".better[data-card]")}
     assert lit == {worst.better.card, *worst.better.takes} - {worst.move.card, *worst.move.takes} != set()
 
@@ -191,9 +195,10 @@ def test_trying_again_hides_the_other_hand_and_grades_any_legal_move(client, mon
     assert client.get(address, {"ply": 1, "try": str(worst.move)}).status_code == 429
 
 
-@pytest.mark.parametrize("why", Why)
-def test_every_reason_has_a_sentence_in_both_languages(why):
-    reason = Reason(why, "7H", ("3S", "4D"), "7", 3, 10)
+@pytest.mark.parametrize(("why", "prize"), [*((why, None) for why in Why), *((Why.LONG_RUN, each) for each in Prize)])
+def test_every_reason_has_a_sentence_in_both_languages(why, prize):
+    reason = Reason(why, "7H", ("3S", "4D", "7C"), ("7S", "7D"), Move("KH"), "7", 3, 2, 10, prize, 30)
+    assert Reason.from_dict(reason.as_dict()) == reason
     english = reason_told(reason)
     with translation.override("ar"):
         assert not any(letter.isascii() and letter.islower() for letter in LexborHTMLParser(reason_told(reason)).text())

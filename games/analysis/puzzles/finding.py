@@ -112,7 +112,7 @@ def _found(deck: Cards, game: Basra) -> Found:
     margin = sorted(solution["losses"].values())[1]
     record = Record(game.rules, (RecordedRound(deck, tuple(play.move for play in game.round.plays)),))
     view = game.observe(game.turn)
-    rating, trap = _first_rating(view, solution), trap_of(view, solution)
+    rating, trap = _first_rating(view, solution), trap_of(game, solution)
     return Found(record, solution, round(margin) if solution["exact"] else round(margin, 1), rating, trap)
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import TypedDict
 
+from games.analysis.explaining import explain
 from games.analysis.grades import grade_all
-from games.analysis.reasons import Reason, Why, explain
+from games.analysis.reasons import Reason, Why
 from games.bots.expert import best_finish
 from games.bots.levels import choose, dice
 from games.bots.readiness import think
 from games.engine.basra import Basra
 from games.engine.moves import Move, parse_move
-from games.engine.observation import Observation
 
 
 class Solution(TypedDict):
@@ -38,16 +38,17 @@ def solve(game: Basra) -> Solution:
     )
 
 
-def wrong_moves(view: Observation, solution: Solution) -> Iterator[tuple[Move, float, Reason]]:
+def wrong_moves(game: Basra, solution: Solution) -> Iterator[tuple[Move, float, Reason]]:
     """Each with its loss. The largest capture comes first, since it is the one that tempts."""
     losses = {parse_move(text): loss for text, loss in solution["losses"].items() if text not in solution["accepted"]}
+    best, *line = map(parse_move, solution["line"])
     for move in sorted(losses, key=lambda move: (-len(move.takes), losses[move])):
-        yield move, losses[move], explain(view, move, parse_move(solution["best"]))
+        yield move, losses[move], explain(game, move, best, losses[move], line)
 
 
-def trap_of(view: Observation, solution: Solution) -> Why:
+def trap_of(game: Basra, solution: Solution) -> Why:
     """Why the most tempting move is wrong."""
-    _, _, reason = next(wrong_moves(view, solution))
+    _, _, reason = next(wrong_moves(game, solution))
     return reason.code
 
 

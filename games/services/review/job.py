@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 from games.analysis.chances import match_chances
-from games.analysis.grades import grade
+from games.analysis.grades import explained, grade
 from games.analysis.luck.deals import DealLuck, luck_of_deals
 from games.engine.basra import Basra
 from games.engine.rules import Rules
@@ -55,7 +55,7 @@ def run(job: Job) -> Graded:
     if job.next_deck:
         games[-1] = games[-1].deal(tuple(job.next_deck.split()))
     grades = [
-        grade(before.observe(before.turn), after.last.move).as_dict()
+        explained(grade(before.observe(before.turn), after.last.move), before).as_dict()
         for before, after in pairwise(games[first : last + 1])
         if after.last
     ]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, cast
 from games.models import AnalysedRound, Analysis
 
 from .job import Graded, joined
+from .old_reasons import with_true_reason
 from .outlines import Course
 from .summary import VERSION, Summary, summarise
 
@@ -40,7 +41,8 @@ def in_rounds(analysis: Analysis, course: Course, rounds: Collection[int]) -> Re
     results = Results({}, {})
     for share in AnalysedRound.objects.filter(analysis=analysis, number__in=list(rounds)):
         start, found = course.timeline.starts[share.number], Graded(**share.findings)
-        results.grades.update(enumerate(found.grades, start + 1))
+        for ply, grade in enumerate(found.grades, start + 1):
+            results.grades[ply] = with_true_reason(course.timeline, ply, grade)
         for ply, forecast in enumerate(found.chances, start + 1 if start else 0):
             is_decided = ply == course.timeline.last_ply and course.places
             results.chances[ply] = _result(course) if is_decided else _without_leavers(course, ply, forecast)

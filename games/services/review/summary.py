@@ -11,6 +11,7 @@ from games.analysis.luck.deals import DealLuck
 from games.engine.basra import Basra
 
 from .luck_summary import LuckSummary, summarise_luck
+from .old_reasons import with_true_reason
 from .outlines import Course
 
 # Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
@@ -77,6 +78,8 @@ def summarise(
     timeline = course.timeline
     # Leaves out the moves that a player is not to be judged by.
     own = {ply: Grade.from_dict(grade) for ply, grade in enumerate(grades, 1) if course.is_own_move(ply)}
+    for ply in [ply for ply, grade in own.items() if grade.is_fault and not grade.reason]:
+        own[ply] = Grade.from_dict(with_true_reason(timeline, ply, grades[ply - 1]))
     moves = range(1, len(grades) + 1)
     sides = [timeline.rules.side_of(timeline.mover(ply)) for ply in moves]
     turns = turning_points(chances, [own.get(ply) for ply in moves], sides)

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext, ngettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_noop, ngettext_lazy, pgettext, pgettext_lazy
 
 from games.analysis.grades import Grade, Verdict
-from games.analysis.reasons import Reason, Why
+from games.analysis.reasons import Prize, Reason, Why
+from games.engine.cards import VALUE
+from games.engine.groups import falls_into_groups, split_into_groups
 
 from .words import pips, sentence, written
 
@@ -23,20 +25,38 @@ SIGNS = {Verdict.BEST: "✓", Verdict.INACCURACY: "?!", Verdict.MISTAKE: "?", Ve
 
 SENTENCES = {
     Why.MISSED_BASRA: gettext_noop("%(card)s would have made a basra with %(cards)s, worth %(points)s."),
-    Why.LEFT_BASRA: gettext_noop("This left %(sum)s open to a basra, with %(of_rank)s unseen."),
-    Why.WASTED_SWEEPER: gettext_noop("%(card)s was worth keeping: it took only %(so_many)s."),
-    Why.BURNT_SWEEPER: gettext_noop("This wasted %(card)s on an empty floor."),
-    Why.GAVE_AWAY: gettext_noop("This laid %(card)s, worth %(points)s, where it could be taken."),
-    Why.LEFT_POINTS: gettext_noop("This left %(card)s, worth %(points)s, which could have been taken."),
     Why.MISSED_CAPTURE: gettext_noop("%(card)s could have taken %(cards)s."),
     Why.SMALLER_CAPTURE: gettext_noop("%(card)s would have taken more: %(cards)s."),
+    Why.OTHER_CAPTURE: gettext_noop("With %(card)s, it was better to take %(cards)s than %(others)s."),
+    Why.LEFT_POINTS: gettext_noop("This left %(card)s, worth %(points)s, which %(taker)s could have taken."),
+    Why.WASTED_SWEEPER: gettext_noop("%(card)s was worth keeping for later."),
+    Why.BURNT_SWEEPER: gettext_noop("This wasted %(card)s on an empty floor."),
     Why.HASTY_CAPTURE: gettext_noop("Taking %(cards)s could wait: laying %(card)s first was better."),
     Why.MISSED_PAIR: gettext_noop("The hand held %(of_rank)s: lay %(card)s, and another may take it back."),
     Why.MISSED_SET_UP: gettext_noop("Laying %(card)s would have set up %(cards)s for another card in the hand."),
-    Why.RISKY_LAY: gettext_noop("With %(of_rank)s unseen, this card was easily taken; %(card)s was safer to lay."),
-    Why.RICHER_FLOOR: gettext_noop("This left %(cards)s, which offers the next player more."),
-    Why.BETTER_FINISH: gettext_noop("In the last deal every card is known, and %(card)s leads to a better finish."),
-    Why.LONG_RUN: gettext_noop("%(card)s does better over the rest of the round."),
+    Why.LEFT_BASRA: gettext_noop("This risked a basra: %(any_other)s, still unseen, would clear %(groups)s."),
+    Why.GAVE_AWAY: gettext_noop("This laid %(card)s, worth %(points)s, where it could be taken."),
+    Why.RISKY_LAY: gettext_noop(
+        "More unseen cards could take %(card)s than %(others)s: %(count)s against %(other_count)s."
+    ),
+    Why.RICHER_FLOOR: gettext_noop("This left %(cards)s, which on average offers the next player more."),
+    Why.LONG_RUN: gettext_noop("On average, %(move)s does better over the rest of the round."),
+    Why.GAVE_BASRA: gettext_noop("This gives a basra: the opponent's %(card)s clears %(groups)s."),
+    Why.GAVE_CAPTURE: gettext_noop("This lets the opponent's %(card)s take %(cards)s."),
+    Why.THEIR_LATER_BASRA: gettext_noop("This lets the opponent make a basra later, with %(card)s."),
+    Why.OUR_LATER_BASRA: gettext_noop("Playing %(move)s leads to a basra later, with %(card)s."),
+    Why.LAST_CAPTURE: gettext_noop("Playing %(move)s leads to the last capture, and with it the rest of the floor."),
+    Why.LOST_POINT_CARDS: gettext_noop("This loses %(cards)s, worth %(points)s, which %(move)s would have won."),
+    Why.BETTER_FINISH: gettext_noop("In the last deal every card is known, and %(move)s leads to a better finish."),
+}
+PRIZE_SENTENCES = {
+    Prize.LOST: gettext_noop("With best play, this loses the %(stake)s for most cards."),
+    Prize.LEVELLED: gettext_noop("With best play, this only ties for most cards, and misses the %(stake)s."),
+    Prize.CONCEDED: gettext_noop(
+        "With best play, this gives away the %(stake)s for most cards, which could have been tied."
+    ),
+    Prize.NOT_CLINCHED: gettext_noop("The better move would have made sure of the %(stake)s for most cards."),
+    Prize.AT_STAKE: gettext_noop("The %(stake)s for most cards was still at stake."),
 }
 
 # Each rank has its own plural forms, because Arabic says "two sevens" in one word.
@@ -64,16 +84,40 @@ def of_rank(rank: str, count: int) -> str:
 
 
 def reason_told(reason: Reason) -> SafeString:
-    count = reason.count
+    templates = [_(SENTENCES[reason.code])]
+    if reason.prize in (Prize.NOT_CLINCHED, Prize.AT_STAKE):
+        templates.append(_(PRIZE_SENTENCES[reason.prize]))
+    elif reason.prize:
+        # A prize that is surely lost comes first, and says which better finish it is.
+        templates = [_(PRIZE_SENTENCES[reason.prize]), *(templates if reason.code is not Why.BETTER_FINISH else [])]
     return sentence(
-        _(SENTENCES[reason.code]),
+        " ".join(templates),
         card=pips([reason.card] if reason.card else []),
         cards=pips(reason.cards),
-        sum=pips(reason.cards, " + "),
+        groups=_groups(reason),
+        others=pips(reason.others),
+        any_other=pips(reason.others, _spaced(pgettext("between cards", "or"))),
+        move=written(reason.move) if reason.move else "",
+        taker=pips([reason.move.card] if reason.move else []),
+        of_rank=of_rank(reason.rank, reason.count) if reason.rank else "",
+        count=reason.count,
+        other_count=reason.other_count,
         points=reason.points,
-        of_rank=of_rank(reason.rank, count) if reason.rank else "",
-        so_many=ngettext("one floor card", "%(count)s floor cards", count) % {"count": count},
+        stake=reason.stake,
     )
+
+
+def _groups(reason: Reason) -> SafeString:
+    """The floor that a basra clears, with a plus only between cards that add up to the card that takes them."""
+    total = VALUE.get(reason.others[0] if reason.others else reason.card)
+    if not total or not falls_into_groups(reason.cards, total):
+        return pips(reason.cards)
+    sums = [pips(group, " + ") for group in split_into_groups(reason.cards, total)]
+    return mark_safe(_spaced(pgettext("between cards", "and")).join(sums))
+
+
+def _spaced(word: str) -> str:
+    return f" {word} "
 
 
 class Remark(NamedTuple):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from basra_site.web import limits
 from basra_site.web.too_many import try_again_in
 from games import naming
+from games.analysis.grades import explained
 from games.engine.basra import Basra
 from games.engine.errors import BasraError
 from games.engine.moves import Move, parse_move
@@ -67,5 +68,5 @@ def attempt(subject: Subject, ply: int, text: str, asker: object) -> Attempt:
         refusal = _("The limit on tries is %(most)s a minute.") % {"most": limits.SEARCHES.most}
         return choosing._replace(refusal=f"{refusal} {try_again_in(wait)}", status=429, wait=wait)
     if grade := grade_now(view, move):
-        return choosing._replace(move=move, remark=Remark(grade))
+        return choosing._replace(move=move, remark=Remark(explained(grade, game)))
     return choosing._replace(refusal=_("The bots are busy at live tables. Try again in a moment."), status=429)

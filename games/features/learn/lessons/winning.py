@@ -23,7 +23,9 @@ SCORING = Lesson(
             relies_on=("two", "scoring"),
         ),
         Step(
-            task=_("Whoever takes the most cards gets 30 points, and 27 cards make sure of it. You have 23."),
+            task=_(
+                "Whoever takes the most cards gets 30 points, and 27 cards make sure of it. You have 23. Get to 27."
+            ),
             floor="3D 4H 7C 2S KH",
             hand="7S 2H",
             theirs="QD 5C",

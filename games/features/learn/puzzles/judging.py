@@ -67,11 +67,11 @@ def judge(game: Basra, solution: Solution, move: Move | None) -> Answer:
         "best": written(line[0]),
         "is_as_good": is_other,
         "exact": solution["exact"],
-        "alternatives": _alternatives(game.observe(game.turn), solution),
+        "alternatives": _alternatives(game, solution),
         "frames": table.frames(game, [move] if move and is_other else line),
     }
     return Answer(move is not None, True, context)
 
 
-def _alternatives(view: Observation, solution: Solution) -> list[Alternative]:
-    return [Alternative(written(move), loss, reason_told(why)) for move, loss, why in wrong_moves(view, solution)]
+def _alternatives(game: Basra, solution: Solution) -> list[Alternative]:
+    return [Alternative(written(move), loss, reason_told(why)) for move, loss, why in wrong_moves(game, solution)]
