@@ -1,9 +1,9 @@
 """The stream of a player's records."""
 
-import time
 from collections.abc import Iterator
 from weakref import WeakSet
 
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from basra_site.web import limits
@@ -12,6 +12,7 @@ from basra_site.web.too_many import network_of
 from games.extension import records_of, revealed_among
 
 from .answers import endpoint, too_many
+from .giving_way import around_query, give_way
 from .history import History
 from .players import find_player
 
@@ -32,6 +33,10 @@ class Stream(Iterator[bytes]):
         self._seats = history.read(MATCHES_A_CHUNK)
 
     def __next__(self) -> bytes:
+        with connection.execute_wrapper(around_query):
+            return self._chunk()
+
+    def _chunk(self) -> bytes:
         seats, self._seats = self._seats or self._history.read(MATCHES_A_CHUNK), []
         if not seats:
             self.close()
@@ -40,8 +45,7 @@ class Stream(Iterator[bytes]):
         for record in records_of(revealed_among([seat.match for seat in seats], None)):
             lines.append(record.as_json() + "\n")
             if len(lines) % RECORDS_A_TURN == 0:
-                # Hands over the interpreter, which a live move could otherwise wait 5 ms for at each of its steps.
-                time.sleep(0)
+                give_way()
         return "".join(lines).encode()
 
     def close(self) -> None:
