@@ -121,7 +121,8 @@ def test_puzzles_for_the_costliest_habit_start_with_own_mistakes_of_that_kind(cl
     shown = page(client, "/learn/insights/", **HTMX)
     name, start = words(shown, "#habit b"), shown.css_first("#habit-puzzles").attributes["href"]
     faults = own_faults(match, 0, grades)
-    assert name == max(KINDS, key=lambda kind: sum(each.loss for each in faults if each.reason.code in KINDS[kind]))
+    losses = {kind: [each.loss for each in faults if each.reason.code in codes] for kind, codes in KINDS.items()}
+    assert name == max((kind for kind in KINDS if len(losses[kind]) >= 2), key=lambda kind: sum(losses[kind]))
 
     first = address = client.get(start)["Location"]
     later = page(client, first).css_first("#skip-puzzle").attributes["href"]
