@@ -180,8 +180,12 @@ def test_a_job_replays_one_round_and_finds_what_a_replay_of_the_whole_match_does
     # The last deal of the third round, and so the position in which the fourth has been dealt.
     (last,) = claims.Claim(0, course, range(136, 144), 0).jobs()
     round_replay.positions.cache_clear()
-    found = job.run(last)
+    with monkeypatch.context() as unexplained:
+        # A reason looks ahead by playing moves, and those are no replay.
+        unexplained.setattr(job, "explained", lambda graded, game: graded)
+        job.run(last)
     assert len(played) == 48
+    found = job.run(last)
     whole = [
         explained(grade(before.observe(before.turn), after.last_move), before)
         for before, after in pairwise(games[136:145])
