@@ -137,11 +137,6 @@ class Thought:
         entries.foresee_match(self._core, option)
         return list(_by_side(self.view, self._core["chances"]).tolist())
 
-    def next_hand(self) -> list[float]:
-        """Each kind's share of the hand that the next player will play from."""
-        entries.rate_moves(self._core)
-        return list(self._core["guesses"]["shares"][0].tolist())
-
     def sample(self, rng: Random, worlds: int) -> None:
         """Deal the hidden hands this often, by the beliefs, for `search`."""
         self._seed(rng)

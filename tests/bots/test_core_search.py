@@ -75,7 +75,8 @@ def test_a_capture_not_made_is_thought_unlikely_but_never_impossible_and_samples
     held = Counter(kind for hands in worlds_of(thought, 4000) for kind in kinds_in(hands[0]))
 
     assert 0 < held[kinds.of["9D"]] / 2 < held[kinds.of["6D"]] / 4 / 2
-    for kind, share in enumerate(thought.next_hand()):
+    thought.impressions()
+    for kind, share in enumerate(thought._core["guesses"]["shares"][0].tolist()):
         assert held[kind] / 4000 == pytest.approx(3 * share, abs=0.015)
 
 

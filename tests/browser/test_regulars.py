@@ -27,10 +27,10 @@ def test_a_new_account_puts_a_rated_match_aside_gives_it_up_and_plays_another(vi
     with page.expect_response("**/play/new/?*"):
         page.check("#opponents-zizi")
     page.click("#make-table")
-    # The question comes with status 409, which the browser logs.
-    assert "409" in visitor.errors.pop()
     page.click("#give-up")
     expect_status(page, "playing")
+    # The question came with status 409, which the browser logs.
+    assert "409" in visitor.errors.pop()
     expect(page.locator(".at-top [data-score]")).to_have_attribute("data-score", "0-1")
     click_to_the_end(page)
 
