@@ -21,12 +21,14 @@ def test_a_review_leads_to_the_level_and_its_card_to_puzzles_for_the_habit(visit
     page.goto(f"/m/{code}/review/")
     page.click("#match-level a")
     expect(page.locator("#level-head[data-regular] .portrait")).to_be_visible()
-    expect(page.locator("#level-chart")).to_be_hidden()
-    page.click("#level summary")
-    expect(page.locator("#level-chart")).to_be_visible()
+    expect(page.locator("#level-chart")).to_be_in_viewport()
     expect(page.locator("#accuracy-chart")).to_be_visible()
     assert not visitor.violations()
+    expect(page.locator("#kinds .button").first).to_be_visible()
+    expect(page.locator("#habit")).to_be_hidden()
 
+    page.click("#level summary")
+    expect(page.locator("#level-chart")).to_be_hidden()
     page.click("#habit-puzzles")
     expect(page.locator("#practising")).to_be_visible()
     assert f"/puzzles/mine/{code}/" in page.url

@@ -77,7 +77,9 @@ def test_insights_add_up_the_players_own_analyses(client, mona, sami, monkeypatc
     for kind in shown.css("#kinds li"):
         lost = sum(grade.loss for grade in own if grade.reason.code in KINDS[kind.css_first("b").text()])
         assert f"Points lost: {lost:.0f}." in kind.text()
-        for link in kind.css("a"):
+        habit = next(habit for habit in HABITS if habit.name == kind.css_first("b").text())
+        assert kind.css_first(".button").attributes["href"] == f"/puzzles/?habit={habit.slug}"
+        for link in kind.css(".row a"):
             code, ply = link.attributes["href"].split("/")[2], int(link.attributes["href"].split("=")[1])
             assert grades[code][ply - 1].reason.code in KINDS[kind.css_first("b").text()]
 

@@ -47,7 +47,8 @@ class Point(NamedTuple):
 @for_players
 def insights(request: HttpRequest, user: User) -> HttpResponse:
     if not wants_fragment(request):
-        return redirect(f"{reverse('profile', args=[user.username])}#insights" if user.has_profile else "learn")
+        profile = reverse("profile", args=[user.username]) if user.has_profile else ""
+        return redirect(f"{profile}?open=level#insights" if profile else "learn")
     matches = latest(user.pk)
     kinds = _costliest_kinds(matches)
     context = {

@@ -50,7 +50,8 @@ class Chart(NamedTuple):
 @for_players
 def own_level(request: HttpRequest, user: User) -> HttpResponse:
     if not wants_fragment(request):
-        return redirect(f"{reverse('profile', args=[user.username])}#level" if user.has_profile else "lobby")
+        profile = reverse("profile", args=[user.username]) if user.has_profile else ""
+        return redirect(f"{profile}?open=level#level" if profile else "lobby")
     # Asked first, so that an analysis that ends between the two queries is not missed.
     why_not, is_awaited = why_no_search(), is_awaited_by(user.pk)
     matches = latest_matches(user.pk, MOST_ROUNDS + ROUNDS_CHARTED)
