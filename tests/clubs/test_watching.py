@@ -138,3 +138,10 @@ def test_a_rematch_across_a_block_is_on_the_page_of_its_host_alone(mona, sami):
     assert [offers(user, path) for user in (sami, mona)] == [["Return"], ["Join"]]
     relations.block(mona, sami)
     assert [offers(user, path) for user in (sami, mona)] == [["Return"], []]
+
+
+def test_a_history_says_that_a_match_was_at_a_club_and_not_that_a_link_opens_it(mona, sami):
+    play(table_at(post(mona, found(mona, sami, private="on") + "play/", target=0)), mona, sami)
+
+    about = page(mona, "/u/mona/").css_first("li.match .about").text()
+    assert "At a club" in about and "By link only" not in about

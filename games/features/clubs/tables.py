@@ -36,6 +36,7 @@ class AtClub(Origin):
     """Only members and those whom they invite sit, and at a private club only they watch."""
 
     name = "club"
+    label = gettext_lazy("At a club")
     rates_regulars = False
     rematch_origin = "club-rematch"
     who_sees_rated = gettext_lazy(
