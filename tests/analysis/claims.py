@@ -325,7 +325,7 @@ def _(case, move):
     return is_move(case.better, move) and case.ends_differ(test)
 
 
-@claim("This loses <cards>, worth <n>, which <move> would have won.")
+@claim("This loses <cards>, worth <n>: playing <move> now wins those points.")
 def _(case, cards, points, move):
     def test(good, bad):
         return holds(case.pile(good), cards) and not set(cards.split()) & set(case.pile(bad))

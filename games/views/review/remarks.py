@@ -46,7 +46,9 @@ SENTENCES = {
     Why.THEIR_LATER_BASRA: gettext_noop("This lets the opponent make a basra later, with %(card)s."),
     Why.OUR_LATER_BASRA: gettext_noop("Playing %(move)s leads to a basra later, with %(card)s."),
     Why.LAST_CAPTURE: gettext_noop("Playing %(move)s leads to the last capture, and with it the rest of the floor."),
-    Why.LOST_POINT_CARDS: gettext_noop("This loses %(cards)s, worth %(points)s, which %(move)s would have won."),
+    Why.LOST_POINT_CARDS: gettext_noop(
+        "This loses %(cards)s, worth %(points)s: playing %(move)s now wins those points."
+    ),
     Why.BETTER_FINISH: gettext_noop("In the last deal every card is known, and %(move)s leads to a better finish."),
 }
 PRIZE_SENTENCES = {
