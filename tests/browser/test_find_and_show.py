@@ -54,3 +54,22 @@ def test_a_match_is_found_by_opponent_and_basras_and_one_of_them_is_shared_in_si
     expect(friend.locator(".basra-flash")).to_be_in_viewport()
     picture = friend.get_attribute("meta[property='og:image']", "content")
     assert f"ply={ply}" in picture and friend.request.get(picture).headers["content-type"].startswith("image/")
+
+
+def test_long_names_keep_a_row_compact_and_a_score_beside_its_team(visit, server):
+    names = [unique(name) for name in ("Abdulrahman Ali", "hala", "Abdulhamid Omar", "Abdulkarim Sami")]
+    code = server.run(f"print(finished(*map(person, {names!r}), teams=True).code)")
+    page = visit(size=PHONE).page
+    page.goto(f"/u/{names[1]}/")
+    heights = [link.bounding_box()["height"] for link in page.locator(".sides a").all()]
+    assert heights == [44] * 3
+
+    page.goto(f"/m/{code}/review/")
+    for side in (0, 1):
+        team, score = (page.locator(f".finishers .side-{side} {part}").bounding_box() for part in (".members", "b"))
+        assert score["x"] >= team["x"] + team["width"]
+    beside = page.locator(".chair:is(.left, .right) .plate-name bdi")
+    expect(beside).to_have_count(2)
+    for name in beside.all():
+        lines = name.evaluate("name => Math.round(name.offsetHeight / parseFloat(getComputedStyle(name).lineHeight))")
+        assert lines <= len(name.inner_text().split())
