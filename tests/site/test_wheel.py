@@ -25,7 +25,7 @@ def test_the_wheel_installed_elsewhere_gives_pages_static_files_arabic_and_bots(
     site.launch(scripts / "basra", "serve", "--port", "0", cwd=tmp_path).wait()
     mona = Player(site, "mona", language="ar")
     lobby = mona.get("/").text
-    assert 'dir="rtl"' in lobby and "مباراة سريعة" in lobby
+    assert 'dir="rtl"' in lobby and "العب" in lobby
     files = re.findall(r'"(/static/[^"#]+)', lobby)
     assert {".css", ".js"} <= {name[name.rindex(".") :] for name in files}
     assert {mona.get(path).status_code for path in [*files, "/rules/", "/admin/login/", "/healthz"]} == {200}
