@@ -27,7 +27,8 @@ def independents_of(user_id: int) -> list[int]:
         match__rating_changes__user=F("user"),
     )
     elsewhere = _counted(user=OuterRef("pk")).filter(~Exists(beside))
-    independents = User.objects.filter(Exists(elsewhere), pk__in=met.values("user"))
+    # Two queries, since PostgreSQL nests all the loops of one when its statistics say that the tables are nearly empty.
+    independents = User.objects.filter(Exists(elsewhere), pk__in=set(met.values_list("user", flat=True)))
     return list(independents.order_by("pk").values_list("pk", flat=True))
 
 
