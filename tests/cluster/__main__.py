@@ -7,7 +7,8 @@ import sys
 from tests.cluster.daemons import NotInstalledError, Postgres
 
 try:
-    with Postgres() as postgres:
+    # Tests roll back, so autovacuum would tell the planner that every table is empty, and some plans then take minutes.
+    with Postgres("--autovacuum=off") as postgres:
         sys.exit(subprocess.call(sys.argv[1:], env={**os.environ, "BASRA_TEST_POSTGRES": postgres.url}))
 except NotInstalledError as error:
     sys.exit(f"error: {error}")

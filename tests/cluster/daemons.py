@@ -68,7 +68,8 @@ class Postgres(Daemon):
     user = "postgres" if os.geteuid() == 0 else None
     stop_signal = signal.SIGINT
 
-    def __init__(self):
+    def __init__(self, *options):
+        self.options = options
         initdb = [program("initdb"), "data", "--username=basra", "--auth=trust", "--locale=C.UTF-8", "--no-sync"]
         super().__init__()
         if self.user:
@@ -77,7 +78,7 @@ class Postgres(Daemon):
         self.url = f"postgres://basra@127.0.0.1:{self.port}/postgres"
 
     def command(self):
-        return [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        return [program("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", *self.options]
 
     def answers(self):
         try:
