@@ -9,7 +9,7 @@ from tests.browser.test_review import sign_in
 from tests.browser.visitor import PHONE
 from tests.clients import unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
 
 # Against each rival, a match in which she makes three basras and a later one in which she does not.

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_move, expect_status, hand, ply, wait_for_turn
 from tests.browser.visitor import PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 PLAY = '[data-action="play"]'
 
@@ -31,7 +31,6 @@ def pages_loaded(visitor):
     return paths
 
 
-@pytest.mark.screens
 def test_one_press_deals_a_new_account_a_rated_match_whether_or_not_anyone_is_online(visit, site):
     mona, sami = visit(size=PHONE, site=site).signed_up("mona"), visit("ar", PHONE, site).signed_up("سامي")
     for visitor, way in ((mona, ["/", "/m/"]), (sami, ["/", "/pl", "/m/"])):

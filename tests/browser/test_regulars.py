@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_move, click_to_the_end, expect_status, wait_for_turn
 from tests.browser.visitor import PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def test_a_new_account_puts_a_rated_match_aside_gives_it_up_and_plays_another(visit):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_move, expect_status, wait_for_turn
 from tests.browser.visitor import PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def test_a_regular_greets_once_and_stays_muted_when_asked(visit):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import click_move, expect_status, table, wait_for_turn
 from tests.browser.visitor import PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 # Notes what the chooser and the buttons hold at every paint.
 WATCH = """window.painted = new Set();
 (function note() {
