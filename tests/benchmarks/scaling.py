@@ -45,7 +45,7 @@ async def other_process(cleanup, options):
 async def far_database(cleanup, options):
     addresses = cluster(cleanup)
     near, port = urlsplit(addresses["DATABASE_URL"]), free_port()
-    command = [sys.executable, "-m", "tests.benchmarks.slow_line", str(port), str(near.port), str(ROUND_TRIP_SECONDS)]
+    command = [sys.executable, "-m", "tests.slow_line", str(port), str(near.port), str(ROUND_TRIP_SECONDS)]
     line = cleanup.enter_context(subprocess.Popen(command, cwd=ROOT))
     cleanup.callback(line.kill)
     wait_until(lambda: is_listening(port))
