@@ -13,6 +13,13 @@ from . import avatars, names
 from .spelling import LONGEST_TYPED
 
 
+class Speech(models.TextChoices):
+    """The Arabic in which a player's phrases are said."""
+
+    EGYPTIAN = "egyptian", pgettext_lazy("speech", "Egyptian")
+    LEVANTINE = "levantine", pgettext_lazy("speech", "Levantine")
+
+
 class Theme(models.TextChoices):
     AUTO = "auto", pgettext_lazy("theme", "Automatic")
     LIGHT = "light", pgettext_lazy("theme", "Light")
@@ -85,6 +92,9 @@ class User(auth.AbstractUser):
     confirm_moves = models.BooleanField(default=True)
     auto_flip = models.BooleanField(default=False)
     phrases = models.BooleanField(default=True)
+    brisk = models.BooleanField(default=False, db_default=False)
+    # Empty until they choose. Until then it is guessed for each table.
+    speech = models.CharField(max_length=16, choices=Speech.choices, blank=True, default="", db_default="")
     shows_online = models.BooleanField(default=True, db_default=True)
     challengers = models.CharField(max_length=8, choices=Challengers, default="anyone", db_default="anyone")
 

@@ -8,7 +8,7 @@ from django.utils.functional import SimpleLazyObject
 
 from .avatars import AVATARS
 from .hooks import Visit
-from .models import Theme, User
+from .models import Speech, Theme, User
 
 FORGOTTEN = "basra.forgotten_cookies"
 _SWITCH = {"on": True, "off": False}
@@ -21,6 +21,8 @@ CHOICES: dict[str, dict[str, Any]] = {
     "confirm_moves": _SWITCH,
     "auto_flip": _SWITCH,
     "phrases": _SWITCH,
+    "brisk": _SWITCH,
+    "speech": {speech: speech for speech in ("", *Speech.values)},
 }
 DEFAULTS = {name: User._meta.get_field(name).get_default() for name in CHOICES}  # type: ignore[union-attr]
 

@@ -57,7 +57,9 @@ ACCOUNT_COLUMNS = {
     "your name": "id username name_key name_shape shape_is_unique guest_name",
     "a hash of your password": "password",
     "e-mail address": "email",
-    "your language, picture and preferences": "language avatar theme sound four_colour confirm_moves auto_flip phrases",
+    "your language, picture and preferences": (
+        "language avatar theme sound four_colour confirm_moves auto_flip phrases brisk speech"
+    ),
     "the options of your last table": "last_table",
     "and preferences": "preset teams",
     "when you joined and last signed in": "date_joined last_login",

@@ -16,5 +16,9 @@ export function create(tag, className, ...children) {
   return element;
 }
 
-/** The factor by which the server scales its pauses. The page's animations must use it too. */
-export const tempo = Number(room.dataset.tempo);
+/** The factor by which the server scales all its pauses. */
+export const siteTempo = Number(room.dataset.tempo);
+const readTempo = () => siteTempo * Number(getComputedStyle(room).getPropertyValue("--motion") || 1);
+/** Every animation and wait is scaled by this. It follows "Brisk motion", so read it each time. */
+export let tempo = readTempo();
+document.addEventListener("basra:preference", () => (tempo = readTempo()));
