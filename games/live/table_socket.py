@@ -14,6 +14,7 @@ from games.services.lobby.seeks import SearchChanged
 from games.services.matches.blocks import blockers_of
 from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.table import Table
+from games.services.matches.timeouts import clock_played, too_late
 from games.services.matches.visibility import Sight, sights_of
 from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
@@ -190,6 +191,8 @@ class TableSocket(Socket):
         except RefusedError:
             if is_stored(known.id, self.viewer.user_id, message.move, message.ply):
                 raise RepeatedMoveError from None
+            if clock_played(known.id, self.viewer.user_id, message.ply):
+                raise too_late() from None
             raise
         # Legal moves are already paced by the turns.
         self.refund_message()

@@ -12,6 +12,7 @@ from games.models import Match
 from games.models import Move as StoredMove
 from games.services.clocks import deadlines
 from games.services.matches.loading import load
+from games.services.matches.pacing import LINE_ALLOWANCE
 from games.services.matches.play import play_own_move
 from games.services.matches.records import record_of
 from tests.stories import dealt, finished, play_on, run_clock
@@ -74,9 +75,9 @@ def test_a_timeout_plays_the_greedy_move_but_not_before_its_time(mona, sami):
 
 def test_the_clock_allows_for_the_pause_at_a_rounds_score(mona, sami):
     table = play_on(dealt(mona, sami, pace=5), 47)
-    assert table.due_at - StoredMove.objects.latest("ply").made_at < timedelta(seconds=8)
+    assert table.due_at - StoredMove.objects.latest("ply").made_at < timedelta(seconds=8 + LINE_ALLOWANCE)
     table = play_on(table, 1)
-    assert table.due_at - StoredMove.objects.latest("ply").made_at > timedelta(seconds=12)
+    assert table.due_at - StoredMove.objects.latest("ply").made_at > timedelta(seconds=12 + LINE_ALLOWANCE)
 
 
 def test_with_no_clock_only_bots_are_ever_due(mona):

@@ -17,6 +17,9 @@ LAID_CARD = 0.5
 CAPTURE = 1.3
 BASRA = 2.2
 ROUND_SCORE = 7.0
+# A turn of seconds ends this long after the clock that its player sees, since the table takes time to reach them and
+# their move to come back. It is the same for everyone, so no client can claim more.
+LINE_ALLOWANCE = 1.0
 BOT_THOUGHT = (0.6, 1.2, 0.8, 1.5, 0.7)
 # The regulars think while the last move is being shown.
 REGULAR_THOUGHT = (0.1, 0.4, 0.2, 0.6, 0.2)
@@ -57,5 +60,5 @@ def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
     if table.info.days:
         return now + timedelta(days=table.info.days), True
     if table.info.pace:
-        return now + timedelta(seconds=settings.TEMPO * showing(game) + table.info.pace), True
+        return now + timedelta(seconds=settings.TEMPO * showing(game) + table.info.pace + LINE_ALLOWANCE), True
     return None, False

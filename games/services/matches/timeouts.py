@@ -1,16 +1,28 @@
-"""When timeouts make a leaver."""
+"""When timeouts make a leaver, and what a player is told of one."""
 
 from django.db.models import Count, Q
 
+from games.engine.errors import N_
 from games.engine.game import View
 from games.engine.observation import Observation
 from games.models import Author, Move, Seat
+from games.services.refusals import RefusedError
 
 from .table import Sitter
 
 IN_A_ROW = 3
 # In Basra only: Daq Arba' is one round of any length. Taking the seat back does not start this count again.
 IN_A_ROUND = 5
+
+
+def too_late() -> RefusedError:
+    return RefusedError(N_("your time ran out before your move arrived, so one was played for you"))
+
+
+def clock_played(match_id: int, user_id: int | None, ply: int) -> bool:
+    """Whether that move was made for this person, when their time ran out."""
+    seat = Seat.objects.filter(match=match_id, user=user_id or 0).values("index")
+    return Move.objects.filter(match=match_id, ply=ply, seat__in=seat, author=Author.TIMEOUT).exists()
 
 
 def counts_after_one_more(sitter: Sitter, view: View) -> dict[str, int]:

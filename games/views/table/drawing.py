@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from games.models import Status
+from games.services.matches.pacing import LINE_ALLOWANCE
 from games.services.matches.table import Table
 
 from .ended import draw_ended
@@ -20,7 +21,7 @@ from .waiting import draw_waiting
 def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
     own = table.info.sitter_for(user_id)
     deadline = table.due_at if table.on_clock else None
-    left = (deadline - timezone.now()).total_seconds() if deadline and table.info.pace else None
+    left = (deadline - timezone.now()).total_seconds() - LINE_ALLOWANCE if deadline and table.info.pace else None
     return Scene(
         info=table.info,
         view=table.observe(own.index if own else None),

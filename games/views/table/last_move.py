@@ -10,6 +10,7 @@ from games.engine.cards import JACK, JOKER, RANK, Card
 from games.engine.daq_arba import DEBT, Effect, Flip
 from games.engine.rounds import Play
 from games.models import Author
+from games.services.matches.timeouts import too_late
 from games.views.common.rendering import cached, macros
 
 from .people import names_of, short_names
@@ -23,6 +24,7 @@ def draw_last_move(scene: Scene, drawn: RenderCache | None = None) -> str:
         return ""
     info = scene.info
     names, short = (drawn or RenderCache()).get("names", lambda: (names_of(info, info.sitters), short_names(info)))
+    timed_out = scene.last_author == Author.TIMEOUT
     html: str = macros("table/layout", scene.language).last_move(
         seat=last.seat,
         name=short[last.seat],
@@ -30,8 +32,10 @@ def draw_last_move(scene: Scene, drawn: RenderCache | None = None) -> str:
         card=last.card,
         took=" ".join(last.takes) if isinstance(last, Play) else "",
         words=in_words(last, names[last.seat], scene.language),
-        timed_out=scene.last_author == Author.TIMEOUT,
+        timed_out=timed_out,
         cards=draw_move(last, scene.language),
+        # For a page whose own move was on its way, and may never get an answer.
+        too_late=naming.error_text(too_late()) if timed_out and scene.own and scene.own.index == last.seat else "",
     )
     return html
 

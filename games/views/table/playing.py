@@ -1,6 +1,7 @@
 """A table in play."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
@@ -38,6 +39,7 @@ class Choice(NamedTuple):
     label: str
     sweeps: bool = False
     points: int = 0
+    basra: int = 0
 
 
 def draw_playing(scene: Scene) -> SafeString:
@@ -151,6 +153,11 @@ def _floor(pieces: Any, cards: Cards, burnt: Iterable[Card]) -> str:
     return joined([cached(pieces.floor_card, card, card in burnt) for card in cards])
 
 
+@cache
+def _floor_size(cards: int) -> int:
+    return next((size for size in _FLOOR_SIZES if cards <= size), _FLOOR_SIZES[-1])
+
+
 def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
     pieces, playing = macros("table/pieces", scene.language), macros("table/playing", scene.language)
     piles, scoreboard = drawn.get(
@@ -166,7 +173,8 @@ def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool)
         "seats": _seats(scene, drawn, holdings),
         "stock": cached(pieces.stock, view.stock_size, view.round_number + 1, buried),
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
-        "floor_size": next((size for size in _FLOOR_SIZES if len(view.floor) <= size), _FLOOR_SIZES[-1]),
+        "floor_size": _floor_size(len(view.floor)),
+        "size_after_laying": _floor_size(len(view.floor) + 1) if your_turn else "",
         "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
         "options": joined([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
         "round_score": score_sheet_of(scene.info, view, view.round_number - 1) if round_just_ended else "",
@@ -183,7 +191,7 @@ def _options(pieces: Any, options: Callable[..., str], view: Observation, card: 
         sweeps = len(takes) == len(view.floor)
         label = cached(pieces.option_label, len(takes), bool(basra), sweeps)
         points = sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra))
-        choices.append(Choice(number, Move(card, takes), takes, label, sweeps, points))
+        choices.append(Choice(number, Move(card, takes), takes, label, sweeps, points, basra))
     return options(card, choices)
 
 
