@@ -140,10 +140,14 @@ class Socket(Consumer):
     def refund_message(self) -> None:
         self._allowance += 1
 
-    async def push(self, html: str) -> None:
+    async def push(self, html: str, *, is_table: bool = False, public: str = "") -> None:
+        """Only tables are compressed, and `public`: a start of `html` with nothing hidden from those named in it.
+
+        The size of anything else could tell a stranger whether their words match a secret.
+        """
         if self.is_open:
             self.sent_at = time.monotonic()
-            await self.send_text(html)
+            await self.send_text(html, is_table, public)
 
     async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))

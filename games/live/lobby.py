@@ -79,7 +79,7 @@ class Lobby:
             public = self._public = await _public_reader.ask(None)
         socket.own_tables = await _own_reader.ask((viewer.user_id, viewer.language)) if viewer.user_id else ""
         socket.public_tables = (self._public or public).frame_for(viewer.user_id, viewer.language)
-        await socket.push(socket.public_tables + socket.own_tables)
+        await socket.push(socket.public_tables + socket.own_tables, public=socket.public_tables)
 
     def remove(self, socket: LobbySocket) -> None:
         user_id = socket.viewer.user_id
@@ -136,7 +136,7 @@ class Lobby:
             frame = public.frame_for(socket.viewer.user_id, socket.viewer.language)
             if frame != socket.public_tables:
                 socket.public_tables = frame
-                await socket.push(frame)
+                await socket.push(frame, public=frame)
 
     def _everyone(self) -> list[LobbySocket]:
         return [socket for sockets in self._sockets.values() for socket in sockets]

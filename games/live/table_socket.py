@@ -129,7 +129,7 @@ class TableSocket(Socket):
         point_of_view = (viewer.language, sitter.index)
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language)
-        await self.push(frames[point_of_view])
+        await self.push(frames[point_of_view], is_table=True)
 
     async def _show_spectator(self, table: Table, frames: dict[object, str]) -> None:
         if self._asked_about != table.info.user_ids:
@@ -141,7 +141,7 @@ class TableSocket(Socket):
         point_of_view = (viewer.language, viewer.user_id is None, sight, table.info.vacated.get(viewer.user_id or 0))
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language, sight.why_no_seat)
-        await self.push(frames[point_of_view])
+        await self.push(frames[point_of_view], is_table=True)
         was_removed = self._is_removed_from(table)
         is_news, self._was_removed = was_removed and not self._was_removed, was_removed
         if is_news:
@@ -219,4 +219,4 @@ class TableSocket(Socket):
         notice = self._removal_notice() if self._is_removed_from(self.table) else notice_frame(refusal, language)
         sight = Sight() if self._is_seated else self._sight
         frame = table_frame(sight.of(self.table), user_id, language, sight.why_no_seat) if sight else ""
-        await self.push(frame + notice)
+        await self.push(frame + notice, is_table=bool(frame))

@@ -125,6 +125,7 @@ def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
     for table_socket in sockets:
         table_socket.until(lambda table: table.status == "playing")
     assert {table.status for table in play_out(sockets)} == {"finished"}
+    assert "permessage-deflate" in sockets[0].socket.response.headers["Sec-WebSocket-Extensions"]
 
     assert mona.submit("/records/", text=mona.get(nginx.url + path + "record.json").text).is_redirect
     assert "up to 1 MB" in mona.submit("/records/", text="x" * 5_000_000).text

@@ -23,6 +23,8 @@ class Reliance(NamedTuple):
 
 _WRAPPER = "django.db.backends.sqlite3.base:DatabaseWrapper"
 _HANDLER = "django.core.handlers.asgi:ASGIHandler"
+_SOCKET = "autobahn.websocket.protocol:WebSocketProtocol"
+_DEFLATE = "autobahn.websocket.compress_deflate:PerMessageDeflate"
 
 RELIANCES = (
     # daphne.py
@@ -31,17 +33,11 @@ RELIANCES = (
     Reliance("daphne.http_protocol:WebRequest.handle_reply", "self message", "_response_started finish"),
     Reliance("daphne.http_protocol:WebRequest.handle_exception", "self exception"),
     Reliance("daphne.server:Server.create_application", "self protocol scope"),
-    Reliance("daphne.ws_protocol:WebSocketFactory.protocol.onOpen", "self"),
-    Reliance("daphne.ws_protocol:WebSocketProtocol.handle_reply", "self message", "serverSend"),
-    Reliance("daphne.ws_protocol:WebSocketProtocol.serverSend", "self content binary"),
     Reliance("daphne.server:Server.run", "self", "kill_all_applications listen_error abort_start"),
     Reliance("daphne.server:Server.kill_all_applications", "self", "connections application_instance"),
     Reliance("daphne.server:Server.log_action", "self protocol action details", "action_logger"),
     Reliance("daphne.server:Server.listen_error", "self failure"),
     Reliance("daphne.server:Server.listen_success", "self port", "listening_addresses"),
-    Reliance("autobahn.websocket.protocol:WebSocketProtocol.sendFrame", "self opcode", "sendData"),
-    Reliance("autobahn.websocket.protocol:WebSocketProtocol.sendData", "self data sync chopsize"),
-    Reliance("autobahn.websocket.protocol:WebSocketProtocol.dropConnection", "self abort", "state"),
     Reliance("twisted.internet.base:ReactorBase.runUntilCurrent", "self", "seconds"),
     Reliance("twisted.protocols.policies:TimeoutMixin.resetTimeout", "self", "timeOut"),
     Reliance("twisted.web.http:Request.gotLength", "self length", "content"),
@@ -49,6 +45,19 @@ RELIANCES = (
     Reliance("twisted.web.http:Request.requestReceived", "self command path version", "_parsePOSTFormSubmission"),
     Reliance("twisted.internet.tcp:Server.writeSomeData", "self data", "send"),
     Reliance("twisted.internet.tcp:Port.doRead", "self", "numberAccepts"),
+    # websocket.py
+    Reliance("daphne.server:Server.handle_reply", "self protocol message", "handle_reply"),
+    Reliance("daphne.ws_protocol:WebSocketFactory.protocol.onOpen", "self"),
+    Reliance("daphne.ws_protocol:WebSocketProtocol.handle_reply", "self message"),
+    Reliance("daphne.ws_protocol:WebSocketProtocol.onMessage", "self payload isBinary", "application_queue"),
+    Reliance("daphne.ws_protocol:WebSocketProtocol.onClose", "self wasClean code reason"),
+    Reliance(f"{_SOCKET}.sendFrame", "self opcode payload fin rsv", "sendData"),
+    Reliance(f"{_SOCKET}.sendData", "self data sync chopsize"),
+    Reliance(f"{_SOCKET}.dropConnection", "self abort", "state"),
+    Reliance(f"{_SOCKET}.onMessageFrameBegin", "self length"),
+    Reliance(f"{_SOCKET}.onFrameData", "self payload", "_perMessageCompress PayloadExceededError"),
+    Reliance(f"{_DEFLATE}.start_compress_message", "self", "server_no_context_takeover server_max_window_bits"),
+    Reliance(f"{_DEFLATE}.decompress_message_data", "self data", "_decompressor max_message_size"),
     # consumer.py
     Reliance("channels.consumer:AsyncConsumer.__call__", "self scope receive send", "scope base_send"),
     Reliance("channels.consumer:AsyncConsumer.send", "self message", "base_send"),

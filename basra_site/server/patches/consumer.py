@@ -23,8 +23,9 @@ class Consumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     def closed(self) -> None:
         """Takes the place of `disconnect`, which a crash or a cancellation would skip."""
 
-    def send_text(self, text: str) -> Awaitable[None]:
-        sending: Awaitable[None] = self.base_send({"type": "websocket.send", "text": text})
+    def send_text(self, text: str, in_stream: bool = False, public: str = "") -> Awaitable[None]:
+        message = {"type": "websocket.send", "text": text, "in_stream": in_stream, "public": public}
+        sending: Awaitable[None] = self.base_send(message)
         return sending
 
     async def __call__(self, scope: dict[str, Any], receive: Callable[[], Awaitable[Message]], send: Any) -> None:

@@ -15,9 +15,10 @@ from basra_site.server import logs
 from basra_site.server.arriving import arriving
 from basra_site.web import limits
 
+from .websocket import Socket
+
 # A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
 LONGEST_DRAIN = 16 * limits.BODY_BYTES
-MOST_UNREAD_BYTES = 2 * 1024 * 1024
 # For the client of a streamed response to take what it has been sent.
 LONGEST_STALL_SECONDS = 120
 # Under load, Twisted raises how many connections it accepts in one turn of the event loop, which delays live moves.
@@ -127,51 +128,6 @@ def _reset_timeout_for_a_body(channel: Any) -> None:
     """Twisted gives a silent client a minute, which every byte starts again. Headers get one minute in all."""
     if not channel.line_mode:
         policies.TimeoutMixin.resetTimeout(channel)  # type: ignore[no-untyped-call]
-
-
-class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
-    """Writes frames at once, and drops a client that has stopped reading, whose buffer would grow for ever."""
-
-    # Bytes sent since Twisted said that its buffer is full; None while it has room.
-    _unread_bytes: int | None = None
-    _has_used_buffer = False
-
-    def sendData(self, data: bytes, sync: bool = False, chopsize: int | None = None) -> None:
-        """Writes straight to the socket, which costs less CPU than Twisted's buffer. Once one frame has been
-        buffered, all later ones are too, to keep their order."""
-        transport: Any = self.transport
-        is_plain = type(transport) is tcp.Server and transport.connected and not transport.TLS
-        if is_plain and not (sync or chopsize or self._has_used_buffer):
-            written = transport.writeSomeData(data)
-            # On an error, pass the whole frame to Twisted, which handles the error as usual.
-            data = data[written:] if isinstance(written, int) else data
-        if data:
-            self._has_used_buffer = True
-            super().sendData(data, sync, chopsize)
-
-    def onOpen(self) -> None:
-        super().onOpen()
-        # The HTTP channel that was upgraded is still registered.
-        self.transport.unregisterProducer()
-        self.transport.registerProducer(self, True)
-
-    def pauseProducing(self) -> None:
-        self._unread_bytes = self._unread_bytes or 0
-
-    def resumeProducing(self) -> None:
-        self._unread_bytes = None
-
-    stopProducing = resumeProducing
-
-    def serverSend(self, content: str | bytes, binary: bool = False) -> None:
-        # Sending on a socket that is closing raises, which would keep the frame from the rest of the table.
-        if self.state != self.STATE_OPEN:
-            return
-        super().serverSend(content, binary)
-        if self._unread_bytes is not None:
-            self._unread_bytes += len(content)
-            if self._unread_bytes > MOST_UNREAD_BYTES:
-                self.dropConnection(abort=True)
 
 
 class QuietServer(server.Server):  # type: ignore[misc]

@@ -84,4 +84,4 @@ async def refresh_pages() -> None:
                 continue
             socket.shown = shown
             if frame:
-                await socket.push(frame)
+                await socket.push(frame, public=frame)
