@@ -13,6 +13,7 @@ from contextlib import ExitStack
 from tests.cluster.daemons import NotInstalledError
 
 from . import (
+    bad_line,
     busy_site,
     cpu,
     daily,
@@ -51,12 +52,16 @@ MEASURES = {
     "cpu": cpu.on_sqlite,
     "cpu-cluster": cpu.on_cluster,
     "cpu-revision": cpu.against_revision,
+    "tap": bad_line.tap,
+    "move-bytes": bad_line.move_bytes,
+    "first-card": bad_line.first_card,
     "sockets": cpu.sockets,
     "rounds": cpu.rounds,
     "duels": latency.duels,
     "bots": latency.bots,
     "experts": experts.experts,
-    "memory": memory.memory,
+    "idle-sockets": memory.idle_sockets,
+    "memory": memory.ended_matches,
     "idle-pages": memory.idle_pages,
     "lobby": lobby.lobby,
     "busy-site": busy_site.busy_site,
@@ -107,7 +112,7 @@ def read_options(argv):
     parser.add_argument(
         "--rate", type=between(int, 0, 5000), default=200, help="moves a second for CPU (200); 0 is flat out"
     )
-    parser.add_argument("--alone", action="store_true", help="cpu and cpu-cluster without boardgame.io, to profile")
+    parser.add_argument("--alone", action="store_true", help="no yardstick, for cpu, cpu-cluster and the bad line")
     parser.add_argument("--revision", default="3c17c6f", help="the yardstick, where that is our own code (3c17c6f)")
     parser.add_argument(
         "--setups", nargs="+", choices=SETUPS, default=SETUPS, help="for the rushes, overload and stream"

@@ -156,8 +156,8 @@ class Basra:
         """Gives its path."""
         return (await self.post(host, "/play/new/", **{"pace": PACE, **fields})).headers["Location"]
 
-    async def sit(self, person, path, *, seed=False):
-        seat = await BasraSeat(person).open(self.port, "/ws" + path, person.headers)
+    async def sit(self, person, path, *, seed=False, port=None):
+        seat = await BasraSeat(person).open(port or self.port, "/ws" + path, person.headers)
         if seed:
             await seat.socket.send(json.dumps({"seed": f"{person.id:032x}"}))
         return seat

@@ -102,7 +102,7 @@ async def on_sqlite(cleanup, options):
     def start():
         return Meter("Basra on SQLite", Basra(cleanup, people_for_first_rounds(options)).start()), None
 
-    return await against_rival(cleanup, options, "CPU a move on SQLite, against boardgame.io", 1.25, start)
+    return await against_rival(cleanup, options, "CPU a move on SQLite, against boardgame.io", 0.6, start)
 
 
 async def on_cluster(cleanup, options):

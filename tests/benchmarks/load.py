@@ -40,7 +40,7 @@ async def post(port, path, fields, headers=None, method="POST"):
 
 
 class Client:
-    """One socket, read for as long as it is open."""
+    """One socket, read for as long as it is open. It offers compression, as browsers do."""
 
     def __init__(self):
         self.dropped = self.has_heard = False
@@ -52,7 +52,6 @@ class Client:
             f"ws://127.0.0.1:{port}{path}",
             additional_headers=headers,
             proxy=None,
-            compression=None,
             ping_interval=None,
             open_timeout=PATIENCE,
             close_timeout=2,
