@@ -47,7 +47,8 @@ def test_every_kind_of_match_is_listed_as_on_the_profile_and_streamed_as_downloa
 
     assert len(listed) == 6 and [one["id"] for one in listed] == reviews(page)
     assert [(one["result"], one["void"]) for one in listed] == [
-        (row.attributes["data-result"], "data-void" in row.attributes) for row in page.css("li.match")
+        ("void", True) if "data-void" in row.attributes else (row.attributes["data-result"], False)
+        for row in page.css("li.match")
     ]
     streamed = get(RECORDS)
     assert streamed == [client.get(f"/m/{one['id']}/record.json").json() for one in listed]

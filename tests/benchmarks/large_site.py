@@ -8,6 +8,7 @@ from django.db import connection, transaction
 from accounts.models import User
 from basra_site.web.dates import site_date
 from games.models import Match, Rating
+from games.models.seat import bot_mark
 from games.services.ratings.months import RESULTS_KEPT
 from tests.stories import finished, person
 
@@ -45,6 +46,7 @@ def populate(players):
             _past_months(cursor)
             _careers(cursor)
             _stars(cursor)
+            _teams(cursor, players)
     ranked = Rating.objects.filter(
         provisional=False, held_back=False, last_played_at__gt=Match.objects.get(pk=2).ended_at
     )
@@ -220,6 +222,33 @@ def _stars(cursor):
         f"""INSERT INTO games_star (user_id, match_id, starred, note, note_key)
         SELECT 1, match_id, 1, 'a close finish', 'a close finish' FROM games_seat
         WHERE user_id = 1 AND match_id % {10 * REGULARS_SHARE} = 0"""
+    )
+
+
+def _teams(cursor, players):
+    """A quarter of the regular's matches are in teams, against a person and Salma.
+
+    Player 3 is the partner in half of those, and player 4 only in the oldest.
+    """
+    step = 4 * REGULARS_SHARE
+    cursor.execute(
+        f"""CREATE TEMP TABLE teamed AS SELECT * FROM (
+            SELECT n, ended, other,
+                CASE WHEN n = {step} THEN 4 WHEN n / {step} % 2 THEN 5 + n * 31 % {players - 4} ELSE 3 END AS partner
+            FROM plan WHERE n % {step} = 0 AND ended IS NOT NULL
+        ) WHERE partner != other"""
+    )
+    for columns in ({"index": "2", "user_id": "partner"}, {"index": "3", "user_id": "NULL", "bot": "'salma'"}):
+        copy_row(cursor, "games_seat", "teamed p", match_id="n", ended_at="p.ended", **columns)
+    cursor.execute("UPDATE games_match SET players = 4, teams = 1 WHERE id IN (SELECT n FROM teamed)")
+    cursor.execute(
+        f"""UPDATE games_seat SET in_team = 1,
+            bots_against = CASE "index" % 2 WHEN 0 THEN '{bot_mark("salma")}' ELSE '' END
+        WHERE match_id IN (SELECT n FROM teamed)"""
+    )
+    cursor.execute(
+        """UPDATE games_career SET ended = ended + more
+        FROM (SELECT partner, count(*) AS more FROM teamed GROUP BY 1) WHERE partner = user_id"""
     )
 
 

@@ -152,7 +152,7 @@ def download_own_history(world):
     person = world.member()
     rows = history(world, person, person.get(person.account.profile))
     lines = list(csv.DictReader(person.get("/export/matches.csv").text.splitlines()))
-    shown = [row.result for row in rows]
+    shown = ["void" if row.is_void else row.result for row in rows]
     require([line["result"] for line in lines] == shown, 4, f"the spreadsheet of {person} is not their history")
 
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts.deletion import delete_account
 from games.engine.cards import JACK, RANK
 from games.engine.game import start
 from games.engine.moves import parse_move
@@ -77,6 +78,8 @@ def test_a_first_win_is_over_each_opponent_once_and_never_over_a_partner(mona, s
         teams: [f"First win over {omar.username}"],
         bots: ["First win over Easy bot"],
     }
+    delete_account(sami)
+    assert set(marked(mona, "first-win")) == {teams, bots}
 
 
 def test_a_void_passes_the_first_win_on(mona, sami):

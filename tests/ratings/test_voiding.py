@@ -1,4 +1,6 @@
+import csv
 from datetime import timedelta
+from itertools import accumulate
 
 import pytest
 from django.db import transaction
@@ -11,10 +13,14 @@ from games.services.matches.leaving import resign
 from games.services.matches.loading import load
 from games.services.ratings import voiding
 from games.services.ratings.voiding import void_match, void_matches_of
+from games.views.common.charts import Plot, points_of
+from games.views.players.chart import charts_of
+from tests.pages import dom
 from tests.players.player_pages import profile, texts, visit, words
 from tests.ratings.results import beat, findings, people, ranks
+from tests.review.analyses import analysed
 from tests.site.test_audit import audit
-from tests.stories import dealt, play_on
+from tests.stories import dealt, finished, play_on
 
 pytestmark = pytest.mark.django_db
 
@@ -110,19 +116,69 @@ def test_the_profile_the_result_and_the_review_show_that_a_match_is_void(mona, s
 
     page = profile(sami)
 
-    assert texts(page, ".match .outcome") == ["Loss −22 Void", "Win +20"] and texts(page, ".match s") == ["−22"]
+    assert texts(page, ".match .outcome") == ["Void −22", "Win +20"] and texts(page, ".match s") == ["−22"]
     [entry] = page.css("#corrections li")
     assert words(entry).startswith("+22 Given back for a void match Duel 1498 → 1520")
     assert entry.css_first("a").attributes["href"] == voided.get_absolute_url()
     assert texts(profile(mona), "#corrections li")[0].startswith("−22 Taken back")
     corners = page.css_first(".chart polyline").attributes["points"].split()
     heights = [int(corner.split(",")[1]) for corner in corners]
-    assert len(heights) == 4 and heights[1] == heights[3] < heights[0] < heights[2]
+    assert len(heights) == 2 and heights[1] < heights[0]
     assert ["{cx},{cy}".format(**dot.attributes) for dot in page.css(".chart .refund")] == corners[-1:]
     for path in ("", "review/"):
         assert "voided this match" in words(visit(voided.get_absolute_url() + path).css_first("[data-void]"))
         assert not visit(kept.get_absolute_url() + path).css("[data-void]")
     assert load(voided.pk).version > version
+
+
+def test_a_void_match_is_nowhere_told_as_a_win(client, mona, sami):
+    match = finished(mona, sami, rated=True)
+    analysed(match)
+    winner = match.seats.get(result="win").user
+    client.force_login(winner)
+
+    def told():
+        result, story = (dom(client.get(f"/m/{match.code}/{end}")) for end in ("", "review/?ply=48"))
+        wins = dom(client.get(f"/u/{winner.username}/?result=win"))
+        [line] = csv.DictReader(client.get("/export/matches.csv").getvalue().decode().splitlines())
+        [listed] = client.get(f"/api/players/{winner.username}/matches").json()["matches"]
+        return {
+            "result": "You won" in words(result.css_first("#outcome")),
+            "laurel": bool(result.css(".laurel, .rank.first")),
+            "headline": "You beat" in words(story.css_first("#headline")),
+            "trophy": "trophy" in story.css_first("#review").html,
+            "last move": "Winner" in words(story.css_first("#commentary")),
+            "luck": "You won by" in words(story.css_first("#review")),
+            "row": texts(profile(winner), ".match .outcome > b") == ["Win"],
+            "filter": bool(wins.css("li.match")),
+            "spreadsheet": line["result"] == "win",
+            "api": listed["result"] == "win",
+        }
+
+    assert [where for where, as_a_win in told().items() if not as_a_win] == []
+    void(match)
+    assert [where for where, as_a_win in told().items() if as_a_win] == []
+
+
+def test_the_chart_is_of_the_matches_that_count_whenever_the_others_were_voided():
+    mona, *others = people("mona one two three four five")
+    beat(mona, others[0])
+    early, late = beat(mona, others[1]), beat(others[2], mona)
+    beat(mona, others[3])
+    void(early)
+    beat(others[4], mona)
+    void(late)
+
+    rating = mona.ratings.get()
+    changes = mona.rating_changes.filter(match__voided_at=None).order_by("id")
+    values = list(accumulate((change.delta for change in changes), initial=1500))
+    plot = Plot.around(min(values), max(values))
+    corners = [plot.corner(step, 3, value) for step, value in enumerate(values)]
+    chart = charts_of([rating])["duel"]
+    assert (chart.line, chart.voids) == (points_of(corners), [corners[1]])
+
+    void_matches_of(mona.pk, timezone.now())
+    assert not profile(mona).css(".chart")
 
 
 def test_every_correction_can_be_read(monkeypatch):

@@ -97,7 +97,7 @@ _SCHEMAS = {
         id=_a("string", "Its record is at /m/{id}/record.json."),
         url=_a("string", "The review.", format="uri"),
         ended_at=_TIME,
-        result=_RESULT,
+        result=_a("string", enum=[*Result.values, "void"]),
         place=_PLACE,
         points=_POINTS,
         basras=_POINTS,

@@ -65,7 +65,7 @@ def _match(request: HttpRequest, row: Row) -> dict[str, Any]:
         "id": match.code,
         "url": public_address(request, reverse("review", args=[match.code])),
         "ended_at": seat.ended_at,
-        "result": seat.result,
+        "result": row.result,
         "place": seat.place,
         "points": seat.points,
         "basras": seat.basras,

@@ -35,7 +35,7 @@ def comeback_of(seat: Seat) -> int:
     """The points that a winner made up, if they were a third of the target or more. Otherwise 0."""
     won_by_play = seat.result == Result.WIN and seat.match.end_reason == EndReason.PLAYED
     behind_by = seat.behind_by or 0
-    return behind_by if won_by_play and 3 * behind_by >= seat.match.target else 0
+    return behind_by if won_by_play and not seat.match.voided_at and 3 * behind_by >= seat.match.target else 0
 
 
 def seats_without_highlights() -> QuerySet[Seat]:

@@ -14,7 +14,7 @@ from basra_site.web.dates import end_of, start_of
 from games.models import Career, Match, RatingRefund, Seat, Star
 from games.models.seat import bot_mark
 from games.services.matches.blocks import hidden_from
-from games.services.matches.counting import career_seats
+from games.services.matches.counting import career_seats, not_void
 from games.services.matches.publicity import shown_to
 
 from .filters import Filters
@@ -56,6 +56,8 @@ def history_of(player: User, viewer_id: int | None, filters: Filters) -> NewestF
     seats = _visible_seats(player, viewer_id).filter(_in_the_index(filters))
     # Lists of matches that are quicker to walk than the player's own.
     shortcuts: list[QuerySet[Any]] = []
+    if filters.result:
+        seats = seats.filter(not_void("match__"))
     if filters.opponent:
         people, bots = opponents_like(filters.opponent, player)
         seats = seats.filter(_against(people, bots)) if people or bots else seats.none()

@@ -10,11 +10,11 @@ from accounts.models import User
 from basra_site.web.middleware import wants_fragment
 from games import naming
 from games.feature import installed
-from games.models import Career, Pool, Rating, RatingRefund, Rivalry
+from games.models import Career, Pool, Rating, Rivalry
 from games.services.regulars.choosing import marks
 
 from .boards import PAGE_SIZE, AllTime, Standing
-from .chart import MOST_POINTS, Chart, charts_of
+from .chart import Chart, charts_of
 from .chips import opponent_chips, quick_chips, result_names
 from .filters import FilterError, Filters
 from .history import hidden_matches, history_page, refunds_of, watchable_match
@@ -69,10 +69,10 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         return render(request, "players/history.html", context, status=status)
 
     versus = Rivalry.objects.filter(user=viewer_id, opponent=player, public=False)
-    refunds = list(refunds_of(player, viewer_id)[:MOST_POINTS])
+    refunds = list(refunds_of(player, viewer_id)[: REFUNDS_ON_PROFILE + 1])
     context |= {
         "presets": list(naming.PRESET_NAMES),
-        "cards": _rating_cards(player, refunds),
+        "cards": _rating_cards(player),
         "refunds": refunds[:REFUNDS_ON_PROFILE],
         "has_more_refunds": len(refunds) > REFUNDS_ON_PROFILE,
         "results": result_names(),
@@ -124,8 +124,8 @@ def _history(request: HttpRequest, player: User, rivals: list[Name]) -> dict[str
     }
 
 
-def _rating_cards(player: User, refunds: list[RatingRefund]) -> list[RatingCard]:
+def _rating_cards(player: User) -> list[RatingCard]:
     standings = AllTime(timezone.now()).standings(player.ratings.all(), count_behind=True)
     standings.sort(key=lambda standing: Pool.values.index(standing.rating.pool))
-    charts = charts_of([standing.rating for standing in standings], refunds)
+    charts = charts_of([standing.rating for standing in standings])
     return [RatingCard(standing, charts.get(standing.rating.pool)) for standing in standings]

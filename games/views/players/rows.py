@@ -47,6 +47,11 @@ class Row(NamedTuple):
         return known_origin(self.seat.match.origin)
 
     @property
+    def result(self) -> str:
+        """For programs, which would count a void match's "win"."""
+        return "void" if self.seat.match.voided_at else self.seat.result
+
+    @property
     def comeback(self) -> int:
         return comeback_of(self.seat)
 
@@ -85,8 +90,9 @@ def _first_wins(player: User, is_own: bool) -> dict[str, Subquery]:
 def _row(own: Seat, table: list[Any], has_star: bool) -> Row:
     mine = next(seat for seat in table if seat.index == own.index)
     beaten = [seat for seat in table if own.ended_at in (seat.beat_person_at, seat.beat_bot_at)]
-    # Several bots of one level are one opponent.
-    first_wins = {(seat.user_id, seat.bot): Name.of(seat.user, seat.bot) for seat in beaten}
+    # A deleted account is nobody in particular, and several bots of one level are one opponent.
+    named = [seat for seat in beaten if not (seat.user and seat.user.deleted_at)]
+    first_wins = {(seat.user_id, seat.bot): Name.of(seat.user, seat.bot) for seat in named}
     return Row(
         own,
         _sides(own, table),

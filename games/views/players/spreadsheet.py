@@ -62,7 +62,7 @@ def _cells(request: HttpRequest, row: Row) -> list[object]:
     assert seat.ended_at is not None and row.star is not None
     return [
         site_time(seat.ended_at).replace(tzinfo=None, microsecond=0),
-        seat.result,
+        row.result,
         seat.place,
         " + ".join(name.text for name, _ in own.names[1:]),
         " + ".join(name.text for side in others for name, _ in side.names),

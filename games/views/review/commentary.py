@@ -111,6 +111,8 @@ def leaving_told(subject: Subject, leaver: Leaver) -> SafeString:
 
 
 def result_told(subject: Subject) -> str:
+    if subject.is_void:
+        return _("This match is void, and has no winner.")
     if subject.places is None:
         if subject.course.was_aborted:
             return _("The match was aborted, and has no result.")
@@ -123,4 +125,6 @@ def result_told(subject: Subject) -> str:
 
 
 def ties_of(subject: Subject) -> str:
-    return ties_told(subject.rules, subject.timeline.standings, subject.course.leavers) if subject.places else ""
+    if subject.is_void or not subject.places:
+        return ""
+    return ties_told(subject.rules, subject.timeline.standings, subject.course.leavers)

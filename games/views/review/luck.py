@@ -82,7 +82,7 @@ def _result(subject: Subject, lead: int) -> str:
         if lead < 0:
             return _("You scored %(points)s less than the others' average")
         return _("You scored %(points)s more than the others' average") if lead else _("You scored the others' average")
-    if subject.timeline.finished and not subject.course.leavers:
+    if subject.timeline.finished and not subject.course.leavers and not subject.is_void:
         if lead < 0:
             return _("You lost by %(points)s")
         return _("You won by %(points)s") if lead else _("You finished level on points")

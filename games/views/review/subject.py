@@ -1,7 +1,8 @@
 """What is under review: a match of this site or an uploaded record, in one shape."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -32,6 +33,8 @@ class Subject:
     language: str = ""
     # With their users. A record has none.
     seats: tuple[Seat, ...] = ()
+    # The seat at the bottom of the table, for a viewer who has none.
+    seen_from: int = 0
 
     @property
     def match(self) -> Match | None:
@@ -73,8 +76,14 @@ class Subject:
         return any(player.is_known for seat, player in enumerate(self.players) if seat != self.own_seat)
 
     @property
+    def is_void(self) -> bool:
+        return bool(self.match and self.match.voided_at)
+
+    @property
     def winners(self) -> list[int]:
         """The seats in first place. Whoever left has lost, even from a team that went on to win."""
+        if self.is_void:
+            return []
         seats = [seat for seat in range(self.rules.players) if seat not in self.course.leavers]
         return [seat for seat in seats if self.places and self.places[self.rules.side_of(seat)] == 1]
 
@@ -84,6 +93,14 @@ class Subject:
             return max(0, min(int(text), self.last_ply))
         except ValueError:
             return 0
+
+    def seen_as_asked(self, query: Mapping[str, Any]) -> "Subject":
+        """A shared moment is seen from its mover's seat, which the page then names in each request for a step."""
+        if query.get("seat") in map(str, range(self.rules.players)):
+            return replace(self, seen_from=int(query["seat"]))
+        if "shared" in query and (ply := self.ply_from(query.get("ply", ""))):
+            return replace(self, seen_from=self.timeline.mover(ply))
+        return self
 
     def url_at(self, ply: int) -> str:
         """The address of a moment: the review, open at the position after that move."""

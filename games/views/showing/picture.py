@@ -61,22 +61,17 @@ def picture_of(subject: Subject, ply: int) -> Picture:
     return _moment(subject, ply) if ply else _result(subject)
 
 
-def _is_void(subject: Subject) -> bool:
-    return bool(subject.match and subject.match.voided_at)
-
-
 def _heading(subject: Subject) -> tuple[bool, str, str]:
-    labels = naming.rules_labels(subject.rules) + [_("Voided")] * _is_void(subject)
+    labels = naming.rules_labels(subject.rules) + [_("Voided")] * subject.is_void
     return get_language_bidi(), _("Basra"), " · ".join(labels)
 
 
 def _result(subject: Subject) -> Picture:
     assert subject.match is not None
-    rules, timeline, places = subject.rules, subject.timeline, subject.places
-    has_winner = origin_of(subject.match).has_winner and not _is_void(subject)
-    winners = subject.winners if has_winner else []
+    rules, timeline, places = subject.rules, subject.timeline, None if subject.is_void else subject.places
+    winners = subject.winners if origin_of(subject.match).has_winner else []
     lit = {rules.side_of(seat) for seat in winners}
-    if _is_void(subject):
+    if subject.is_void:
         title = _("Voided")
     elif not places:
         title = _("No result")

@@ -54,7 +54,7 @@ def last_word(scene: Scene) -> Saying | None:
     """From a regular who played against the viewer: one who won, if there is one."""
     info = scene.info
     opponents = [one for one in regulars_at(info) if not scene.is_partner(one)]
-    if info.status != Status.FINISHED or not scene.origin.has_winner:
+    if info.status != Status.FINISHED or info.voided or not scene.origin.has_winner:
         return None
     if winners := [one for one in opponents if one.result == Result.WIN]:
         return _pick(info, 0, [(one, VOICES[one.bot].wins) for one in winners])
