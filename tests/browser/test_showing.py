@@ -38,5 +38,8 @@ def test_a_moment_goes_as_a_link_a_file_or_a_download_and_opens_there_for_a_stra
 
     stranger.page.goto(link)
     expect(stranger.page.locator("#position")).to_have_attribute("data-ply", "9")
+    mover = stranger.page.get_attribute("#position", "data-by")
+    stranger.page.click("#review-next")
+    expect(stranger.page.locator("#position[data-ply='10'] .chair.bottom")).to_have_attribute("data-seat", mover)
     expect(stranger.page.locator("html")).to_have_attribute("lang", "en")
     assert stranger.page.get_attribute("[property='og:image']", "content").endswith("?shared=ar&ply=9")

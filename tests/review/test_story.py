@@ -116,6 +116,22 @@ def test_a_step_fetched_ahead_is_the_one_that_the_page_shows(
         assert commentary.body.inner_html.split() == page.css_first("#commentary").inner_html.split()
 
 
+def test_a_stranger_sees_a_shared_moment_from_its_movers_seat_and_a_player_from_their_own(client, mona, sami):
+    match = finished(mona, sami)
+    ply = match.moves.filter(seat=1).earliest("ply").ply + 1
+
+    def bottom(page):
+        return page.css_first(".chair.bottom").attributes["data-seat"]
+
+    page = review(client, match, f"?shared=en&ply={ply}")
+    assert bottom(page) == page.css_first("#review").attributes["data-seen-from"] == "1"
+    steps = client.get(f"/m/{match.code}/review/steps/?seat=1&plies=0,9,10").json()
+    assert {bottom(LexborHTMLParser(board)) for board, _ in steps.values()} == {"1"}
+    assert {bottom(review(client, match, query)) for query in ("?shared=en", f"?ply={ply}", "?seat=2")} == {"0"}
+    client.force_login(match.seats.get(index=0).user)
+    assert bottom(review(client, match, f"?shared=en&ply={ply}")) == "0"
+
+
 def test_steps_are_refused_like_the_review_and_for_a_bad_list(client, mona, sami, hala):
     client.force_login(mona)
     live = client.get(f"/m/{play_on(dealt(mona, sami), 3).info.code}/review/steps/?plies=1")

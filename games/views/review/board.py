@@ -115,7 +115,8 @@ def _where_it_was_played(subject: Subject, ply: int) -> Game:
 def _chair(subject: Subject, game: Game, seat: int, hand: tuple[Shown, ...], trying: bool) -> Chair:
     rules = subject.rules
     side = rules.side_of(seat)
-    where = CHAIRS[rules.players][(seat - (subject.own_seat or 0)) % rules.players]
+    bottom = subject.seen_from if subject.own_seat is None else subject.own_seat
+    where = CHAIRS[rules.players][(seat - bottom) % rules.players]
     has_left = any(leaver.seat == seat and leaver.ply <= game.ply for leaver in subject.course.left)
     sitting = (seat, side, where, subject.players[seat], game.turn == seat, has_left)
     if isinstance(game, DaqArba):

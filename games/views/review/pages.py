@@ -48,6 +48,7 @@ def upload_review(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _review(request: HttpRequest, subject: Subject) -> HttpResponse:
+    subject = subject.seen_as_asked(request.GET)
     timeline, ply = subject.timeline, subject.ply_from(request.GET.get("ply", ""))
     is_step = wants_fragment(request)
     stored = queue.find(subject.source) if is_step else open_analysis(request, subject)

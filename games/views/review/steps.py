@@ -42,7 +42,7 @@ def upload_steps(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _steps(request: HttpRequest, subject: Subject) -> HttpResponse:
-    text = request.GET.get("plies", "")
+    subject, text = subject.seen_as_asked(request.GET), request.GET.get("plies", "")
     if not _PLIES.fullmatch(text):
         reason = _("Give the numbers of up to %(most)s moves, with commas between them.") % {"most": MOST_STEPS}
         return JsonResponse({"error": reason}, status=400)

@@ -19,6 +19,11 @@ export function stopsFrom(ply) {
   return [...links.map((link) => plyOf(link.search)), ...buttons.flatMap((button) => nextStops(button, ply))];
 }
 
+/** Where a second jump leads. It can come before the answer to anything that the first one asked for. */
+export function stopsBeyond(ply) {
+  return stopsFrom(ply).flatMap((stop) => buttons.flatMap((button) => nextStops(button, stop).slice(0, 2)));
+}
+
 export function aimJumps(ply) {
   for (const button of buttons) {
     const [stop] = nextStops(button, ply);

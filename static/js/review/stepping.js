@@ -2,7 +2,7 @@
 
 import { startAutoplayWith, stopAutoplay } from "./autoplay.js";
 import { keepingInPlace, revealCommentary, revealPosition } from "./fit.js";
-import { aimJumps, plyOf, stopsFrom } from "./jumps.js";
+import { aimJumps, plyOf } from "./jumps.js";
 import { announce, markPosition } from "./marks.js";
 import { endMotion, lay, playMove } from "./playing.js";
 import * as steps from "./steps.js";
@@ -92,7 +92,7 @@ async function fetchRest() {
     const hadFocus = [commentary, oldList].map((part) => part.contains(document.activeElement));
     // Told the first round listed, the server sends others when the position needs them.
     const listed = ungraded ? "none" : oldList.dataset.listed;
-    const values = { ...(listed && { listed }), ...(ungraded && { findings: "" }) };
+    const values = { seat: review.dataset.seenFrom, ...(listed && { listed }), ...(ungraded && { findings: "" }) };
     const request = { source: review, target: before, swap: "outerHTML", values };
     ungraded = false;
     await keepingInPlace(htmx.ajax("GET", location.pathname + asked.query, request).catch(() => {}));
@@ -216,11 +216,7 @@ if (new URLSearchParams(location.search).has("ply") && !location.hash) {
   wanted.plays = !isTry(wanted) && Boolean(document.querySelector(".story [aria-current]"));
 }
 revealCommentary();
-steps.start(
-  ply,
-  () => stopsFrom(ply),
-  () => {
-    const isOutdated = !wanted.isShown || (wanted.step && wanted.step !== steps.stepAt(ply));
-    if (!(isOutdated && drawFetched())) playIfDue();
-  },
-);
+steps.start(ply, () => {
+  const isOutdated = !wanted.isShown || (wanted.step && wanted.step !== steps.stepAt(ply));
+  if (!(isOutdated && drawFetched())) playIfDue();
+});
