@@ -169,7 +169,11 @@ def test_a_browser_that_is_too_old_is_told_so(visit, version, warned):
 @pytest.mark.parametrize("language", ["en", "ar"])
 def test_no_page_is_wider_than_a_phone_with_its_text_doubled(visit, server, language):
     mona = visit(language, PHONE, bypass_csp=True).signed_up("Abdulrahman")
-    path, _ = rigged_match(mona.player, Player(server, unique("sami")), rated="on")
+    # The home page lists whoever is online, and no name is wider than this one.
+    wide = visit(language, PHONE).signed_up("W" * 13)
+    wide.page.goto("/")
+    wait_until(lambda: wide.name in mona.player.get("/").text)
+    path, _ = rigged_match(mona.player, wide.player, rated="on")
     mona.player.post(path + "resign/")
     mona.player.make_table()
     # Nobody else joins this queue, so no pairing takes the page away.
