@@ -2,10 +2,11 @@
 
 import zlib
 
-from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import pgettext_lazy
+
+from basra_site.web.bundles import drawings
 
 _PEOPLE = {
     "tarboosh": pgettext_lazy("avatar", "Tarboosh"),
@@ -49,6 +50,8 @@ def portrait(avatar: str, user_id: int, name: str) -> SafeString:
         return SafeString('<span class="portrait" aria-hidden="true"></span>')
     opening = format_html('<span class="portrait tint-{}" aria-hidden="true"', user_id % TINTS)
     if avatar in AVATARS:
-        return format_html('{}><svg><use href="{}#{}"/></svg></span>', opening, static("icons/avatars.svg"), avatar)
+        return format_html(
+            '{}><svg><use href="{}"/></svg></span>', opening, drawings.address_of(drawings.AVATARS, avatar)
+        )
     # The stylesheet draws it, so that it is not copied with the name beside it.
     return format_html('{} data-initial="{}"></span>', opening, name[0].upper())

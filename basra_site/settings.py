@@ -135,7 +135,12 @@ TEMPLATES = [
                 "games.views.common.your_game.context",
                 "games.views.common.slots.context",
             ],
-            "builtins": ["basra_site.server.patches.csrf_token", "basra_site.web.stale", "games.views.common.slots"],
+            "builtins": [
+                "basra_site.server.patches.csrf_token",
+                "basra_site.web.bundles.tags",
+                "basra_site.web.stale",
+                "games.views.common.slots",
+            ],
         },
     },
     {

@@ -5,7 +5,7 @@ Beside it, a feature may import the rules and the bots (`games.engine`, `bots`, 
 """
 
 # Declaring a feature
-from games.feature import Feature, Job, Rows, Stored
+from games.feature import Feature, Job, Rows, Stored, offline_pages
 
 # Hooks, and what each is sent with
 from accounts.deletion import account_deleted

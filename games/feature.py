@@ -62,6 +62,7 @@ class Feature:
     needs: Sequence[str] = ()
 
     routes: Sequence[URLPattern | URLResolver] = ()
+    offline_pages: Sequence[str] = ()
     sockets: Sequence[URLPattern] = ()
     asgi_wrappers: Sequence[Callable[[Any], Any]] = ()
     jobs: Sequence[Job] = ()
@@ -88,3 +89,8 @@ installed: list[Feature] = []
 
 def stored_rows() -> list[Rows]:
     return [rows for feature in installed for stored in feature.stores for rows in stored.rows]
+
+
+def offline_pages() -> list[str]:
+    """The names of the routes that open with no signal."""
+    return [route for feature in installed for route in feature.offline_pages]

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString
 
 from accounts import avatars
 from accounts.models import User, shown_name
+from basra_site.web.bundles import drawings
 from games.bots.regulars import REGULARS
 from games.models import Seat
 
@@ -42,7 +43,7 @@ def portrait(who: User | Seat | Person | str) -> SafeString:
 @cache
 def _bot(level: str) -> SafeString:
     """A regular wears the robot as a small mark. Each has a file of its own, so a page loads only those it shows."""
-    robot = format_html('<svg class="robot"><use href="{}#bot"/></svg>', static("icons/ui.svg"))
+    robot = format_html('<svg class="robot"><use href="{}"/></svg>', drawings.address_of(drawings.ICONS, "bot"))
     if level not in REGULARS:
         return format_html('<span class="portrait is-bot" aria-hidden="true">{}</span>', robot)
     return format_html(

@@ -11,10 +11,17 @@ from django.core.management import call_command
 from filelock import FileLock
 from servestatic import ServeStaticASGI
 
+from basra_site.web import bundles
+
+from .bundles import serve_bundles
+
 
 def fingerprint(folder: Path) -> str:
     # The admin's and htmx's files change only with their packages.
-    digest = hashlib.sha256((version("django") + version("django-htmx")).encode())
+    digest = hashlib.sha256("".join(map(version, ("django", "django-htmx", "rcssmin", "rjsmin"))).encode())
+    # The bundles also change with the code that makes them.
+    for path in sorted(Path(bundles.__file__).parent.glob("*.py")):
+        digest.update(path.read_bytes())
     for path in sorted(folder.rglob("*")):
         if path.is_file():
             digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
@@ -30,4 +37,4 @@ def serve_static(application: Any) -> Any:
             shutil.rmtree(root.parent, ignore_errors=True)
             call_command("collectstatic", interactive=False, verbosity=0)
             marker.touch()
-    return ServeStaticASGI(application, root=root, prefix=settings.STATIC_URL, immutable_file_test=".")
+    return serve_bundles(ServeStaticASGI(application, root=root, prefix=settings.STATIC_URL, immutable_file_test="."))

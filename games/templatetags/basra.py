@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 
 from django import template
 from django.conf import settings
-from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -16,6 +15,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language, ngettext
 
 from basra_site.web.addresses import public_address
+from basra_site.web.bundles import drawings
 from basra_site.web.dates import end_of, month_of, next_month, site_date, start_of
 from games import naming, portraits
 from games.engine.cards import JOKER, RANK, Card
@@ -29,11 +29,10 @@ register = template.Library()
 @cache
 def _face(card: Card, language: str) -> SafeString:
     return format_html(
-        '<svg class="face suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}#c{}"/></svg>',
+        '<svg class="face suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}"/></svg>',
         JOKER if RANK[card] == JOKER else card[-1],
         naming.card_name(card),
-        static("cards/faces.svg"),
-        card,
+        drawings.address_of(drawings.CARDS, f"c{card}"),
     )
 
 
@@ -54,8 +53,8 @@ def faces(cards: Iterable[Card] | str) -> SafeString:
 @cache
 def card_back() -> SafeString:
     return format_html(
-        '<svg class="face back" viewBox="0 0 100 140" aria-hidden="true"><use href="{}#back"/></svg>',
-        static("cards/faces.svg"),
+        '<svg class="face back" viewBox="0 0 100 140" aria-hidden="true"><use href="{}"/></svg>',
+        drawings.address_of(drawings.CARDS, "back"),
     )
 
 
@@ -63,9 +62,9 @@ def card_back() -> SafeString:
 @cache
 def icon(name: str) -> SafeString:
     return format_html(
-        '<svg class="icon icon-{0}" aria-hidden="true"><use href="{1}#{0}"/></svg>',
+        '<svg class="icon icon-{}" aria-hidden="true"><use href="{}"/></svg>',
         name,
-        static("icons/ui.svg"),
+        drawings.address_of(drawings.ICONS, name),
     )
 
 

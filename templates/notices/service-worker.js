@@ -1,21 +1,56 @@
-{% load static %}// Shows pushes, and the offline page. It keeps nothing else, so no page is ever out of date.
+{% load static %}// Shows pushes, and keeps the static files and the pages that open with no signal.
+// An upgrade changes STATICS, and so this file: the browser then installs it again, and the old copies are dropped.
+const STATICS = "{{ statics }}";
+const PAGES = {{ pages|safe }};
 const OFFLINE = "{% url 'offline' %}";
-const STYLES = "{% static 'css/notices/offline.css' %}";
-const LOGO = "{% static 'icons/logo.svg' %}";
+// The page that installs this has fetched them already. Other files are kept when they are next used.
+const ON_EVERY_PAGE = {{ files|safe }};
 
-self.addEventListener("install", (event) => {
-  event.waitUntil(caches.open(STYLES).then((cache) => cache.addAll([OFFLINE, STYLES, LOGO])).then(() => self.skipWaiting()));
-});
+const kept = (address) => caches.match(address, { cacheName: STATICS, ignoreVary: true }).catch(() => undefined);
 
-self.addEventListener("activate", (event) => {
-  const dropOld = caches.keys().then((names) => Promise.all(names.filter((name) => name !== STYLES).map((name) => caches.delete(name))));
-  event.waitUntil(dropOld.then(() => self.clients.claim()));
-});
+/** The only way in which a page is kept. It is asked for with no cookies, so it is nobody's own. */
+async function keepPage(cache, path) {
+  const response = await fetch(path, { credentials: "omit", cache: "no-store", redirect: "error" });
+  if (!response.ok) throw new Error(`${path} answered ${response.status}`);
+  const html = await response.clone().text();
+  await cache.addAll([...new Set(html.match(new RegExp(`${STATICS}[^"#]+`, "g")))]);
+  await cache.put(path, response);
+}
+
+async function install() {
+  const cache = await caches.open(STATICS);
+  await Promise.all([cache.addAll(ON_EVERY_PAGE), ...PAGES.map((path) => keepPage(cache, path))]);
+  await self.skipWaiting();
+}
+
+async function dropOld() {
+  for (const name of await caches.keys()) if (name !== STATICS) await caches.delete(name);
+  await self.clients.claim();
+}
+
+async function fetchAndKeep(event) {
+  const response = await fetch(event.request);
+  if (response.status === 200) {
+    const copy = response.clone();
+    // A full disk only means that it is fetched again.
+    event.waitUntil(caches.open(STATICS).then((cache) => cache.put(new URL(event.request.url).pathname, copy)).catch(() => {}));
+  }
+  return response;
+}
+
+self.addEventListener("install", (event) => event.waitUntil(install()));
+self.addEventListener("activate", (event) => event.waitUntil(dropOld()));
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  if ([STYLES, LOGO].some((path) => request.url.endsWith(path))) event.respondWith(caches.match(request.url).then((kept) => kept ?? fetch(request)));
-  else if (request.mode === "navigate" && request.method === "GET") event.respondWith(fetch(request).catch(() => caches.match(OFFLINE)));
+  const { pathname } = new URL(request.url);
+  if (request.method !== "GET") return;
+  if (pathname.startsWith(STATICS)) {
+    event.respondWith(kept(pathname).then((copy) => copy ?? fetchAndKeep(event)));
+  } else if (request.mode === "navigate") {
+    // The server first, so that no page is out of date while there is a line.
+    event.respondWith(fetch(request).catch(() => kept(PAGES.includes(pathname) ? pathname : OFFLINE)));
+  }
 });
 
 self.addEventListener("push", (event) => {

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from accounts.models import User
+from tests.pages import sheets_of
 
 from .pages import PASSWORD, complaint, page, sign_in, sign_up, signed_in
 
@@ -48,7 +49,7 @@ def test_the_theme_buttons_lead_back_to_a_page_in_that_theme(client, mona):
     client.force_login(mona)
     choice = {"name": "theme", "value": "dark", "next": "/accounts/settings/"}
     shown = page(client.post("/accounts/preference/", choice, follow=True))
-    assert "media" not in shown.css_first("link[href$='dark.css']").attributes
+    assert "css/site/dark.css" in sheets_of(shown)
     assert shown.css_first("#look [name=value][aria-pressed=true]").attributes["value"] == "dark"
 
 

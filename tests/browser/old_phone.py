@@ -7,7 +7,7 @@ NEWER_CSS = re.compile(
     r"(?<=\d)(?:cq(?:w|h|i|b|min|max)|[sdl]v[wh])\b"
     r"|:has(?=\()|::backdrop|@container|@layer|color-mix"
     r"|(?<![\w-])(?:container(?:-type)?|translate|rotate|scale)(?=:)"
-    r"|(?<=[:\s])(?:clip|subgrid)(?=;)"
+    r"|(?<=[:\s])(?:clip|subgrid)(?=[;}])"
 )
 NEWER_SCRIPT = re.compile(
     r"\.at\(|\.findLast|\.toSorted|\.inert\b|\.aria[A-Z]|\.showModal|hasOwn\(|reportError|structuredClone|checkVisibility"

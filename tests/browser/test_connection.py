@@ -50,7 +50,7 @@ def test_a_move_between_the_pages_load_and_its_socket_is_not_missed(match):
         sami.play()
         route.continue_()
 
-    mona.page.route("**/table/main.js", move_once_the_page_is_drawn)
+    mona.page.route("**/bundles/site.js", move_once_the_page_is_drawn)
     assert 'data-ply="0"' in mona.page.goto(path).text()
     expect_ply(mona.page, 1)
 

@@ -86,7 +86,7 @@ def test_a_chosen_avatar_shows_on_the_profile_and_at_the_table(visit):
     expect(page.get_by_label("Hoopoe")).to_have_attribute("aria-pressed", "true")
     for path in (f"/u/{visitor.name}/", visitor.player.make_table(opponents="easy")):
         page.goto(path)
-        expect(page.locator('.portrait use[href$="#hoopoe"]')).to_have_count(1)
+        expect(page.locator('.portrait use[href$="#hoopoe-avatar"]')).to_have_count(1)
 
 
 @pytest.mark.parametrize("size", [PHONE, SIDEWAYS])

@@ -12,7 +12,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
 
 ALL_FETCHED = """async () => {
-  const { stepAt } = await import(document.querySelector("link[href$='/steps.js']").href);
+  const { stepAt } = document.querySelector("script[data-run]").load("js/review/steps.js");
   const plies = [...Array(Number(document.getElementById("review-slider").max) + 1).keys()];
   for (let tries = 0; !plies.every(stepAt); tries++) {
     if (tries > 600) throw new Error("some steps were never fetched");

@@ -25,7 +25,7 @@ migration = import_module("accounts.migrations.0009_give_portraits")
 def faces(page, selector):
     """The picture in each portrait there, or else its initial."""
     return [
-        use.attributes["href"].rpartition("#")[2]
+        use.attributes["href"].rpartition("#")[2].removesuffix("-avatar").removesuffix("-icon")
         if (use := one.css_first("use"))
         else one.attributes.get("data-initial", "")
         for one in page.css(f"{selector} .portrait")

@@ -113,7 +113,7 @@ def test_an_avatar_takes_the_place_of_the_initial(mona, sami, hala):
     frame = seen(with_sitters(dealt(sami, mona, hala), "avatar", ["cat", "", "retired"]))
     initials = [one.attributes.get("data-initial") for one in frame.dom.css(".avatar .portrait")]
     assert initials == [None, "M", hala.username[0].upper()]
-    assert re.findall(r"avatars\.svg#(\w+)", frame.html) == ["cat"]
+    assert re.findall(r"#(\w+)-avatar", frame.html) == ["cat"]
     symbols = ElementTree.parse(ROOT / "static/icons/avatars.svg").findall("{*}symbol")
     assert [symbol.get("id") for symbol in symbols] == list(AVATARS)
 

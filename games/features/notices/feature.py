@@ -20,7 +20,7 @@ from games.extension import (
     timed_out,
 )
 
-from . import seekers, sockets, tables, tracking, views
+from . import offline, seekers, sockets, tables, tracking, views
 from .kinds import declare
 from .models import Notice, Push, SeekAlert, Subscription
 from .push import sending, subscriptions
@@ -34,9 +34,10 @@ FEATURE = Feature(
         path("push/key/", push.key, name="push_key"),
         path("push/subscribe/", push.subscribe, name="push_subscribe"),
         path("push/unsubscribe/", push.unsubscribe, name="push_unsubscribe"),
-        path("service-worker.js", push.service_worker, name="service_worker"),
-        path("offline/", push.offline, name="offline"),
+        path("service-worker.js", offline.service_worker, name="service_worker"),
+        path("offline/", offline.page, name="offline"),
     ],
+    offline_pages=["offline"],
     sockets=[path("ws/inbox/", sockets.PageSocket.as_asgi())],
     jobs=[
         Job(30, tracking.remind),

@@ -108,5 +108,6 @@ def context(request: HttpRequest) -> dict[str, Any]:
     return {
         "your_game": SimpleLazyObject(lambda: your_game(request)),
         "game_presets": CHOICES,
+        "guessed_presets": sorted(set(BY_ZONE.values())),
         "presets_by_zone": json.dumps(BY_ZONE),
     }

@@ -1,11 +1,13 @@
 // Registers the service worker, and makes each [data-push] switch turn web push on and off for this browser.
 import { csrfToken } from "../site/csrf.js";
+import { lineIsFree } from "../site/extras.js";
 
-const registering = navigator.serviceWorker?.register("/service-worker.js").catch(() => {});
+const register = () => navigator.serviceWorker.register("/service-worker.js");
+lineIsFree.then(register).catch(() => {});
 
 function obstacle() {
   if (!isSecureContext) return "insecure";
-  if (!registering || !("PushManager" in window && "Notification" in window)) return "unsupported";
+  if (!navigator.serviceWorker || !("PushManager" in window && "Notification" in window)) return "unsupported";
   return Notification.permission === "denied" ? "denied" : "";
 }
 
@@ -24,7 +26,10 @@ async function post(address, fields) {
   if (response.status !== 204) throw Object.assign(new Error(response.status), { why: response.status === 409 ? "full" : "failed" });
 }
 
-const pushManager = async () => (await navigator.serviceWorker.ready).pushManager;
+async function pushManager() {
+  await register();
+  return (await navigator.serviceWorker.ready).pushManager;
+}
 
 async function subscribe() {
   const [manager, key] = await Promise.all([pushManager(), fetch("/push/key/").then((response) => response.text())]);
@@ -47,7 +52,7 @@ async function repair(stored) {
 }
 
 async function closeNotificationsOfThisPage() {
-  for (const shown of (await (await registering)?.getNotifications?.()) ?? []) if (shown.data === location.pathname) shown.close();
+  for (const shown of (await (await navigator.serviceWorker.getRegistration())?.getNotifications?.()) ?? []) if (shown.data === location.pathname) shown.close();
 }
 
 async function turnOff() {

@@ -15,7 +15,7 @@ function watch({ turnsAt, turnsIn, then }) {
     if (isLeaving || document.hidden || Date.now() < due) return;
     isLeaving = true;
     // With no line, the page would be replaced by the browser's own error page.
-    const answer = await fetch(import.meta.url, { cache: "no-store" }).catch(() => null);
+    const answer = await fetch("/favicon.ico", { method: "HEAD", cache: "no-store" }).catch(() => null);
     if (!answer?.ok) isLeaving = false;
     else if (then) location.replace(then);
     else location.reload();

@@ -3,6 +3,7 @@
 import "./calendar.js";
 import "./downloads.js";
 import "./drafts.js";
+import "./extras.js";
 import "./forms.js";
 import "./requests.js";
 import "./times.js";

@@ -1,7 +1,8 @@
 // Guesses the player's rules from the time zone, and keeps the front page's buttons in step with its chooser.
 // It is no module, so it runs before the body is read: nothing is painted, or can be tapped, with the wrong rules.
+// A table saves that request. It runs this from the bundle, and comes with the words for every guess.
 (() => {
-  const { zones, drawnFor } = document.currentScript.dataset;
+  const unknown = document.querySelector("meta[name=your-game]");
   const FOR_A_YEAR = `Max-Age=31536000; Path=/; SameSite=Lax${location.protocol === "https:" ? "; Secure" : ""}`;
   const chooser = () => document.getElementById("your-game");
   const choiceIn = ({ elements }) => ({ preset: elements.preset.value, teams: elements.teams.value });
@@ -15,12 +16,16 @@
   }
 
   function guess() {
-    const preset = JSON.parse(zones)[Intl.DateTimeFormat().resolvedOptions().timeZone];
+    const preset = JSON.parse(unknown.dataset.zones)[Intl.DateTimeFormat().resolvedOptions().timeZone];
     if (!preset) return;
     const isKept = () => document.cookie.split("; ").includes(`basra_guess=${preset}`);
     const wasKept = isKept();
     document.cookie = `basra_guess=${preset}; ${FOR_A_YEAR}`;
-    if (preset === drawnFor) return;
+    if (preset === unknown.content) return;
+    if (document.body) {
+      const words = document.querySelector(`template[data-if-game="${preset}"]`);
+      return words && document.getElementById("other-rules").replaceWith(words.content);
+    }
     // Its callback runs after each piece of the page is read, and before that is painted.
     const reading = new MutationObserver(() => {
       if (!wasKept && isKept() && document.querySelector("[data-by-game]")) {
@@ -62,5 +67,5 @@
   // For a button that arrived after the choice was made.
   document.addEventListener("submit", () => chooser() && setFields(choiceIn(chooser())), true);
 
-  if (zones) guess();
+  if (unknown) guess();
 })();

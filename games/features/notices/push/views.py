@@ -1,8 +1,6 @@
-"""What a browser needs to take pushes, and to show a page while it is offline."""
+"""What a browser needs to take pushes."""
 
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
@@ -33,16 +31,3 @@ def subscribe(request: HttpRequest, user: User) -> HttpResponse:
 def unsubscribe(request: HttpRequest, user: User) -> HttpResponse:
     subscriptions.unsubscribe(request)
     return HttpResponse(status=204)
-
-
-@require_safe
-@never_cache
-def service_worker(request: HttpRequest) -> HttpResponse:
-    """At the root, since a worker controls only the addresses under its own."""
-    return HttpResponse(render_to_string("notices/service-worker.js"), content_type="text/javascript")
-
-
-@require_safe
-def offline(request: HttpRequest) -> HttpResponse:
-    """Drawn without the request, since the browser keeps it for whoever uses it next."""
-    return HttpResponse(render_to_string("notices/offline.html"))

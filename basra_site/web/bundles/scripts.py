@@ -1,0 +1,74 @@
+"""The site's one script: htmx, and every ES module as a function that runs when a page or a module asks for it.
+
+Bundlers that parse JavaScript need Node or a compiler. So this knows only the forms below, and refuses any other.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Mapping
+
+from rjsmin import jsmin
+
+from . import sources
+from .sources import SourceError
+
+NAME = "bundles/site.js"
+LIBRARIES = ("django_htmx/htmx-2.min.js", "django_htmx/ext/hx-ws-2.min.js")
+LOADER = "js/site/loader.js"
+
+_IMPORT = re.compile(r'^import (?:(?:\* as (?P<whole>\w+)|\{(?P<names>[\w\s,]*)\}) from )?"(?P<path>\.[^"]+)";', re.M)
+_LATE_IMPORT = re.compile(r'\bimport\("(?P<path>\.[^"]+)"\)')
+_EXPORT = re.compile(r"^export (?=(?P<kind>const|let|class|(?:async )?function\*?) (?P<name>\w+))", re.M)
+_UNKNOWN = re.compile(r"^(?:import|export|await)\b.*|\bimport(?:\.meta|\().*", re.M)
+# rjsmin takes the inner text for code, and would drop its spaces.
+_NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*(?:\{[^{}`]*)?`")
+
+
+def build() -> str:
+    modules = {name: sources.read(name) for name in sources.names(".js") if name != LOADER}
+    functions = ",\n".join(f"{json.dumps(name)}:{as_function(name, modules)}" for name in modules)
+    own = f"{jsmin(sources.read(LOADER))}\nrunModules({{\n{functions}\n}});"
+    return ";\n".join([*map(sources.read, LIBRARIES), f"(()=>{{{own}}})();\n"])
+
+
+def as_function(name: str, modules: Mapping[str, str]) -> str:
+    """The module of this name, as loader.js calls it."""
+    # An imported `let` is read from its module each time, since a copy would miss its changes.
+    changing: list[str] = []
+
+    def target_of(found: re.Match[str]) -> str:
+        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), found["path"]))
+        if target not in modules:
+            raise SourceError(f"{name} imports {target}, which does not exist")
+        return target
+
+    def rewrite_import(found: re.Match[str]) -> str:
+        target = target_of(found)
+        call = f'$import("{target}");'
+        if found["names"] is None:
+            return f"const {found['whole']} = {call}" if found["whole"] else call
+        kinds = {one["name"]: one["kind"] for one in _EXPORT.finditer(modules[target])}
+        copied = []
+        for theirs, own in re.findall(r"(\w+)(?:\s+as\s+(\w+))?", found["names"]):
+            if theirs not in kinds:
+                raise SourceError(f"{name} imports {theirs}, which {target} does not export")
+            if kinds[theirs] == "let":
+                changing.append(f'get {own or theirs}(){{return $import("{target}").{theirs}}}')
+            else:
+                copied.append(f"{theirs}: {own}" if own else theirs)
+        return f"const {{{', '.join(copied)}}} = {call}"
+
+    source = modules[name]
+    getters = ",".join(f"get {one['name']}(){{return {one['name']}}}" for one in _EXPORT.finditer(source))
+    # Imports run first, wherever they are written.
+    imports = "".join(map(rewrite_import, _IMPORT.finditer(source)))
+    body = _EXPORT.sub("", _IMPORT.sub("", source))
+    body = _LATE_IMPORT.sub(lambda found: f'Promise.resolve("{target_of(found)}").then($import)', body)
+    if unknown := _UNKNOWN.search(body):
+        raise SourceError(f"{name} has a form that cannot be bundled: {unknown[0]}")
+    code = f'"use strict";$export({{{getters}}});{imports}\n{body}'
+    code = code if _NESTED_TEMPLATE.search(code) else jsmin(code)
+    if changing:
+        code = f"with({{{','.join(changing)}}})(()=>{{{code}\n}})()"
+    return f"($import,$export)=>{{{code}\n}}"
