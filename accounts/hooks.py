@@ -31,6 +31,8 @@ name_wanted = Hook[str]()
 inactive_sign_in = Hook[User]()
 # An operator changed an account in the admin's list of users.
 account_edited = Hook[Edit]()
+# A signed-in player has turned brisk motion on or off. It is sent outside any transaction.
+motion_changed = Hook[User]()
 # A new guest signs in too.
 signed_up, signed_in, signed_out = Hook[Visit](), Hook[Visit](), Hook[Visit]()
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.functional import SimpleLazyObject
 
 from .avatars import AVATARS
-from .hooks import Visit
+from .hooks import Visit, motion_changed
 from .models import Speech, Theme, User
 
 FORGOTTEN = "basra.forgotten_cookies"
@@ -46,8 +46,10 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 
 def keep(request: HttpRequest, response: HttpResponse, name: str, choice: str) -> None:
-    if request.user.is_authenticated:
-        User.objects.filter(pk=request.user.pk).update(**{name: CHOICES[name][choice]})
+    if isinstance(user := request.user, User):
+        change = {name: CHOICES[name][choice]}
+        if User.objects.filter(pk=user.pk).exclude(**change).update(**change) and name == "brisk":
+            motion_changed.send(user)
     else:
         remember(response, _cookie(name), choice)
 

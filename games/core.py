@@ -3,7 +3,7 @@
 from django.urls import path
 
 from accounts import deletion, preferences, sessions
-from accounts.hooks import signed_in, signed_out, signed_up
+from accounts.hooks import motion_changed, signed_in, signed_out, signed_up
 from games import erasing, stores, urls
 from games.feature import Feature, Job
 from games.live import analyst, review_socket, ticker
@@ -88,6 +88,7 @@ CORE = Feature(
         clock_set_back.calls(move_back(Seek, "started_at", "seen_at")),
         clock_set_back.calls(move_back(Offer, "expires_at", "closed_at")),
         clock_set_back.calls(move_back(Analysis, "due_at", "open_until")),
+        motion_changed.calls(account_changes.follow_motion),
         signed_in.calls(entering.take_seats),
         signed_in.calls(preferences.forget_visitor),
         signed_out.calls(preferences.forget_visitor),

@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+from accounts.models import Speech
 from basra_site.web import limits
 from games.engine.errors import N_, MalformedError
 from games.engine.moves import Move, parse_move
@@ -21,9 +22,17 @@ class SeedMessage(NamedTuple):
 
 class PhraseMessage(NamedTuple):
     phrase: str
+    # Empty if it names none that is known.
+    speech: str
 
 
-def read_message(text: str | None) -> MoveMessage | SeedMessage | PhraseMessage:
+class ReadMessage(NamedTuple):
+    """The player has tapped past this round's score."""
+
+    round_number: int
+
+
+def read_message(text: str | None) -> MoveMessage | SeedMessage | PhraseMessage | ReadMessage:
     if text is not None and len(text) > limits.MESSAGE_BYTES:
         raise MalformedError(N_("that message was too long"))
     try:
@@ -36,7 +45,9 @@ def read_message(text: str | None) -> MoveMessage | SeedMessage | PhraseMessage:
         case {"seed": str(seed)}:
             return SeedMessage(seed)
         case {"say": str(phrase)} if phrase in PHRASES:
-            return PhraseMessage(phrase)
+            return PhraseMessage(phrase, fields["speech"] if fields.get("speech") in Speech.values else "")
+        case {"read": number}:
+            return ReadMessage(_whole_number(number))
     raise MalformedError(N_("that message was not understood"))
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol
@@ -10,8 +11,10 @@ from typing import Protocol
 from games.engine.moves import parse_move
 from games.services.events import Event, table_topic
 from games.services.matches import sql
+from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
 from games.services.matches.loading import load_current
+from games.services.matches.signals import hears_at_once
 from games.services.matches.table import Table
 from games.views.common.toasts import heartbeat_frame
 from games.views.table.frames import phrase_frame
@@ -35,6 +38,9 @@ class Phrase(Event):
     phrase: str
     # The people at the table who have blocked the speaker.
     muted_for: tuple[int, ...] = ()
+    speech: str = ""
+    # In teams, the ply that the speaker's partner must wait for.
+    held_until: int = 0
 
 
 class Watcher(Protocol):
@@ -50,7 +56,7 @@ class Watcher(Protocol):
 
 
 class Room:
-    __slots__ = ("entered", "match_id", "sockets", "table")
+    __slots__ = ("entered", "held", "match_id", "sockets", "table")
 
     def __init__(self, match_id: int) -> None:
         self.match_id = match_id
@@ -58,6 +64,8 @@ class Room:
         self.sockets: set[Watcher] = set()
         # Includes sockets still connecting, so that no change is missed while they read the table.
         self.entered = 0
+        # Each seat's latest phrase that its partner has yet to hear.
+        self.held: dict[int, Phrase] = {}
 
     async def on_event(self, event: Event) -> None:
         known = self.table
@@ -71,10 +79,21 @@ class Room:
             case MovePlayed() | NewVersion() if not known or known.version < event.version:
                 spawn(self.reload())
             case Phrase() if known:
-                for socket in [
-                    one for one in self.sockets if one.sees_play and one.viewer.user_id not in event.muted_for
-                ]:
-                    await socket.push(phrase_frame(known.info, event.seat, event.phrase, socket.viewer.language))
+                await self._hear(known, event)
+
+    async def _hear(self, table: Table, phrase: Phrase) -> None:
+        hearers = list(self.sockets)
+        if phrase.held_until > table.ply:
+            self.held[phrase.seat] = phrase
+            hearers = [one for one in hearers if hears_at_once(table, one.viewer.user_id, phrase.seat)]
+        await _pass_on(table, phrase, hearers, phrase.muted_for)
+
+    async def _release(self, table: Table, phrase: Phrase) -> None:
+        hearers = [one for one in self.sockets if not hears_at_once(table, one.viewer.user_id, phrase.seat)]
+        # Someone may have arrived, or blocked the speaker, since it was said.
+        people = {one.viewer.user_id for one in hearers if one.viewer.user_id}
+        blockers = await in_database(blockers_of, table.info.sitter_at(phrase.seat).user_id or 0, people)
+        await _pass_on(table, phrase, hearers, blockers)
 
     async def reload(self) -> None:
         await self.advance(await _loader.ask(self))
@@ -86,6 +105,17 @@ class Room:
             frames: dict[object, str] = {}
             for socket in list(self.sockets):
                 await socket.show(table, frames)
+            for phrase in list(self.held.values()):
+                if phrase.held_until <= table.ply or table.info.has_ended:
+                    spawn(self._release(table, self.held.pop(phrase.seat)))
+
+
+async def _pass_on(table: Table, phrase: Phrase, sockets: list[Watcher], muted_for: Collection[int]) -> None:
+    for socket in sockets:
+        if socket.sees_play and socket.viewer.user_id not in muted_for:
+            await socket.push(
+                phrase_frame(table.info, phrase.seat, phrase.phrase, phrase.speech, socket.viewer.language)
+            )
 
 
 def _load_all(rooms: list[Room]) -> list[Table]:

@@ -4,7 +4,9 @@ import asyncio
 import logging
 
 from django.db import Error
+from django.utils import timezone
 
+from accounts.models import User
 from basra_site.web import limits
 from games.engine.errors import N_, BasraError
 from games.models import Presence, Vacated
@@ -12,8 +14,11 @@ from games.services.events import Event, table_topic
 from games.services.lobby.searches import may_search_behind
 from games.services.lobby.seeks import SearchChanged
 from games.services.matches.blocks import blockers_of
+from games.services.matches.loading import load_current
 from games.services.matches.play import is_stored, play_own_move
-from games.services.matches.table import Table
+from games.services.matches.reading import tap_past_score
+from games.services.matches.signals import held_until
+from games.services.matches.table import Sitter, Table
 from games.services.matches.timeouts import clock_played, too_late
 from games.services.matches.visibility import Sight, sights_of
 from games.services.matches.waiting import add_seed
@@ -21,13 +26,14 @@ from games.services.refusals import NotAllowedError, RefusedError, TooManyError
 from games.views.common.toasts import notice_frame
 from games.views.table.frames import table_frame
 from games.views.table.since import since_frame
+from games.views.table.speech import speech_for
 
 from .base_socket import Socket
 from .batches import Batcher
 from .database import Lane, in_database
 from .gate import gate
 from .hub import hub
-from .messages import MoveMessage, PhraseMessage, SeedMessage, read_message
+from .messages import MoveMessage, PhraseMessage, ReadMessage, SeedMessage, read_message
 from .rooms import Phrase, Room, rooms
 from .searches import searches
 
@@ -160,7 +166,7 @@ class TableSocket(Socket):
             if self.viewer.user_id is None:
                 raise NotAllowedError(N_("you are watching this table, not playing at it"))
             if isinstance(message, PhraseMessage):
-                await self._say(message.phrase)
+                await self._say(message)
             else:
                 await in_database(self._apply, message, self.table, lane=self._lane_for(message))
         except SignedOutError:
@@ -174,17 +180,20 @@ class TableSocket(Socket):
             logger.exception("A message to match %s could not be saved.", self.match_id)
             await self._refuse(RefusedError(N_("the server could not save that, so nothing changed; try again")))
 
-    def _lane_for(self, message: MoveMessage | SeedMessage) -> Lane:
-        if isinstance(message, SeedMessage):
+    def _lane_for(self, message: MoveMessage | SeedMessage | ReadMessage) -> Lane:
+        if not isinstance(message, MoveMessage):
             return Lane.ORDINARY
         return Lane.ENDINGS if self.table.has_one_card_left else Lane.PLAY
 
-    def _apply(self, message: MoveMessage | SeedMessage, known: Table) -> None:
+    def _apply(self, message: MoveMessage | SeedMessage | ReadMessage, known: Table) -> None:
         """On the database's thread. The new table reaches this socket as it reaches every other."""
         if not self.viewer.is_still_signed_in():
             raise SignedOutError
         if isinstance(message, SeedMessage):
             add_seed(known.id, self.viewer.user_id, message.seed, known)
+            return
+        if isinstance(message, ReadMessage):
+            tap_past_score(known.id, self.viewer.user_id, message.round_number, timezone.now(), known)
             return
         try:
             play_own_move(known.id, self.viewer.user_id, message.move, message.ply, known)
@@ -197,7 +206,7 @@ class TableSocket(Socket):
         # Legal moves are already paced by the turns.
         self.refund_message()
 
-    async def _say(self, phrase: str) -> None:
+    async def _say(self, message: PhraseMessage) -> None:
         sitter = self.table.info.sitter_for(self.viewer.user_id)
         if sitter is None:
             raise NotAllowedError(N_("you are watching this table, not playing at it"))
@@ -205,8 +214,14 @@ class TableSocket(Socket):
             raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):
             raise TooManyError(N_("you have sent many phrases; wait a few seconds"))
-        muted_for = await in_database(self._blockers_here)
-        hub.post(table_topic(self.table.id), Phrase(sitter.index, phrase, muted_for))
+        hub.post(table_topic(self.table.id), await in_database(self._phrase, message, sitter, self.table))
+
+    def _phrase(self, message: PhraseMessage, sitter: Sitter, known: Table) -> Phrase:
+        # Another process may already have shown the speaker a newer hand.
+        table = load_current({known.id: known})[known.id]
+        chosen = message.speech or User.objects.values_list("speech", flat=True).get(pk=self.viewer.user_id or 0)
+        speech = str(chosen or speech_for(table.info.rules.preset.name))
+        return Phrase(sitter.index, message.phrase, self._blockers_here(), speech, held_until(table, sitter.index))
 
     def _blockers_here(self) -> tuple[int, ...]:
         present = Presence.objects.filter(match=self.match_id).values_list("user", flat=True)

@@ -47,6 +47,8 @@ class Seat(models.Model):
     # The timeouts in the latest round that had one, and that round's number.
     timeouts_in_round = models.PositiveSmallIntegerField(default=0, db_default=0)
     timeout_round = models.PositiveSmallIntegerField(default=0, db_default=0)
+    # The number of the latest round whose score they have tapped past, counted from 1.
+    scores_read = models.PositiveSmallIntegerField(default=0, db_default=0)
     # Whether they have ever taken the seat back from a bot.
     came_back = models.BooleanField(default=False, db_default=False)
     left_why = models.CharField(max_length=10, choices=LeftWhy, blank=True)

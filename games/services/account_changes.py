@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -55,12 +55,21 @@ def name_saved(instance: User, created: bool, update_fields: frozenset[str] | No
         seeks.follow_name(instance.pk)
 
 
+def follow_motion(user: User) -> None:
+    """Bots keep to a player's motion from their next move."""
+    _read_again(Seat.objects.filter(user=user, match__days=0), lobby=False)
+
+
+def _read_again(seats: QuerySet[Seat], *, lobby: bool) -> None:
+    for match_id in list(seats.filter(ended_at=None).values_list("match", flat=True)):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            save_table(table, lobby=lobby)
+
+
 def _redraw_tables(user_id: int) -> None:
     """A server keeps a table, with its names, for as long as someone has it open and its version stays."""
     seats = Seat.objects.filter(user=user_id)
-    for match_id in list(seats.filter(ended_at=None).values_list("match", flat=True)):
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            save_table(table, lobby=True)
+    _read_again(seats, lobby=True)
     ended = Match.objects.filter(pk__in=seats.exclude(ended_at=None).values("match"))
     with transaction.atomic():
         in_order = ended.order_by("pk").select_for_update(no_key=True).values("pk")

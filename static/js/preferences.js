@@ -1,4 +1,4 @@
-// Applies and saves preferences. Importing this makes every <input type="checkbox" data-preference> work.
+// Applies and saves preferences. Importing this makes every checkbox and radio button with data-preference work.
 
 import { csrfToken } from "./site/csrf.js";
 import { toast, words } from "./site/toasts.js";
@@ -24,20 +24,21 @@ function apply(name, on) {
 
 export function setPreference(name, on) {
   apply(name, on);
-  saving = saving.then(() => save(name, on));
+  saving = saving.then(() => save(name, on ? "on" : "off", () => apply(name, !on)));
 }
 
-async function save(name, on) {
-  const body = new URLSearchParams({ name, value: on ? "on" : "off" });
+async function save(name, value, undo = () => {}) {
+  const body = new URLSearchParams({ name, value });
   if ("signedIn" in document.body.dataset) body.set("account", "on");
   const request = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body, keepalive: true };
   const status = await fetch(ADDRESS, request).then((response) => response.status, () => 0);
   if (status === 204) return;
   toast(status === 403 ? words.signedOut : words.unsaved);
   // At the table the choice still holds for this match, so that a player with no line can mute it.
-  if (!document.getElementById("room")) apply(name, !on);
+  if (!document.getElementById("room")) undo();
 }
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches("input[type=checkbox][data-preference]")) setPreference(target.dataset.preference, target.checked);
+  if (target.matches("input[type=radio][data-preference]")) saving = saving.then(() => save(target.dataset.preference, target.value));
 });

@@ -1,4 +1,4 @@
-"""How long a match to 101 against the regulars takes a brisk player: the site's real pauses, added up.
+"""How long a match to 101 against the regulars takes a quick player: the site's real pauses, added up.
 
 python -m tests.benchmarks.match_length
 """
@@ -21,29 +21,30 @@ from games.live.ticker import TICK_SECONDS  # noqa: E402
 from games.services.matches import pacing  # noqa: E402
 
 MATCHES = 100
-# From the end of an animation to the player's tap, and their look at a round's score when they lead the next.
+# From the end of an animation to the player's tap, and their look at a round's score before they tap past it.
 MOVE, SCORE = 1.5, 3.0
 
 
 def minutes(rules, seed):
-    """Against an even opponent, since that makes the longest matches."""
-    seconds = 0.0
+    """At the usual motion and at brisk, against an even opponent, since that makes the longest matches."""
+    own = pauses = 0.0
     for game in play_match(rules, [partial(choose, "salma")] * rules.players, seed):
-        if game.turn == 0:
-            is_new_round = game.last is not None and not game.round.plays
-            seconds += pacing.showing(game) + MOVE + (SCORE - pacing.ROUND_SCORE) * is_new_round
-        elif game.turn is not None:
-            seconds += pacing.bot_pause(game, "salma") + TICK_SECONDS / 2
-    return seconds / 60
+        if game.turn is None:
+            continue
+        own += SCORE * (game.last is not None and not game.round.plays)
+        own += MOVE if game.turn == 0 else TICK_SECONDS / 2
+        pauses += pacing.showing(game) if game.turn == 0 else pacing.bot_pause(game, "salma")
+    return (own + pauses) / 60, (own + pauses * pacing.BRISK) / 60
 
 
 def main():
-    print("Minutes: the mean, and what nine matches in ten are under")
+    print("Minutes: the mean, and what nine matches in ten are under; then the same with brisk motion")
     for preset in PRESETS.values():
         if preset.is_basra and preset.scoring is Scoring.POINTS:
             for name, rules in (("duel", Rules.of(preset.name)), ("teams", Rules.of(preset.name, 4, teams=True))):
-                lengths = [minutes(rules, seed) for seed in range(MATCHES)]
-                print(f"{preset.name:12} {name:6} {fmean(lengths):4.1f} {quantiles(lengths, n=10)[-1]:4.1f}")
+                both = zip(*(minutes(rules, seed) for seed in range(MATCHES)), strict=True)
+                figures = (f"{fmean(lengths):4.1f} {quantiles(lengths, n=10)[-1]:4.1f}" for lengths in both)
+                print(f"{preset.name:12} {name:6}", *figures)
 
 
 if __name__ == "__main__":

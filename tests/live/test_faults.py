@@ -86,7 +86,7 @@ NONSENSE = [
     '{"move": "AS", "ply": ' + "9" * 4000 + "}",
     *(json.dumps({"move": move, "ply": 0}) for move in (None, 7, [], {}, "", "\0", "<script>", "AS x " * 500)),
     *(json.dumps({"move": "AS", "ply": ply}) for ply in (None, True, [], -1, 0.5, "²", "\0", 10**30)),
-    *(json.dumps({key: value}) for key in ("seed", "say") for value in (None, [], "\0" * 32, "0" * 32 + "\n")),
+    *(json.dumps({key: value}) for key in ("seed", "say", "read") for value in (None, [], "\0" * 32, "0" * 32 + "\n")),
 ]
 
 

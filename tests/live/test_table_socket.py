@@ -91,6 +91,38 @@ def test_a_phrase_reaches_each_viewer_in_their_own_language_and_free_text_does_n
     assert "الشاي على حسابي" in bubble.html and bubble.status is None
 
 
+def test_a_phrase_is_in_its_speakers_speech(mona, ahmad):
+    _, (first, second) = start_match(mona, ahmad, preset="lebanese")
+
+    def heard(**message):
+        first.send(say="ruined", **message)
+        return second.expect(lambda frame: "bubble" in frame.html).html
+
+    assert "انخرب بيتي" in heard()
+    assert "بيتي اتخرب" in heard(speech="egyptian")
+    mona.post("/accounts/preference/", name="speech", value="egyptian")
+    assert "بيتي اتخرب" in heard(speech=["<b>"])
+
+
+def test_a_partner_or_a_spectator_hears_a_phrase_only_once_the_speakers_hand_is_played(server, mona):
+    path, sockets = start_match(mona, *(Player(server, unique(name)) for name in ("sami", "hala", "adel")), teams="on")
+    watcher = Player(server).connect(path)
+    watcher.until(lambda table: table.status == "playing")
+    sockets[0].send(say="tea")
+    for socket in (sockets[0], sockets[1], sockets[3]):
+        socket.expect(lambda frame: "bubble" in frame.html)
+    for ply in range(13):
+        sockets[ply % 4].until(lambda table, ply=ply: table.ply == ply)
+        if ply == 12:
+            for socket in (sockets[2], watcher):
+                socket.until(lambda table: table.ply == 12)
+                assert not any("bubble" in frame.html for frame in socket.frames)
+        sockets[ply % 4].play()
+    for socket in (sockets[2], watcher):
+        socket.expect(lambda frame: "The tea is on me" in frame.html)
+        assert socket.table.ply == 13
+
+
 def test_the_lobby_shows_a_table_open_and_then_fill(mona, ahmad):
     with ahmad.connect("/lobby/") as lobby:
         lobby.next()

@@ -126,7 +126,8 @@ def test_on_returning_the_missed_moves_are_shown(mona, sami, hala):
 
     assert [("سامي" in words, "hala" in words) for words in shown()] == [(True, False), (False, True)]
     table = play_on(run_clock(table), 2)
-    assert len(shown()) == 5
+    assert ["time ran out" in words for words in shown()] == [False, False, True, False, False]
+    assert len(page(mona, path_of(table)).css("#since .by-clock")) == 1
     table = play_on(table, 1)
     assert shown() == []
 

@@ -177,7 +177,19 @@ def ask_for_a_hint(world):
 def say_something(world):
     person = world.player()
     tab = world.pick(tab for tab in person.tabs if tab.table)
-    tab.socket.send(say=world.pick(person.get(tab.address).values("data-say")))
+    speech = world.pick(["egyptian", "levantine", ""])
+    tab.socket.send(say=world.pick(person.get(tab.address).values("data-say")), speech=speech)
+
+
+@action(5)
+def tap_past_a_score(world):
+    tab = world.pick(tab for tab in world.player().tabs if tab.table)
+    tab.socket.send(read=tab.table.data.get("data-deal", "1").partition(".")[0])
+
+
+@action(2)
+def change_motion(world):
+    world.player().post("/accounts/preference/", name="brisk", value=world.pick(["on", "off"]))
 
 
 @action(12)

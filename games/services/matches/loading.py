@@ -163,6 +163,8 @@ def _sitter(seat: Seat, has_rating: bool, rating: tuple[float, int], change: Rat
         busy=seat.busy,
         is_gone=bool(seat.user and not seat.user.is_active),
         may_be_rated=bool(seat.user and seat.user.may_be_rated),
+        brisk=bool(seat.user and seat.user.brisk),
+        scores_read=seat.scores_read,
         series_wins=seat.series_wins,
         away_since=seat.away_since,
         timeouts_in_a_row=seat.timeouts_in_a_row,

@@ -51,6 +51,9 @@ class Sitter:
     # The unrounded rating, and the rated matches behind it.
     standing: tuple[float, int] = (elo.START, 0)
     may_be_rated: bool = False
+    brisk: bool = False
+    # As in `Seat`.
+    scores_read: int = 0
 
     @property
     def played_by(self) -> str:

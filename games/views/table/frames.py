@@ -15,9 +15,8 @@ def table_frame(table: Table, user_id: int | None, language: str, why_no_seat: s
         return draw_table(table, user_id, language, why_no_seat)
 
 
-def phrase_frame(info: TableInfo, seat: int, phrase: str, language: str) -> str:
+def phrase_frame(info: TableInfo, seat: int, phrase: str, speech: str, language: str) -> str:
     sitter = info.seats[seat]
     with translation.override(language):
-        return render_frame(
-            "table/phrase", seat=seat, name=name_of(info, sitter) if sitter else "", phrase=PHRASES[phrase]
-        )
+        name = name_of(info, sitter) if sitter else ""
+        return render_frame("table/phrase", seat=seat, name=name, phrase=PHRASES[phrase].said_in(speech))

@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.models import User
+from accounts.models import Speech, User
 from games.engine.observation import Observation
 from games.models import Result, Seat, Status
 from games.services.lobby.searches import may_search_behind
@@ -20,9 +20,10 @@ from .finding import table_and_sight, table_to_watch
 from .invitation import invitation_context
 from .last_move import draw_move, in_words
 from .people import name_of
-from .phrases import PHRASES
+from .phrases import GROUPS
 from .scores import score_sheet_of
 from .since import moves_since_own
+from .speech import speech_of
 
 
 @require_safe
@@ -42,7 +43,9 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "is_before_first_card": _is_before_first_card(table, request.user.pk),
         "may_search": may_search_behind(table.info, request.user.pk),
         **choice_of_regulars(),
-        "phrases": PHRASES,
+        "phrases": GROUPS,
+        "speech": speech_of(request, table.info.rules.preset.name),
+        "speeches": Speech.choices,
         "tempo": str(settings.TEMPO),
     }
     return render(request, "table/page.html", context)

@@ -16,19 +16,19 @@ from .people import name_of, short_names
 MOST_SHOWN = 16
 
 
-def moves_since_own(table: Table, user_id: int | None) -> list[dict[str, str]]:
+def moves_since_own(table: Table, user_id: int | None) -> list[dict[str, object]]:
     info, own = table.info, table.info.sitter_for(user_id)
     if not (info.days and own and info.status == Status.PLAYING):
         return []
     game = start(info.rules, table.shuffle.deck(info.rules, 0))
     stored = Move.objects.filter(match=table.id, ply__lt=table.ply).order_by("ply")
-    since: list[Play | Flip] = []
+    since: list[tuple[Play | Flip, str]] = []
     for seat, text, author in stored.values_list("seat", "text", "author"):
         game = game.play(parse_move(text))
         if seat == own.index and author == Author.PERSON:
             since.clear()
         elif game.last:
-            since.append(game.last)
+            since.append((game.last, author))
         if game.awaits_deal:
             game = game.deal(table.shuffle.deck(info.rules, game.rounds_dealt))
     names = short_names(info)
@@ -37,8 +37,9 @@ def moves_since_own(table: Table, user_id: int | None) -> list[dict[str, str]]:
             "name": names[move.seat],
             "cards": draw_move(move, translation.get_language()),
             "words": in_words(move, name_of(info, info.sitter_at(move.seat))),
+            "timed_out": author == Author.TIMEOUT,
         }
-        for move in since[-MOST_SHOWN:]
+        for move, author in since[-MOST_SHOWN:]
     ]
 
 

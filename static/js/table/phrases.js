@@ -6,6 +6,7 @@ import { find, room, table } from "./dom.js";
 
 const BUBBLE_MS = 3_500;
 const phrases = document.getElementById("phrases");
+const talk = document.getElementById("talk");
 // A frame may be drawn many times, and its saying is shown once.
 let saidAfter;
 
@@ -51,8 +52,10 @@ function show(bubble) {
 export function start(connection) {
   room.addEventListener("click", ({ target }) => {
     const say = target.closest("[data-say]")?.dataset.say;
-    if (say) connection.send({ say });
+    if (say) connection.send({ say, speech: talk.dataset.speech });
   });
+  talk.addEventListener("change", ({ target }) => target.name === "speech" && (talk.dataset.speech = target.value));
+  talk.addEventListener("opened", () => talk.classList.toggle("is-held", Boolean(find(".partner") && !find(".at-top .is-bot, .at-top .is-regular"))));
   const watcher = new MutationObserver((changes) => changes.flatMap((change) => [...change.addedNodes]).forEach(show));
   watcher.observe(phrases, { childList: true });
   // A turned phone has its floor somewhere else. The height alone also changes with the browser's own bars.
