@@ -12,6 +12,8 @@ BASRA_WITH_THE_NINE = 36
 JOKER_IN_HAND = 288
 # With three jokers: once the first player has laid 2H, the second's X1 has 15 choices.
 JOKER_WITH_15_CHOICES = 2520
+# With three jokers and four players: the first player's X1 has at least five choices.
+JOKER_AMONG_FOUR = 27
 # Daq Arba' against a bot, over in 67 flips.
 SHORT_GAME = 2
 
