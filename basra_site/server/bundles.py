@@ -31,6 +31,7 @@ def serve_bundles(application: Any) -> Any:
     # Made now, so that a source that cannot be bundled stops the start, and not a player's page.
     fixed = {
         scripts.NAME: _bundle("text/javascript", scripts.build()),
+        scripts.EARLY_NAME: _bundle("text/javascript", scripts.build_early()),
         drawings.NAME: _bundle("image/svg+xml", drawings.build()),
     }
 

@@ -6,7 +6,7 @@ Bundlers that parse JavaScript need Node or a compiler. So this knows only the f
 import json
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from rjsmin import jsmin
 
@@ -16,6 +16,9 @@ from .sources import SourceError
 NAME = "bundles/site.js"
 LIBRARIES = ("django_htmx/htmx-2.min.js", "django_htmx/ext/hx-ws-2.min.js")
 LOADER = "js/site/loader.js"
+# What an invitation runs before the rest has come: one module, and all that it imports.
+EARLY_NAME = "bundles/early.js"
+EARLY_MODULES = ("js/table/early-tap.js", "js/table/kept-seed.js")
 
 _IMPORT = re.compile(r'^import (?:(?:\* as (?P<whole>\w+)|\{(?P<names>[\w\s,]*)\}) from )?"(?P<path>\.[^"]+)";', re.M)
 _LATE_IMPORT = re.compile(r'\bimport\("(?P<path>\.[^"]+)"\)')
@@ -26,10 +29,18 @@ _NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*(?:\{[^{}`]*)?`")
 
 
 def build() -> str:
-    modules = {name: sources.read(name) for name in sources.names(".js") if name != LOADER}
+    modules = [name for name in sources.names(".js") if name not in (LOADER, EARLY_MODULES[0])]
+    return ";\n".join([*map(sources.read, LIBRARIES), _with_loader(modules)])
+
+
+def build_early() -> str:
+    return _with_loader(EARLY_MODULES)
+
+
+def _with_loader(names: Iterable[str]) -> str:
+    modules = {name: sources.read(name) for name in names}
     functions = ",\n".join(f"{json.dumps(name)}:{as_function(name, modules)}" for name in modules)
-    own = f"{jsmin(sources.read(LOADER))}\nrunModules({{\n{functions}\n}});"
-    return ";\n".join([*map(sources.read, LIBRARIES), f"(()=>{{{own}}})();\n"])
+    return f"(()=>{{{jsmin(sources.read(LOADER))}\nrunModules({{\n{functions}\n}})}})();\n"
 
 
 def as_function(name: str, modules: Mapping[str, str]) -> str:

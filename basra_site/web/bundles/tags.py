@@ -46,7 +46,14 @@ class BundledNode(template.Node):
         html = self.nodelist.render(context)
         if settings.DEBUG:
             return html
-        return _source_tag().sub("", html) + _bundle_tags(tuple(_source_tag().findall(html)))
+        return _bundle_tags(tuple(_source_tag().findall(html))) + _source_tag().sub("", html)
+
+
+@register.simple_tag
+def early_script() -> str:
+    if settings.DEBUG:
+        return ""
+    return format_html('<script src="{}" data-run="{}"></script>', static(scripts.EARLY_NAME), scripts.EARLY_MODULES[0])
 
 
 @register.tag

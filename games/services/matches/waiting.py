@@ -50,10 +50,14 @@ class Vacating(NamedTuple):
 seats_vacating = Hook[Vacating]()
 
 
-def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
-    """Keep a seat's first seed. One that comes twice, or after the deal, changes nothing."""
+def check_seed(seed: str) -> None:
     if not SEED.fullmatch(seed):
         raise RefusedError(N_("a seed is 32 lower-case hex digits"))
+
+
+def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None = None) -> Table:
+    """Keep a seat's first seed. One that comes twice, or after the deal, changes nothing."""
+    check_seed(seed)
     with locked(match_id, known) as table:
         sitter = table.info.sitter_for(user_id)
         if sitter is None:

@@ -26,6 +26,7 @@ from games.views.common.unfinished import asks_before_giving_up
 
 from .drawing import scene_for
 from .finding import match_id_or_404, table_to_watch
+from .seeding import takes_seed
 
 HINT_TIMEOUT = 15
 
@@ -48,6 +49,7 @@ def _seat_if_any(request: HttpRequest) -> int | None:
 @require_POST
 @open_to_visitors
 @for_players
+@takes_seed
 def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
     seating.join(match_id_or_404(code), user, _seat_if_any(request))
     return _done(request, code)

@@ -1,29 +1,18 @@
-// This browser's part in the shuffle. It stores the commitment that it saw and the seed that it then generated,
-// so that the review can check them once the secret is revealed.
+// Sends this browser's seed: with the request that takes a seat, which saves a round trip, or else when asked.
 
 import { room, table } from "./dom.js";
+import { keptSeed } from "./kept-seed.js";
 
-const KEY = `basra:shuffle:${room.dataset.code}`;
-let connection, kept;
-
-function keep(commitment, seedBytes = 16) {
-  const bytes = crypto.getRandomValues(new Uint8Array(seedBytes));
-  kept = { commitment, seed: [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
-  try {
-    kept = JSON.parse(localStorage.getItem(KEY)) ?? kept;
-    localStorage.setItem(KEY, JSON.stringify(kept));
-  } catch {
-    // If storage is disabled, the seed is still used, but the review cannot compare it with a stored copy.
-  }
-}
+let connection;
 
 export function start(opened) {
   connection = opened;
-  if (table().matches("[data-unseeded].in-play")) keep(table().dataset.commitment, 0);
+  if (table().matches("[data-unseeded].in-play")) keptSeed(0);
+  room.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.path.endsWith("/join/") && table().dataset.status === "waiting") detail.parameters.seed = keptSeed();
+  });
 }
 
 export function shown() {
-  if (!("wantsSeed" in table().dataset)) return;
-  if (!kept) keep(table().dataset.commitment);
-  connection.send({ seed: kept.seed });
+  if ("wantsSeed" in table().dataset) connection.send({ seed: keptSeed() });
 }
