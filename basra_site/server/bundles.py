@@ -29,11 +29,8 @@ def _stylesheet(*sheets: str) -> Bundle:
 
 def serve_bundles(application: Any) -> Any:
     # Made now, so that a source that cannot be bundled stops the start, and not a player's page.
-    fixed = {
-        scripts.NAME: _bundle("text/javascript", scripts.build()),
-        scripts.EARLY_NAME: _bundle("text/javascript", scripts.build_early()),
-        drawings.NAME: _bundle("image/svg+xml", drawings.build()),
-    }
+    fixed = {name: _bundle("text/javascript", text) for name, text in scripts.build().items()}
+    fixed[drawings.NAME] = _bundle("image/svg+xml", drawings.build())
 
     def find(scope: dict[str, Any]) -> Bundle | None:
         if scope["method"] not in ("GET", "HEAD") or not scope["path"].startswith(settings.STATIC_URL):

@@ -1,1 +1,1 @@
-"""Joins the small static files that a page names, so that it needs one script, one stylesheet and one drawing."""
+"""Joins the small static files that a page names, so that they come in few requests."""

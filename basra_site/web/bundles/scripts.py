@@ -1,4 +1,4 @@
-"""The site's one script: htmx, and every ES module as a function that runs when a page or a module asks for it.
+"""The site's script: htmx, and every ES module as a function that runs when a page or a module asks for it.
 
 Bundlers that parse JavaScript need Node or a compiler. So this knows only the forms below, and refuses any other.
 """
@@ -6,7 +6,9 @@ Bundlers that parse JavaScript need Node or a compiler. So this knows only the f
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
 
 from rjsmin import jsmin
 
@@ -16,6 +18,9 @@ from .sources import SourceError
 NAME = "bundles/site.js"
 LIBRARIES = ("django_htmx/htmx-2.min.js", "django_htmx/ext/hx-ws-2.min.js")
 LOADER = "js/site/loader.js"
+# Any other folder with more characters than this is a second script, which only its own pages fetch.
+SHARED_FOLDERS = ("js", "js/site", "js/table")
+LARGEST_SHARED = 12_000
 # What an invitation runs before the rest has come: one module, and all that it imports.
 EARLY_NAME = "bundles/early.js"
 EARLY_MODULES = ("js/table/early-tap.js", "js/table/kept-seed.js")
@@ -28,19 +33,38 @@ _UNKNOWN = re.compile(r"^(?:import|export|await)\b.*|\bimport(?:\.meta|\().*", r
 _NESTED_TEMPLATE = re.compile(r"\$\{(?:[^{}`]|\{[^{}`]*\})*(?:\{[^{}`]*)?`")
 
 
-def build() -> str:
-    modules = [name for name in sources.names(".js") if name not in (LOADER, EARLY_MODULES[0])]
-    return ";\n".join([*map(sources.read, LIBRARIES), _with_loader(modules)])
+def build() -> dict[str, str]:
+    """Every script, by its name."""
+    groups = defaultdict(list)
+    for module in sources.names(".js"):
+        if module not in (LOADER, EARLY_MODULES[0]):
+            groups[bundle_of(module)].append(module)
+    shared = groups.pop(NAME)
+    return {
+        NAME: ";\n".join([*map(sources.read, LIBRARIES), _with_loader(shared)]),
+        EARLY_NAME: _with_loader(EARLY_MODULES),
+        **{name: f"document.currentScript.modules={_functions(own, shared)};" for name, own in groups.items()},
+    }
 
 
-def build_early() -> str:
-    return _with_loader(EARLY_MODULES)
+def bundle_of(module: str) -> str:
+    folder = posixpath.dirname(module)
+    is_apart = folder not in SHARED_FOLDERS and _size_of(folder) > LARGEST_SHARED
+    return f"bundles/{folder}.js" if is_apart else NAME
 
 
-def _with_loader(names: Iterable[str]) -> str:
-    modules = {name: sources.read(name) for name in names}
-    functions = ",\n".join(f"{json.dumps(name)}:{as_function(name, modules)}" for name in modules)
-    return f"(()=>{{{jsmin(sources.read(LOADER))}\nrunModules({{\n{functions}\n}})}})();\n"
+@cache
+def _size_of(folder: str) -> int:
+    return sum(len(sources.read(name)) for name in sources.names(".js") if posixpath.dirname(name) == folder)
+
+
+def _with_loader(names: Sequence[str]) -> str:
+    return f"(()=>{{{jsmin(sources.read(LOADER))}\nrunModules({_functions(names)})}})();\n"
+
+
+def _functions(names: Sequence[str], importable: Sequence[str] = ()) -> str:
+    modules = {name: sources.read(name) for name in (*names, *importable)}
+    return "{" + ",\n".join(f"{json.dumps(name)}:{as_function(name, modules)}" for name in names) + "}"
 
 
 def as_function(name: str, modules: Mapping[str, str]) -> str:
@@ -51,7 +75,7 @@ def as_function(name: str, modules: Mapping[str, str]) -> str:
     def target_of(found: re.Match[str]) -> str:
         target = posixpath.normpath(posixpath.join(posixpath.dirname(name), found["path"]))
         if target not in modules:
-            raise SourceError(f"{name} imports {target}, which does not exist")
+            raise SourceError(f"{name} imports {target}, which does not exist or is in another script")
         return target
 
     def rewrite_import(found: re.Match[str]) -> str:

@@ -7,7 +7,7 @@ from django import template
 from django.conf import settings
 from django.template.base import Parser, Token
 from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 
 from . import scripts, sources, styles
 
@@ -30,9 +30,11 @@ def _bundle_tags(named: tuple[tuple[str, str], ...]) -> str:
     modules = [module for _, module in named if module]
     if missing := {*sheets, *modules} - {*sources.names(".css"), *sources.names(".js")}:
         raise sources.SourceError(f"there is no static file {min(missing)}")
+    apart = sorted({scripts.bundle_of(module) for module in modules} - {scripts.NAME})
     return format_html(
-        '<link rel="stylesheet" href="{}">\n<script defer src="{}" data-run="{}"></script>',
+        '<link rel="stylesheet" href="{}">\n{}<script defer src="{}" data-run="{}"></script>',
         static(styles.name_of(sheets)),
+        format_html_join("", '<script defer src="{}"></script>\n', ([static(name)] for name in apart)),
         static(scripts.NAME),
         " ".join(modules),
     )
@@ -58,7 +60,7 @@ def early_script() -> str:
 
 @register.tag
 def bundled(parser: Parser, token: Token) -> BundledNode:
-    """Puts one stylesheet and one script in place of those inside it. With BASRA_DEBUG it leaves the sources."""
+    """Puts the bundles in place of the files named inside it. With BASRA_DEBUG it leaves the sources."""
     nodelist = parser.parse(("endbundled",))
     parser.delete_first_token()
     return BundledNode(nodelist)

@@ -3,6 +3,8 @@
 function runModules(modules) {
   const script = document.currentScript;
   const exportsOf = new Map();
+  // A large folder comes in a script of its own, before this one.
+  for (const other of document.scripts) Object.assign(modules, other.modules);
 
   function load(name) {
     if (!exportsOf.has(name)) modules[name](load, (exported) => exportsOf.set(name, exported));
@@ -11,7 +13,7 @@ function runModules(modules) {
 
   // The console's way to a running module, which `import()` would only copy.
   script.load = load;
-  for (const name of script.dataset.run.split(" ")) {
+  for (const name of script.dataset.run.split(" ").filter(Boolean)) {
     try {
       load(name);
     } catch (error) {

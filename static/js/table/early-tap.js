@@ -15,8 +15,11 @@ async function sitAsGuest(form) {
   const body = new URLSearchParams([...new FormData(form), ["seed", keptSeed()]]);
   const answer = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
   const onward = answer?.ok && (answer.headers.get("HX-Redirect") ?? location.pathname);
-  // A socket from a page that is leaving would start the match, and drop at once.
-  if (onward) document.getElementById("room").removeAttribute("ws-connect");
+  if (onward) {
+    // This page is leaving, so it need run nothing. Its socket would start the match, and drop at once.
+    document.querySelector("script[defer][data-run]").dataset.run = "";
+    document.getElementById("room").removeAttribute("ws-connect");
+  }
   return onward;
 }
 
