@@ -70,6 +70,7 @@ def test_a_tap_before_the_script_has_come_takes_the_seat_with_a_seed_and_the_ext
         kept = json.loads(page.evaluate("(key) => localStorage[key]", f"basra:shuffle:{path.split('/')[2]}"))
         assert joined.value.request.post_data_json["seed"] == kept["seed"]
         expect(page.locator("link[rel=manifest]")).to_have_count(1)
+        assert "isOffer" not in page.evaluate("JSON.stringify(localStorage)")
         page.wait_for_function("() => navigator.serviceWorker.controller")
         assert "Cairo" in page.evaluate("getComputedStyle(document.body).fontFamily")
 
@@ -111,7 +112,7 @@ def test_minifying_changes_no_rule_of_any_stylesheet(browser):
     rules = """(text) => {
       const sheet = new CSSStyleSheet();
       sheet.replaceSync(text);
-      return [...sheet.cssRules].map((rule) => rule.cssText.replace(/\\s*([,:!\\n])\\s*/g, "$1"));
+      return [...sheet.cssRules].map((rule) => rule.cssText.replace(/\\s+/g, " ").replace(/ ?([,:!]) ?|(\\() | (\\))/g, "$1$2$3"));
     }"""
     for sheet in sources.names(".css"):
         if "url(" not in (source := sources.read(sheet)) and "@import" not in source:

@@ -67,7 +67,7 @@ def test_only_a_stylesheet_that_the_site_named_is_made(fetch):
     name = styles.name_of(["css/site/fonts.css", "css/site/dark-device.css"])
     text = fetch(name)[2].decode()
     assert 'url("../fonts/cairo-arabic.woff2")' in text and "@import" not in text
-    assert re.search(r"@media \(prefers-color-scheme: dark\)\{:root\{color-scheme:dark", text)
+    assert re.search(r"@media \(prefers-color-scheme:dark\)\{:root\{color-scheme:dark", text)
     for other in (name.replace("/", "/0-"), "bundles/9999.abc.css", "bundles/-.0.css", "bundles/../icons/ui.svg"):
         assert fetch(other)[0] == 404
 

@@ -1,7 +1,7 @@
 // On a slow line an invitation can be tapped before the page's script has come. Sending the form would then end that
 // download, to start it again on the next page. So this runs first, from a small bundle of its own.
 
-import { keptSeed } from "./kept-seed.js";
+import { offeredSeed } from "./kept-seed.js";
 
 // Past this the script may never come, and the form works without it.
 const LONGEST_WAIT_MS = 5_000;
@@ -12,7 +12,7 @@ ready.then(() => (isReady = true));
 
 /** Gives the address to go on to, or nothing if the tap must be made again, which also shows why it was refused. */
 async function sitAsGuest(form) {
-  const body = new URLSearchParams([...new FormData(form), ["seed", keptSeed()]]);
+  const body = new URLSearchParams([...new FormData(form), ["seed", offeredSeed()]]);
   const answer = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
   const onward = answer?.ok && (answer.headers.get("HX-Redirect") ?? location.pathname);
   if (onward) {

@@ -2,20 +2,39 @@
 // so that the review can check them once the secret is revealed.
 
 const KEY = "basra:shuffle:";
+const key = () => KEY + document.getElementById("room").dataset.code;
 let kept;
 
-/** The same each time at one table. */
-export function keptSeed(seedBytes = 16) {
-  if (kept) return kept.seed;
-  const key = KEY + document.getElementById("room").dataset.code;
-  const bytes = crypto.getRandomValues(new Uint8Array(seedBytes));
-  const { commitment } = document.getElementById("table").dataset;
-  kept = { commitment, seed: [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
+function stored() {
   try {
-    kept = JSON.parse(localStorage.getItem(key)) ?? kept;
-    localStorage.setItem(key, JSON.stringify(kept));
+    return JSON.parse(localStorage.getItem(key()));
+  } catch {
+    return null;
+  }
+}
+
+function store(entry) {
+  kept = entry;
+  try {
+    localStorage.setItem(key(), JSON.stringify(entry));
   } catch {
     // If storage is disabled, the seed is still used, but the review cannot compare it with a stored copy.
   }
-  return kept.seed;
+  return entry.seed;
+}
+
+function fresh(seedBytes) {
+  const bytes = crypto.getRandomValues(new Uint8Array(seedBytes));
+  const { commitment } = document.getElementById("table").dataset;
+  return { commitment, seed: [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("") };
+}
+
+/** The same each time at one table. */
+export const keptSeed = (seedBytes = 16) => store({ ...(kept ?? stored() ?? fresh(seedBytes)), isOffer: undefined });
+
+/** For a request for a seat, which may be refused. The review ignores it until `confirmSeed`. */
+export const offeredSeed = () => store(kept ?? stored() ?? { ...fresh(16), isOffer: true });
+
+export function confirmSeed() {
+  if ((kept ??= stored())?.isOffer) keptSeed();
 }
