@@ -1,5 +1,6 @@
 """Guests: players with a session but no password, profile or rating."""
 
+import re
 import secrets
 from collections.abc import Callable
 from functools import wraps
@@ -8,23 +9,48 @@ from typing import Any
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import AnonymousUser
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
 from . import names, preferences
 from .hooks import name_wanted
-from .models import User
+from .locking import lock_user
+from .models import EarlierName, User
 from .spelling import LONGEST_TYPED
+
+# Keyboards differ in which apostrophe they type.
+_APOSTROPHES = re.compile("['`\u2018\u2019\u02bc]")
+# Arabic keyboards and pasted contacts bring these marks of direction, which nobody sees.
+_UNSEEN = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def as_username(guest_name: str) -> str:
+    """Only a guest's name, which is in no address and signs nobody in, may have an apostrophe."""
+    return " ".join(_APOSTROPHES.sub("", guest_name).split())
+
+
+def _checked(typed: str) -> str:
+    """The name to store, which may be empty. Raises ValidationError for one that could not be registered either, but
+    for its apostrophes. One that is taken is fine."""
+    if len(typed) > LONGEST_TYPED:
+        raise names.too_long(names.LONGEST)
+    # Normalising would turn an acute accent, which some type for an apostrophe, into a space and a mark.
+    name = " ".join(User.normalize_username(_UNSEEN.sub("", typed).replace("\u00b4", "'")).split())
+    if len(name) > names.LONGEST:
+        raise names.too_long(names.LONGEST)
+    # An apostrophe may hide a refused word by splitting it, or by joining it to another.
+    for reading in dict.fromkeys([as_username(name), as_username(_APOSTROPHES.sub(" ", name))]) if name else ():
+        names.validate_name(reading)
+        names.refuse_regulars_name(reading)
+        name_wanted.send(reading)
+    return name
 
 
 def make_guest(request: HttpRequest, name: str) -> User:
-    """Raises ValidationError for a name that could not be registered either. One that is taken is fine."""
-    if len(name) > LONGEST_TYPED:
-        raise names.too_long(names.LONGEST)
-    if name := " ".join(User.normalize_username(name).split()):
-        names.validate_name(name)
-        names.refuse_regulars_name(name)
-        name_wanted.send(name)
+    """Raises ValidationError for a name that is refused."""
+    name = _checked(name)
     return User.objects.create_user(
         # Names cannot contain a full stop, so this holds none against registration.
         f"guest.{secrets.token_hex(10)}",
@@ -32,6 +58,18 @@ def make_guest(request: HttpRequest, name: str) -> User:
         language=get_language(),
         **preferences.of_visitor(request),
     )
+
+
+@transaction.atomic
+def name_guest(user: User, typed: str) -> None:
+    """A guest who has only a number may give a name, once, so that one that an operator removed stays away."""
+    name, guest = _checked(typed), lock_user(user.pk)
+    if not name or not guest or name == guest.guest_name:
+        return
+    if not guest.guest_name.isdecimal() or EarlierName.objects.filter(user=guest).exists():
+        raise ValidationError(gettext("You have already given a name."), code="named")
+    guest.guest_name = name
+    guest.save(update_fields=["guest_name"])
 
 
 def set_guest_aside(request: HttpRequest) -> None:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts import forms, rates
 from accounts.adapter import TooManyGuessesError
-from accounts.guests import guest_of, set_guest_aside
+from accounts.guests import as_username, guest_of, set_guest_aside
 from basra_site.web.too_many import with_wait
 
 
@@ -41,7 +41,7 @@ class SignupView(Entrance, allauth.SignupView):  # type: ignore[misc]
 
     def get_initial(self) -> dict[str, str]:
         guest = guest_of(self.request)
-        return {"username": guest.guest_name} if guest and not guest.guest_name.isdecimal() else {}
+        return {"username": as_username(guest.guest_name)} if guest and not guest.guest_name.isdecimal() else {}
 
     def form_valid(self, form: forms.SignupForm) -> Any:
         try:

@@ -125,6 +125,8 @@ class Match(models.Model):
     # In a house match, `expires_at` later says when the player's absence ends it.
     expires_at = models.DateTimeField(null=True)
     ready_at = models.DateTimeField(null=True)
+    # How often its terms changed before the deal.
+    revision = models.PositiveIntegerField(default=0, db_default=0)
     # A `Vacated` for each user id, so that the table can say what happened.
     vacated = models.JSONField(default=dict, db_default={})
     started_at = models.DateTimeField(null=True)

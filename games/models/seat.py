@@ -39,6 +39,8 @@ class Seat(models.Model):
     kept_until = models.DateTimeField(null=True)
     # Before the deal: whether they had another match to finish when the table last looked.
     busy = models.BooleanField(default=False, db_default=False)
+    # Before the deal: the table's terms are not those that they last saw, so it waits for their word.
+    must_agree = models.BooleanField(default=False, db_default=False)
     # Matches this player won in the run of rematches before this one.
     series_wins = models.PositiveIntegerField(default=0)
 

@@ -2,7 +2,7 @@ from django.urls import include, path
 
 from games.views.common import health
 from games.views.home.page import home
-from games.views.lobby import new_table, next_table, play, quick_match, search, your_game
+from games.views.lobby import new_table, next_table, play, quick_match, search, terms, your_game
 from games.views.regulars.page import regulars
 from games.views.table import buttons, invitation, page
 
@@ -16,6 +16,8 @@ table = [
     path("bots/", buttons.add_bots, name="add_bots"),
     path("free/", buttons.free_seat, name="free_seat"),
     path("swap/", buttons.swap_seats, name="swap_seats"),
+    path("terms/", terms.change_terms, name="change_terms"),
+    path("name/", buttons.give_name, name="give_name"),
     path("resign/", buttons.resign, name="resign"),
     path("claim/", buttons.claim_absence, name="claim_absence"),
     path("rematch/", buttons.rematch, name="rematch"),

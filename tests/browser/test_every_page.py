@@ -47,7 +47,7 @@ NOT_PAGES = """
     join leave bots free swap resign claim rematch hint stop follow unfollow block unblock withdraw start cancel remove
     practise close language preference subscribe unsubscribe key results <int:result> next reload board tournament wait
     name scores last-moves analysis insights invite people lift healthz export read
-    game back offer search seekers level steps star
+    game back offer search seekers level steps star terms
 """
 TOO_WIDE = """() => document.documentElement.scrollWidth <= innerWidth ? [] : [...document.querySelectorAll("body *")]
     .filter((one) => one.getBoundingClientRect().right > innerWidth + 1 || one.getBoundingClientRect().left < -1)

@@ -75,6 +75,11 @@ def test_everyone_gets_the_same_cards_and_seat_once(day, mona, sami):
     assert not page(mona, "/u/mona/").css("#career, .rivals")
 
 
+def test_an_unfinished_board_is_listed_as_the_daily_deal(day, mona):
+    code = begin(mona).info.code
+    assert "Daily deal" in page(mona, "/").css_first(f"#own-{code}").text()
+
+
 def test_two_taps_make_one_table(transactional_db, mona):
     first, second = together(*[lambda: begin(mona).id] * 2)
     assert first == second and Match.objects.count() == Day.objects.count() == 1

@@ -3,7 +3,7 @@
 from tests.simulation.cast import NothingToDoError, action, on, require
 from tests.simulation.people import Account
 from tests.simulation.tables import TABLE, Tables
-from tests.table.actions import play, sit
+from tests.table.actions import look, own_table, play, sit
 
 
 def any_options(world):
@@ -32,6 +32,37 @@ def make_a_table(world):
     if answer.worked and not person.account:
         world.accounts.append(Account(name, is_guest=True))
         person.become(world.accounts[-1])
+    opened(world, person, answer)
+
+
+@action(8)
+def change_a_waiting_table(world):
+    host, table = own_table(world, "waiting")
+    if not host.get(table.address).one("#change-terms"):
+        host.post(f"{table}terms/", **any_options(world))
+        return
+    others = [one for one in world.people if one.account in table.seated and one.account is not host.account]
+    before = look(host, table).data.get("data-revision")
+    host.get(f"{table}terms/")
+    host.post(f"{table}terms/", **any_options(world))
+    if not (after := look(host, table)) or (revision := after.data.get("data-revision")) == before:
+        return
+    for person in others:
+        if (shown := look(person, table)) and shown.is_seated:
+            require(shown.page.one("#agree, #accept"), 7, f"{person} is not asked about the new terms of {table}")
+    for person in others:
+        if world.sometimes(0.85):
+            person.post(f"{table}join/", revision=revision)
+
+
+@action(2)
+def open_a_room_as_a_guest_and_give_a_name(world):
+    person = world.pick(one for one in world.people if not one.account)
+    answer, name = person.post("/play/new/", guest="on", one_click="on", private="on", pace=60), world.new_name()
+    if answer.worked:
+        world.accounts.append(Account(name, is_guest=True))
+        person.become(world.accounts[-1])
+        person.post(f"{answer.location}name/", name=name)
     opened(world, person, answer)
 
 

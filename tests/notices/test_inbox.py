@@ -85,6 +85,12 @@ def test_a_host_hears_who_declined_and_who_did_not_answer(mona, sami, hala):
     assert list(inbox(mona)) == ["lapsed"]
 
 
+def test_a_host_at_the_table_hears_who_declined_too(mona, sami):
+    table = connect(challenge(mona, sami), mona)
+    post(sami, path_of(table) + "leave/")
+    assert sami.username in inbox(mona)["declined"]
+
+
 def test_stored_invitations_get_their_senders(mona, sami, hala):
     post(sami, path_of(challenge(mona, sami)) + "leave/")
     challenge(hala, mona)

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from games.models import Match
 
@@ -17,6 +16,7 @@ class Table:
     # Of accounts that have seen themselves here: whether their clock can run, and their results.
     seated: dict = field(default_factory=dict)
     results: dict = field(default_factory=dict)
+    _kind: tuple | None = None
 
     def __str__(self):
         return self.address
@@ -29,10 +29,14 @@ class Table:
     def has_ended(self):
         return self.status in ("finished", "aborted")
 
-    @cached_property
+    @property
     def kind(self):
-        """Only what never changes is read from the database."""
-        return Match.objects.values_list("id", "origin", "pace", "days", named=True).get(code=self.code)
+        """Only what never changes after the deal is read from the database."""
+        if self._kind:
+            return self._kind
+        kind = Match.objects.values_list("id", "origin", "pace", "days", "started_at", named=True).get(code=self.code)
+        self._kind = kind if kind.started_at else None
+        return kind
 
 
 class Tables(dict):

@@ -27,6 +27,7 @@ def is_open_to(board: Board, user_id: int | None) -> bool:
 
 class Practice(Origin):
     name = "daily-practice"
+    label = gettext_lazy("Daily deal practice")
     event_route = "daily_of_match"
     takes_seeds = has_winner = counts_in_careers = takes_weaker_bots = False
     shuffle_at_table = gettext_lazy(

@@ -35,13 +35,20 @@ def _calls_to_table(table: Table) -> Iterator[Notice]:
     info = table.info
     people = [sitter for sitter in info.sitters if sitter.user_id and not sitter.invited]
     for sitter in people if info.status == Status.WAITING else ():
-        if not (sitter.user_id and sitter.away_since):
+        if not (sitter.user_id and sitter.away_since) or sitter.must_agree:
             continue
         if isinstance(origin := origin_of(info), Summoning):
             yield origin.summons.to(sitter.user_id, match_id=info.id)
         # Someone with no seed has only just sat down, and their page is on its way.
         elif len(people) > 1 and (sitter.has_seed or sitter.user_id == info.host_id):
             yield TABLE.to(sitter.user_id, match_id=info.id, step=len(people))
+
+
+def _new_terms(table: Table) -> Iterator[Notice]:
+    info = table.info
+    for sitter in info.sitters if info.status == Status.WAITING else ():
+        if sitter.user_id and sitter.must_agree and not sitter.invited and (sitter.away_since or info.days):
+            yield TERMS.to(sitter.user_id, match_id=info.id, step=info.revision)
 
 
 def turn_at(table: Table) -> Iterator[Notice]:
@@ -78,6 +85,7 @@ REMATCH: Kind = Kind(
 )
 # The others have seats, but may be away too.
 TABLE: Kind = Kind("table", _("Seated at your table: %(others)s"), at_table=_calls_to_table)
+TERMS: Kind = Kind("terms", _("Your table has changed, and waits for you to agree"), at_table=_new_terms)
 TURN: Kind = Kind(
     "turn", _("Your turn in your match with %(others)s"), at_table=turn_at, details="notices/parts.html#deadline"
 )
@@ -93,7 +101,7 @@ PUT_ASIDE: Kind = Kind(
 TIMEOUT = Kind("timeout", _("Your time ran out in your match with %(others)s"), is_news=True)
 RESULT = Kind("result", _("Your match with %(others)s has ended"), is_news=True)
 UNSEATED = Kind("unseated", _("You were removed from a table before the deal"), is_news=True)
-KINDS = (REMATCH, TABLE, TURN, SEAT_LOST, PUT_ASIDE, TIMEOUT, RESULT, UNSEATED)
+KINDS = (REMATCH, TABLE, TERMS, TURN, SEAT_LOST, PUT_ASIDE, TIMEOUT, RESULT, UNSEATED)
 
 
 class Summoning:

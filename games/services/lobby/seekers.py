@@ -8,6 +8,7 @@ from typing import NamedTuple
 from basra_site.web.rows import row_lock, run, select
 from games import elo
 from games.engine.presets import PRESETS
+from games.engine.rules import Rules
 from games.models import Seek, Seeking
 from games.services.matches.blocks import blocks_among
 from games.services.matches.live_match import engagements
@@ -121,6 +122,12 @@ def fits(table: Table, own: Seek, now: datetime) -> bool:
     """Whether one of `open_tables` still has room, is in the seeker's range, and would stay rated with them."""
     info = table.info
     if info.has_ended or None not in info.seats or engagements(info.user_ids):
+        return False
+    # Its host may have changed the terms since it was found.
+    usual = Rules.of(own.preset, players_needed(own), own.teams)
+    if info.revision and (info.rules, info.pace, info.listed) != (usual, USUAL_PACE, True):
+        return False
+    if any(one.must_agree for one in info.sitters):
         return False
     # Play promises a match within seconds, so it seats nobody who would then have to wait.
     if own.how == Seeking.LOOKING and (info.seats.count(None) > 1 or any(one.invited for one in info.sitters)):

@@ -10,6 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from basra_site.web import limits
 from games.engine.errors import N_
+from games.engine.presets import RULES_VERSION
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status
 from games.services.refusals import TooManyError, check_rate
@@ -33,6 +34,24 @@ class Options:
     # Days per turn make a slow table, which has no `pace`.
     days: int = 0
 
+    @property
+    def columns(self) -> dict[str, object]:
+        """As a `Match` stores them."""
+        rules = self.rules
+        return {
+            "rules_version": RULES_VERSION,
+            "preset": rules.preset.name,
+            "preset_changes": rules.preset.changes,
+            "players": rules.players,
+            "teams": rules.teams,
+            "jokers": rules.jokers,
+            "target": rules.target,
+            "pace": 0 if self.days else self.pace,
+            "days": self.days,
+            "listed": self.listed,
+            "wants_rated": self.rated,
+        }
+
 
 @transaction.atomic(savepoint=False)
 def open_match(origin: Origin, options: Options, seats: Sequence[Seat], now: datetime, **columns: object) -> Table:
@@ -43,23 +62,8 @@ def open_match(origin: Origin, options: Options, seats: Sequence[Seat], now: dat
         house.check_none_unfinished(player)
         options = replace(options, pace=0)
     life = SLOW_LIFE if options.days else origin.time_to_gather(options.listed)
-    rules = options.rules
     columns.setdefault("expires_at", now + life)
-    match = Match.objects.create(
-        origin=origin.name,
-        preset=rules.preset.name,
-        preset_changes=rules.preset.changes,
-        players=rules.players,
-        teams=rules.teams,
-        jokers=rules.jokers,
-        target=rules.target,
-        pace=0 if options.days else options.pace,
-        days=options.days,
-        listed=options.listed,
-        wants_rated=options.rated,
-        created_at=now,
-        **columns,
-    )
+    match = Match.objects.create(origin=origin.name, created_at=now, **options.columns, **columns)
     for seat in seats:
         seat.match, seat.away_since = match, now if seat.user_id else None
     Seat.objects.bulk_create(seats)

@@ -101,6 +101,11 @@ class Origin:
     # The name of its rematch's origin.
     rematch_origin = "rematch"
 
+    @property
+    def host_sets_terms(self) -> bool:
+        """Whether the host may change the rules, seating and clock until the deal. Any other origin fixes them."""
+        return self.name == Origin.name
+
     def may_weaken(self, bot: str) -> bool:
         """A regular always plays at full strength."""
         return self.takes_weaker_bots and bot not in REGULARS

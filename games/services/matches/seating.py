@@ -17,13 +17,16 @@ from .live_match import live_match
 from .loading import locked
 from .opening import check_guest_has_room
 from .origins import Place, check_seat_exists, origin_of, table_life, vacant_seat
-from .table import Table
+from .table import Sitter, Table
 from .visibility import sight_of
 from .waiting import advance_waiting_table, vacate
 
 
-def join(match_id: int, user: User, seat: int | None = None) -> Table:
-    """Take a seat, move to another, accept an invitation or a rematch, or take back a seat lost to timeouts."""
+def join(match_id: int, user: User, seat: int | None = None, revision: int | None = None) -> Table:
+    """Take a seat, move to another, accept an invitation, a rematch or new terms, or take back a seat lost to timeouts.
+
+    `revision` is that of the terms that the player was shown. If they have changed since, the player is asked again.
+    """
     with locked(match_id) as table:
         now, own = timezone.now(), table.info.sitter_for(user.pk)
         if own and table.info.status != Status.WAITING:
@@ -32,10 +35,11 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
         if own is None or own.invited:
             check_may_sit(table.info, user.pk, () if table.info.has_ended else table.info.user_ids)
         _check_waiting(table)
+        must_agree = _must_agree(table, own, revision)
         if own and seat in (None, own.index):
-            if not own.invited:
+            if not own.invited and must_agree == own.must_agree:
                 return table
-            if table.info.pace and not table.info.is_rematch and live_match(user.pk):
+            if own.invited and table.info.pace and not table.info.is_rematch and live_match(user.pk):
                 raise RefusedError(N_("finish the match that you are playing first"))
             place = Place(own.index, own.series_wins)
         else:
@@ -47,12 +51,20 @@ def join(match_id: int, user: User, seat: int | None = None) -> Table:
             "index": place.seat,
             "series_wins": place.series_wins,
             "invited": False,
+            "must_agree": must_agree,
             "kept_until": None,
             "away_since": None if connected else now,
         }
         Seat.objects.update_or_create(match_id=match_id, user=user, defaults=columns)
         Match.objects.filter(pk=match_id).update(expires_at=now + table_life(table.info.listed, table.info.days))
         return advance_waiting_table(table, now)
+
+
+def _must_agree(table: Table, own: Sitter | None, revision: int | None) -> bool:
+    if revision is None:
+        # An invitation can be accepted from a notice, which may be older than the terms.
+        return own is not None and own.invited and own.must_agree
+    return revision != table.info.revision and (own is None or own.invited or own.must_agree)
 
 
 def stand_up(match_id: int, user_id: int) -> Table:

@@ -42,6 +42,8 @@ class Sitter:
     guest_name: str = ""
     # Before the deal: they have another match to finish first.
     busy: bool = False
+    # Before the deal: they have yet to agree to its new terms.
+    must_agree: bool = False
     # Their account has been deleted or closed.
     is_gone: bool = False
     # As in `Seat`.
@@ -87,6 +89,8 @@ class TableInfo:
     origin: str = "table"
     # A `Vacated` for each person who lost their seat before the deal.
     vacated: Mapping[int, str] = field(default_factory=dict)
+    # How often its terms changed before the deal.
+    revision: int = 0
     public_if_rated: bool = True
     voided: bool = False
     # Days per turn at a slow table, whose `pace` is 0.

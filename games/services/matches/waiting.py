@@ -98,10 +98,15 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
         return end_match(table_from(rows), EndReason.EXPIRED if ran_out else EndReason.CANCELLED, now)
 
     rows = rows._replace(seats=seats)
+    said_unrated = bool(match.unrated_because)
     match.unrated_because = why_unrated(match, seats, now) if match.wants_rated else ""
     match.rated = match.wants_rated and not match.unrated_because
-    if match.rated and house.lone_player(match.players, seats):
+    alone = house.lone_player(match.players, seats) if match.rated else None
+    if alone:
         match.pace = 0
+    # As when a bot gets up: the others sat down to an unrated match.
+    if said_unrated and match.rated and match.host_id not in (None, alone) and not origin.is_offer:
+        ask_to_agree(match, seats)
     match.ready_at = (match.ready_at or now) if _is_ready(match, seats) else None
     if match.host_id and match.host_id not in people:
         match.host_id = people[0]
@@ -120,6 +125,16 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
     if lobby:
         announce_lobby(concerned, match.listed)
     return table
+
+
+def ask_to_agree(match: Match, seats: Sequence[Seat]) -> None:
+    """The terms of a locked, waiting table have changed. It is not dealt until each person but the host agrees."""
+    match.revision += 1
+    match.save(update_fields=["revision"])
+    for seat in seats:
+        if seat.user_id and seat.user_id != match.host_id:
+            seat.must_agree = True
+            seat.save(update_fields=["must_agree"])
 
 
 def vacate(match: Match, user_ids: Collection[int | None], why: Vacated) -> None:
@@ -145,7 +160,7 @@ def _people(seats: list[Seat]) -> list[int]:
 
 def _is_ready(match: Match, seats: list[Seat]) -> bool:
     needs_pages = origin_of(match).takes_seeds and not match.days
-    missing = any(seat.invited or seat.busy or (seat.away_since and needs_pages) for seat in seats)
+    missing = any(seat.invited or seat.must_agree or seat.busy or (seat.away_since and needs_pages) for seat in seats)
     return len(seats) == match.players and not missing
 
 

@@ -10,6 +10,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django_htmx.http import retarget
+from django_htmx.middleware import HtmxDetails
 
 from accounts.guests import make_guest
 from accounts.rates import NEW_GUESTS
@@ -35,7 +37,7 @@ def open_to_visitors(view: Handler) -> Handler:
             try:
                 guest = request.user = make_guest(request, request.POST.get("name", ""))
             except ValidationError as error:
-                return _ask_again(request, error)
+                return ask_for_another_name(request, error)
             response = view(request, **arguments)
             if response.status_code in (HTTPStatus.FOUND, HTTPStatus.NO_CONTENT):
                 auth.login(request, guest)
@@ -47,11 +49,14 @@ def open_to_visitors(view: Handler) -> Handler:
     return admitting
 
 
-def _ask_again(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    """A form that repeats the request with another name."""
+def ask_for_another_name(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    """The cause, under the field. Without htmx, a form that repeats the request with another name."""
+    if HtmxDetails(request):
+        # Not an error status, which the browser would log as a fault of the page.
+        return retarget(render(request, "table/guest_name.html#errors", {"errors": error.messages}), "#name-errors")
     context = {
         "errors": error.messages,
-        "name": request.POST["name"][:LONGEST_TYPED],
+        "name": request.POST.get("name", "")[:LONGEST_TYPED],
         "fields": [(key, value) for key, value in request.POST.items() if key not in _NOT_REPEATED],
     }
     return render(request, "table/guest_name.html", context, status=HTTPStatus.BAD_REQUEST)

@@ -7,6 +7,7 @@ drawn once for as long as it stays the same.
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -22,10 +23,11 @@ from games.engine.presets import PRESETS_BY_VERSION
 from games.engine.rules import Rules
 from games.engine.stored_presets import stored_preset
 from games.models import Match, Seat, Status
+from games.services.matches.origins import known_origin
 from games.views.common.rendering import render_frame
 
 _RULES = ("rules_version", "preset", "preset_changes", "players", "teams", "jokers", "target")
-_COLUMNS = ("id", "code", "status", "pace", "days", "rated", "listed", *_RULES)
+_COLUMNS = ("id", "code", "status", "pace", "days", "rated", "listed", "origin", "created_at", *_RULES)
 
 
 class Listing(NamedTuple):
@@ -41,6 +43,10 @@ class Listing(NamedTuple):
     user_ids: frozenset[int]
     # Those of them who have not accepted yet.
     invited_ids: frozenset[int]
+    origin: str
+    created_at: datetime
+    # In a player's own list: its number, the oldest first, if they have several tables with the same players.
+    number: int = 0
     # In a player's own list: "invited", "own", or the seat of whoever else is to play.
     turn: int | str | None = None
 
@@ -59,11 +65,11 @@ def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
             invited_ids[match_id].add(user_id)
         sitters[match_id].append(("" if deleted_at else name or "", guest_name or "", bot))
     listings = []
-    for match_id, code, status, pace, days, rated, listed, version, preset, changes, *options in rows:
+    for match_id, code, status, pace, days, rated, listed, origin, opened, version, preset, changes, *options in rows:
         with suppress(UnknownRulesError):
             rules, waiting = Rules(stored_preset(version, preset, changes), *options), status == Status.WAITING
             seated = tuple(sitters[match_id]), frozenset(user_ids[match_id]), frozenset(invited_ids[match_id])
-            listings.append(Listing(code, waiting, pace, days, rated, listed, rules, *seated))
+            listings.append(Listing(code, waiting, pace, days, rated, listed, rules, *seated, origin, opened))
     return listings
 
 
@@ -74,11 +80,16 @@ def listings_without(hidden: frozenset[int], listings: Iterable[Listing]) -> lis
 
 def own_listings(user_id: int, hidden: frozenset[int], listings: Iterable[Listing]) -> list[Listing]:
     """Every table at which this player has sat down, and their invitations but for those across a block."""
-    return [
+    own = [
         one._replace(turn="invited") if user_id in one.invited_ids else one
         for one in listings
         if user_id in one.user_ids and (user_id not in one.invited_ids or hidden.isdisjoint(one.user_ids))
     ]
+    alike = defaultdict(list)
+    for one in reversed(own):
+        alike[frozenset(one.sitters)].append(one.code)
+    numbers = {code: number for codes in alike.values() if len(codes) > 1 for number, code in enumerate(codes, 1)}
+    return [one._replace(number=numbers.get(one.code, 0)) for one in own]
 
 
 def draw_listings(listings: Iterable[Listing], list_name: str) -> list[SafeString]:
@@ -93,4 +104,5 @@ def _row(listing: Listing, list_name: str, language: str) -> SafeString:
     # A match that was put aside sits above the Play button, so its row is kept short.
     is_brief = list_name == "own" and len(regulars) == listing.rules.players - 1 and not listing.waiting
     faces = regulars if is_brief else []
-    return render_frame("lobby/table_row", **listing._asdict(), names=names, faces=faces, list=list_name)
+    shown = {"names": names, "faces": faces, "label": known_origin(listing.origin).label}
+    return render_frame("lobby/table_row", **listing._asdict(), **shown, list=list_name)

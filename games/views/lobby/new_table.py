@@ -53,6 +53,9 @@ def show_form(request: HttpRequest, user: User, usual: dict[str, str] | None = N
     if not wanted.get("preset"):
         game = your_game(request)
         wanted = wanted | ({"preset": game.preset} if wanted.get("players") else game.fields)
+    # A table is by link only until its host lists it. Once the form has been drawn, its own switch says which.
+    if "listed" not in wanted and "shown_days" not in wanted:
+        wanted = wanted | {"private": "on"}
     if user.is_guest:
         wanted = {name: value for name, value in wanted.items() if name != "rated"}
     template = "lobby/changed_options.html" if wants_fragment(request) else "lobby/new_table.html"

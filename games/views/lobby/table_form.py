@@ -123,6 +123,8 @@ class TableForm(forms.Form):
         """The fields, in a form that can be stored and then offered or read again."""
         chosen = {name: value for name, value in self.cleaned_data.items() if value is not None}
         kept = {name: value for name, value in chosen.items() if name in own_rules.KEYS or value is not False}
+        if not chosen["private"]:
+            kept["listed"] = "on"
         return {"own_rules_shown": "on"} | {name: str(value) for name, value in kept.items()}
 
 
@@ -198,6 +200,22 @@ def offer(wanted: Mapping[str, str], keeps_a_seat: object = False) -> dict[str, 
         # A slow table waits days for particular people, so choosing one takes it out of the lobby at first.
         "private": "private" in wanted or (days > 0 and wanted.get("shown_days") == "0"),
     }
+
+
+def fields_of(options: Options) -> dict[str, str]:
+    """The fields that would give these options."""
+    rules = options.rules
+    values = {
+        "preset": rules.preset.name,
+        "players": rules.players,
+        "jokers": rules.jokers,
+        "target" if rules.target in USUAL_TARGETS else "own_target": rules.target,
+        "pace": USUAL_PACE if options.days else options.pace,
+        "days": options.days,
+        **own_rules.changes_of(rules.preset),
+    }
+    switches = {"teams": rules.teams, "rated": options.rated, "listed": options.listed}
+    return {name: str(value) for name, value in values.items()} | {name: "on" for name in switches if switches[name]}
 
 
 def options_from(remembered: Mapping[str, str]) -> Options:

@@ -2,12 +2,14 @@
 
 from concurrent.futures import BrokenExecutor
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 from django_htmx.middleware import HtmxDetails
 
+from accounts.guests import name_guest
 from accounts.models import User
 from accounts.redirects import stays_on_site
 from basra_site.web import limits, queues
@@ -21,7 +23,7 @@ from games.services.matches.bot_levels import check_may_search
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
 from games.views.common.actions import for_players
-from games.views.common.guests import open_to_visitors
+from games.views.common.guests import ask_for_another_name, open_to_visitors
 from games.views.common.unfinished import asks_before_giving_up
 
 from .drawing import scene_for
@@ -51,8 +53,23 @@ def _seat_if_any(request: HttpRequest) -> int | None:
 @for_players
 @takes_seed
 def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    seating.join(match_id_or_404(code), user, _seat_if_any(request))
-    return _done(request, code)
+    revision = request.POST.get("revision", "")
+    if revision and not (revision.isdecimal() and len(revision) < 10):
+        raise MalformedError(N_("that message was not understood"))
+    seating.join(match_id_or_404(code), user, _seat_if_any(request), int(revision) if revision else None)
+    # A new guest's page and socket were opened with no session.
+    return redirect("table", code) if "guest" in request.POST else _done(request, code)
+
+
+@require_POST
+@for_players
+def give_name(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    match_id_or_404(code)
+    try:
+        name_guest(user, request.POST.get("name", ""))
+    except ValidationError as error:
+        return ask_for_another_name(request, error)
+    return redirect("table", code)
 
 
 @require_POST

@@ -14,7 +14,8 @@ from games.services.guests import hand_over_seats
 from games.services.matches import seating
 
 # Someone who signs in may only have been watching, so they are seated only if the invitation's link says so.
-_TABLE = re.compile(r"/m/(?P<code>\w+)/(?P<sit>\?sit)?")
+# That link also has the revision of the terms that they saw.
+_TABLE = re.compile(r"/m/(?P<code>\w+)/(?P<sit>\?sit(=(?P<revision>[0-9]{1,9}))?)?")
 
 
 def take_seats(visit: Visit) -> None:
@@ -28,4 +29,4 @@ def take_seats(visit: Visit) -> None:
         for match in Match.objects.filter(code=address["code"], status=Status.WAITING):
             # If the seat has gone meanwhile, the table's page shows that.
             with suppress(BasraError):
-                seating.join(match.id, user)
+                seating.join(match.id, user, revision=int(address["revision"] or 0))

@@ -7,17 +7,20 @@ from games.services.refusals import RefusedError
 from games.views.common.rendering import render_frame
 
 from .onward import onward_path
-from .people import name_of, names_of
+from .people import name_of, names_of, position
 from .scene import Scene
 from .stakes import stakes_of
 
 
 def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
     info, rules = scene.info, scene.info.rules
+    # As in play, the viewer is at the bottom. Someone who has yet to sit sees it from the chair that they would take.
+    bottom = scene.own.index if scene.own else info.seats.index(None) if None in info.seats else 0
     seats = [
         {
             "index": index,
             "number": index + 1,
+            "position": position(rules.players, index, bottom),
             "next": (index + 1) % rules.players,
             "team": rules.side_of(index) + 1 if rules.teams else None,
             "sitter": sitter,
@@ -39,6 +42,7 @@ def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
         host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
         invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),
+        asked=names_of(info, [sitter for sitter in info.sitters if sitter.must_agree]),
         busy=names_of(info, [sitter for sitter in info.sitters if sitter.busy]),
         away=names_of(info, [sitter for sitter in info.sitters if scene.is_missed(sitter) and not sitter.invited]),
     )

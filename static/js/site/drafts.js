@@ -22,12 +22,15 @@ function restore(values) {
   }
 }
 
-document.addEventListener("submit", ({ target: form }) => {
+/** What is `unsent` comes back when this page next loads. */
+export function keepDrafts(unsent) {
   const fields = [...document.querySelectorAll(FIELDS)];
   const valueOf = (field) => (isTicked(field) ? field.checked : field.dataset.draft || field.value);
   const values = Object.fromEntries(fields.map((field) => [nameOf(field), valueOf(field)]));
-  update((drafts) => ({ ...drafts, [location.pathname]: { values, account, unsent: form.matches("[data-language]") } }));
-});
+  update((drafts) => ({ ...drafts, [location.pathname]: { values, account, unsent } }));
+}
+
+document.addEventListener("submit", ({ target: form }) => keepDrafts(form.matches("[data-language]")));
 
 update(({ [location.pathname]: own, ...others }) => {
   if (own?.unsent && (!own.account || own.account === account)) restore(own.values);

@@ -19,6 +19,7 @@ import * as roundPanel from "./round-panel.js";
 import * as search from "./search.js";
 import * as seed from "./seed.js";
 import * as since from "./since.js";
+import * as terms from "./terms.js";
 import * as tips from "./tips.js";
 import * as wake from "./wake.js";
 import "../share.js";
@@ -32,7 +33,7 @@ const connection = connect(room, {
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, seed, onward, search, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
+const parts = [roomClasses, terms, seed, onward, search, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);
