@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import expect_status
 from tests.browser.visitor import PHONE
+from tests.clients import Player, unique
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
@@ -72,3 +73,15 @@ def test_a_guest_host_gives_a_name_and_changes_the_table_and_a_cousin_agrees(vis
         page.goto(path)
         in_sight(page, "#live-match", *["#make-table"] * (path == "/play/new/"))
         assert not page.evaluate(COVERED_BY, "#live-match")
+
+
+def test_a_name_sent_before_the_script_has_come_is_refused_in_place_too(visit, server):
+    page, held = visit("en", PHONE).page, []
+    page.route("**/bundles/site.js", lambda route: held.append(route), times=1)
+    page.goto(Player(server, unique("host")).make_table(), wait_until="commit")
+    page.fill(".invited [name=name]", "Admin")
+    with page.expect_response("**/join/"):
+        page.tap(PLAY, no_wait_after=True)
+    held[0].continue_()
+    expect(page.locator("#name-errors")).to_contain_text("could pass for the site")
+    expect(page.locator(".invited [name=name]")).to_have_value("Admin")

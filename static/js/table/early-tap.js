@@ -14,7 +14,7 @@ ready.then(() => (isReady = true));
 async function sitAsGuest(form) {
   const body = new URLSearchParams([...new FormData(form), ["seed", offeredSeed()]]);
   const answer = await fetch(form.action, { method: "POST", body, headers: { "HX-Request": "true" } }).catch(() => null);
-  const onward = answer?.ok && (answer.headers.get("HX-Redirect") ?? location.pathname);
+  const onward = answer?.headers.get("HX-Redirect");
   if (onward) {
     // This page is leaving, so it need run nothing. Its socket would start the match, and drop at once.
     document.querySelector("script[defer][data-run]").dataset.run = "";

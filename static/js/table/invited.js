@@ -13,4 +13,8 @@ export function shown() {
   wasOffered = isOutside && "hasRoom" in dataset;
 }
 
-export const start = shown;
+export function start() {
+  // A new guest's socket does not know that the seat went to them.
+  document.querySelector(".invited form")?.addEventListener("submit", () => (wasOffered = false));
+  shown();
+}
