@@ -147,9 +147,12 @@ def test_past_the_limit_a_refusal_reads_no_match(client, db, settings, django_as
 def test_a_failed_drawing_is_logged_and_not_kept(client, mona, sami, monkeypatch, caplog):
     address = f"/m/{finished(mona, sami).code}/picture.png?ply=2&save"
     pages.cached_png.cache_clear()
+    raster.end_waiting()
     with monkeypatch.context() as patch:
         patch.setattr(raster, "_PROGRAM", "raise MemoryError")
         assert client.get(address).status_code == 503 and "MemoryError" in caplog.text
+    # The process that was started for the next picture has died too.
+    assert [process.wait() for process in raster._waiting] == [1]
     assert re.fullmatch(r'attachment; filename="basra-\w+-2.png"', client.get(address)["Content-Disposition"])
 
 
