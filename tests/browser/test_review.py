@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -236,6 +237,24 @@ def test_a_long_matchs_list_follows_the_keys_the_slider_the_links_and_back(visit
     is_at(page, 384)
     lists_from(page, 8)
     expect(page.locator("#moves [data-to='384'][aria-current]")).to_be_in_viewport()
+
+
+def test_in_a_long_match_a_second_jump_needs_no_answer_to_the_first(visit, long_upload):
+    page, arrived = visit().page, set()
+    page.on("requestfinished", lambda request: arrived.update(re.findall(r"\d+", request.url.partition("plies=")[2])))
+    page.goto(long_upload)
+    page.keyboard.press("Shift")
+    basras = page.get_attribute("#moments .strip", "data-hauls").split()
+    moments = [link.get_attribute("href").removeprefix("?ply=") for link in page.locator("[data-moment=basra]").all()]
+    # One that is followed by a basra which no single tap reaches from the start.
+    first, second = next(pair for pair in pairwise(basras[5:]) if pair[0] in moments and pair[1] not in moments)
+    while not {first, second} <= arrived:
+        page.wait_for_event("requestfinished")
+    page.route("**/*", lambda _unanswered: None)
+    page.click(f"[data-moment=basra][href='?ply={first}']")
+    is_at(page, first)
+    page.click("#review-next-basra")
+    is_at(page, second)
 
 
 def test_the_shuffle_check_covers_rounds_that_are_not_listed(visit, long_upload):
