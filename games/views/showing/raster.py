@@ -29,13 +29,13 @@ def png_of(svg: str) -> bytes:
         process = _ready_process()
     except OSError as error:
         raise NotDrawnError(error) from error
-    with suppress(OSError):
-        _waiting.append(_start())
     try:
         png, complaint = process.communicate(svg.encode(), LONGEST_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
         _end(process)
         raise NotDrawnError(error) from error
+    with suppress(OSError):
+        _waiting.append(_start())
     if process.returncode:
         raise NotDrawnError(f"status {process.returncode}: {complaint.decode(errors='replace')[-500:]}")
     return png
