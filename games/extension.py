@@ -116,7 +116,7 @@ from games.views.table.scores import score_sheet_of
 # Sockets, events and background work
 from games.live.base_socket import Socket
 from games.live.batches import Batcher
-from games.live.database import Lane, in_database, in_own_thread
+from games.live.database import Lane, in_database, in_own_thread, is_move_under_way
 from games.live.gate import gate
 from games.live.hub import hub
 from games.live.rooms import HEARTBEAT_SECONDS

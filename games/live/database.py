@@ -7,6 +7,7 @@ threads of their own, so that waiting for the network overlaps.
 import asyncio
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from enum import IntEnum
@@ -62,6 +63,7 @@ class Job(NamedTuple):
 interrupted = threading.Event()
 
 _order = count()
+_latest_moves: deque["asyncio.Future[Any]"] = deque(maxlen=4)
 # Rises when any thread's connection fails, since the others' have probably failed too.
 _failures = 0
 
@@ -138,7 +140,14 @@ def in_database(function: Callable[..., T], *arguments: Any, lane: Lane = Lane.O
     """Run a service. The jobs of a lane start in the order asked."""
     result: asyncio.Future[T] = asyncio.get_running_loop().create_future()
     _submit(lane, (function, arguments), result)
+    if lane is Lane.PLAY:
+        _latest_moves.append(result)
     return result
+
+
+def is_move_under_way() -> bool:
+    """For long work on any thread, which can step aside until it is not."""
+    return not all(move.done() for move in _latest_moves.copy())
 
 
 async def in_own_thread(function: Callable[..., T], *arguments: Any) -> T:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from weakref import WeakSet
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from basra_site.web import limits
@@ -12,14 +11,16 @@ from basra_site.web.too_many import network_of
 from games.extension import records_of, revealed_among
 
 from .answers import endpoint, too_many
-from .giving_way import around_query, give_way
+from .giving_way import Pace
 from .history import History
 from .players import find_player
 
 NDJSON = "application/x-ndjson"
 MATCHES_A_CHUNK = 40
 # About a millisecond's work.
-RECORDS_A_TURN = 8
+RECORDS_A_TURN = 4
+# A stream that is ahead of this waits for live moves.
+RECORDS_A_SECOND = 600
 # On each process. The first protects the server, so it is never lifted.
 STREAMS, STREAMS_PER_ADDRESS = 20, 4
 
@@ -29,11 +30,12 @@ class Stream(Iterator[bytes]):
 
     def __init__(self, history: History, address: str) -> None:
         self._history, self.address, self.is_open = history, address, True
+        self._pace = Pace(RECORDS_A_SECOND)
         # Read ahead, so that a bad cursor is refused before the response begins.
         self._seats = history.read(MATCHES_A_CHUNK)
 
     def __next__(self) -> bytes:
-        with connection.execute_wrapper(around_query):
+        with self._pace.working():
             return self._chunk()
 
     def _chunk(self) -> bytes:
@@ -45,7 +47,7 @@ class Stream(Iterator[bytes]):
         for record in records_of(revealed_among([seat.match for seat in seats], None)):
             lines.append(record.as_json() + "\n")
             if len(lines) % RECORDS_A_TURN == 0:
-                give_way()
+                self._pace.after(RECORDS_A_TURN)
         return "".join(lines).encode()
 
     def close(self) -> None:

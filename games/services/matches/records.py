@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import Any
+
+from django.db.models import Aggregate, TextField
 
 from games.engine.errors import UnknownRulesError
 from games.engine.moves import parse_move
@@ -19,6 +22,16 @@ MARKS: dict[str, Mark] = {Author.TIMEOUT: Mark.CLOCK, Author.BOT: Mark.STAND_IN,
 _SEAT_COLUMNS = ("match", "index", "bot", "seed", "points", "place", "left_why", "left_ply")
 
 
+class _Joined(Aggregate):
+    """A column's values with commas between them. Those of one query share an order, which may be any."""
+
+    function, output_field = "STRING_AGG", TextField()
+    template = "%(function)s(CAST(%(expressions)s AS TEXT), ',')"
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
 def record_of(match: Match) -> Record:
     """Everything about a match that was dealt, its secret included: never for one that is still being played."""
     seats = sorted(match.seats.all(), key=lambda seat: seat.index)
@@ -29,18 +42,27 @@ def record_of(match: Match) -> Record:
 def records_of(matches: Sequence[Match]) -> Iterator[Record]:
     """The same for several, in three queries. A match whose rules this version does not know is left out."""
     ids = [match.pk for match in matches]
-    seats, decks, moves = defaultdict(list), defaultdict(list), defaultdict(list)
+    seats, decks = defaultdict(list), defaultdict(list)
     named = (*_SEAT_COLUMNS, "user__username", "user__guest_name", "user__deleted_at")
     for seat in Seat.objects.filter(match__in=ids).select_related("user").only(*named).order_by("index"):
         seats[seat.match_id].append(seat)
     for match_id, deck in Round.objects.filter(match__in=ids).order_by("number").values_list("match", "deck"):
         decks[match_id].append(deck)
-    rows = Move.objects.filter(match__in=ids).order_by("match", "ply").values_list("match", "text", "seat", "author")
-    for row in rows:
-        moves[row[0]].append(row[1:])
+    # A row for each match, since every row that is read takes the interpreter's lock from live tables again.
+    joined = {f"each_{column}": _Joined(column) for column in ("ply", "text", "seat", "author")}
+    rows = Move.objects.filter(match__in=ids).values("match").annotate(**joined).values_list("match", *joined)
+    moves = {match_id: columns for match_id, *columns in rows}
     for match in matches:
         with suppress(UnknownRulesError):
-            yield _record(match, seats[match.pk], decks[match.pk], moves[match.pk])
+            yield _record(match, seats[match.pk], decks[match.pk], _in_order(moves.get(match.pk)))
+
+
+def _in_order(joined: Sequence[str] | None) -> list[tuple[str, int, str]]:
+    if joined is None:
+        return []
+    plies, texts, seats, authors = (column.split(",") for column in joined)
+    rows = zip(texts, map(int, seats), authors, strict=True)
+    return [row for _, row in sorted(zip(map(int, plies), rows, strict=True))]
 
 
 def _record(match: Match, seats: Sequence[Seat], dealt: Sequence[str], rows: Sequence[tuple[str, int, str]]) -> Record:
