@@ -26,7 +26,15 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
 
   function watch(milliseconds) {
     clearTimeout(watchdog);
-    watchdog = setTimeout(() => lost(backoff(LONGEST_BUSY_RETRY_MS)), milliseconds);
+    watchdog = setTimeout(onSilence, milliseconds);
+  }
+
+  function onSilence() {
+    if (unanswered?.isRepeat && element.hasAttribute("data-connected")) {
+      unanswered.onGivenUp();
+      unanswered = null;
+    }
+    lost(backoff(LONGEST_BUSY_RETRY_MS));
   }
 
   /** Doubles with each failure. It is random, so that a crowd that was cut off together does not return together. */
@@ -63,12 +71,12 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   }
 
   function heard() {
-    [failures, unanswered] = [0, null];
+    failures = 0;
     element.toggleAttribute("data-connected", true);
     clearTimeout(bannerTimer);
     bannerTimer = undefined;
     banner.hidden = true;
-    watch(SILENCE_MS);
+    watch(unanswered ? ANSWER_MS : SILENCE_MS);
   }
 
   htmx.config.wsReconnectDelay = () => 2 ** 31 - 1;
@@ -79,7 +87,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
 
   element.addEventListener("htmx:wsOpen", ({ detail }) => {
     wrapper = detail.socketWrapper;
-    if (unanswered) socket.send(unanswered);
+    if (unanswered) unanswered.isRepeat = send(unanswered.message);
   });
   element.addEventListener("htmx:wsClose", ({ detail }) => {
     wrapper = detail.socketWrapper;
@@ -92,9 +100,8 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
     event.preventDefault();
     const isAside = isClaimed("socket:frame", event.detail.message);
     const beat = event.detail.message.match(/^<i data-heartbeat="(\d+)"/);
-    // These two come at any time, so they are no answer to a move.
-    const awaitsAnswer = unanswered && element.hasAttribute("data-connected");
-    if (!(awaitsAnswer && (isAside || beat))) heard();
+    // A line may work one way only, so other frames do not put off the wait for an answer.
+    if (!unanswered || !element.hasAttribute("data-connected")) heard();
     if (beat) onHeartbeat(Number(beat[1]));
     else if (!isAside) onFrame(event.detail.message);
   });
@@ -111,7 +118,7 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) {
       hiddenAt = Date.now();
-      if (isClaimed("socket:hidden") && mayRest()) rest();
+      if (isClaimed("socket:hidden") && mayRest() && !unanswered) rest();
     } else if (socket?.readyState !== WebSocket.OPEN || Date.now() - hiddenAt > SILENCE_MS) reconnect();
   });
 
@@ -124,10 +131,15 @@ export function connect(element, { onFrame, onHeartbeat = () => {}, isOptional =
   return {
     reconnect,
     send,
-    /** Sent again over a new socket unless an answer comes. A move carries its ply, so a repeat is refused. */
-    sendSurely(message) {
-      unanswered = JSON.stringify(message);
+    /** Sent again over each new socket until it is `answered`, or a socket that works leaves the repeat unanswered too.
+        A move carries its ply, so it is never played twice. */
+    sendSurely(message, onGivenUp) {
+      unanswered = { message, onGivenUp };
       if (send(message)) watch(ANSWER_MS);
+    },
+    answered() {
+      unanswered = null;
+      if (element.hasAttribute("data-connected")) heard();
     },
   };
 }

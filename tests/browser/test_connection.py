@@ -83,6 +83,7 @@ def test_a_tap_is_acknowledged_before_the_server_answers_and_undone_if_it_never_
     page.evaluate("sockets[0].close(1000)")
     expect(page.locator("#table")).to_have_attribute("data-your-turn", "true")
     expect(page.locator(".hand .sent")).to_have_count(0)
+    expect(page.locator("#notice")).to_contain_text("Your move got no answer")
 
 
 def test_signing_out_in_another_tab_takes_the_hand_off_the_page(match):

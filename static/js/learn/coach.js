@@ -16,7 +16,7 @@ const answerFrames = () => [...coach.querySelectorAll("[data-frame]")].map((one)
 /** Each frame is handed over once the last is up, so that none is hurried and a new line can cut in. */
 function playOut([first, ...rest]) {
   waitingFrames = rest;
-  receive(first);
+  receive(first, { isAnswer: true });
 }
 
 async function ask(values, before = []) {

@@ -1,22 +1,22 @@
 // The motion of a capture, at a table and in a review. The review is silent, so the caller gives the sounds.
 
-import { create, room } from "./dom.js";
+import { create, find, room, sideOf } from "./dom.js";
 import { arrive, boxOf, depart, floatingCard, pause } from "./flight.js";
 
-/** Flies a card from `origin` to the floor, and on to the pile with what it takes. A basra has a `tag`. */
-export async function showCapture({ face, origin, floor, lying, taken, tag, pile, sound = () => {} }) {
+/** Flies a card from `origin` to the floor, and on to the pile with what it takes. A basra has a `tag`.
+    It stops once it `isOver`: a reader of the review has moved on, or a move has been refused. */
+export async function showCapture({ face, origin, floor, lying, taken, tag, pile, sound = () => {}, isOver = () => !floor.isConnected }) {
   const card = floatingCard(face, landingPlace(boxOf(floor), lying[lying.length - 1], taken[taken.length - 1]));
   arrive(card, origin, 280);
   await pause(280);
+  if (isOver()) return card;
   for (const one of taken) one.classList.add("taken");
-  // A reader of the review may have moved on.
-  if (!floor.isConnected) return card;
   if (tag) {
     sound("basra");
     await celebrate(floor, tag);
   }
   await pause(520);
-  if (!taken.length) return card;
+  if (!taken.length || isOver()) return card;
   sound(taken.length > 3 ? "sweep" : "capture");
   await gather([card, ...taken], pile);
   return card;
@@ -29,6 +29,9 @@ function landingPlace(floor, anyCard, taken) {
   const under = boxOf(taken);
   return { left: Math.min(under.left + width * 0.45, floor.right - width), top: under.top + width * 0.45, width };
 }
+
+// Partners share a pile, which lies by one of them.
+export const pileOf = (seat) => find(`.seat.${sideOf(seat)} .pile`);
 
 export async function gather(cards, pile) {
   const place = boxOf(pile);

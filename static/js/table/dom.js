@@ -6,7 +6,11 @@ export const find = (selector) => table().querySelector(selector);
 export const findAll = (selector) => [...table().querySelectorAll(selector)];
 export const isYourTurn = () => table().dataset.yourTurn === "true";
 export const floorCards = () => findAll(".floor [data-card]");
-export const handCards = () => findAll(".hand [data-card]");
+export const handCards = () => findAll(".hand [data-card]:not(.sent)");
+export const handCard = (code) => handCards().find((card) => card.dataset.card === code);
+/** The cards that an attribute lists. */
+export const cardsIn = (list = "") => list.split(" ").filter(Boolean);
+export const handWords = document.getElementById("hand-words")?.dataset;
 /** A seat's class for its side, such as "side-0". */
 export const sideOf = (seat) => seat.className.match(/side-\d/)[0];
 

@@ -21,6 +21,8 @@ function carrying(from, to) {
   return `translate(${x}px, ${y}px) scale(${to.height / from.height})`;
 }
 
+const isSamePlace = (one, other) => ["left", "top", "width"].every((side) => Math.abs(one[side] - other[side]) < 1);
+
 function animate(element, keyframes, duration, options) {
   if (!pace || reducedMotion.matches) return;
   element.animate(keyframes, { easing: "cubic-bezier(.3,.6,.3,1)", duration: duration * pace, ...options });
@@ -28,7 +30,7 @@ function animate(element, keyframes, duration, options) {
 
 export function arrive(element, from, duration, delay = 0) {
   const to = boxOf(element);
-  if (!from?.height || !to.height) return;
+  if (!from?.height || !to.height || (!delay && isSamePlace(from, to))) return;
   const start = { transform: carrying(to, from), opacity: delay ? 0 : 1 };
   animate(element, [start, { opacity: 1, offset: 0.2 }, {}], duration, { delay: delay * pace, fill: "backwards" });
 }

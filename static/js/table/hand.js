@@ -1,19 +1,28 @@
 // Choosing a card and what it takes. Every legal move is a button that the server drew; this only shows and hides.
 
 import { preference } from "../preferences.js";
-import { find, findAll, floorCards, handCards, isYourTurn, room, table } from "./dom.js";
+import { announce } from "./attention.js";
+import { cardsIn, create, find, findAll, floorCards, handCard, handCards, handWords, isYourTurn, room, table } from "./dom.js";
+import { boxOf } from "./flight.js";
+import { onRest } from "./frames.js";
+import { sendMove } from "./sending.js";
 
 // More than this need a third row of buttons on a phone.
 const MANY_CHOICES = 7;
 
+// A lesson has no next turn.
+const mayQueue = !room.matches(".practice");
+
 let connection;
 let selected = null;
+// Whether the selected card is to be played as soon as the turn comes.
+let isQueued = false;
 // Floor cards tapped to narrow a long list of captures, and the move that a hint named.
 let wanted = [];
 let hinted = null;
 let usingKeys = false;
 
-const takesOf = (option) => option.dataset.takes.split(" ").filter(Boolean);
+const takesOf = (option) => cardsIn(option.dataset.takes);
 const optionsFor = (card) => (isYourTurn() ? findAll(`.options[data-for="${card}"] [data-move]`) : []);
 const remainingOptions = () => optionsFor(selected).filter((one) => wanted.every((card) => takesOf(one).includes(card)));
 
@@ -26,9 +35,17 @@ function markFloor(option, others = []) {
   }
 }
 
+/** What will become of a card that is chosen while others play. */
+const note = () => (mayQueue && selected && !isYourTurn() ? handWords[isQueued ? "queued" : "chosen"] : "");
+
 function draw() {
   const options = remainingOptions();
-  for (const card of handCards()) card.setAttribute("aria-pressed", card.dataset.card === selected);
+  for (const card of handCards()) {
+    card.setAttribute("aria-pressed", card.dataset.card === selected);
+    card.classList.toggle("queued", isQueued && card.dataset.card === selected);
+  }
+  find(".hand-note")?.remove();
+  if (note()) find(".status p")?.prepend(create("small", "hand-note", note()));
   for (const group of findAll(".options")) group.classList.toggle("open", isYourTurn() && group.dataset.for === selected);
   for (const option of optionsFor(selected)) {
     // Once floor cards are tapped, the captures that add least to them come first.
@@ -43,26 +60,54 @@ function draw() {
   markFloor(options.length === 1 ? options[0] : options.find((one) => one.dataset.move === hinted), options);
 }
 
-function select(card) {
-  [selected, wanted, hinted] = [card, [], null];
+export function select(card, { queued = false } = {}) {
+  [selected, isQueued, wanted, hinted] = [card, queued && mayQueue, [], null];
   draw();
+  announce(note());
 }
 
-export function play(option) {
+/** The card flies from the box `origin`, or else from its place in the hand. */
+export function play(option, origin) {
   // Owed cards are flipped automatically, so a tap would race with those flips.
   if (!isYourTurn() || Number(table().dataset.owed)) return;
-  connection.sendSurely({ move: option.dataset.move, ply: table().dataset.ply });
-  // Mark the card as sent right away. The server replies with a whole table, which undoes this if it refuses the move.
-  const card = find(`.hand [data-card="${option.dataset.move.split(" ")[0]}"]`) ?? option;
-  card.classList.add("sent");
-  if (usingKeys) card.focus();
+  const source = handCard(option.dataset.move.split(" ")[0]) ?? option;
+  const keepsFocus = usingKeys && Boolean(document.activeElement.closest(".hand, .options"));
+  origin ??= boxOf(source);
   table().dataset.yourTurn = "false";
   table().classList.add("moving");
   select(null);
-  if (option.dataset.takes) markFloor(option);
+  sendMove(connection, option, { source, origin, keepsFocus });
+  if (keepsFocus) handCards()[0]?.focus({ preventScroll: true });
+}
+
+/** Leaves the captures that take this floor card, which a dragged card is over. */
+export function aimAt(card) {
+  const aimed = optionsFor(selected).some((option) => takesOf(option).includes(card)) ? [card] : [];
+  if (aimed[0] === wanted[0]) return;
+  wanted = aimed;
+  draw();
+}
+
+/** Plays the selected card, now or when the turn comes. With several captures it stays up for the player to pick. */
+export function playChosen(origin) {
+  const options = remainingOptions();
+  if (options.length === 1) play(options[0], origin);
+  else if (!isYourTurn()) select(selected, { queued: true });
+}
+
+function playQueued() {
+  if (!isQueued || !isYourTurn()) return;
+  const options = optionsFor(selected);
+  if (options.length === 1) return play(options[0]);
+  isQueued = false;
+  draw();
+  announce(find(".picker-help").textContent);
+  if (usingKeys && document.activeElement.closest(".hand")) options[0]?.focus();
 }
 
 function tapHandCard(card) {
+  // This takes two taps even with "Confirm each move" off, or a double tap on one card could play the next as well.
+  if (note() && card === selected && !isQueued) return playChosen();
   const options = card === selected ? remainingOptions() : optionsFor(card);
   if (options.length === 1 && (card === selected || !preference("confirm_moves"))) return play(options[0]);
   select(card === selected ? null : card);
@@ -99,8 +144,10 @@ function preview({ target }) {
 function onKey(event) {
   usingKeys = true;
   if (event.target.closest(".dialog, input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  // A key that is held down would play card after card.
+  if (event.key === "Enter" && event.repeat && event.target.closest("[data-card], [data-takes]")) event.preventDefault();
   if (event.key === "Escape" && selected) {
-    find(`.hand [data-card="${selected}"]`)?.focus();
+    handCard(selected)?.focus();
     select(null);
   }
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -127,13 +174,16 @@ export function start(opened) {
   room.addEventListener("hint", onHint);
   addEventListener("keydown", onKey);
   addEventListener("pointerdown", () => (usingKeys = false));
+  onRest(playQueued);
+  // With no clock of seconds a hidden page closes its socket, and the card would be played on the player's return.
+  document.addEventListener("visibilitychange", () => isQueued && room.dataset.pace === "0" && select(selected));
 }
 
 let focusedOption = null;
 addEventListener("focusin", ({ target }) => (focusedOption = target.matches("[data-takes]") ? target.id : null));
 
 export function shown(before) {
-  if (!handCards().some((card) => card.dataset.card === selected)) selected = null;
+  if (!handCard(selected) || before.dataset.deal !== table().dataset.deal) [selected, isQueued] = [null, false];
   if (before.dataset.ply !== table().dataset.ply) [wanted, hinted] = [[], null];
   draw();
   if (document.activeElement !== document.body) return;

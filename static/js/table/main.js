@@ -7,6 +7,7 @@ import * as attention from "./attention.js";
 import * as clock from "./clock.js";
 import * as deal from "./deal.js";
 import * as dialogs from "./dialogs.js";
+import * as drag from "./drag.js";
 import * as fit from "./fit.js";
 import * as flipping from "./flipping.js";
 import * as hand from "./hand.js";
@@ -33,7 +34,7 @@ const connection = connect(room, {
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, terms, seed, onward, search, hand, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
+const parts = [roomClasses, terms, seed, onward, search, hand, drag, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);

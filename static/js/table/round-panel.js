@@ -46,6 +46,7 @@ function open(score) {
 export function start(opened) {
   connection = opened;
   room.addEventListener("click", onClick);
+  room.addEventListener("card:lifted", tapPast);
   roundPanel.addEventListener("scroll", () => clearTimeout(closing));
 }
 
