@@ -123,7 +123,7 @@ def test_a_basra_plays_with_no_answer_but_is_not_counted_and_the_answer_does_not
     line.restore()
     expect(page.locator(".at-bottom .basras .face")).to_have_count(1)
     expect_nothing_in_flight(page)
-    assert all(flight.startswith("hand ") for flight in page.evaluate("flights"))
+    assert [flight for flight in page.evaluate("flights") if not flight.startswith("hand ")] == []
 
 
 @pytest.mark.parametrize("fields", [{"players": 4, "teams": "on"}, {"days": 1, "pace": 0}], ids=["teams", "slow"])
@@ -139,7 +139,7 @@ def test_a_card_lands_where_the_answer_has_it(seated, line, fields):
     line.restore()
     expect_ply(page, 1)
     assert middle(page, f'.floor [data-card="{card}"]') == pytest.approx(landed, abs=1)
-    assert all(flight.startswith("hand ") for flight in page.evaluate("flights"))
+    assert [flight for flight in page.evaluate("flights") if not flight.startswith("hand ")] == []
 
 
 def test_a_flip_flies_face_down_until_the_answer(seated, line):

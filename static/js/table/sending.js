@@ -23,7 +23,7 @@ export function sendMove(connection, { dataset }, { source, origin, keepsFocus }
 
 function showUnconfirmed() {
   table().classList.add("unconfirmed");
-  find(".status").prepend(create("p", "sending", handWords.sending));
+  find(".status").replaceChildren(create("p", "sending", handWords.sending), find(".seconds"));
   announce(handWords.sending);
 }
 
