@@ -13,6 +13,8 @@ NEWER_SCRIPT = re.compile(
     r"\.at\(|\.findLast|\.toSorted|\.inert\b|\.aria[A-Z]|\.showModal|hasOwn\(|reportError|structuredClone|checkVisibility"
 )
 
+# It would answer for the stylesheets, past a route that rewrites them.
+NO_WORKER = "delete Navigator.prototype.serviceWorker;"
 _DELETE_APIS = """
 delete window.reportError;
 delete window.structuredClone;
@@ -36,5 +38,5 @@ def make_old(visitor):
         route.fulfill(content_type="text/css", body=css.replace(":focus-visible", ":unknown"))
 
     visitor.context.route("**/*.css", rewrite)
-    visitor.context.add_init_script(_DELETE_APIS)
+    visitor.context.add_init_script(_DELETE_APIS + NO_WORKER)
     return visitor

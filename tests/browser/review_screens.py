@@ -2,6 +2,8 @@
 
 import re
 
+from tests.browser.old_phone import NO_WORKER
+
 # What iOS 15.0 or Android WebView 90 lacks.
 NEW_CSS = re.compile(
     r"(?<=\d)(?:cq\w+|[sdl]v[hwib])\b|container(?:-type)?:|@container|@property|@layer|:has\(|color-mix\(|contain:"
@@ -22,6 +24,7 @@ def make_old(context, text_size=100):
         route.fulfill(content_type="text/css", body=f"{css}\nhtml {{ font-size: {text_size}% }}")
 
     context.route("**/*.css", rewrite)
+    context.add_init_script(NO_WORKER)
     context.add_init_script(";".join(f"delete {name}" for name in NEW_SCRIPT))
 
 

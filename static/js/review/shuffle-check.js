@@ -11,7 +11,8 @@ const texts = (selector) => [...panel.querySelectorAll(selector)].map((element) 
 function keptUnder(key) {
   try {
     const kept = JSON.parse(localStorage.getItem(key));
-    return typeof kept?.commitment === "string" ? kept : null;
+    // An offer came with a request for a seat that was never given.
+    return typeof kept?.commitment === "string" && !kept.isOffer ? kept : null;
   } catch {
     return null;
   }
