@@ -7,7 +7,7 @@ from tests.browser.old_phone import NO_WORKER
 # What iOS 15.0 or Android WebView 90 lacks.
 NEW_CSS = re.compile(
     r"(?<=\d)(?:cq\w+|[sdl]v[hwib])\b|container(?:-type)?:|@container|@property|@layer|:has\(|color-mix\(|contain:"
-    r"|(?<![\w-])(?:translate|scale|rotate):|(?<=overflow)(?:-[xy])?: clip|(?<=float): inline|anywhere|subgrid"
+    r"|(?<![\w-])(?:translate|scale|rotate):|(?<=overflow)(?:-[xy])?: ?clip|(?<=float): ?inline|anywhere|subgrid"
 )
 NEW_SCRIPT = (
     *(f"Array.prototype.{name}" for name in ("at", "findLast", "findLastIndex", "toSorted", "toReversed", "with")),
