@@ -27,7 +27,8 @@ async function hold(button) {
   isHeld = true;
   button.setAttribute("aria-disabled", "true");
   const waited = Promise.race([ready, new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS))]);
-  const [onward] = await Promise.all([button.form.elements.guest && sitAsGuest(button.form), waited]);
+  // A button can be painted before its form has been read.
+  const [onward] = await Promise.all([button.form?.elements.guest && sitAsGuest(button.form), waited]);
   if (onward) return location.assign(onward);
   [isReady, isHeld] = [true, false];
   button.removeAttribute("aria-disabled");
@@ -38,7 +39,7 @@ addEventListener(
   "click",
   (event) => {
     const button = event.target.closest('[type="submit"][formaction$="/join/"], form[action$="/join/"] [type="submit"]');
-    if (!button?.form || (isReady && !isHeld)) return;
+    if (!button || (isReady && !isHeld)) return;
     event.preventDefault();
     event.stopPropagation();
     if (!isHeld) hold(button);
