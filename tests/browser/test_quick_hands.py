@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 # Notes each move that the page sends, and each card that it sets in motion.
 _SPY = """
-[window.moves, window.flights] = [[], []];
+[window.moves, window.flights, window.floorFlights] = [[], [], []];
 const [send, animate] = [WebSocket.prototype.send, Element.prototype.animate];
 WebSocket.prototype.send = function (text) {
     if (JSON.parse(text).move) moves.push(JSON.parse(text).move);
@@ -26,11 +26,15 @@ WebSocket.prototype.send = function (text) {
 };
 Element.prototype.animate = function (...given) {
     flights.push(`${this.parentElement.className} ${this.dataset.card ?? "played"}`);
+    const from = new DOMMatrix(given[0][0].transform);
+    if (this.closest(".floor")) floorFlights.push(Math.hypot(from.e, from.f));
     return animate.apply(this, given);
 };
 """
 # What Chromium and htmx log when a socket cannot open.
 _OF_A_CUT_LINE = re.compile(r"WebSocket|net::ERR_|\[object Event\]")
+# The floor is centred again when the words under it change height. A flight from the hand is many times longer.
+SETTLING_PX = 30
 FLOOR, HAND = ["2C", "3S", "6D", "7C"], ["10H", "2S", "3C", "9H"]
 
 
@@ -135,11 +139,11 @@ def test_a_card_lands_where_the_answer_has_it(seated, line, fields):
     expect_unconfirmed(page)
     page.wait_for_function("() => !document.getAnimations().some((one) => one.effect.target.closest('.floor'))")
     landed = middle(page, ".floor .ahead")
-    page.evaluate("flights.length = 0")
+    page.evaluate("floorFlights.length = 0")
     line.restore()
     expect_ply(page, 1)
-    assert middle(page, f'.floor [data-card="{card}"]') == pytest.approx(landed, abs=1)
-    assert [flight for flight in page.evaluate("flights") if not flight.startswith("hand ")] == []
+    assert middle(page, f'.floor [data-card="{card}"]') == pytest.approx(landed, abs=SETTLING_PX)
+    assert max(page.evaluate("floorFlights"), default=0) < SETTLING_PX
 
 
 def test_a_flip_flies_face_down_until_the_answer(seated, line):
