@@ -20,7 +20,7 @@ from games.services.audit import levels
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.lobby import offers, quick_match, rematch
-from games.services.matches import access, highlights, one_clock
+from games.services.matches import access, highlights, one_clock, waits
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, first_wins, months, updates
@@ -55,6 +55,8 @@ CORE = Feature(
         Job(first_wins.STEP_SECONDS, first_wins.date_older_wins, is_slow=True),
         Job(review_socket.CHECK_SECONDS, review_socket.check_all),
         Job(1, one_clock.wake_tables),
+        Job(1, waits.resume_for_the_free),
+        Job(60, waits.call_off_overdue),
         Job(2, quick_match.leave_stalled_tables),
         Job(60, quick_match.forget_stale_seeks),
         Job(KEEP_GOING_SECONDS, searches.keep_going),

@@ -32,7 +32,7 @@ class EndReason(models.TextChoices):
     TIMEOUT = "timeout"
     # Aborted after the deal, because no person ever moved.
     UNPLAYED = "unplayed"
-    # Aborted after the deal, because a match with no clock lay untouched for days.
+    # Aborted after the deal, because a match with no clock running lay untouched for days.
     ABANDONED = "abandoned"
     # Aborted before the deal.
     EXPIRED = "expired"
@@ -119,6 +119,10 @@ class Match(models.Model):
     # When the ticker must next act, and whether that is a person's turn clock running out.
     due_at = models.DateTimeField(null=True)
     on_clock = models.BooleanField(default=False)
+    # While a family's table waits in play: when it is called off. In a pause: since when, and the caller's seat.
+    waits_until = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True)
+    paused_by = models.PositiveSmallIntegerField(null=True)
 
     created_at = models.DateTimeField(default=timezone.now)
     # While waiting: when the table closes, and since when it has been full with every page connected.

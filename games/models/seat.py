@@ -37,7 +37,7 @@ class Seat(models.Model):
     # Kept for a player who has not yet accepted. A rematch's seats have no time of their own.
     invited = models.BooleanField(default=False)
     kept_until = models.DateTimeField(null=True)
-    # Before the deal: whether they had another match to finish when the table last looked.
+    # Before the deal, and while a family's table waits: whether they had another match to finish when it last looked.
     busy = models.BooleanField(default=False, db_default=False)
     # Before the deal: the table's terms are not those that they last saw, so it waits for their word.
     must_agree = models.BooleanField(default=False, db_default=False)
@@ -45,6 +45,9 @@ class Seat(models.Model):
     series_wins = models.PositiveIntegerField(default=0)
 
     away_since = models.DateTimeField(null=True)
+    # At a family's table: whether a bot plays until they are back, and the ply at which another ended their pause.
+    stand_in = models.BooleanField(default=False, db_default=False)
+    no_pause_at_ply = models.PositiveIntegerField(null=True)
     timeouts_in_a_row = models.PositiveSmallIntegerField(default=0)
     # The timeouts in the latest round that had one, and that round's number.
     timeouts_in_round = models.PositiveSmallIntegerField(default=0, db_default=0)

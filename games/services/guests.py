@@ -14,7 +14,7 @@ from basra_site.web.hooks import Hook
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Seat, Status
 from games.services.account_changes import leave_for_good
-from games.services.matches import sql
+from games.services.matches import sql, waits
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.leaving import resign
@@ -59,7 +59,7 @@ def hand_over_seats(guest: User, user: User) -> bool:
             if table.info.status == Status.WAITING:
                 advance_waiting_table(table, now)
             else:
-                save_table(table, lobby=True)
+                waits.follow(save_table(table, lobby=True), now)
     if guest != user:
         _hand_over_ended(guest, user)
         # Nobody should wait for a seat that could not be handed over.
@@ -69,6 +69,9 @@ def hand_over_seats(guest: User, user: User) -> bool:
 
 
 def _is_second_clock(table: Table, guest: User, user: User) -> bool:
+    if table.info.may_wait:
+        # It waits until the account is at the table, and free.
+        return False
     sitter = table.info.sitter_for(guest.pk)
     is_playing = table.on_turn and sitter and not (sitter.left_why or table.is_out(sitter))
     return bool(is_playing) and not table.info.sitter_for(user.pk) and not may_take_over(table.info, user.pk)

@@ -20,6 +20,9 @@ table = [
     path("name/", buttons.give_name, name="give_name"),
     path("resign/", buttons.resign, name="resign"),
     path("claim/", buttons.claim_absence, name="claim_absence"),
+    path("pause/", buttons.pause, name="pause"),
+    path("resume/", buttons.resume, name="resume"),
+    path("stand-in/", buttons.stand_in, name="stand_in"),
     path("rematch/", buttons.rematch, name="rematch"),
     path("hint/", buttons.hint, name="hint"),
 ]

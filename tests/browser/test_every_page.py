@@ -44,7 +44,8 @@ UNLINKED = [
 ]
 # The last part of each route that is an action, a redirect, a file or a part of a page.
 NOT_PAGES = """
-    join leave bots free swap resign claim rematch hint stop follow unfollow block unblock withdraw start cancel remove
+    join leave bots free swap resign claim pause resume stand-in rematch hint
+    stop follow unfollow block unblock withdraw start cancel remove
     practise close language preference subscribe unsubscribe key results <int:result> next reload board tournament wait
     name scores last-moves analysis insights invite people lift healthz export read
     game back offer search seekers level steps star terms

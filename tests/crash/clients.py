@@ -1,4 +1,4 @@
-"""Players who keep playing rated matches through whichever process is up, and note all that they are shown."""
+"""Players who keep playing matches through whichever process is up, and note all that they are shown."""
 
 import random
 import time
@@ -14,6 +14,7 @@ from tests.clients import Connection, open_socket
 # What a client meets when its server is dead. TimeoutError is one of these too.
 CUT_OFF = (OSError, WebSocketException)
 STUCK_SECONDS = 90
+TABLES = 5
 CSRF = "c" * 32
 
 
@@ -33,6 +34,10 @@ class Witness:
     shown: set = field(default_factory=set)
     # Moves in flight when their connection broke.
     cut_off: int = 0
+    # At a family's table: the pauses that were called, and the frames in which it waited for someone.
+    is_family: bool = False
+    pauses: int = 0
+    waits: int = 0
 
 
 class Clients:
@@ -46,11 +51,13 @@ class Clients:
         return sum(len(witness.acknowledged) for witness in self.witnesses)
 
     def keep_a_table_busy(self, number):
-        chance, teams = random.Random(number), number % 2
+        """Rated matches, but for the last number's, which are by link."""
+        chance, teams, is_family = random.Random(number), number % 2, number == TABLES - 1
+        kind = {"private": "on"} if is_family else {"rated": "on"}
         while not self.stopping:
             people = chance.sample(self.sessions, 4 if teams else 2)
-            fields = {"rated": "on", "target": 0, "players": len(people), **({"teams": "on"} if teams else {})}
-            witness = Witness(self._post(chance, people[0], "/play/new/", fields))
+            fields = {**kind, "target": 0, "players": len(people), **({"teams": "on"} if teams else {})}
+            witness = Witness(self._post(chance, people[0], "/play/new/", fields), is_family=is_family)
             for seat, guest in enumerate(people[1:], 1):
                 self._post(chance, guest, witness.path + "join/", {"seat": seat})
             self._play(chance, witness, people)
@@ -101,8 +108,16 @@ class Clients:
             time.sleep(0.1)
         raise StuckError(path)
 
+    def _pause(self, chance, witness, session):
+        """Either request may be cut off and sent again, to any process."""
+        self._post(chance, session, witness.path + "pause/", {})
+        witness.pauses += 1
+        time.sleep(chance.uniform(0, 0.3))
+        self._post(chance, session, witness.path + "resume/", {})
+
     def _sit(self, witness, seat, session, seed):
         chance, last, latest, moved_at = random.Random(seed), None, -1, time.monotonic()
+        paused_at = -1
         while time.monotonic() - moved_at < STUCK_SECONDS:
             in_flight = False
             headers = {"Cookie": f"sessionid={session}"}
@@ -123,7 +138,14 @@ class Clients:
                     if table.status != "playing":
                         return
                     witness.shown.add((table.ply, frozenset(table.cards("floor"))))
+                    witness.waits += bool(table.dom.css_first("[data-awaited]"))
                     if table.your_turn and not in_flight:
+                        if witness.is_family and table.ply > paused_at and table.ply % 5 == 1:
+                            paused_at = table.ply
+                            self._pause(chance, witness, session)
+                            # Half of them then drop their line, for which the table waits too.
+                            if table.ply % 2:
+                                break
                         time.sleep(chance.uniform(0, 0.04))
                         last, in_flight = {"move": chance.choice(table.moves), "ply": table.ply}, True
                         witness.sent.add((seat, table.ply, last["move"]))

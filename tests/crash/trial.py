@@ -9,10 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from games.engine.moves import parse_move
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
-from tests.crash.clients import Clients
+from tests.crash.clients import TABLES, Clients
 from tests.server import wait_until
 
-TABLES = 4
 SIGN_IN = """
 from django.test import Client
 for number in range(50):
@@ -83,6 +82,8 @@ def compare(witness, match):
     return {
         "matches": 1,
         "rated": match["rated"],
+        "pauses": witness.pauses,
+        "waits shown": witness.waits,
         "moves acknowledged": len(witness.acknowledged),
         "moves cut off in flight": witness.cut_off,
         # A move that was lost and chosen again would leave a table that was shown, but is not in the record.

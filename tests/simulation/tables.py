@@ -69,5 +69,10 @@ class Shown:
         return self.status == "playing" and "data-may-play" in self.data and not self.page.one("#take-back")
 
     @property
+    def is_live(self):
+        """Whether the viewer's clock can run. It cannot while the table waits, or while a bot stands in for them."""
+        return self.is_playing and not {"data-waits", "data-stood-in"} & self.data.keys()
+
+    @property
     def moves(self):
         return self.page.values("data-move") if self.data["data-your-turn"] == "true" else []

@@ -25,15 +25,15 @@ def learn_of_tables(world, person, page):
     elif person.account:
         if shown.status == "finished":
             table.results[person.account] = shown.data["data-result"]
-        was_playing, table.seated[person.account] = table.seated.get(person.account), shown.is_playing
-        if shown.is_playing and not was_playing and table.kind.pace:
+        was_playing, table.seated[person.account] = table.seated.get(person.account), shown.is_live
+        if shown.is_live and not was_playing and table.kind.pace:
             _check_one_clock(world, person, table)
 
 
 def _check_one_clock(world, person, table):
     for other in world.model(Tables).with_status("playing"):
-        if other is not table and other.kind.pace and other.seated.get(person.account):
-            both = all(shown and shown.is_playing for shown in (look(person, other), look(person, table)))
+        if other is not table and other.kind.pace and person.account in other.seated:
+            both = all(shown and shown.is_live for shown in (look(person, other), look(person, table)))
             require(not both, 1, f"{person} is on the clock at both {other} and {table}")
 
 

@@ -37,7 +37,7 @@ class AtClub(Origin):
 
     name = "club"
     label = gettext_lazy("At a club")
-    rates_regulars = False
+    rates_regulars = may_wait = False
     rematch_origin = "club-rematch"
     who_sees_rated = gettext_lazy(
         "This match is rated, so once it ends anyone can see it on its players’ profiles, unless the club is private."

@@ -29,7 +29,7 @@ class Practice(Origin):
     name = "daily-practice"
     label = gettext_lazy("Daily deal practice")
     event_route = "daily_of_match"
-    takes_seeds = has_winner = counts_in_careers = takes_weaker_bots = False
+    takes_seeds = has_winner = counts_in_careers = takes_weaker_bots = may_wait = False
     shuffle_at_table = gettext_lazy(
         "Everyone gets the same cards, so no player adds a seed. This is the shuffle's commitment; the review checks it"
         " when the match is over."

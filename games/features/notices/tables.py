@@ -53,10 +53,10 @@ def _new_terms(table: Table) -> Iterator[Notice]:
 
 def turn_at(table: Table) -> Iterator[Notice]:
     info, sitter = table.info, table.on_turn
-    if not (sitter and sitter.user_id) or sitter.played_by:
+    if not (sitter and sitter.user_id) or sitter.played_by or info.pause:
         return
     # Bots with no clock can wait.
-    if len(info.user_ids) == 1 and not table.on_clock:
+    if len(info.user_ids) == 1 and not (table.on_clock or info.waits_until):
         return
     # Where a turn may take hours, an open page does not mean that its player is there.
     if sitter.away_since or info.days or (not info.pace and _takes_pushes(sitter.user_id)):
@@ -65,7 +65,7 @@ def turn_at(table: Table) -> Iterator[Notice]:
 
 def _seats_lost(table: Table) -> Iterator[Notice]:
     for sitter in table.info.sitters if table.info.status == Status.PLAYING else ():
-        if sitter.user_id and sitter.may_return and not table.is_out(sitter):
+        if sitter.user_id and (sitter.may_return or sitter.stand_in) and not table.is_out(sitter):
             yield SEAT_LOST.to(sitter.user_id, match_id=table.id)
 
 
@@ -118,7 +118,8 @@ def tell_of_timeout(timeout: Timeout) -> None:
 
 def tell_of_result(end: MatchEnd) -> None:
     if end.table.game:
-        seats = [seat for seat in end.seats if end.table.info.days or seat.left_why == LeftWhy.TIMEOUT]
+        all_may_be_away = end.table.info.days or end.table.info.waits_until
+        seats = [seat for seat in end.seats if all_may_be_away or seat.stand_in or seat.left_why == LeftWhy.TIMEOUT]
         store.tell([RESULT.to(seat.user_id or 0, match_id=end.table.id) for seat in seats if may_miss_it(seat)])
 
 

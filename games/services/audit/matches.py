@@ -63,8 +63,17 @@ def _check(match: Match) -> Iterator[str]:
     elif match.status == Status.PLAYING:
         if game.turn is None:
             yield "it is stuck: the last card was played but it has not ended"
-        elif match.due_at is None and (match.pace or match.days or seats[game.turn].bot or seats[game.turn].left_why):
+        elif match.due_at is None and _needs_deadline(match, seats[game.turn]):
             yield "it is stuck: the seat on turn has no deadline"
+        if match.waits_until and (match.rated or match.listed or match.days):
+            yield "it waits, though it is no unrated table by link"
+        elif match.waits_until and not (match.paused_at or any(seat.away_since or seat.busy for seat in seats)):
+            yield "it is stuck: it waits for nobody"
+
+
+def _needs_deadline(match: Match, on_turn: Seat) -> bool:
+    has_clock = (match.pace or match.days) and not match.waits_until
+    return not match.paused_at and bool(has_clock or on_turn.bot or on_turn.left_why or on_turn.stand_in)
 
 
 def _replay(match: Match, seats: list[Seat]) -> Game:

@@ -1,4 +1,4 @@
-"""Calls off matches with no clock that everyone has walked away from. A house match has a rule of its own."""
+"""Calls off matches with no clock that everyone walked away from. House matches and waits have rules of their own."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -17,7 +17,7 @@ MOST_AT_ONCE = 50
 def _abandoned(now: datetime) -> QuerySet[Match]:
     came_lately = Q(away_since=None) | Q(away_since__gt=now - ABANDONED_AFTER)
     attended = Seat.objects.filter(came_lately, match=OuterRef("pk"), user__isnull=False, left_why="")
-    return Match.objects.filter(~Exists(attended), status=Status.PLAYING, pace=0, days=0, rated=False)
+    return Match.objects.filter(~Exists(attended), status=Status.PLAYING, pace=0, days=0, rated=False, waits_until=None)
 
 
 def end_abandoned_matches(now: datetime) -> None:

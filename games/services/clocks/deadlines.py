@@ -14,7 +14,7 @@ from games.engine.game import View
 from games.engine.moves import FLIP, Move
 from games.engine.observation import Observation
 from games.models import Author, LeftWhy, Match, Seat, Status
-from games.services.matches import pacing, timeouts
+from games.services.matches import pacing, timeouts, waits
 from games.services.matches.bot_levels import searches
 from games.services.matches.leaving import leave
 from games.services.matches.loading import load, locked
@@ -63,7 +63,9 @@ def act(match_id: int, now: datetime, known: Table | None = None) -> BotTurn | N
             play(table, FLIP, Author.OWED, now)
             return None
         if not sitter.played_by:
-            _time_out(table, sitter, view, now)
+            # When a process stops, its players are marked as away without their tables being read.
+            if not waits.follow(table, now).info.waits_until:
+                _time_out(table, sitter, view, now)
             return None
         turn = BotTurn(match_id, sitter.played_by, view, origin_of(table.info))
         if searches(turn.level) and isinstance(view, Observation):
@@ -84,9 +86,9 @@ def _put_off(match_id: int, now: datetime, wait: timedelta) -> bool:
 
 
 def play_bot_move(turn: BotTurn, move: Move, known: Table | None = None) -> None:
-    """Play what a bot chose, unless the turn has gone or its owner has come back meanwhile."""
+    """Play what a bot chose, unless meanwhile the turn has gone, its owner has come back or play is paused."""
     with locked(turn.match_id, known) as table:
-        if table.ply == turn.view.ply and table.on_turn and table.on_turn.played_by:
+        if table.ply == turn.view.ply and table.on_turn and table.on_turn.played_by and not table.info.pause:
             play(table, origin_of(table.info).settle_bot_move(table, move), Author.BOT, timezone.now())
 
 

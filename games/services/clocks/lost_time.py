@@ -1,4 +1,4 @@
-"""Gives slow tables, and house matches whose player has been warned, back the time for which the site was down."""
+"""Gives the time for which the site was down back to slow tables, tables that wait, and warned house players."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -26,9 +26,11 @@ def give_back_lost_time(stamps: Iterable[datetime], now: datetime) -> None:
     running = Match.objects.filter(status=Status.PLAYING, on_clock=True, days__gt=0)
     warned_away = Seat.objects.filter(match=OuterRef("pk"), away_since__lte=OuterRef("expires_at") - LONGEST_AWAY)
     warned = Match.objects.filter(HOUSE_MATCHES, Exists(warned_away), status=Status.PLAYING)
-    list((running | warned).order_by("id").select_for_update(no_key=True).values_list("id"))
+    waiting = Match.objects.filter(status=Status.PLAYING, waits_until__isnull=False)
+    list((running | warned | waiting).order_by("id").select_for_update(no_key=True).values_list("id"))
     last_seen = max([*stamps, *Uptime.objects.values_list("until", flat=True)], default=now)
     if now - last_seen > SHORTEST_LOSS:
         running.update(due_at=F("due_at") + (now - last_seen), version=F("version") + 1)
         warned.update(expires_at=F("expires_at") + (now - last_seen), version=F("version") + 1)
+        waiting.update(waits_until=F("waits_until") + (now - last_seen), version=F("version") + 1)
     note_running([now])

@@ -70,7 +70,7 @@ def _move_matches(step: timedelta, now: datetime) -> None:
     for days in set(live.values_list("days", flat=True)) - {0}:
         whole_turn = now + timedelta(days=days)
         just_begun |= Q(days=days, on_clock=True, due_at__range=(whole_turn - UNNOTICED_FOR, whole_turn))
-    moved = {column: F(column) - step for column in ("due_at", "expires_at", "ready_at")}
+    moved = {column: F(column) - step for column in ("due_at", "expires_at", "ready_at", "waits_until", "paused_at")}
     live.exclude(just_begun).update(**moved, version=F("version") + 1)
     # Some tables count their wait from when they were opened.
     live.filter(status=Status.WAITING).update(created_at=F("created_at") - step)

@@ -52,7 +52,7 @@ _TABLE_FOUND = (
 
 class QuickMatch(Origin):
     name = "quick"
-    rates_regulars = False
+    rates_regulars = may_wait = False
     is_offer = True
 
     def time_to_gather(self, listed: bool) -> timedelta:

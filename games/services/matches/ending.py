@@ -68,6 +68,9 @@ def end_match(table: Table, reason: EndReason, now: datetime) -> Table:
         ended_at=now,
         due_at=None,
         on_clock=False,
+        waits_until=None,
+        paused_at=None,
+        paused_by=None,
     )
 
 

@@ -12,7 +12,7 @@ from games.engine.places import leaving_ends_match
 from games.models import Author, EndReason, LeftWhy, Move, Seat
 from games.services.refusals import RefusedError
 
-from . import pacing
+from . import pacing, waits
 from .changes import save_table
 from .ending import end_match
 from .loading import load, locked
@@ -52,6 +52,8 @@ def claim_absence(match_id: int, user_id: int, seat: int) -> Table:
         absent = next((one for one in table.info.sitters if one.index == seat and not table.is_out(one)), None)
         if table.info.days:
             raise RefusedError(N_("at a slow table, a player may be away until their time runs out"))
+        if table.info.pause:
+            raise RefusedError(N_("nobody can be marked as left during a pause"))
         if table.info.pace or not absent or absent is claimant or absent.played_by or not absent.away_since:
             raise RefusedError(N_("that player is not away"))
         if now - absent.away_since < ABSENCE:
@@ -74,7 +76,7 @@ def leave(table: Table, sitter: Sitter, why: LeftWhy, now: datetime) -> Table:
     if leaving_ends_match(table.info.rules) or table.info.is_house:
         return end_match(table, EndReason(why), now)
     table = load(table.id, table)
-    if all(other.played_by or table.is_out(other) for other in table.info.sitters):
+    if all(other.bot or other.left_why or table.is_out(other) for other in table.info.sitters):
         return _play_out(table, now)
     return _carry_on(table, sitter, now)
 
@@ -82,9 +84,9 @@ def leave(table: Table, sitter: Sitter, why: LeftWhy, now: datetime) -> Table:
 def _carry_on(table: Table, changed: Sitter, now: datetime) -> Table:
     """Publish a seat's change of hands. Anyone else's clock runs on undisturbed."""
     if table.on_turn is None or table.on_turn.index != changed.index:
-        return save_table(table, lobby=True)
+        return waits.follow(save_table(table, lobby=True), now)
     due_at, on_clock = pacing.next_due(table, now)
-    return save_table(table, lobby=True, due_at=due_at, on_clock=on_clock)
+    return waits.follow(save_table(table, lobby=True, due_at=due_at, on_clock=on_clock), now)
 
 
 def _play_out(table: Table, now: datetime) -> Table:

@@ -1,4 +1,4 @@
-"""The one rule for whether a player is in a match: it is being played, it has a clock, and they have not left it."""
+"""The one rule for whether a player is in a match: it is being played, its clock runs, and no bot has their seat."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from .origins import origins_that_come_first
 _ENGAGED = (
     "SELECT s.user_id, m.id, m.started_at IS NOT NULL, m.players > 2 AND m.preset = 'daq-arba'"
     " FROM games_seat s JOIN games_match m ON m.id = s.match_id"
-    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND s.left_why = ''"
+    " WHERE s.user_id IN (%s) AND s.ended_at IS NULL AND s.left_why = '' AND NOT s.stand_in AND m.waits_until IS NULL"
     " AND CASE WHEN m.started_at IS NULL THEN m.days = 0 AND m.origin IN (%s) ELSE m.pace > 0 END ORDER BY m.id"
 )
 

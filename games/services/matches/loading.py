@@ -19,8 +19,9 @@ from games.services.level.newcomers import UNRATED, strength_of
 
 from . import house, sql
 from .blocks import hidden_from
+from .origins import known_origin
 from .scores import scores_of
-from .table import Sitter, Table, TableInfo
+from .table import Pause, Sitter, Table, TableInfo
 
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
 
@@ -132,7 +133,17 @@ def _info(rows: Rows) -> TableInfo:
         scores=scores_of(people) if any(seat.bot in REGULARS for seat in rows.seats) else {},
         own_strength=_own_strength(rows, people[0]) if match.has_ended and len(people) == 1 else None,
         lost_at=house.lost_at(match, rows.seats),
+        may_wait=_may_wait(match, len(people)),
+        waits_until=match.waits_until,
+        pause=Pause(match.paused_by or 0, match.paused_at) if match.paused_at else None,
     )
+
+
+def _may_wait(match: Match, people: int) -> bool:
+    if match.rated or match.listed or match.days or not known_origin(match.origin).may_wait:
+        return False
+    # One person with no clock keeps nobody waiting.
+    return bool(match.pace) or people > 1
 
 
 def _own_strength(rows: Rows, user_id: int) -> float | None:
@@ -163,6 +174,7 @@ def _sitter(seat: Seat, has_rating: bool, rating: tuple[float, int], change: Rat
         invited=seat.invited,
         busy=seat.busy,
         must_agree=seat.must_agree,
+        stand_in=seat.stand_in,
         is_gone=bool(seat.user and not seat.user.is_active),
         may_be_rated=bool(seat.user and seat.user.may_be_rated),
         brisk=bool(seat.user and seat.user.brisk),

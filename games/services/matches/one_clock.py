@@ -48,6 +48,17 @@ def may_take_over(info: TableInfo, user_id: int) -> bool:
     return live_match(user_id) is None
 
 
+def kept_from_resuming(info: TableInfo, user_ids: Collection[int]) -> set[int]:
+    """Those for whom this locked match's clock may not start again. No other starts for the rest until the commit."""
+    if not (info.pace and user_ids):
+        return set()
+    # As at a deal, nobody waits for the lock. Whoever it is refused for counts as busy, and so is asked about again.
+    free = [user_id for user_id in sorted(user_ids) if sql.lock_clocks([user_id], wait=False)]
+    engaged = engagements(free)
+    elsewhere = {pk for pk, own in engaged.items() if any(one.is_live and one.match_id != info.id for one in own)}
+    return (set(user_ids) - set(free)) | elsewhere
+
+
 def wake_tables(now: datetime) -> None:
     """Make each waiting table due at which someone has become busy, or free. It follows from the seats alone, so it
     does not matter how they did, or whether a process has stopped since."""

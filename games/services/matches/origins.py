@@ -98,6 +98,8 @@ class Origin:
     # False if a table at which one person sits with regulars is never rated.
     rates_regulars = True
     may_resign = True
+    # False if its unrated, unlisted tables still never pause, or wait for a dropped line.
+    may_wait = True
     # The name of its rematch's origin.
     rematch_origin = "rematch"
 

@@ -92,7 +92,7 @@ def _with_score(table: Table, pause: float, now: datetime) -> float:
 def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
     """When the ticker must act for the seat on turn, and whether that is a person's clock running out."""
     game = table.game
-    if game is None or game.turn is None:
+    if game is None or game.turn is None or table.info.pause:
         return None, False
     if owes(game):
         return now + timedelta(seconds=settings.TEMPO * motion(table) * (showing(game) + 0.2)), False
@@ -102,6 +102,6 @@ def next_due(table: Table, now: datetime) -> tuple[datetime | None, bool]:
         return now + timedelta(seconds=seconds), False
     if table.info.days:
         return now + timedelta(days=table.info.days), True
-    if table.info.pace:
+    if table.info.pace and not table.info.waits_until:
         return now + timedelta(seconds=_with_score(table, showing(game), now) + table.info.pace + LINE_ALLOWANCE), True
     return None, False

@@ -10,7 +10,7 @@ from games.engine.moves import Move, parse_move
 from games.models import Author, EndReason, LeftWhy, Round, Seat, Status
 from games.services.refusals import NotAllowedError, RefusedError
 
-from . import one_clock, pacing, sql
+from . import one_clock, pacing, sql, waits
 from .changes import announce_move, save_table
 from .ending import end_match
 from .loading import load, locked
@@ -56,6 +56,8 @@ def is_stored(match_id: int, user_id: int | None, move: Move, ply: int) -> bool:
 
 def _mover(table: Table, user_id: int | None, ply: int) -> Sitter:
     sitter = player_at(table, user_id)
+    if table.info.pause:
+        raise RefusedError(N_("play is paused, so that move was not played"))
     if ply != table.ply:
         raise RefusedError(N_("the table had moved on, so that move was not played"))
     if table.on_turn is not sitter:
@@ -74,8 +76,8 @@ def _play_without_reading(known: Table, user_id: int | None, move: Move, ply: in
     assert before is not None and game is not None
     if sitter.timeouts_in_a_row or sitter.left_why or game.finished or game.rounds_dealt != before.rounds_dealt:
         return None
-    if known.info.someone_may_be_away:
-        # Subscribers to `tables_saved` need the lock.
+    if known.info.someone_may_be_away or known.info.waits_until:
+        # Subscribers to `tables_saved` need the lock, and so does a wait.
         return None
     due = pacing.next_due(after, now)
     if not sql.append_and_advance(known.id, known.version, ply, sitter.index, str(game.last_move), now, *due):
@@ -100,12 +102,14 @@ def play(table: Table, move: Move, author: str, now: datetime, *, seats_changed:
     if after.game.finished:
         return end_match(after, EndReason.PLAYED, now)
     due_at, on_clock = pacing.next_due(after, now)
-    if seats_changed:
-        return save_table(after, ply=after.ply, due_at=due_at, on_clock=on_clock)
+    if seats_changed or table.info.waits_until:
+        waits_until = now + waits.LONGEST_WAIT if table.info.waits_until else None
+        saved = save_table(after, ply=after.ply, due_at=due_at, on_clock=on_clock, waits_until=waits_until)
+        return waits.follow(saved, now)
     after = after.at(table.version + 1, due_at, on_clock)
     sql.advance_match(after.id, after.ply, after.version, due_at, on_clock)
     announce_move(after)
-    return after
+    return waits.follow(after, now) if after.info.someone_may_be_away else after
 
 
 def append(table: Table, move: Move, author: str, now: datetime) -> Table:

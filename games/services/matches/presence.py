@@ -10,7 +10,7 @@ from django.utils import timezone
 from basra_site.web.rows import run
 from games.models import Status
 
-from . import sql
+from . import sql, waits
 from .changes import announce_tables
 from .loading import read_rows, table_from
 from .table import Table
@@ -60,6 +60,8 @@ def set_all_sockets(
         else:
             advance_rows(rows, now, lobby=False)
     announce_tables(in_play, only_presence=True)
+    for table in in_play:
+        waits.follow(table, now)
 
 
 def _store(process_id: UUID, counts: Mapping[Place, int]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 from games import elo
 from games.bots.regulars import REGULARS
@@ -40,10 +41,12 @@ class Sitter:
     # An id from accounts.avatars, or empty for the name's initial.
     avatar: str = ""
     guest_name: str = ""
-    # Before the deal: they have another match to finish first.
+    # They have another match to finish before this one's clock can start.
     busy: bool = False
     # Before the deal: they have yet to agree to its new terms.
     must_agree: bool = False
+    # A bot plays for them until they are back. They have not left.
+    stand_in: bool = False
     # Their account has been deleted or closed.
     is_gone: bool = False
     # As in `Seat`.
@@ -60,11 +63,21 @@ class Sitter:
     @property
     def played_by(self) -> str:
         """The level of the bot that plays this seat, or nothing while a person does."""
-        return self.bot or (STAND_IN_LEVEL if self.left_why else "")
+        return self.bot or (STAND_IN_LEVEL if self.left_why or self.stand_in else "")
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether a family's table would wait for them."""
+        return bool(self.away_since or self.busy) and not self.played_by
 
     @property
     def may_return(self) -> bool:
         return self.left_why == LeftWhy.TIMEOUT
+
+
+class Pause(NamedTuple):
+    seat: int
+    since: datetime
 
 
 @dataclass(frozen=True, slots=True, eq=False, weakref_slot=True)
@@ -104,6 +117,10 @@ class TableInfo:
     own_strength: float | None = None
     # In a house match whose player has long been away: when that ends it.
     lost_at: datetime | None = None
+    # Whether it is a family's table; and while that waits, when it is called off.
+    may_wait: bool = False
+    waits_until: datetime | None = None
+    pause: Pause | None = None
 
     @property
     def is_house(self) -> bool:
@@ -183,6 +200,10 @@ class Table:
         """Whether the next move ends a round of Basra."""
         game = self.game
         return isinstance(game, Basra) and not game.round.stock and sum(map(len, game.round.hands)) == 1
+
+    @property
+    def awaited(self) -> list[Sitter]:
+        return [one for one in self.info.sitters if one.is_awaited and not self.is_out(one)]
 
     def is_out(self, sitter: Sitter) -> bool:
         """Whether the seat has dropped out of Daq Arba', which fixes its place."""

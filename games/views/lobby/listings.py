@@ -47,8 +47,10 @@ class Listing(NamedTuple):
     created_at: datetime
     # In a player's own list: its number, the oldest first, if they have several tables with the same players.
     number: int = 0
-    # In a player's own list: "invited", "own", or the seat of whoever else is to play.
+    # In a player's own list: "invited", "own", "paused", or the seat of whoever else is to play.
     turn: int | str | None = None
+    # There too: the seats that a family's table waits for, or None while it does not wait.
+    awaited: tuple[int, ...] | None = None
 
 
 def newest_listings(matches: QuerySet[Match], most: int) -> list[Listing]:
@@ -105,4 +107,5 @@ def _row(listing: Listing, list_name: str, language: str) -> SafeString:
     is_brief = list_name == "own" and len(regulars) == listing.rules.players - 1 and not listing.waiting
     faces = regulars if is_brief else []
     shown = {"names": names, "faces": faces, "label": known_origin(listing.origin).label}
-    return render_frame("lobby/table_row", **listing._asdict(), **shown, list=list_name)
+    awaited = [names[seat] for seat in listing.awaited or ()]
+    return render_frame("lobby/table_row", **listing._asdict(), **shown, awaited_names=awaited, list=list_name)

@@ -8,6 +8,7 @@ from games.services.lobby.seekers import waiting_seekers
 from games.services.matches.blocks import hidden_by_viewer
 from games.services.matches.loading import read_rows, table_from
 from games.services.matches.origins import offer_origins
+from games.services.matches.table import Table
 from games.views.common import rendering
 
 from .listings import Listing, draw_listings, listings_without, newest_listings, own_listings
@@ -65,18 +66,26 @@ def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:
     frames: list[str] = []
     for user_id, language in readers:
         theirs = own_listings(user_id, hidden.get(user_id, frozenset()), listings)[:OWN_SHOWN]
-        turns = _turns([ids[one.code] for one in theirs if not one.waiting and one.code in ids], user_id)
-        with_turns = [one._replace(turn=turns.get(one.code, one.turn)) for one in theirs]
+        tables = _tables([ids[one.code] for one in theirs if not one.waiting and one.code in ids])
+        with_turns = [_with_turn(one, tables.get(one.code), user_id) for one in theirs]
         with translation.override(language):
             rows = draw_listings(sorted(with_turns, key=lambda one: one.turn not in ("own", "invited")), "own")
             frames.append(rendering.render_frame("lobby/own_tables", own_tables=rows))
     return frames
 
 
-def _turns(match_ids: list[int], user_id: int) -> dict[str, int | str]:
-    """For each match's code, the value of `Listing.turn`."""
-    on_turn = {rows.match.code: table_from(rows).on_turn for rows in read_rows(match_ids)} if match_ids else {}
-    return {code: "own" if one.user_id == user_id else one.index for code, one in on_turn.items() if one}
+def _tables(match_ids: list[int]) -> dict[str, Table]:
+    return {rows.match.code: table_from(rows) for rows in read_rows(match_ids)} if match_ids else {}
+
+
+def _with_turn(listing: Listing, table: Table | None, user_id: int) -> Listing:
+    if not (table and table.on_turn):
+        return listing
+    if table.info.pause:
+        return listing._replace(turn="paused")
+    if table.info.waits_until:
+        listing = listing._replace(awaited=tuple(one.index for one in table.awaited if one.user_id != user_id))
+    return listing._replace(turn="own" if table.on_turn.user_id == user_id else table.on_turn.index)
 
 
 def own_tables_frame(user_id: int, language: str) -> str:

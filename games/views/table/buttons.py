@@ -18,7 +18,7 @@ from games.bots.levels import LEVELS, choose
 from games.engine.errors import N_, MalformedError
 from games.engine.text import tidy
 from games.services.lobby.rematch import rematch as offer_rematch
-from games.services.matches import hints, leaving, seating
+from games.services.matches import hints, leaving, pauses, seating
 from games.services.matches.bot_levels import check_may_search
 from games.services.refusals import NotAllowedError, RefusedError, TooFastError
 from games.services.workers.pool import workers
@@ -113,6 +113,27 @@ def resign(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @for_players
 def claim_absence(request: HttpRequest, user: User, code: str) -> HttpResponse:
     leaving.claim_absence(match_id_or_404(code), user.pk, _seat(request))
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def pause(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    pauses.pause(match_id_or_404(code), user.pk)
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def resume(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    pauses.resume(match_id_or_404(code), user.pk)
+    return _done(request, code)
+
+
+@require_POST
+@for_players
+def stand_in(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    pauses.let_a_bot_play(match_id_or_404(code), user.pk, _seat(request))
     return _done(request, code)
 
 

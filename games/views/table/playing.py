@@ -25,6 +25,7 @@ from .scene import Scene
 from .scoreboard import draw_scoreboard
 from .scores import score_sheet_of
 from .stakes import stakes_of
+from .wait import draw_wait
 
 # The stylesheet has an arrangement for floors up to each of these sizes.
 _FLOOR_SIZES = (4, 6, 8, 12, 16, 24)
@@ -45,7 +46,7 @@ class Choice(NamedTuple):
 def draw_playing(scene: Scene) -> SafeString:
     view = scene.view
     assert view is not None and view.turn is not None
-    your_turn = scene.may_play and view.turn == view.seat
+    your_turn = scene.may_play and view.turn == view.seat and not scene.info.pause
     drawn, core = cache_for(scene), _core_for(scene)
     if isinstance(view, Observation):
         parts = _basra(scene, view, drawn, your_turn)
@@ -66,6 +67,7 @@ def draw_playing(scene: Scene) -> SafeString:
         ),
         last_move=draw_last_move(scene, drawn),
         saying=_saying(scene) if drawn.get("regulars", lambda: regulars_at(scene.info)) else "",
+        wait=draw_wait(scene, view.turn) if scene.info.waits_until else "",
         **parts,
     )
     return SafeString(html)
@@ -93,7 +95,7 @@ def _status(scene: Scene, turn: int, your_turn: bool, core: Core, is_warned: boo
         scene=scene,
         your_turn=your_turn,
         name=name_of(scene.info, on_turn),
-        claimable=on_turn if claimable else None,
+        claimable=on_turn if claimable and not scene.info.pause else None,
         is_warned=is_warned,
         stakes=stakes_of(scene) if is_opening else [],
         about_bots=_about_bots(scene, on_turn.bot, core),

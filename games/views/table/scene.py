@@ -28,7 +28,7 @@ class Scene(NamedTuple):
 
     def is_away(self, sitter: Sitter) -> bool:
         """The viewer never is, though their page is drawn before its socket has connected."""
-        return sitter.away_since is not None and not sitter.left_why and sitter is not self.own
+        return sitter.away_since is not None and not sitter.played_by and sitter is not self.own
 
     def is_missed(self, sitter: Sitter) -> bool:
         """Being away is worth showing only where it holds the others up."""

@@ -22,6 +22,7 @@ import * as seed from "./seed.js";
 import * as since from "./since.js";
 import * as terms from "./terms.js";
 import * as tips from "./tips.js";
+import * as wait from "./wait.js";
 import * as wake from "./wake.js";
 import "../share.js";
 
@@ -34,7 +35,7 @@ const connection = connect(room, {
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, terms, seed, onward, search, hand, drag, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, fit, wake];
+const parts = [roomClasses, terms, seed, onward, search, hand, drag, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, wait, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);
