@@ -46,6 +46,7 @@ CORE = Feature(
         Job(CHECK_ACCESS_SECONDS, gate.check_all),
         Job(access.SWEEP_SECONDS, access.sweep_waiting_tables, is_slow=True),
         Job(1, rooms.send_heartbeats),
+        Job(1, rooms.check_lines),
         Job(CATCH_UP_SECONDS, rooms.catch_up),
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),

@@ -149,6 +149,10 @@ class Socket(Consumer):
             self.sent_at = time.monotonic()
             await self.send_text(html, is_table, public)
 
+    async def check_line(self, ply: int, seconds: float) -> None:
+        if self.is_open:
+            await self.send_and_ping(heartbeat_frame(ply), seconds)
+
     async def close_over_limit(self, reason: BasraError) -> None:
         await self.push(notice_frame(reason, self.viewer.language))
         await self.close_with(TOO_MANY)

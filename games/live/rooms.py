@@ -5,8 +5,10 @@ import logging
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Protocol
+
+from django.utils import timezone
 
 from games.engine.moves import parse_move
 from games.services.events import Event, table_topic
@@ -30,6 +32,9 @@ logger = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 10
 CATCH_UP_SECONDS = 2
 _IDS_A_QUERY = 500
+# At a family's table, the line of the player on turn is checked once their clock is this low, and has this long.
+CHECK_LINE_FROM = timedelta(seconds=8)
+PONG_SECONDS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +58,8 @@ class Watcher(Protocol):
     async def show(self, table: Table, frames: dict[object, str]) -> None: ...
 
     async def push(self, html: str) -> None: ...
+
+    async def check_line(self, ply: int, seconds: float) -> None: ...
 
 
 class Room:
@@ -164,6 +171,16 @@ class Rooms:
             if room.table and match_id % HEARTBEAT_SECONDS == self._second:
                 for socket in [socket for socket in room.sockets if socket.sent_at < quiet_since]:
                     await socket.push(heartbeat_frame(room.table.ply if socket.sees_play else 0))
+
+    async def check_lines(self) -> None:
+        """A line that drops seldom closes its socket, and a family's table must find out before the turn is lost."""
+        soon = timezone.now() + CHECK_LINE_FROM
+        for room in list(self._rooms.values()):
+            table = room.table
+            if table and table.info.may_wait and table.on_clock and table.due_at and table.due_at <= soon:
+                on_turn = table.on_turn and table.on_turn.user_id
+                for socket in [socket for socket in room.sockets if socket.viewer.user_id == on_turn]:
+                    await socket.check_line(table.ply, PONG_SECONDS)
 
 
 async def _reload_if_readable(room: Room) -> None:

@@ -52,6 +52,7 @@ RELIANCES = (
     Reliance("daphne.ws_protocol:WebSocketProtocol.onMessage", "self payload isBinary", "application_queue"),
     Reliance("daphne.ws_protocol:WebSocketProtocol.onClose", "self wasClean code reason"),
     Reliance(f"{_SOCKET}.sendFrame", "self opcode payload fin rsv", "sendData"),
+    Reliance(f"{_SOCKET}.onPong", "self payload"),
     Reliance(f"{_SOCKET}.sendData", "self data sync chopsize"),
     Reliance(f"{_SOCKET}.dropConnection", "self abort", "state"),
     Reliance(f"{_SOCKET}.onMessageFrameBegin", "self length"),

@@ -28,6 +28,10 @@ class Consumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         sending: Awaitable[None] = self.base_send(message)
         return sending
 
+    async def send_and_ping(self, text: str, seconds: float) -> None:
+        """Daphne drops the socket unless the ping is answered in time. Its own pings take up to 50 seconds to tell."""
+        await self.base_send({"type": "websocket.send", "text": text, "pong_within": seconds})
+
     async def __call__(self, scope: dict[str, Any], receive: Callable[[], Awaitable[Message]], send: Any) -> None:
         self.scope, self.base_send = scope, send
         await receive()

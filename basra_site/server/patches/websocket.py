@@ -1,5 +1,6 @@
 """Daphne's side of a socket: compression, and bounds on what one client can make the server hold."""
 
+import asyncio
 from typing import Any
 
 from autobahn.websocket.compress import PerMessageDeflateOffer, PerMessageDeflateOfferAccept
@@ -23,6 +24,7 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
     _has_used_buffer = False
     _arrived_bytes = _waiting_bytes = 0
     _stream: deflate.Stream | None = None
+    _pong_due: asyncio.TimerHandle | None = None
 
     @staticmethod
     def perMessageCompressionAccept(offers: list[object]) -> PerMessageDeflateOfferAccept | None:
@@ -59,6 +61,9 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
             super().handle_reply(message)
         # Sending on a socket that is closing raises, which would keep the frame from the rest of the table.
         elif self.state == self.STATE_OPEN:
+            if (seconds := message.get("pong_within")) and not self._pong_due:
+                self._pong_due = asyncio.get_running_loop().call_later(seconds, self.dropConnection, True)
+                self.sendPing()
             packed = self._packed(message)
             payload = packed or message["text"].encode()
             self.sendFrame(_TEXT, payload, rsv=_COMPRESSED if packed else 0)
@@ -66,6 +71,11 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
                 self._unread_bytes += len(payload)
                 if self._unread_bytes > MOST_UNREAD_BYTES:
                     self.dropConnection(abort=True)
+
+    def onPong(self, payload: bytes) -> None:
+        if self._pong_due:
+            self._pong_due.cancel()
+            self._pong_due = None
 
     def _packed(self, message: dict[str, Any]) -> bytes | None:
         """`Consumer.send_text` adds the keys that say how."""
