@@ -96,7 +96,7 @@ class Subject:
 
     def seen_as_asked(self, query: Mapping[str, Any]) -> "Subject":
         """A shared moment is seen from its mover's seat, which the page then names in each request for a step."""
-        if query.get("seat") in map(str, range(self.rules.players)):
+        if query.get("seat") in [str(seat) for seat in range(self.rules.players)]:
             return replace(self, seen_from=int(query["seat"]))
         if "shared" in query and (ply := self.ply_from(query.get("ply", ""))):
             return replace(self, seen_from=self.timeline.mover(ply))
