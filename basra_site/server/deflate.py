@@ -17,7 +17,7 @@ SIZE_STEP = 256
 _FLUSH_END = b"\x00\x00\xff\xff"
 # None, one or two empty blocks of ten bits, and then the three bits that begin an empty stored block.
 _OPENINGS = (b"\x00", b"\x02\x00", b"\x02\x08\x00")
-_LEAST_PADDING = 10
+_LEAST_PADDING = 6
 
 
 @lru_cache(maxsize=SIZE_STEP)

@@ -30,7 +30,7 @@ class Socket(ws_protocol.WebSocketProtocol):  # type: ignore[misc]
     def perMessageCompressionAccept(offers: list[object]) -> PerMessageDeflateOfferAccept | None:
         for offer in offers:
             if isinstance(offer, PerMessageDeflateOffer):
-                return PerMessageDeflateOfferAccept(
+                return PerMessageDeflateOfferAccept(  # type: ignore[no-untyped-call]
                     offer,
                     # A client's messages are short, and not worth a window for each socket.
                     request_no_context_takeover=True,
