@@ -50,7 +50,7 @@ TYPED_BY_PLAYERS = """
 HOLDS_NO_NAME = """
     admin.LogEntry.change_message admin.LogEntry.object_id auth.Group.name auth.Permission.codename auth.Permission.name
     clubs.Result.source games.Match.secret games.Move.text games.Round.deck games.Seat.seed games.Seat.bots_against
-    notices.PushToken.authorization notices.PushToken.sender notices.PushToken.service
+    notices.PushToken.authorization notices.PushToken.sender notices.PushToken.service tournaments.Entrant.regular
 """
 # The columns of an account, under the page's words for them.
 ACCOUNT_COLUMNS = {

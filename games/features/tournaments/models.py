@@ -2,9 +2,10 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games import elo
+from games import elo, naming
 from games.features.clubs.models import Club
 from games.models import Match
 from games.models.match import new_code
@@ -25,8 +26,8 @@ UNFINISHED = (Stage.OPEN, Stage.PLAYING)
 class Tournament(models.Model):
     code = models.CharField(max_length=16, unique=True, default=new_code)
     name = models.CharField(_("name"), max_length=60)
-    # In a club, all of the club's organisers run it.
-    organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # In a club, all of the club's organisers run it. The evening cup has neither an organiser nor a club.
+    organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+")
     format = models.CharField(max_length=12, choices=[(one.value, one.value) for one in Format])
     # As asked for until the start, and then as it will be played.
@@ -38,6 +39,12 @@ class Tournament(models.Model):
     manual = models.BooleanField()
     # The fields of the form for a new table.
     table = models.JSONField()
+    # When it begins by itself, if it does.
+    starts_at = models.DateTimeField(null=True)
+    # Whether everyone's list of tournaments shows it.
+    listed = models.BooleanField(default=False, db_default=False)
+    # Set for the evening cup alone, of which a day has one.
+    cup_day = models.DateField(null=True, unique=True)
 
     status = models.CharField(max_length=10, choices=Stage, default=Stage.OPEN)
     round = models.PositiveSmallIntegerField(default=0)
@@ -53,19 +60,26 @@ class Tournament(models.Model):
         indexes = [models.Index(fields=["due_at"], name="tournament_due", condition=models.Q(due_at__isnull=False))]
 
     def __str__(self) -> str:
-        return self.name
+        return self.title
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.code])
 
+    @property
+    def title(self) -> str:
+        """Show this and not `name`, since the evening cup's is translated."""
+        return gettext("The evening cup") if self.cup_day else self.name
+
 
 class Entrant(models.Model):
-    """A player, a fixed pair, or with real cards a plain name."""
+    """A player, a fixed pair, with real cards a plain name, or in the evening cup a regular."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="entrants")
     name = models.CharField(max_length=60, blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    # A regular's id. Such an entrant has no name and no user.
+    regular = models.CharField(max_length=16, blank=True, db_default="")
     # False while the partner has yet to accept, and for someone who was removed before the start.
     complete = models.BooleanField(default=True)
     rating = models.FloatField(default=elo.START)
@@ -77,6 +91,8 @@ class Entrant(models.Model):
     on_podium = models.BooleanField(default=False)
 
     def __str__(self) -> str:
+        if self.regular:
+            return str(naming.bot_name(self.regular))
         return self.name or " + ".join(one.display_name for one in (self.user, self.partner) if one)
 
     @property
