@@ -27,6 +27,7 @@ from games.models import Seat
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
+from .people import repeated_name
 from .tables import AtClub
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
@@ -106,8 +107,7 @@ def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: date
     with locked(club):
         check_member(club, user.pk)
         check_rate(TYPED_RESULTS, user.pk)
-        keys = [fold(name) for side in sides for name in side.names]
-        if len(set(keys)) < len(keys):
+        if repeated_name(name for side in sides for name in side.names):
             raise RefusedError(N_("each player needs a different name"))
         counts = role_of(club, user.pk) == Role.ORGANISER
         source = f"pad:{user.pk}:{sheet}"
