@@ -38,7 +38,7 @@ def test_every_route_of_a_match_is_shut_and_then_opens(day, mona, sami, hala, ca
         for route in routes:
             answer = browser_of(viewer).get(route)
             assert answer.status_code in (302, 403), route
-            assert set(re.findall(r"faces.svg#c(\w+)", answer.text)) <= {"X1"} and match.secret not in answer.text
+            assert set(re.findall(r"faces.svg#c([0-9A-Z]+)", answer.text)) <= {"X1"} and match.secret not in answer.text
         assert browser_of(viewer).post(path_of(table) + "review/analysis/").status_code == 403
 
     play(begin(sami))

@@ -192,8 +192,9 @@ def test_a_filter_reads_the_historys_index_or_a_shorter_list(mona, sami, hala, o
 
 
 def test_the_index_holds_every_column_that_those_filters_read(mona):
-    query = {"result": "win", "preset": "classic", "min_basras": "3", "rated": "1", "since": "2020-01-01"}
-    seats = history.history_of(mona, mona.pk, Filters.read(query | {"opponent": "fathy"})).rows.filter(in_team=True)
+    query = {"preset": "classic", "min_basras": "3", "rated": "1", "since": "2020-01-01", "opponent": "fathy"}
+    # The filters by result and partner go on to other tables, but only for the seats that these columns let through.
+    seats = history.history_of(mona, mona.pk, Filters.read(query)).rows.filter(result="win", in_team=True)
 
     assert "COVERING INDEX seat_history" in plan_of(seats.count)[0]
 
