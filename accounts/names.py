@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from . import reserved_names
-from .spelling import LONGEST_TYPED, TATWEEL, fold, script_of, shape
+from .spelling import LONGEST_TYPED, TATWEEL, fold, script_of, search_key, shape
 
 # docs/accounts.md gives `fold` and `shape` under this module.
-__all__ = ["fold", "shape", "validate_name", "validate_operator_name"]
+__all__ = ["fold", "search_key", "shape", "validate_name", "validate_operator_name"]
 
 SHORTEST, LONGEST = 2, 30
 

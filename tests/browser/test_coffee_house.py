@@ -86,6 +86,9 @@ def test_a_cafe_runs_a_knockout_of_16_with_real_cards(visit):
     page.click("#add-names")
     page.fill("#names", "\n".join(f"{number}. لاعب رقم {number}" for number in range(1, 17)))
     page.click("#save-names")
+    expect(page.locator("#names-count")).to_have_text("16")
+    check_screen(owner)
+    page.click("#save-names")
     wall.page.goto(page.url + "screen/")
     page.click("#start")
 

@@ -220,3 +220,16 @@ def type_in_a_result(world):
         typist.submit(page, form, remove="on")
     counted = boss.get(club.address).one("#club-results")
     require(counted and points in counted.text(), 7, f"{typist} alone has erased a confirmed result at {club}")
+
+
+@action(2)
+def type_a_name_before_its_owner_joins(world):
+    club = world.pick(world.model(Clubs))
+    boss, newcomer = organiser(world, club), world.member(besides=club.members)
+    name = newcomer.account.name
+    boss.post(f"{club}results/", sheet=f"n{world.dice.randrange(9999)}", name=[name, "Am Hosny"], points=[101, 7])
+    join(world, newcomer, club)
+    page = boss.get(f"{club}members/")
+    if not any(name in one.text() and one.css_first('[value="no"]') for one in page.all("#known-names li")):
+        rows = boss.get(club.address).all(f'#standings [data-player="{name}"]')
+        require(len(rows) < 2, 4, f"{name} has two rows at {club}")

@@ -114,6 +114,25 @@ def remove_an_entrant(world):
         person.post(f"{event}entrants/", entrant=world.pick(entrants), remove="on")
 
 
+@action(2)
+def paste_a_list_of_names(world):
+    """One of them may then join under theirs, and is never a second entrant."""
+    event, person = _run_by_someone_here(world)
+    page, player = person.get(f"{event}entrants/"), world.member()
+    pasted = f"Friday cup:\n١- {player.account.name} ✅\n2) Am Hosny {world.dice.randrange(99)}"
+    read = person.submit(page, world.pick(page.all("#names-pasted")), names=pasted)
+    if person.submit(read, world.pick(read.all("#names-read"))).worked:
+        player.post(f"{event}join/")
+        page = person.get(f"{event}entrants/")
+        entered = [row for row in page.all(".people li") if row.css_first('[name="remove"]')]
+        names = [row.css_first("b").text() for row in entered]
+        require(names.count(player.account.name) < 2, 4, f"{player} is in {event} twice")
+        if world.sometimes(0.3):
+            person.post(
+                f"{event}entrants/", entrant=world.pick(page.values("value", '[name="entrant"]')), namesake="on"
+            )
+
+
 @action(0.5)
 def cancel_a_tournament(world):
     event, person = _run_by_someone_here(world)

@@ -1,10 +1,7 @@
 import csv
 
-import pytest
-
 from games.features.clubs.results import standings
 from games.features.tournaments.audit import audit_all
-from games.features.tournaments.forms import read_names
 from games.features.tournaments.models import Entrant
 from games.models import Match
 from tests.social.pages import browser_of, page, post, reason
@@ -13,27 +10,6 @@ from tests.tournaments.events import Event
 
 def cafe(organiser, names="a\nb\nc\nd", **fields):
     return Event(organiser, names=names, real_cards="on", **fields).start()
-
-
-@pytest.mark.parametrize(
-    "pasted",
-    [
-        "أبو علي\nحسن 2\nMona",
-        "\ufeffأبو علي\r\n\r\n  حسن   2 \r\nMona\r\n",
-        "1. أبو علي\n٢- حسن 2\n3) Mona",
-        "- أبو علي\n• حسن 2\n* Mona",
-        "1\tأبو علي\t\n2\tحسن 2\t\n3\tMona\t",
-        "أبو علي، حسن 2, Mona",
-        "\u200fأبو علي،\n\u200fحسن\u00a02،\nMona",
-    ],
-)
-def test_a_list_as_people_paste_it(db, pasted):
-    assert read_names(pasted) == ["أبو علي", "حسن 2", "Mona"]
-
-
-def test_a_name_twice_is_refused_and_the_list_comes_back(mona):
-    answer = Event(mona, real_cards="on").post("entrants/", names="أحمد\nحسن\nاحمد")
-    assert "احمد" in reason(answer)[1] and "حسن" in answer.text and not Entrant.objects.exists()
 
 
 def test_a_knockout_result_can_be_corrected_until_the_next_match_is_played(mona, sami):
@@ -144,9 +120,9 @@ def test_taking_back_an_absence_reopens_the_forfeit_that_followed(mona):
     assert cup.pairing_of("a").how == ""
 
 
-def test_pairs_are_two_names_which_may_recur(mona):
+def test_pairs_are_two_names(mona):
     code = post(mona, "/clubs/new/", name="Cafe")["Location"].split("/")[2]
-    cup = Event(mona, real_cards="on", teams="on", club=code, names="محمد و علي\nمحمد+حسن")
+    cup = Event(mona, real_cards="on", teams="on", club=code, names="محمد و علي\nسيد+حسن")
     assert [cup.post("entrants/", names=line).status_code for line in ("سعيد", "a + b + c")] == [400, 400]
     assert cup.start().enter("محمد + علي").status_code == 302
 

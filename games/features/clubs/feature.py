@@ -5,7 +5,7 @@ from games.extension import Feature, Job, Rows, Stored, account_closed, account_
 from games.features.notices.kinds import declare
 
 from . import membership, notices, results, tables
-from .models import Club, ClubMatch, Invitee, Line, Member, Result
+from .models import Club, ClubMatch, Invitee, Line, Member, Namesake, Result
 from .views import members, page, playing
 
 club = [
@@ -33,6 +33,7 @@ FEATURE = Feature(
         declare(*notices.KINDS),
         membership.club_changed.calls(notices.follow),
         membership.role_changed.calls(notices.tell_of_role),
+        membership.someone_joined.calls(notices.tell_of_known_name),
         match_ended.calls(results.count_online_match),
         account_closed.calls(membership.hand_over_clubs),
         account_deleted.calls(membership.hand_over_clubs),
@@ -51,6 +52,7 @@ FEATURE = Feature(
             [
                 Rows(Member, "user", "clubs", "club__name role"),
                 Rows(Line, "user", "club_results", "result__club__name result__played_at side points", kept=True),
+                Rows(Namesake, "user", "clubs_where_a_namesake_plays", "club__name"),
                 Rows(Result, "typed_by", kept=True),
                 Rows(Invitee, "user"),
                 Rows(Invitee, "host"),

@@ -14,7 +14,8 @@ from basra_site.web.hooks import Hook
 from games.engine.errors import N_
 from games.extension import Circle, NotAllowedError, RefusedError, TooManyError, check_rate, follow_access
 
-from .models import INSIDE, Club, Member, Role
+from . import people
+from .models import INSIDE, Club, Line, Member, Role
 
 MOST_MEMBERS, MOST_ASKING, MOST_CLUBS = 500, 100, 20
 NEW_CLUBS = limits.Rate("new-clubs", 5, 24 * 3600)
@@ -23,6 +24,15 @@ ONLY_MEMBERS = N_("this is only for the club's members")
 
 # Someone has left the club, or has been removed from it.
 someone_left = Hook[Club]()
+
+
+class Joining(NamedTuple):
+    club: Club
+    user_id: int
+
+
+# Someone has become a member, at once or by approval.
+someone_joined = Hook[Joining]()
 
 
 class RoleChange(NamedTuple):
@@ -113,6 +123,8 @@ def join(club: Club, user: User) -> None:
         if role != wanted:
             _check_not_full(club, wanted)
         club.members.update_or_create(user=user, defaults={"role": wanted})
+        if wanted == Role.MEMBER:
+            someone_joined.send(Joining(club, user.pk))
         _keep_an_organiser(club)
     follow_access(user.pk)
 
@@ -141,13 +153,30 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role, seen: str | 
         role_changed.send(RoleChange(club, user_id, before, role))
         if before == Role.REMOVED:
             # They may not want to come back, so the door is only opened.
+            if role != before and not Line.objects.filter(result__club=club, user=user_id).exists():
+                people.set_namesake(club, member.get().user, False)
             member.exclude(role=role).delete()
             return
         if before == Role.ASKING and role in INSIDE:
             _check_not_full(club, role)
         member.update(role=role)
+        if before == Role.ASKING and role in INSIDE:
+            someone_joined.send(Joining(club, user_id))
+        elif before == Role.ASKING and not Line.objects.filter(result__club=club, user=user_id).exists():
+            # Refusing a stranger must not take whoever plays here under that name out of the standings.
+            people.set_namesake(club, member.get().user, True)
         _after_leaving(club)
     follow_access(user_id)
+
+
+def set_namesake(club: Club, organiser: User, user_id: int, is_namesake: bool) -> None:
+    with locked(club):
+        check_organiser(club, organiser.pk)
+        if not (account := people.known_to(club).filter(pk=user_id).first()):
+            raise RefusedError(N_("that player is no longer in the club"))
+        people.set_namesake(club, account, is_namesake)
+        # Its tournaments look again at whom they hold.
+        someone_left.send(club)
 
 
 def _after_leaving(club: Club) -> None:

@@ -52,6 +52,19 @@ class Member(models.Model):
         return self.role
 
 
+class Namesake(models.Model):
+    """An account that is not the person whose name was typed in this club's results, though it has that name."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "user"], name="a_namesake_once")]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id}"
+
+
 class ClubMatch(models.Model):
     """A table of the club's, or of one of its tournaments."""
 

@@ -10,8 +10,9 @@ from games.features.notices import store
 from games.features.notices.kinds import Kind, Thing
 from games.features.notices.models import Notice
 
-from .membership import RoleChange, locked
+from .membership import Joining, RoleChange, locked
 from .models import INSIDE, Club, Member, Result, Role
+from .people import name_holders, typed_lines
 from .results import may_confirm, results_of
 
 
@@ -34,8 +35,14 @@ REOPENED = Kind("club_reopened", _("You may join %(name)s again"), is_news=True,
 PROMOTED = Kind("club_organiser", _("You have been made an organiser of %(name)s"), is_news=True, things=_pages)
 DEMOTED = Kind("club_demoted", _("You are no longer an organiser of %(name)s"), is_news=True, things=_pages)
 INHERITED = Kind("club_inherited", _("%(name)s had no organiser, so it has passed to you"), is_news=True, things=_pages)
+KNOWN_NAME = Kind(
+    "club_known_name",
+    _("%(who)s has joined %(name)s, and results typed under that name now count for them"),
+    is_news=True,
+    things=_lists_of_members,
+)
 _ROLE_NEWS = (LET_IN, REFUSED, REMOVED, REOPENED, PROMOTED, DEMOTED, INHERITED)
-KINDS = (REQUEST, RESULT, *_ROLE_NEWS)
+KINDS = (REQUEST, RESULT, KNOWN_NAME, *_ROLE_NEWS)
 
 
 def _news_of(change: RoleChange) -> Kind:
@@ -55,6 +62,13 @@ def tell_of_role(change: RoleChange) -> None:
         # Being let in stays true when more follows. Any other news of a role is then out of date.
         outdating = [one for one in _ROLE_NEWS if not (one is LET_IN and change.after in INSIDE)]
         store.tell([kind.to(change.user_id, about=change.club.pk)], outdating)
+
+
+def tell_of_known_name(joining: Joining) -> None:
+    club, user_id = joining
+    if typed_lines(club).filter(name_key__in=name_holders(club).filter(pk=user_id).values("name_key")).exists():
+        organisers = club.members.filter(role=Role.ORGANISER).values_list("user", flat=True)
+        store.tell([KNOWN_NAME.to(one, about=club.pk, part=user_id, who_id=user_id) for one in organisers])
 
 
 def _confirmations(club: Club, roles: dict[int, str], organisers: list[int]) -> Iterator[Notice]:

@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum
+from django.db.models import Case, Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum, When
+from django.db.models.functions import JSONObject
 
 from accounts.models import User, shown_name
 from accounts.names import fold
@@ -27,7 +28,7 @@ from games.models import Seat
 
 from .membership import check_member, insiders, locked, role_of
 from .models import INSIDE, Club, ClubMatch, Line, Result, Role
-from .people import repeated_name
+from .people import name_holders, namesakes, repeated_name
 from .tables import AtClub
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
@@ -87,7 +88,8 @@ def audit() -> Iterator[str]:
 def store_typed(club: Club, source: str, sides: Sequence[Side], now: datetime, **columns: object) -> None:
     """Replaces any result from the same source."""
     keys = [fold(name) for side in sides for name in side.names]
-    members = dict(insiders(club).filter(user__name_key__in=keys).values_list("user__name_key", "user"))
+    named = insiders(club).filter(user__name_key__in=keys).exclude(user__in=namesakes(club))
+    members = dict(named.values_list("user__name_key", "user"))
     result, _ = Result.objects.update_or_create(
         club=club, source=source, defaults=columns, create_defaults={"played_at": now, **columns}
     )
@@ -173,6 +175,9 @@ def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: i
     if span:
         lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
     removed = club.members.filter(role=Role.REMOVED).values("user")
+    holder = name_holders(club).filter(name_key=OuterRef("name_key"))
+    is_out = Case(When(Q(is_active=False) | Q(pk__in=removed), then=1), default=0)
+    account = JSONObject(pk="pk", name="username", avatar="avatar", is_out=is_out)
     listed = lines.filter(Q(user=None) | Q(user__is_active=True) & ~Q(user__in=removed))
     rows = listed.values("user", "user__username", "user__guest_name", "user__avatar", "name_key").annotate(
         shown=Max("name"),
@@ -181,15 +186,16 @@ def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: i
         typed=Count("pk", filter=Q(result__match=None)),
         total=Sum("halves"),
     )
-
-    def between(start: int, end: int) -> list[Standing]:
-        return [
-            Standing(
-                row["shown"] or shown_name(row["user__username"], row["user__guest_name"]),
-                *(row["user"], row["played"], row["wins"], row["typed"], row["total"] / 2),
-                row["user__avatar"] or "",
-            )
-            for row in rows.order_by("-total", "played", "user", "name_key")[start:end]
-        ]
-
-    return read_page(page, STANDINGS_A_PAGE, between=between, count=rows.count)
+    people: dict[int | str, Standing] = {}
+    for row in rows.annotate(account=Subquery(holder.values(json=account)[:1])).order_by("name_key", "user"):
+        name = row["shown"] or shown_name(row["user__username"], row["user__guest_name"])
+        who = row["account"] or {"pk": row["user"], "name": name, "avatar": row["user__avatar"], "is_out": False}
+        if not who["is_out"]:
+            sums = [row["played"], row["wins"], row["typed"], row["total"] / 2]
+            if other := people.get(key := who["pk"] or row["name_key"]):
+                sums = [
+                    sum(both) for both in zip(sums, (other.played, other.wins, other.typed, other.score), strict=True)
+                ]
+            people[key] = Standing(who["name"], who["pk"], sums[0], sums[1], sums[2], sums[3], who["avatar"] or "")
+    ranked = sorted(people.values(), key=lambda one: (-one.score, one.played, one.user_id or 0))
+    return read_page(page, STANDINGS_A_PAGE, between=lambda start, end: ranked[start:end], count=lambda: len(ranked))

@@ -14,7 +14,7 @@ from games.extension import RefusedError
 from games.features.clubs import results
 from games.features.clubs.models import Result
 
-from . import progress
+from . import progress, typed_names
 from .access import check_runs
 from .formats.pairing import in_leading_order, leads_of
 from .formats.state import DRAW, LOSS, WIN, Format
@@ -128,13 +128,9 @@ def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: da
         source = f"pairing:{pairing.pk}"
         if decision.points:
             sides = [
-                results.Side(_names_of(side), total, side.user_ids)
+                results.Side(typed_names.names_in(tournament, side), total, [] if side.name else side.user_ids)
                 for side, total in zip(pairing.sides, decision.points, strict=True)
             ]
             results.store_typed(tournament.club, source, sides, now, counts=True)
         else:
             Result.objects.filter(club=tournament.club, source=source).delete()
-
-
-def _names_of(entrant: Entrant) -> list[str]:
-    return [name.strip() for name in entrant.name.split("+", 1) if name.strip()]

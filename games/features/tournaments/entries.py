@@ -1,6 +1,7 @@
 """Entering a tournament, and leaving it."""
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -9,16 +10,18 @@ from accounts.models import User
 from accounts.names import fold
 from basra_site.web import limits, stale
 from games import elo
-from games.engine.errors import N_
-from games.extension import NotAllowedError, RefusedError, blocks_among, check_rate
+from games.engine.errors import N_, MalformedError
+from games.engine.text import excerpt
+from games.extension import NotAllowedError, RefusedError, blocks_among, check_rate, read_name
 from games.features.clubs.membership import check_member, role_of
 from games.features.clubs.models import INSIDE
 from games.models import Pool, Rating
 
-from . import progress
+from . import progress, typed_names
 from .access import check_runs
 from .formats.state import ENTRANTS, Format
 from .models import UNFINISHED, Entrant, Stage, Tournament
+from .name_lists.reading import partners_in
 from .store import changing, letting_back, removing
 
 ENTRIES = limits.Rate("tournament-entries", 60, 3600)
@@ -39,12 +42,12 @@ def may_come_back(tournament: Tournament, entrant: Entrant) -> bool:
 
 
 def set_seed_ratings(tournament: Tournament, entrants: Iterable[Entrant]) -> None:
-    """Sets the rating by which each is seeded: for a pair, the mean of theirs."""
+    """Sets the rating by which each is seeded: for a pair, the mean of theirs. Typed names keep their order."""
     pool = Pool.PARTNERS if tournament.pairs else Pool.DUEL
     user_ids = [user_id for entrant in entrants for user_id in entrant.user_ids]
     ratings = dict(Rating.objects.filter(user__in=user_ids, pool=pool).values_list("user", "value"))
     for entrant in entrants:
-        own = [ratings.get(user_id, elo.START) for user_id in entrant.user_ids] or [elo.START]
+        own = [ratings.get(user_id, elo.START) for user_id in entrant.user_ids if not entrant.name] or [elo.START]
         entrant.rating = sum(own) / len(own)
 
 
@@ -73,8 +76,11 @@ def join(tournament_id: int, user: User, partner: User | None = None) -> None:
                 raise RefusedError(N_("this tournament takes no more entries"))
             tournament.entrants.filter(pk=own.pk).update(withdrawn=False)
             return
+        if tournament.real_cards:
+            if takes_newcomers(tournament) and typed_names.claim(tournament, user.pk):
+                return
+            _check_not_typed(tournament, [user, partner] if partner and tournament.pairs else [user])
         _check_room(tournament, 1)
-        _check_names_are_free(tournament, [user.username])
         entrant = _pair(tournament, user, partner) if tournament.pairs else Entrant(tournament=tournament, user=user)
         set_seed_ratings(tournament, [entrant])
         entrant.save()
@@ -107,27 +113,82 @@ def withdraw_blocked_invitations(user_ids: Collection[int]) -> None:
                 pending.filter(pk=entry.pk).delete()
 
 
-def _check_names_are_free(tournament: Tournament, names: Sequence[str]) -> None:
-    taken = {fold(str(one)) for one in tournament.entrants.filter(complete=True).select_related("user", "partner")}
-    for name in names:
-        if fold(name) in taken:
-            raise RefusedError(N_("“%(name)s” is in the list twice"), name=name)
-        taken.add(fold(name))
+def _person(name: str) -> str:
+    """Two entrants need more than punctuation to tell them apart: Abdel-Rahman is Abdel Rahman."""
+    return "".join(filter(str.isalnum, fold(name)))
 
 
-def add_names(tournament_id: int, organiser: User, names: Sequence[str]) -> None:
+def _check_not_typed(tournament: Tournament, accounts: Sequence[User]) -> None:
+    taken = {_person(name) for one in typed_names.typed(tournament) for name in typed_names.names_in(tournament, one)}
+    for account in accounts:
+        if _person(account.username) in taken:
+            raise RefusedError(N_("“%(name)s” has been entered already"), name=account.username)
+
+
+class Checked(NamedTuple):
+    # For each entrant, one name or two.
+    entrants: list[list[str]]
+    problems: list[MalformedError]
+
+
+def check_takes_names(tournament: Tournament) -> None:
+    if not tournament.real_cards:
+        raise RefusedError(N_("online, each entrant joins with their own account"))
+    _check_room(tournament, 0)
+
+
+def check_names(tournament: Tournament, lines: Sequence[str]) -> Checked:
+    """Finds all that is wrong with a list, so that it can be mended in one go."""
+    field = list(tournament.entrants.filter(complete=True).select_related("user", "partner"))
+    entered = {_person(name) for one in field for name in typed_names.names_in(tournament, one)}
+    entered |= {_person(account.username) for one in field for account in (one.user, one.partner) if account}
+    checked, listed = Checked([], []), set()
+    _, most = ENTRANTS[Format(tournament.format)]
+    if not lines:
+        return Checked([], [MalformedError(N_("write a name on each line"))])
+    if len(field) + len(lines) > most:
+        return Checked([], [MalformedError(N_("this tournament has room for %(most)s entrants"), most=most)])
+    for line in lines:
+        try:
+            checked.entrants.append(names := _read_pair(line) if tournament.pairs else [read_name(line)])
+        except MalformedError as problem:
+            checked.problems.append(problem)
+            continue
+        for name in names:
+            if _person(name) in entered:
+                checked.problems.append(MalformedError(N_("“%(name)s” has been entered already"), name=name))
+            elif _person(name) in listed:
+                checked.problems.append(MalformedError(N_("“%(name)s” is in the list twice"), name=name))
+            listed.add(_person(name))
+    return checked
+
+
+def _read_pair(line: str) -> list[str]:
+    names = partners_in(line)
+    if len(names) != 2 or not all(names):
+        raise MalformedError(N_("“%(line)s” is not a pair; write two names with + between them"), line=excerpt(line))
+    # Together they must fit an entrant's name.
+    read_name(" + ".join(names))
+    return [read_name(name) for name in names]
+
+
+def add_names(tournament_id: int, organiser: User, lines: Sequence[str]) -> None:
+    """Enters them all, or none."""
     with changing(tournament_id) as tournament:
         check_runs(tournament, organiser.pk)
-        if not tournament.real_cards:
-            raise RefusedError(N_("online, each entrant joins with their own account"))
-        _check_room(tournament, len(names))
-        _check_names_are_free(tournament, names)
-        Entrant.objects.bulk_create(Entrant(tournament=tournament, name=name) for name in names)
+        check_takes_names(tournament)
+        entrants, problems = check_names(tournament, lines)
+        if problems:
+            raise problems[0]
+        Entrant.objects.bulk_create(Entrant(tournament=tournament, name=" + ".join(names)) for names in entrants)
+        typed_names.link_members(tournament, [name for names in entrants for name in names])
 
 
 def withdraw(tournament_id: int, user: User) -> None:
-    """Also takes back an invitation to a partner."""
+    """Also takes back an invitation to a partner. A name that the organiser typed stays in, without the account."""
     with changing(tournament_id) as tournament:
+        if tournament.status in UNFINISHED and not entries_of(user.pk).filter(tournament=tournament, removed=True):
+            typed_names.release(tournament, User.objects.filter(pk=user.pk))
         own = entries_of(user.pk).filter(tournament=tournament, removed=False)
         if tournament.status == Stage.OPEN:
             own.delete()
@@ -153,7 +214,7 @@ def set_removed(tournament_id: int, organiser: User, entrant_id: int, removed: b
             entrant.filter(complete=False, removed=True).delete()
             entrant.update(withdrawn=False, removed=False)
         elif tournament.status == Stage.OPEN:
-            entrant.filter(user=None).delete()
+            entrant.filter(user=None, partner=None).delete()
             # An account's entry stays, outside the field, so that they cannot simply enter again.
             entrant.update(complete=False, withdrawn=True, removed=True)
         else:

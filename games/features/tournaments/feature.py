@@ -18,12 +18,25 @@ from games.extension import (
     outage_ended,
     signed_in,
 )
-from games.features.clubs.membership import someone_left
+from games.features.clubs.membership import someone_joined, someone_left
 from games.features.notices.kinds import declare
 
-from . import account_changes, audit, entries, jobs, notices, signing_up, sockets, store, tables, trophies, voided
+from . import (
+    account_changes,
+    audit,
+    entries,
+    jobs,
+    notices,
+    signing_up,
+    sockets,
+    store,
+    tables,
+    trophies,
+    typed_names,
+    voided,
+)
 from .models import Entrant, Game, Pairing, Tournament
-from .views import actions, downloads, pages
+from .views import actions, downloads, entrants, pages
 
 costly, watched = served_by(COSTLY), served_by(WATCHED, wants_fragment)
 
@@ -37,7 +50,7 @@ tournament = [
     path("withdraw/", actions.withdraw, name="tournament_withdraw"),
     path("start/", actions.start, name="tournament_start"),
     path("cancel/", actions.cancel, name="tournament_cancel"),
-    path("entrants/", actions.entrants, name="entrants"),
+    path("entrants/", entrants.entrants_page, name="entrants"),
     path("pairings/<int:number>/", actions.pairing_result, name="pairing"),
 ]
 
@@ -66,6 +79,7 @@ FEATURE = Feature(
         declare(*notices.KINDS),
         store.tournament_saved.calls(notices.follow),
         store.removing.calls(notices.tell_the_removed),
+        typed_names.name_claimed.calls(notices.tell_of_claim),
         store.letting_back.calls(notices.tell_the_let_back),
         matches_voided.calls(notices.tell_of_void),
         clock_set_back.calls(move_back(Tournament, "due_at", "next_round_at")),
@@ -75,6 +89,7 @@ FEATURE = Feature(
         account_closed.calls(account_changes.go_on_without),
         account_deleted.calls(account_changes.redraw_without),
         access_changed.calls(entries.withdraw_blocked_invitations),
+        someone_joined.calls(typed_names.follow_joining),
         someone_left.calls(account_changes.look_at_club),
         matches_voided.calls(voided.move_on),
         outage_ended.calls(tables.renew_grace),

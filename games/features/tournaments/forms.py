@@ -1,13 +1,12 @@
-"""The form for a new tournament, and a pasted list of names."""
+"""The form for a new tournament."""
 
-import re
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from games import naming
-from games.engine.errors import N_, MalformedError
+from games.engine.errors import MalformedError
 from games.extension import TableForm, read_name
 
 from .formats.state import Format
@@ -19,8 +18,6 @@ FORMAT_NAMES = {
     Format.SWISS.value: gettext_lazy("Swiss"),
 }
 USUAL_ROUNDS, USUAL_GRACE = 5, 180
-MOST_LINES = 600
-_LIST_MARK = re.compile(r"^\s*(\d{1,3}\s*[.)\-–:\t]|[-*•·]\s)\s*(?=\S)")
 
 
 class TournamentForm(TableForm):
@@ -75,23 +72,3 @@ class TournamentForm(TableForm):
             table={name: value for name, value in self.remembered.items() if name not in own},
             **columns,
         )
-
-
-def read_names(pasted: str) -> list[str]:
-    """A name a line, or one line with commas. A list's numbers and bullets are dropped."""
-    lines = [line for line in pasted.splitlines() if any(letter.isalnum() for letter in line)]
-    if len(lines) == 1:
-        lines = [part for part in re.split("[,،;؛]", lines[0]) if part.strip()]
-    if not lines:
-        raise MalformedError(N_("write a name on each line"))
-    if len(lines) > MOST_LINES:
-        raise MalformedError(N_("that list has more than %(most)s names"), most=MOST_LINES)
-    marks = "\ufeff\u200e\u200f"
-    return [read_name(_LIST_MARK.sub("", line.strip(marks)).strip(" \t,،;؛")) for line in lines]
-
-
-def as_pair(line: str) -> str:
-    names = [name.strip() for name in re.split(r"[+&]| و | and ", line)]
-    if len(names) != 2 or not all(names):
-        raise MalformedError(N_("“%(line)s” is not a pair; write two names with + between them"), line=line)
-    return read_name(" + ".join(names))

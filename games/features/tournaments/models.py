@@ -86,6 +86,8 @@ class Entrant(models.Model):
     withdrawn = models.BooleanField(default=False)
     # Withdrawn with no way back.
     removed = models.BooleanField(default=False)
+    # The organiser has said that the account which came under this typed name is someone else's.
+    is_name_only = models.BooleanField(default=False, db_default=False)
     # These two are set once the tournament has finished.
     place = models.PositiveSmallIntegerField(null=True)
     on_podium = models.BooleanField(default=False)

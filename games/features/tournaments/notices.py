@@ -48,7 +48,10 @@ VOID = Kind(
     is_news=True,
     things=_pages_or_list,
 )
-KINDS = (InTournament.summons, PARTNER, CANCELLED, REMOVED, LET_BACK, VOID)
+CLAIMED = Kind(
+    "tournament_claim", _("%(who)s has joined %(name)s under a name that was on its list"), is_news=True, things=_pages
+)
+KINDS = (InTournament.summons, PARTNER, CANCELLED, REMOVED, LET_BACK, CLAIMED, VOID)
 
 
 def _entered(entrant: Entrant) -> list[int]:
@@ -90,12 +93,22 @@ def tell_the_let_back(entrants: QuerySet[Entrant]) -> None:
     _tell(LET_BACK, entrants.filter(removed=True))
 
 
+def tell_of_claim(claim: tuple[Tournament, int]) -> None:
+    tournament, user_id = claim
+    told = set(_organisers(tournament)) - {user_id}
+    store.tell([CLAIMED.to(one, about=tournament.pk, part=user_id, who_id=user_id) for one in told])
+
+
+def _organisers(tournament: Tournament) -> list[int]:
+    if tournament.club:
+        return list(tournament.club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
+    return [tournament.organiser_id] if tournament.organiser_id else []
+
+
 def tell_of_void(voided: Voided) -> None:
     for game in Game.objects.filter(match__in=voided.match_ids).select_related("pairing__tournament__club"):
         tournament = game.pairing.tournament
-        organisers = [tournament.organiser_id]
-        if tournament.club:
-            organisers = list(tournament.club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
+        organisers = _organisers(tournament)
         store.tell([VOID.to(user_id, about=tournament.pk, part=game.match_id) for user_id in organisers])
 
 

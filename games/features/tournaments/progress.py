@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.features.clubs.models import INSIDE
 
-from . import tables
+from . import tables, typed_names
 from .formats.pairing import next_round
 from .formats.standings import standings
 from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
@@ -102,6 +102,7 @@ def settle(tournament: Tournament, now: datetime) -> None:
             _count(tournament, game)
         Game.objects.filter(pk=game.pk).update(counted=True)
     if tournament.status in UNFINISHED:
+        typed_names.release_leavers(tournament)
         removing.send(_no_longer_eligible(tournament))
     if tournament.status == Stage.OPEN:
         _no_longer_eligible(tournament).delete()

@@ -1,6 +1,7 @@
 """Founding, joining and running a club."""
 
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -11,8 +12,8 @@ from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, MalformedError
 from games.extension import TableForm, follow_access, for_accounts, hidden_from, read_name
-from games.features.clubs import membership
-from games.features.clubs.models import Club, Role
+from games.features.clubs import membership, people
+from games.features.clubs.models import Club, Namesake, Role
 
 _ORDER = (Role.ASKING, Role.ORGANISER, Role.MEMBER, Role.REMOVED)
 
@@ -84,12 +85,21 @@ def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
     membership.check_member(club, user.pk)
     if request.method == "POST":
         role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
-        if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
+        namesake = request.POST.get("namesake")
+        if (role not in _ORDER[1:] and namesake not in ("yes", "no")) or not user_id.isdecimal() or len(user_id) > 12:
             raise MalformedError(N_("that message was not understood"))
-        membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
+        if role in _ORDER[1:]:
+            membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
+        else:
+            membership.set_namesake(club, user, int(user_id), namesake == "yes")
         return redirect("club_members", code)
     organises = membership.role_of(club, user.pk) == Role.ORGANISER
     # An organiser must be able to remove anyone.
     rows = club.members.all() if organises else membership.insiders(club).exclude(user__in=hidden_from(user.pk))
     listed = sorted(rows.select_related("user"), key=lambda row: (_ORDER.index(Role(row.role)), row.user.name_key))
-    return render(request, "clubs/members.html", {"club": club, "members": listed, "organises": organises})
+    context = {"club": club, "members": listed, "organises": organises}
+    if organises:
+        typed = people.known_to(club).filter(name_key__in=people.typed_lines(club).values("name_key"))
+        is_namesake = Exists(Namesake.objects.filter(club=club, user=OuterRef("pk")))
+        context["known_names"] = typed.annotate(is_namesake=is_namesake).order_by("name_key")
+    return render(request, "clubs/members.html", context)

@@ -20,8 +20,6 @@ from games.features.tournaments.forms import (
     USUAL_GRACE,
     USUAL_ROUNDS,
     TournamentForm,
-    as_pair,
-    read_names,
 )
 
 from .pages import own_table
@@ -29,7 +27,7 @@ from .pages import own_table
 _ABSENT = {"first": (True, False), "second": (False, True), "both": (True, True)}
 
 
-def _id(request: HttpRequest, field: str) -> int:
+def posted_id(request: HttpRequest, field: str) -> int:
     text = request.POST.get(field, "0")
     if not text.isdecimal() or len(text) > 12:
         raise MalformedError(N_("that message was not understood"))
@@ -89,7 +87,7 @@ def withdraw(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @for_accounts
 def start(request: HttpRequest, user: User, code: str) -> HttpResponse:
     tournament = tournament_or_404(code, user.pk)
-    running.start(tournament.pk, user, _id(request, "after"))
+    running.start(tournament.pk, user, posted_id(request, "after"))
     return redirect(own_table(tournament, user.pk) or tournament)
 
 
@@ -98,31 +96,6 @@ def start(request: HttpRequest, user: User, code: str) -> HttpResponse:
 def cancel(request: HttpRequest, user: User, code: str) -> HttpResponse:
     running.cancel(tournament_or_404(code, user.pk).pk, user)
     return redirect("tournament", code)
-
-
-@require_http_methods(["GET", "HEAD", "POST"])
-@for_accounts
-def entrants(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    tournament = tournament_or_404(code, user.pk)
-    check_runs(tournament, user.pk)
-    context = {
-        "tournament": tournament,
-        "entrants": tournament.entrants.select_related("user", "partner").order_by("pk"),
-        "takes_newcomers": entries.takes_newcomers(tournament),
-        "names": request.POST.get("names", ""),
-    }
-    if request.method != "POST":
-        return render(request, "tournaments/entrants.html", context)
-    try:
-        if "names" in request.POST:
-            names = read_names(request.POST.get("names", ""))
-            entries.add_names(tournament.pk, user, list(map(as_pair, names)) if tournament.pairs else names)
-            return redirect(tournament)
-        seen = request.POST.get(stale.FIELD)
-        entries.set_removed(tournament.pk, user, _id(request, "entrant"), "remove" in request.POST, seen)
-    except BasraError as refusal:
-        return _again(request, "tournaments/entrants.html", context, refusal)
-    return redirect("entrants", code)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

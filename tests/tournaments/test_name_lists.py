@@ -1,0 +1,117 @@
+"""Lists of names as people paste them."""
+
+import pytest
+
+from games.features.tournaments.name_lists.reading import readings
+
+NAMES = ["Adel", "أبو علي", "Camil 2"]
+
+
+def read(text, pairs=False):
+    return [one.names for one in readings(text, pairs)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "{name}",
+        "\u200f \u202b{name}\u202c\u00a0،\r",
+        *("{n}. {name}", "{n}.{name}", "{n} {name}", "({n}) {name}", "#{n} {name}", "{n}/{name}", "{n} - {name}"),
+        *("{a}- {name}", "{a}ـ {name}", "{a}{name}", "\u200f{a}\u200f) {name}", "{name} .{n}", "{letter}) {name}"),
+        *("{n}\ufe0f\u20e3 {name}", "{circled} {name}", "•{name}", "-{name}", "* {name}", "▪\ufe0f{name}", "+ {name}"),
+        *("👍🏽 {name} 🇪🇬", "{n}. *{name}* ✅", "*{n}. {name}*", "@{name}", "- [x] {name}", '"{name}"'),
+        *(
+            "{n}. {name} - 0100 123 456{n}",
+            "{n},{name},,",
+            ",{name}",
+            "{n}\t{name}\t",
+            "{a}؛{name}",
+            "| {n} | {name} |",
+        ),
+        *(
+            '"{n}";"{name}";"+20 100 123 456{n}";p{n}@example.com',
+            "{name},Cairo,paid",
+            "{n}\t1/2/2027 9:0{n} PM\t{name}",
+        ),
+        "[12/03/2027, 21:0{n}:11] Mona: {name}",
+        "12/03/2027, 9:0{n}\u202fpm - Sender {n}: {name}",
+        "[٩:٠{a} م، ٢٠٢٧/٣/١٢] +20 100 123 4567: {n}- {name}",
+        "Mona, [12.03.2027 21:0{n}]\n{name}\n",
+    ],
+)
+def test_what_surrounds_a_name_is_dropped(line):
+    marks = zip(NAMES, "123", "١٢٣", "abc", "①②③", strict=True)
+    lines = [line.format(name=name, n=n, a=a, letter=letter, circled=circled) for name, n, a, letter, circled in marks]
+    assert read("\n".join(lines)) == [NAMES]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffAdel\r\n\r\n  أبو   علي \r\nCamil 2\r\n",
+        "Adel، أبو علي, Camil 2",
+        "Players: Adel, أبو علي, Camil 2",
+        "Friday cup\nAdel, أبو علي, Camil 2",
+        "1. Adel 2. أبو علي 3. Camil 2",
+        "Adel\n2. أبو علي\n3) Camil 2\n4.\n5-",
+        "🏆 *قهوة الحاج* 🏆\n1. Adel\n٢- أبو علي\n3. Camil 2",
+        "بطولة رمضان\nالأسماء\nAdel\nأبو علي\nCamil 2\n-----\nالمجموع 3",
+        "Name\nAdel\nأبو علي\nCamil 2",
+        "sep=;\nSpring;;\n;;\nم;المنطقة;اسم اللاعب\n1;Giza;Adel\n2;Suez;أبو علي\n3;Qena;Camil 2\n;Total;3",
+        'Name,Notes\nAdel,"late,\nperhaps"\nأبو علي,"says ""hi"""\nCamil 2,',
+        "First name,Last name\nAdel,\nأبو,علي\nCamil,2",
+        "Seq,Who\n1,Adel\n2,أبو علي\n3,Camil 2",
+        "1/2/27, 21:00 - Mona added you\n1/2/27, 21:01 - Mona: Tonight:\n1. Adel\n2. أبو علي\n"
+        "1/2/27, 21:02 - Sami: <Media omitted>\n1/2/27, 21:03 - Sami: ok 👍\n"
+        "1/2/27, 21:04 - Camil: Tonight:\n1. Adel\n2. أبو علي\n3. Camil 2 <This message was edited>",
+    ],
+)
+def test_headings_titles_and_small_talk_are_no_names(text):
+    assert read(text) == [NAMES]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["7 Up", "A. Hassan", "O'Neil", "Abdel-Rahman", "Adel + Basma", "C++", "x_y_z", "Ali (Giza)"],
+        ["Player 1", "Player 2", "Player 3"],
+        ["لاعب رقم 1", "لاعب رقم 2"],
+        ["a", "b", "c"],
+        ["مُحَمَّد", "جمعة", "رمضان"],
+    ],
+)
+def test_names_that_look_like_marks_are_kept(names):
+    assert read("\n".join(names)) == [names]
+    assert read("\n".join(f"{n}. {name}" for n, name in enumerate(names, 1))) == [names]
+    assert read("\n".join(f"{n},{name}" for n, name in enumerate(names, 1))) == [names]
+
+
+@pytest.mark.parametrize(
+    ("text", "ways"),
+    [
+        ("Adel,Hosny\nBasma,Nour", ["Adel|Basma", "Hosny|Nour", "Adel Hosny|Basma Nour", "Adel|Hosny|Basma|Nour"]),
+        ("1. Adel\n2. Basma\nCamil", ["Adel|Basma", "Adel|Basma|Camil"]),
+        ("At the old café\n\nAdel\nBasma", ["Adel|Basma", "At the old café|Adel|Basma"]),
+        ("[21:00] Mona: Adel\n[21:01] ~ Sami: أنا معاكم", ["Adel", "Adel|Sami", "Mona|Sami"]),
+        ("[21:00] Mona: 1. Adel\n2. Basma\n[21:01] Sami: 1. Adel\n2. Sami", ["Adel|Sami", "Adel|Basma|Sami"]),
+        ("[21:00] Mona: 1. Adel\n2. Basma\n[21:01] Sami: 3. Sami", ["Adel|Basma", "Adel|Basma|Sami"]),
+    ],
+)
+def test_an_ambiguous_list_has_several_readings(text, ways):
+    assert ["|".join(names) for names in read(text)] == ways
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. عادل + Basma\n2. Camil&وليد",
+        "عادل و Basma\nCamil / وليد",
+        "عادل وBasma\nCamil ووليد",
+        "1,عادل,Basma\n2,Camil,وليد",
+        "Team,Player 1,Player 2\nLions,عادل,Basma\nOwls,Camil,وليد",
+        "Lions\tعادل + Basma\nOwls\tCamil + وليد",
+        "عادل ➕ Basma, Camil and وليد",
+    ],
+)
+def test_pairs(text):
+    assert read(text, pairs=True) == [["عادل + Basma", "Camil + وليد"]]
