@@ -25,8 +25,9 @@ AUTO_ANALYSIS = environment.switch("BASRA_AUTO_ANALYSIS", default=True)
 # Scales the pauses of bots, owed cards and round scores. Tests set 0.
 TEMPO = environment.number("BASRA_TEMPO", default=1, lowest=0, highest=10)
 CONTACT = environment.contact()
-# For the daily deal, and for players whose own rules cannot be guessed.
+# For the daily deal, the evening cup, and players whose own rules cannot be guessed.
 SITE_PRESET = environment.preset("BASRA_PRESET")
+CUP_TIME = environment.hour("BASRA_CUP_TIME", default="21:00")
 
 _public = environment.public_url()
 PUBLIC_URL = f"{_public.scheme}://{_public.netloc}" if _public else ""

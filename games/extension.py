@@ -43,7 +43,7 @@ from games.services.matches.origins import TABLE, AnyMatch, Origin, Place, Wordi
 # Reading, opening, changing and ending a match
 from games.services.matches.access import follow_access
 from games.services.matches.blocks import blocks_among, hidden_by_viewer, hidden_from
-from games.services.matches.bot_levels import check_may_search, why_no_search
+from games.services.matches.bot_levels import check_may_search, regulars_on_offer, why_no_search
 from games.services.matches.counting import counted_seats, not_void
 from games.services.matches.ending import end_match
 from games.services.matches.leaving import leave

@@ -9,7 +9,9 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import psutil
 
@@ -26,6 +28,16 @@ def wait_until(condition, timeout=30, what=None):
             raise TimeoutError(f"waited {timeout} s for {what or condition}")
         time.sleep(0.02)
     return result
+
+
+def hour_from_now(zone=UTC, **length):
+    """For BASRA_CUP_TIME."""
+    return f"{datetime.now(zone) + timedelta(**length):%H:%M}"
+
+
+def zone_at_noon():
+    """For BASRA_TIME_ZONE: one in which the day is far from turning."""
+    return ZoneInfo(f"Etc/GMT{datetime.now(UTC).hour - 12:+d}")
 
 
 def free_port():
@@ -56,7 +68,8 @@ def postgres_database(server_url, data_dir):
 
 
 class Server:
-    """Extra keywords are environment variables. By default nothing pauses, is rate-limited or analysed unasked."""
+    """Extra keywords are environment variables. By default nothing pauses or is rate-limited, and neither an analysis
+    nor an evening cup begins unasked."""
 
     def __init__(self, data_dir, port=0, code=ROOT, **environment):
         self.code = code
@@ -72,6 +85,7 @@ class Server:
             "BASRA_TEMPO": "0",
             "BASRA_RATE_LIMITS": "off",
             "BASRA_AUTO_ANALYSIS": "off",
+            "BASRA_CUP_TIME": "off",
             **environment,
         }
         if "DATABASE_URL" not in environment and (postgres := os.environ.get("BASRA_TEST_POSTGRES")):

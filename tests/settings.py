@@ -20,6 +20,8 @@ for _name in (
     "REDIS_URL",
 ):
     os.environ.pop(_name, None)
+# Or what a test finds would depend on the hour at which it runs.
+os.environ["BASRA_CUP_TIME"] = "off"
 # `python -m tests.cluster` sets this, to run the same tests on PostgreSQL. A benchmark that a test starts
 # brings its own database.
 os.environ["DATABASE_URL"] = "" if "PYTEST_CURRENT_TEST" in os.environ else os.environ.get("BASRA_TEST_POSTGRES", "")

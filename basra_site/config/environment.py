@@ -1,7 +1,8 @@
 """Reads settings from the environment. A bad value stops start-up with its cause and how to fix it."""
 
+import re
 import secrets
-from datetime import UTC, tzinfo
+from datetime import UTC, time, tzinfo
 from importlib.util import find_spec
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -94,6 +95,16 @@ def time_zone(name: str) -> tzinfo:
         return ZoneInfo(text(name)) if text(name) else UTC
     except (KeyError, OSError, ValueError):
         raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to a time zone, like Africa/Cairo.") from None
+
+
+def hour(name: str, default: str) -> time | None:
+    """A time of day, or None for `off`."""
+    value = text(name).lower() or default
+    if value == "off":
+        return None
+    if not (parts := re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])", value)):
+        raise ImproperlyConfigured(f"{name} is {text(name)!r}; set it to a time from 00:00 to 23:59, or to off.")
+    return time(int(parts[1]), int(parts[2]))
 
 
 def preset(name: str) -> str:

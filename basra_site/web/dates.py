@@ -54,7 +54,12 @@ def week_of(day: date) -> date:
 
 def start_of(day: date) -> datetime:
     """In UTC, where adding and subtracting is right on the days when the clocks change."""
-    return datetime.combine(day, time.min, site_zone()).astimezone(UTC)
+    return moment_on(day, time.min)
+
+
+def moment_on(day: date, hour: time) -> datetime:
+    """Of an hour that comes twice, the first. One that the clocks skip is read as if they had not yet changed."""
+    return datetime.combine(day, hour, site_zone()).astimezone(UTC)
 
 
 def end_of(day: date) -> datetime:

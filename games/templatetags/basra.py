@@ -135,13 +135,13 @@ def signed(change: float) -> SafeString:
     return format_html('<bdi dir="ltr" class="{}">{}{}</bdi>', mood, sign, abs(whole))
 
 
-_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C"}
+_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C", "start": r"l j M, H:i \U\T\C"}
 
 
 @register.filter
 def moment(when: datetime, shows: str = "time") -> SafeString:
-    """The one way to show a time, a date or a month. The page's script puts it in the viewer's time zone."""
-    text = date_format(when.astimezone(UTC) if shows == "time" else site_date(when), _TIME_FORMATS[shows])
+    """The one way to show a time, a start, a date or a month. The page's script puts it in the viewer's zone."""
+    text = date_format(when.astimezone(UTC) if shows in ("time", "start") else site_date(when), _TIME_FORMATS[shows])
     return format_html('<time datetime="{}" data-shows="{}">{}</time>', when.isoformat(timespec="seconds"), shows, text)
 
 

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from tests.browser.playing import resize
 from tests.browser.visitor import DESKTOP, PHONE
 from tests.clients import Player
-from tests.server import Server
+from tests.server import Server, hour_from_now
 from tests.site.store_database import STORY
 from tests.stories import PASSWORD
 
@@ -48,7 +48,7 @@ NOT_PAGES = """
     stop follow unfollow block unblock withdraw start cancel remove
     practise close language preference subscribe unsubscribe key results <int:result> next reload board tournament wait
     name scores last-moves analysis insights invite people lift healthz export read
-    game back offer search seekers level steps star terms
+    game back offer search seekers level steps star terms cup
 """
 TOO_WIDE = """() => document.documentElement.scrollWidth <= innerWidth ? [] : [...document.querySelectorAll("body *")]
     .filter((one) => one.getBoundingClientRect().right > innerWidth + 1 || one.getBoundingClientRect().left < -1)
@@ -96,7 +96,7 @@ def crawl(player):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("every-page"), DATABASE_URL="")
+    server = Server(tmp_path_factory.mktemp("every-page"), DATABASE_URL="", BASRA_CUP_TIME=hour_from_now(hours=12))
     server.command("migrate")
     server.run(STORY + MORE)
     with server:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import requests
 from websockets.exceptions import WebSocketException
 
-from tests.clients import Connection, open_socket
+from tests.clients import Connection, Player, open_socket
 
 # What a client meets when its server is dead. TimeoutError is one of these too.
 CUT_OFF = (OSError, WebSocketException)
@@ -72,16 +72,28 @@ class Clients:
             for player in players:
                 self._post(chance, sessions[player], path + "join/", {})
             self._post(chance, sessions[organiser], path + "start/", {})
-            played, moved_at = set(), time.monotonic()
-            while (results := self._results(chance, path))["status"] != "finished":
-                if time.monotonic() - moved_at > STUCK_SECONDS:
-                    raise StuckError(path)
-                for pairing in (one for pairings in results["rounds"] for one in pairings):
-                    if pairing["match"] and pairing["match"] not in played:
-                        played.add(pairing["match"])
-                        self._play(chance, Witness(pairing["match"]), [sessions[name] for name in pairing["sides"]])
-                        moved_at = time.monotonic()
-                time.sleep(0.1)
+            self.play_tournament(chance, path, sessions)
+
+    def enter_the_cup(self, sessions):
+        """Gives its address."""
+        path = Player(self.servers[0]).get("/cup/", allow_redirects=False).headers["Location"]
+        for session in sessions.values():
+            self._post(random.Random("cup"), session, path + "join/", {})
+        return path
+
+    def play_tournament(self, chance, path, sessions):
+        """The regulars play by themselves."""
+        played, moved_at = set(), time.monotonic()
+        while (results := self._results(chance, path))["status"] != "finished":
+            if time.monotonic() - moved_at > STUCK_SECONDS:
+                raise StuckError(path)
+            for pairing in (one for pairings in results["rounds"] for one in pairings):
+                if pairing["match"] and pairing["match"] not in played:
+                    played.add(pairing["match"])
+                    if people := [sessions[name] for name in pairing["sides"] if name in sessions]:
+                        self._play(chance, Witness(pairing["match"]), people)
+                    moved_at = time.monotonic()
+            time.sleep(0.1)
 
     def _results(self, chance, path):
         with suppress(*CUT_OFF), requests.Session() as browser:
@@ -92,7 +104,7 @@ class Clients:
     def _play(self, chance, witness, people):
         self.witnesses.append(witness)
         with ThreadPoolExecutor(len(people)) as threads:
-            seats = [threads.submit(self._sit, witness, *own, chance.random()) for own in enumerate(people)]
+            seats = [threads.submit(self._sit, witness, session, chance.random()) for session in people]
             for seat in seats:
                 seat.result()
 
@@ -115,7 +127,7 @@ class Clients:
         time.sleep(chance.uniform(0, 0.3))
         self._post(chance, session, witness.path + "resume/", {})
 
-    def _sit(self, witness, seat, session, seed):
+    def _sit(self, witness, session, seed):
         chance, last, latest, moved_at = random.Random(seed), None, -1, time.monotonic()
         paused_at = -1
         while time.monotonic() - moved_at < STUCK_SECONDS:
@@ -148,7 +160,7 @@ class Clients:
                                 break
                         time.sleep(chance.uniform(0, 0.04))
                         last, in_flight = {"move": chance.choice(table.moves), "ply": table.ply}, True
-                        witness.sent.add((seat, table.ply, last["move"]))
+                        witness.sent.add((int(table.data["data-own-seat"]), table.ply, last["move"]))
                         own.send(**last)
             witness.cut_off += in_flight
             time.sleep(0.2)

@@ -6,7 +6,7 @@ from tests.crash.trial import FAULTS, run_trial
 def assert_clean(counts):
     assert {fault: counts[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
     assert counts["kills"] >= 6 and counts["rated"] >= 4 and counts["tournaments"] >= 1
-    assert counts["pauses"] and counts["waits shown"]
+    assert counts["pauses"] and counts["waits shown"] and counts["evening cups"] == 1
 
 
 @pytest.mark.slow

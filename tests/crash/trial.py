@@ -1,6 +1,7 @@
 """Kill the server at random while people play; then compare what they saw with what is stored."""
 
 import json
+import os
 import random
 import time
 from collections import Counter
@@ -10,11 +11,11 @@ from games.engine.moves import parse_move
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from tests.crash.clients import TABLES, Clients
-from tests.server import wait_until
+from tests.server import ROOT, hour_from_now, wait_until, zone_at_noon
 
 SIGN_IN = """
 from django.test import Client
-for number in range(50):
+for number in range(53):
     browser = Client()
     browser.force_login(User.objects.create_user(f"player{number}"))
     print(browser.session.session_key)
@@ -27,6 +28,7 @@ print(json.dumps({
         "status": match.status,
         "rated": match.rated,
         "moves": list(match.moves.order_by("ply").values_list("seat", "ply", "text", "author")),
+        "regulars": list(match.seats.exclude(bot="").values_list("index", flat=True)),
         "record": match.has_ended and record_of(match).as_json(),
     }
     for match in Match.objects.exclude(started_at=None)
@@ -34,7 +36,8 @@ print(json.dumps({
 """
 FINISHED_TOURNAMENTS = """
 from games.features.tournaments.models import Tournament
-print(Tournament.objects.filter(status="finished", round=3).count())
+print(Tournament.objects.filter(status="finished", round=3, cup_day=None).count())
+print(Tournament.objects.filter(status="finished", round=3).exclude(cup_day=None).count())
 """
 FAULTS = ("lost", "doubled", "timed out", "stuck", "tracebacks", "audit findings")
 
@@ -42,12 +45,26 @@ FAULTS = ("lost", "doubled", "timed out", "stuck", "tracebacks", "audit findings
 def run_trial(servers, kills, seed=0):
     """The counts of what happened. Every one of FAULTS should be 0."""
     chance, counts = random.Random(seed), Counter(dict.fromkeys(FAULTS, 0))
-    with ThreadPoolExecutor(TABLES + 1 + len(servers)) as threads:
+    zone = zone_at_noon()
+    for server in servers:
+        # A worker needs longer to load the core than a process lives here, so the regulars who search would never move.
+        blocker = server.data_dir / "blocker"
+        blocker.mkdir(exist_ok=True)
+        (blocker / "sitecustomize.py").write_text("import sys; sys.modules.update(numba=None, llvmlite=None)")
+        server.environment["PYTHONPATH"] = os.pathsep.join([str(blocker), str(ROOT)])
+        server.environment |= {"BASRA_TIME_ZONE": str(zone), "BASRA_CUP_TIME": "21:00"}
+    with ThreadPoolExecutor(TABLES + 2 + len(servers)) as threads:
         list(threads.map(lambda server: server.start(), servers))
         sessions = servers[0].run(SIGN_IN).split()
         clients, entrants = Clients(servers, sessions[:40]), {f"player{n}": sessions[n] for n in range(40, 50)}
+        cup_entrants = {f"player{n}": sessions[n] for n in range(50, 53)}
+        cup = clients.enter_the_cup(cup_entrants)
+        for server in servers:
+            # So the cup begins as a process starts again after the first kill.
+            server.environment["BASRA_CUP_TIME"] = hour_from_now(zone)
         tables = [threads.submit(clients.keep_a_table_busy, number) for number in range(TABLES)]
         tables.append(threads.submit(clients.keep_a_tournament_going, entrants))
+        evening = threads.submit(clients.play_tournament, random.Random("cup"), cup, cup_entrants)
         try:
             while counts["kills"] < kills and not any(table.done() for table in tables):
                 enough = clients.acknowledged + chance.randint(5, 40)
@@ -60,14 +77,14 @@ def run_trial(servers, kills, seed=0):
                 list(threads.map(lambda server: server.start(), victims))
         finally:
             clients.stopping = True
-        for table in tables:
+        for table in (*tables, evening):
             table.result()
 
     stored = json.loads(servers[0].run(READ_BACK))
     for witness in clients.witnesses:
         counts.update(compare(witness, stored[witness.path]))
     counts["stuck"] = sum(match["status"] != "finished" for match in stored.values())
-    counts["tournaments"] = int(servers[0].run(FINISHED_TOURNAMENTS))
+    counts["tournaments"], counts["evening cups"] = map(int, servers[0].run(FINISHED_TOURNAMENTS).split())
     counts["tracebacks"] = sum(server.log.count("Traceback") for server in servers)
     audit = servers[0].command("audit", check=False)
     counts["audit findings"] = audit.returncode and max(1, len(audit.stdout.splitlines()))
@@ -89,5 +106,5 @@ def compare(witness, match):
         # A move that was lost and chosen again would leave a table that was shown, but is not in the record.
         "lost": len(witness.acknowledged - {ply for _, ply, _ in own}) + len(witness.shown - true_floors),
         "doubled": sum(move not in sent for move in own),
-        "timed out": len(match["moves"]) - len(own),
+        "timed out": sum(seat not in match["regulars"] for seat, *_ in match["moves"]) - len(own),
     }

@@ -7,7 +7,7 @@ import gc
 import os
 import sys
 import traceback
-from datetime import datetime
+from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from tests.simulation.clock import Clock, seed_secrets
@@ -23,6 +23,7 @@ def set_up(seed):
     from django.core.management import call_command
 
     settings.SITE_ZONE, settings.TEMPO, settings.RATE_LIMITS = ZoneInfo(ZONES[seed % len(ZONES)]), 0, False
+    settings.CUP_TIME = time(21)
     settings.LOGGING["handlers"]["console"]["class"] = "logging.NullHandler"
     database = settings.DATABASES["default"]
     if postgres := os.environ.get("BASRA_TEST_POSTGRES"):

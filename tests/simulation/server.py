@@ -21,6 +21,7 @@ from django.utils import timezone
 from games.analysis.grades import Grade, Verdict
 from games.analysis.reasons import Reason, Why
 from games.bots import levels, readiness
+from games.bots.styles import Sight
 from games.live import database, runtime, tasks
 from games.live.attendance import PROCESS_ID, attendance
 from games.live.ticker import ticker
@@ -184,6 +185,10 @@ def _skip_searches(dice):
     # Or a run would depend on when the test suite's compiling ends.
     readiness.is_compiled = readiness.is_installed = lambda: True
     levels.expert = levels.hard = lambda view, *_: levels.medium(view)
+    play_in = levels.play_in
+    levels.play_in = lambda style, view, own_dice: (
+        play_in(style, view, own_dice) if style.sight is Sight.NEXT_REPLY else levels.medium(view)
+    )
     job.grade, job.luck_of_deals = any_grade, lambda *_: []
     job.match_chances = lambda games: [[1 / games[0].rules.sides] * games[0].rules.sides for _ in games]
     job.MOVES_A_JOB = job.MOVES_AN_IDLE_JOB = 1000

@@ -1,6 +1,7 @@
 """Tournaments, online and with real cards."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from tests.accounts.actions import sign_in
 from tests.clubs.actions import Clubs, organiser
@@ -149,3 +150,41 @@ def ban_an_entrant_for_an_hour(world):
         if sign_in(world, person, account):
             is_marked = person.get(event.address).one("#removed")
             require(not is_marked, 4, f"a ban that has ended keeps {account} out of {event}")
+
+
+@action(2)
+def set_a_start_time(world):
+    event, person = _run_by_someone_here(world)
+    page = person.get(f"{event}time/")
+    starts_at = (world.now + timedelta(minutes=world.pick([1, 11, 600]))).isoformat()
+    changes = {"starts_at": starts_at, "public": world.pick(["on", None])}
+    if page.status == 200 and person.submit(page, page.one("main form.panel"), **changes).worked:
+        status = person.get(f"{event}calendar.ics").status
+        require(status == 200, 9, f"{event} has a start time, but its calendar file gives {status}")
+
+
+@action(1)
+def open_a_listed_tournament(world):
+    person = world.anyone()
+    address = world.pick(person.get("/tournaments/").values("href", "#public-tournaments a, #evening-cup > a"))
+    status = person.open(address).status
+    require(status == 200, 9, f"the list of tournaments leads {person} to {address}, which gives {status}")
+
+
+@action(0.3)
+def play_the_evening_cup(world):
+    person = world.member()
+    home = person.get("/")
+    starts_at = datetime.fromisoformat(world.pick(home.values("datetime", "#evening-cup time")))
+    cup = Event(home.values("href", "#evening-cup > a")[0], None, is_for_pairs=False)
+    for one in (person, world.member()):
+        one.post(f"{cup}join/")
+    if starts_at - world.now > timedelta(minutes=5):
+        world.wait(seconds=(starts_at - world.now).total_seconds() - 240)
+        if person.get(cup.address).one("#entered"):
+            require_told(world, person.account, cup.address, "the cup that is about to start")
+    world.wait(seconds=(starts_at - world.now).total_seconds() + 2)
+    world.wait(seconds=2)
+    is_open = person.get(cup.address).one('[data-status="open"]')
+    require(not is_open, 9, f"{cup} has not begun at the time that the home page gave")
+    _go_to_the_tables(world, cup)

@@ -36,7 +36,13 @@ def pairing_or_404(code: str, number: object) -> Pairing:
 def runs(tournament: Tournament, user_id: int | None) -> bool:
     if tournament.club:
         return role_of(tournament.club, user_id) == Role.ORGANISER
-    return tournament.organiser_id == user_id
+    return user_id is not None and tournament.organiser_id == user_id
+
+
+def organisers_of(tournament: Tournament) -> list[int]:
+    if tournament.club:
+        return list(tournament.club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
+    return [tournament.organiser_id] if tournament.organiser_id else []
 
 
 def check_runs(tournament: Tournament, user_id: int | None) -> None:

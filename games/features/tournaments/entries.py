@@ -10,6 +10,7 @@ from accounts.models import User
 from accounts.names import fold
 from basra_site.web import limits, stale
 from games import elo
+from games.bots.regulars import REGULARS
 from games.engine.errors import N_, MalformedError
 from games.engine.text import excerpt
 from games.extension import NotAllowedError, RefusedError, blocks_among, check_rate, read_name
@@ -48,7 +49,7 @@ def set_seed_ratings(tournament: Tournament, entrants: Iterable[Entrant]) -> Non
     ratings = dict(Rating.objects.filter(user__in=user_ids, pool=pool).values_list("user", "value"))
     for entrant in entrants:
         own = [ratings.get(user_id, elo.START) for user_id in entrant.user_ids if not entrant.name] or [elo.START]
-        entrant.rating = sum(own) / len(own)
+        entrant.rating = REGULARS[entrant.regular].rating if entrant.regular else sum(own) / len(own)
 
 
 def _check_room(tournament: Tournament, newcomers: int) -> None:

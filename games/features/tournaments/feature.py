@@ -24,9 +24,12 @@ from games.features.notices.kinds import declare
 from . import (
     account_changes,
     audit,
+    cup,
     entries,
     jobs,
     notices,
+    reminders,
+    schedule,
     signing_up,
     sockets,
     store,
@@ -36,19 +39,22 @@ from . import (
     voided,
 )
 from .models import Entrant, Game, Pairing, Tournament
-from .views import actions, downloads, entrants, pages
+from .views import actions, downloads, entrants, pages, start_time
+from .views.evening import evening_cup, or_next_cup
 
 costly, watched = served_by(COSTLY), served_by(WATCHED, wants_fragment)
 
 tournament = [
-    path("", watched(costly(pages.tournament_page)), name="tournament"),
-    path("screen/", pages.tournament_page, {"on_screen": True}, name="tournament_screen"),
+    path("", watched(costly(or_next_cup(pages.tournament_page))), name="tournament"),
+    path("screen/", or_next_cup(pages.tournament_page), {"on_screen": True}, name="tournament_screen"),
     path("qr.svg", pages.qr_code),
     path("results.json", costly(downloads.results_json)),
     path("standings.csv", costly(downloads.standings_csv), name="standings_csv"),
-    path("join/", actions.join, name="tournament_join"),
-    path("withdraw/", actions.withdraw, name="tournament_withdraw"),
+    path("join/", or_next_cup(actions.join), name="tournament_join"),
+    path("withdraw/", or_next_cup(actions.withdraw), name="tournament_withdraw"),
     path("start/", actions.start, name="tournament_start"),
+    path("time/", start_time.start_time, name="tournament_time"),
+    path("calendar.ics", start_time.calendar_file, name="tournament_calendar"),
     path("cancel/", actions.cancel, name="tournament_cancel"),
     path("entrants/", entrants.entrants_page, name="entrants"),
     path("pairings/<int:number>/", actions.pairing_result, name="pairing"),
@@ -60,23 +66,27 @@ FEATURE = Feature(
     routes=[
         path("tournaments/", pages.tournament_list, name="tournaments"),
         path("tournaments/new/", actions.new_tournament, name="new_tournament"),
+        path("cup/", evening_cup, name="evening_cup"),
         path("t/<slug:code>/", include(tournament)),
         path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
     ],
     sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
     jobs=[
         Job(0.5, jobs.move_all_on),
+        Job(1, schedule.keep_time),
+        Job(1, cup.keep_going),
         Job(1, sockets.refresh_pages),
         Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
         Job(3600, notices.catch_up, is_slow=True),
     ],
-    origins=[tables.IN_TOURNAMENT],
+    origins=[tables.IN_TOURNAMENT, tables.BETWEEN_REGULARS],
     audits=[audit.audit_all],
     hooks=[
         match_ended.calls(tables.note_result),
         matches_voided.calls(voided.mark_due),
         signed_in.calls(signing_up.join_as_wished),
-        declare(*notices.KINDS),
+        declare(*notices.KINDS, *reminders.KINDS),
+        store.tournament_saved.calls(reminders.follow),
         store.tournament_saved.calls(notices.follow),
         store.removing.calls(notices.tell_the_removed),
         typed_names.name_claimed.calls(notices.tell_of_claim),
@@ -96,6 +106,8 @@ FEATURE = Feature(
     ],
     parts={
         "compete.tabs": "tournaments/parts.html#tab",
+        "home.head": "css/tournaments/cup.css",
+        "home.panels": "tournaments/cup.html",
         "profile.honours": "tournaments/parts.html#trophies",
         "clubs.panels": "tournaments/of_club.html",
         "delete.warnings": "tournaments/parts.html#deleting",
@@ -107,10 +119,17 @@ FEATURE = Feature(
         Stored(
             _(
                 "A tournament keeps its organiser, its entrants and its results for good. The first three places are"
-                " shown on profiles, unless it was in a private club."
+                " shown on profiles, unless it was in a private club. Anyone can find the evening cup, and a tournament"
+                " that its organiser lists."
             ),
             [
-                Rows(Tournament, "organiser", "tournaments_organised", "code name format status created_at", kept=True),
+                Rows(
+                    Tournament,
+                    "organiser",
+                    "tournaments_organised",
+                    "code name format status created_at starts_at listed",
+                    kept=True,
+                ),
                 Rows(Entrant, "user", "tournaments", "tournament__name withdrawn removed place", kept=True),
                 Rows(
                     Entrant, "partner", "tournaments_as_partner", "tournament__name withdrawn removed place", kept=True

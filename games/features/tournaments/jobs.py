@@ -10,6 +10,7 @@ from games.extension import in_database, spawn, workers
 
 from . import progress
 from .formats.pairing import next_round
+from .models import Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -27,6 +28,9 @@ async def _move_on(tournament_id: int) -> None:
                 await in_database(progress.store_round, tournament_id, state, meetings, timezone.now())
             elif not has_more:
                 return
+    except Tournament.DoesNotExist:
+        # An evening cup whose last entrant withdrew just before its hour.
+        return
     except (InterfaceError, OperationalError):
         raise
     except Exception:

@@ -41,6 +41,7 @@ class Tournament(models.Model):
     table = models.JSONField()
     # When it begins by itself, if it does.
     starts_at = models.DateTimeField(null=True)
+    reminded = models.BooleanField(default=False, db_default=False)
     # Whether everyone's list of tournaments shows it.
     listed = models.BooleanField(default=False, db_default=False)
     # Set for the evening cup alone, of which a day has one.
@@ -57,7 +58,10 @@ class Tournament(models.Model):
 
     class Meta:
         verbose_name, verbose_name_plural = _("tournament"), _("tournaments")
-        indexes = [models.Index(fields=["due_at"], name="tournament_due", condition=models.Q(due_at__isnull=False))]
+        indexes = [
+            models.Index(fields=["due_at"], name="tournament_due", condition=models.Q(due_at__isnull=False)),
+            models.Index(fields=["status", "starts_at"], name="tournament_starts"),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -79,7 +83,7 @@ class Entrant(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     partner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     # A regular's id. Such an entrant has no name and no user.
-    regular = models.CharField(max_length=16, blank=True, db_default="")
+    regular = models.CharField(max_length=16, blank=True, default="", db_default="")
     # False while the partner has yet to accept, and for someone who was removed before the start.
     complete = models.BooleanField(default=True)
     rating = models.FloatField(default=elo.START)

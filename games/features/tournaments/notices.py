@@ -10,29 +10,29 @@ from django.utils.translation import gettext_lazy as _
 
 from games.extension import Voided
 from games.features.clubs.membership import may_see
-from games.features.clubs.models import Role
 from games.features.notices import store
 from games.features.notices.kinds import Kind, Thing
 
+from .access import organisers_of
 from .entries import takes_newcomers
 from .models import UNFINISHED, Entrant, Game, Stage, Tournament
 from .store import Change
 from .tables import InTournament
 
 
-def _pages(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
+def pages(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
     found = Tournament.objects.filter(pk__in=ids).select_related("club")
     visible = [one for one in found if not one.club or may_see(one.club, reader_id)]
-    return {one.pk: Thing(one.name, one.get_absolute_url()) for one in visible}
+    return {one.pk: Thing(one.title, one.get_absolute_url()) for one in visible}
 
 
 def _pages_or_list(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
     """News still reaches someone who has since left the tournament's private club."""
-    lists = {one.pk: Thing(one.name, reverse("tournaments")) for one in Tournament.objects.filter(pk__in=ids)}
-    return lists | _pages(reader_id, ids)
+    lists = {one.pk: Thing(one.title, reverse("tournaments")) for one in Tournament.objects.filter(pk__in=ids)}
+    return lists | pages(reader_id, ids)
 
 
-PARTNER = Kind("partner", _("%(who)s names you as their partner in %(name)s"), is_request=True, things=_pages)
+PARTNER = Kind("partner", _("%(who)s names you as their partner in %(name)s"), is_request=True, things=pages)
 CANCELLED = Kind(
     "tournament_cancelled", _("The tournament %(name)s has been cancelled"), is_news=True, things=_pages_or_list
 )
@@ -40,7 +40,7 @@ REMOVED = Kind(
     "tournament_removed", _("You have been removed from the tournament %(name)s"), is_news=True, things=_pages_or_list
 )
 LET_BACK = Kind(
-    "tournament_reopened", _("Your removal from the tournament %(name)s has been undone"), is_news=True, things=_pages
+    "tournament_reopened", _("Your removal from the tournament %(name)s has been undone"), is_news=True, things=pages
 )
 VOID = Kind(
     "tournament_void",
@@ -49,7 +49,7 @@ VOID = Kind(
     things=_pages_or_list,
 )
 CLAIMED = Kind(
-    "tournament_claim", _("%(who)s has joined %(name)s under a name that was on its list"), is_news=True, things=_pages
+    "tournament_claim", _("%(who)s has joined %(name)s under a name that was on its list"), is_news=True, things=pages
 )
 KINDS = (InTournament.summons, PARTNER, CANCELLED, REMOVED, LET_BACK, CLAIMED, VOID)
 
@@ -95,20 +95,14 @@ def tell_the_let_back(entrants: QuerySet[Entrant]) -> None:
 
 def tell_of_claim(claim: tuple[Tournament, int]) -> None:
     tournament, user_id = claim
-    told = set(_organisers(tournament)) - {user_id}
+    told = set(organisers_of(tournament)) - {user_id}
     store.tell([CLAIMED.to(one, about=tournament.pk, part=user_id, who_id=user_id) for one in told])
-
-
-def _organisers(tournament: Tournament) -> list[int]:
-    if tournament.club:
-        return list(tournament.club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
-    return [tournament.organiser_id] if tournament.organiser_id else []
 
 
 def tell_of_void(voided: Voided) -> None:
     for game in Game.objects.filter(match__in=voided.match_ids).select_related("pairing__tournament__club"):
         tournament = game.pairing.tournament
-        organisers = _organisers(tournament)
+        organisers = organisers_of(tournament)
         store.tell([VOID.to(user_id, about=tournament.pk, part=game.match_id) for user_id in organisers])
 
 

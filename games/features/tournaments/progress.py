@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from games.extension import regulars_on_offer
 from games.features.clubs.models import INSIDE
 
 from . import tables, typed_names
@@ -117,6 +118,8 @@ def settle(tournament: Tournament, now: datetime) -> None:
 def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
     """A banned player is only suspended, since any ban may end."""
     gone = Q(user__deleted_at__isnull=False) | Q(partner__deleted_at__isnull=False)
+    if tournament.cup_day:
+        gone |= ~Q(regular__in=["", *(one.id for one in regulars_on_offer())])
     if tournament.club:
         members = tournament.club.members.filter(role__in=INSIDE).values("user")
         gone |= Q(user__isnull=False) & ~Q(user__in=members) | Q(partner__isnull=False) & ~Q(partner__in=members)

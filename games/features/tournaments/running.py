@@ -1,5 +1,7 @@
 """What an organiser does: making a tournament, starting its rounds, and cancelling it."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -22,6 +24,7 @@ NEW_TOURNAMENTS = limits.Rate("new-tournaments", 20, 24 * 3600)
 @transaction.atomic
 def create(tournament: Tournament) -> Tournament:
     organiser = tournament.organiser
+    assert organiser is not None
     if tournament.club:
         check_organiser(tournament.club, organiser.pk)
     if limits.reached(Tournament.objects.filter(organiser=organiser, status__in=UNFINISHED).count(), MOST_UNFINISHED):
@@ -47,6 +50,12 @@ def start(tournament_id: int, organiser: User, after_round: int = 0) -> None:
                 raise RefusedError(N_("some pairings have no result yet"))
             tournament.next_round_at = tournament.due_at = now
     progress.carry_on(tournament_id)
+
+
+def begin(tournament: Tournament, now: datetime) -> None:
+    """At its start time. It is locked, and the next step pairs its first round."""
+    _close_entries(tournament)
+    tournament.next_round_at = tournament.due_at = now
 
 
 def _close_entries(tournament: Tournament) -> None:

@@ -35,6 +35,7 @@ from .store import state_of, suspended
 
 # For an entrant who is in another match.
 LONGEST_WAIT = timedelta(minutes=15)
+CUP_FINAL_TARGET = 101
 
 
 class InTournament(AtClub, Summoning):
@@ -50,7 +51,8 @@ class InTournament(AtClub, Summoning):
     )
 
     def title(self, match: AnyMatch) -> str:
-        return Tournament.objects.filter(pairings__games=match.id).values_list("name", flat=True).first() or ""
+        found = Tournament.objects.filter(pairings__games=match.id).only("name", "cup_day").first()
+        return found.title if found else ""
 
     def wording(self, info: TableInfo) -> Wording:
         was_cancelled = info.end_reason == EndReason.CANCELLED
@@ -78,7 +80,15 @@ class InTournament(AtClub, Summoning):
         return timedelta(seconds=Tournament.objects.get(pairings__games=match.id).grace)
 
 
-IN_TOURNAMENT = InTournament()
+class BetweenRegulars(InTournament):
+    """Played at once and with no pauses, so that it is over before the people's matches are."""
+
+    name = "cup-regulars"
+    needs_people = False
+    longest_bot_pause = 0
+
+
+IN_TOURNAMENT, BETWEEN_REGULARS = InTournament(), BetweenRegulars()
 
 
 def _has_come(seat: Seat, was_kept_waiting: bool) -> bool:
@@ -96,6 +106,8 @@ def lacking_a_table(tournament: Tournament) -> QuerySet[Pairing]:
 def open_table(tournament: Tournament, pairing: Pairing, now: datetime) -> None:
     """The tournament is locked."""
     options, sides = options_from(tournament.table), pairing.sides
+    if tournament.cup_day and pairing.round == tournament.rounds:
+        options = replace(options, rules=replace(options.rules, target=CUP_FINAL_TARGET))
     if pairing.leads:
         # After a draw in a knockout come single rounds.
         options, state = replace(options, rules=replace(options.rules, target=0)), state_of(tournament)
@@ -106,13 +118,15 @@ def open_table(tournament: Tournament, pairing: Pairing, now: datetime) -> None:
         for side, entrant in enumerate(sides)
         for turn, user_id in enumerate(entrant.user_ids)
     ]
+    origin = IN_TOURNAMENT if seats else BETWEEN_REGULARS
+    seats += [Seat(index=side, bot=entrant.regular) for side, entrant in enumerate(sides) if entrant.regular]
     deadline = now + timedelta(seconds=tournament.grace)
-    table = open_at(tournament.club, IN_TOURNAMENT, options, seats, expires_at=deadline)
+    table = open_at(tournament.club, origin, options, seats, expires_at=deadline)
     Game.objects.create(match_id=table.id, pairing=pairing, swapped=sides[0] != pairing.first)
 
 
 def note_result(end: MatchEnd) -> None:
-    if end.table.info.origin != IN_TOURNAMENT.name:
+    if end.table.info.origin not in (IN_TOURNAMENT.name, BETWEEN_REGULARS.name):
         return
     sides = [[seat for seat in end.seats if seat.index % 2 == side] for side in (0, 1)]
     points = [side[0].points or 0 for side in sides] if end.places else []

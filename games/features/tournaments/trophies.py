@@ -1,6 +1,6 @@
 """The first three places of a tournament, on their holders' profiles."""
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 
@@ -18,7 +18,8 @@ def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
 def trophies_of(player: User, viewer_id: int | None) -> list[Entrant]:
     """Those from a private club are shown only to their holder."""
     won = _trophies(player) if viewer_id == player.pk else _trophies(player).exclude(tournament__club__private=True)
-    return list(won.select_related("tournament").order_by("-tournament__ended_at")[:MOST_SHOWN])
+    people = Count("tournament__entrants", filter=Q(tournament__entrants__regular=""))
+    return list(won.annotate(people=people).select_related("tournament").order_by("-tournament__ended_at")[:MOST_SHOWN])
 
 
 HAS_ANY = Exists(_trophies(OuterRef("pk")))

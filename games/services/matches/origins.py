@@ -70,6 +70,8 @@ class Origin:
     is_offer = False
     # While such a table waits, its players are dealt into no other match with a clock.
     comes_first = False
+    # False if it deals to bots alone. Any other table closes once no person is left at it.
+    needs_people = True
     # False if two players are seated together even when one has blocked the other.
     keeps_blocked_apart = True
     # True if someone who has blocked the host is invited like the rest. They are never shown it, so it lapses.

@@ -91,7 +91,8 @@ def advance_rows(rows: Rows, now: datetime, *, lobby: bool = True, seated_before
         seats = None
     elif not _is_ready(match, rows.seats) and now >= _waits_until(match, rows.seats):
         seats = origin.without_no_shows(match, rows.seats, now)
-    if not seats or not (people := _people(seats)):
+    people = _people(seats or [])
+    if not seats or (origin.needs_people and not people):
         origin.stopped_waiting(match)
         announce_lobby(concerned, match.listed)
         ran_out = lapsed or (_people(rows.seats) and not called_off)

@@ -69,7 +69,7 @@ def queue_ended_match(end: MatchEnd) -> None:
     """One small row in the ending's own transaction, so that no crash can lose it."""
     info, moves = end.table.info, end.table.ply
     has_choices = info.rules.preset.is_basra and moves > 0 and end.reason != EndReason.UNPLAYED
-    if settings.AUTO_ANALYSIS and has_choices:
+    if settings.AUTO_ANALYSIS and has_choices and info.user_ids:
         place = RATED if info.rated else CASUAL if len(info.user_ids) > 1 else LONE
         Analysis.objects.create(match_id=info.id, version=VERSION, moves=moves, due_at=end.now, place=place)
         publish(ANALYSES, AnalysisWanted(is_open=False))

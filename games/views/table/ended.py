@@ -49,7 +49,7 @@ def draw_ended(scene: Scene) -> SafeString:
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
         leavers=names_of(info, [sitter for sitter in leavers if sitter not in missed_too_much]),
         missed_too_much=names_of(info, missed_too_much),
-        bots_finished=was_played_out and len(leavers) - len(missed_too_much) == len(info.user_ids),
+        bots_finished=was_played_out and len(leavers) - len(missed_too_much) == len(info.user_ids) > 0,
         weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),
         early_rule=_early_rule(info),
         saying=last_word(scene),

@@ -1,10 +1,12 @@
 // Rewrites each <time data-shows> in the viewer's own time zone. The server writes them in UTC.
 
 const DATE = { day: "numeric", month: "short", year: "numeric" };
+const HOUR = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 const PARTS = {
   month: { month: "long", year: "numeric" },
   date: DATE,
-  time: { ...DATE, hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
+  time: { ...DATE, ...HOUR },
+  start: { weekday: "long", day: "numeric", month: "short", ...HOUR },
 };
 const locale = document.documentElement.lang === "ar" ? "ar-u-nu-latn-ca-gregory" : "en-GB";
 

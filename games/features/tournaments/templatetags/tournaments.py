@@ -1,12 +1,15 @@
 from django import template
 
+from basra_site.web import dates
 from games.features.clubs.models import Club
-from games.features.tournaments import trophies
+from games.features.tournaments import listing, trophies
 from games.features.tournaments.forms import FORMAT_NAMES
 from games.features.tournaments.models import UNFINISHED, Stage, Tournament
 
 register = template.Library()
 register.simple_tag(trophies.trophies_of)
+register.simple_tag(listing.cup_for)
+register.simple_tag(dates.site_zone)
 
 ON_CLUB_PAGE = 8
 

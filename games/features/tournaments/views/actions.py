@@ -20,6 +20,7 @@ from games.features.tournaments.forms import (
     USUAL_GRACE,
     USUAL_ROUNDS,
     TournamentForm,
+    with_own_length,
 )
 
 from .pages import own_table
@@ -46,9 +47,12 @@ def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
     if club := get_object_or_404(Club, code=code) if code else None:
         membership.check_organiser(club, user.pk)
     usual = club.usual_table if club else your_game(request).fields
-    sent = {name: request.POST.get(name, "") for name in request.POST} or usual
+    sent = with_own_length({name: request.POST.get(name, "") for name in request.POST}) or usual
     context = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
     context |= {"usual_rounds": USUAL_ROUNDS, "usual_grace": USUAL_GRACE}
+    if context["own_target"]:
+        # It is shown among the lengths, and not in its box.
+        context["own"]["own_target"] = ""
     if request.method != "POST":
         return render(request, "tournaments/new.html", context)
     if not (form := TournamentForm(request.POST)).is_valid():

@@ -28,7 +28,8 @@ class Watcher(NamedTuple):
 def changes_for(code: str, watchers: Sequence[Watcher]) -> list[tuple[str, Shown | None]]:
     """For each, a frame or nothing, and what they have then been shown."""
     if not (tournament := Tournament.objects.select_related("club").filter(code=code).first()):
-        return [("", None)] * len(watchers)
+        # An evening cup that nobody entered. Its pages go on to the next.
+        return [(REFRESH if watcher.shown else "", None) for watcher in watchers]
     club, drawn = tournament.club, {}
     roles = dict(club.members.values_list("user", "role")) if club else {tournament.organiser_id: Role.ORGANISER}
     for language in {watcher.language for watcher in watchers}:
@@ -42,7 +43,7 @@ def changes_for(code: str, watchers: Sequence[Watcher]) -> list[tuple[str, Shown
         if club and club.private and role not in INSIDE:
             return REFRESH if before else "", None
         facts, drawing = drawn[language]
-        now = Shown(facts.stand, drawing, (role, language, facts.own.get(user_id or 0)))
+        now = Shown(facts.stand, drawing, (role, language, facts.own.get(user_id or 0), tournament.starts_at))
         if not before or (before.stand, before.own) != (now.stand, now.own):
             return REFRESH, now
         versions = before.drawing.version, now.drawing.version

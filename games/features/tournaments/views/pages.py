@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -12,15 +12,13 @@ from basra_site.web import large_parts
 from basra_site.web.middleware import wants_fragment
 from games.extension import options_from, qr_response
 from games.features.clubs.membership import role_of
-from games.features.clubs.models import INSIDE, Member, Role
-from games.features.tournaments import entries, progress
+from games.features.clubs.models import INSIDE, Role
+from games.features.tournaments import entries, listing, progress
 from games.features.tournaments.access import runs, tournament_or_404
-from games.features.tournaments.models import UNFINISHED, Game, Stage, Tournament
+from games.features.tournaments.models import Game, Stage, Tournament
 from games.models import Match
 
 from .drawing import draw_board, reading_of
-
-MOST_LISTED = 50
 
 
 def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
@@ -68,16 +66,10 @@ def tournament_page(request: HttpRequest, code: str, on_screen: bool = False) ->
 
 
 @require_safe
+@never_cache
 def tournament_list(request: HttpRequest) -> HttpResponse:
-    """There is no public list: a tournament is found by its link, or in its club."""
-    user_id = request.user.pk or 0
-    clubs = Member.objects.filter(user=user_id, role__in=INSIDE).values("club")
-    entered = entries.entries_of(user_id).values("tournament")
-    by_link = Q(club=None) & (Q(organiser=user_id) | Q(pk__in=entered))
-    latest = Tournament.objects.filter(by_link | Q(club__in=clubs)).select_related("club").order_by("-pk")[:MOST_LISTED]
-    return render(
-        request, "tournaments/list.html", {"tournaments": sorted(latest, key=lambda one: one.status not in UNFINISHED)}
-    )
+    own, public = listing.tournaments_for(request.user.pk, timezone.now())
+    return render(request, "tournaments/list.html", {"own": own, "public": public})
 
 
 @require_safe

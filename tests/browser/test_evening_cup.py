@@ -1,0 +1,67 @@
+"""The evening cup from the home page to its end, and a start time across time zones."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.playing import click_to_the_end, expect_status
+from tests.browser.test_players import CONTROLS
+from tests.browser.visitor import PHONE
+from tests.server import hour_from_now, zone_at_noon
+
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
+
+
+def test_one_person_enters_with_a_tap_and_plays_until_the_cup_is_won(visit, servers):
+    zone = zone_at_noon()
+    site = servers(BASRA_TIME_ZONE=str(zone), BASRA_CUP_TIME="21:00").start()
+    mona = visit("en", PHONE, site=site, timezone_id=str(zone)).signed_up("mona")
+    page = mona.page
+    page.goto("/")
+    expect(page.locator("#evening-cup time")).to_contain_text("21:00")
+    assert page.evaluate(CONTROLS) <= 25 and not mona.violations()
+    page.click('[data-action="enter-cup"]')
+    expect(page.locator("#entered")).to_be_visible()
+    assert not mona.violations()
+
+    cup = page.url
+    page.goto("about:blank")
+    site.stop()
+    site.environment["BASRA_CUP_TIME"] = hour_from_now(zone)
+    site.start()
+    page.goto(cup)
+    while True:
+        # The cup's page takes her to each of her tables.
+        page.locator('#podium, #table[data-status="playing"]').wait_for(timeout=180_000)
+        if page.locator("#podium").count():
+            break
+        expect_status(page, "playing")
+        click_to_the_end(page)
+        page.goto(cup)
+    results = mona.player.get(cup.removeprefix(site.url) + "results.json").json()
+    assert (len(results["standings"]), [len(pairings) for pairings in results["rounds"]]) == (8, [4, 2, 1])
+    site.command("audit")
+
+
+def test_a_start_time_is_typed_and_shown_in_each_viewers_own_zone(visit):
+    # Neither zone has summer time.
+    mona = visit("en", PHONE, timezone_id="Asia/Kolkata").signed_up("mona")
+    page, day = mona.page, (datetime.now(UTC) + timedelta(days=30)).date()
+    page.goto("/tournaments/new/")
+    page.fill("#name", "Friday")
+    page.click("#when summary")
+    page.fill("#starts-at", f"{day}T21:00")
+    page.check("[name=public]")
+    page.click("#make-tournament")
+    expect(page.locator("#starts time")).to_contain_text("21:00")
+    assert page.locator("#starts time").get_attribute("datetime") == f"{day}T15:30:00+00:00"
+
+    abroad = visit("ar", PHONE, timezone_id="Asia/Riyadh").page
+    abroad.goto(page.url)
+    expect(abroad.locator("#starts time")).to_contain_text("18:30")
+    page.click("#to-start-time")
+    expect(page.locator("#starts-at")).to_have_value(f"{day}T21:00")
+    page.fill("#starts-at", f"{day}T22:00")
+    page.click("#save-start")
+    expect(abroad.locator("#starts time")).to_contain_text("19:30")
