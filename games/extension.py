@@ -104,7 +104,7 @@ from games.views.table.finding import table_to_watch
 from games.admin import ReadOnly
 from games.views.common.charts import Plot, column, round_top
 from games.views.common.qr import qr_response
-from games.views.common.rendering import render_frame
+from games.views.common.rendering import macros, render_frame
 from games.views.common.toasts import heartbeat_frame, toast
 from games.views.lobby.listings import Listing, draw_listings, listings_without, newest_listings, own_listings
 from games.views.review.remarks import reason_told

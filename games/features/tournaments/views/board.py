@@ -1,26 +1,31 @@
 """A tournament's standings and rounds, as its page, its JSON and its CSV show them."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext
 
+from accounts import avatars
 from games.features.tournaments.formats.standings import Standing, standings
-from games.features.tournaments.formats.state import WIN, Format
-from games.features.tournaments.models import Game, How, Stage, Tournament
+from games.features.tournaments.formats.state import WIN
+from games.features.tournaments.models import Entrant, Game, How, Tournament
 from games.features.tournaments.store import seeded, state_of
+from games.portraits import portrait
 
 _OF_PEOPLE = ("username", "guest_name", "deleted_at", "avatar")
 _NAMES = [f"{who}__{column}" for who in ("user", "partner") for column in _OF_PEOPLE]
-_OF_ENTRANTS = ["tournament", "name", "withdrawn", "on_podium", *_NAMES]
+_OF_ENTRANTS = ["tournament", "name", "regular", "withdrawn", "on_podium", *_NAMES]
 
 
 class Side(NamedTuple):
     name: str
     score: float | None
     points: int | None
+    is_disqualified: bool
 
 
 class Row(NamedTuple):
@@ -39,10 +44,48 @@ class Row(NamedTuple):
         return reverse("table", args=[self.code]) if self.code else None
 
 
-class Round(NamedTuple):
+class Line(NamedTuple):
+    """An entrant's line of the standings."""
+
+    entrant: int
     name: str
-    # In a knockout, None for a place in the bracket that is empty or not yet filled.
-    rows: list[Row | None]
+    faces: SafeString
+    place: int
+    score: float
+    opponents: float
+    difference: int
+    # "opponents" or "difference", if that set them apart from others on their score.
+    tie_break: str
+    is_shared: bool
+    is_withdrawn: bool
+    is_disqualified: bool
+    never_came: bool
+    # Whether their results are left out of everyone's score.
+    is_left_out: bool
+
+    @property
+    def has_score(self) -> bool:
+        return not (self.is_disqualified or self.never_came)
+
+    @property
+    def note(self) -> str:
+        """Why they stand where they do, if the score does not say."""
+        if self.is_disqualified:
+            return gettext("Disqualified")
+        if self.never_came:
+            return gettext("Came to no match")
+        notes = [gettext("Withdrawn")] if self.is_withdrawn else []
+        if self.is_left_out:
+            notes.append(gettext("Came to fewer than half, so results do not count"))
+        elif self.tie_break == "opponents":
+            notes.append(gettext("Placed by opponents' scores"))
+        elif self.tie_break == "difference":
+            notes.append(gettext("Placed by points difference"))
+        return " · ".join(notes)
+
+
+# Each place, with the name and the faces of everyone who shares it.
+Podium = list[tuple[int, list[tuple[str, SafeString]]]]
 
 
 @dataclass
@@ -58,31 +101,38 @@ class Board:
         self.names = {pk: str(entrant) for pk, entrant in self.entrants.items()}
 
     @cached_property
-    def standings(self) -> list[tuple[str, Standing, bool]]:
-        """Each with the entrant's name, and whether they have withdrawn."""
+    def standings(self) -> list[Line]:
         rows = [row for row in standings(self.state) if row.entrant in self.names]
-        if self.tournament.status == Stage.OPEN:
+        if not self.tournament.round:
             rows = [row._replace(place=place) for place, row in enumerate(rows, 1)]
-        return [(self.names[row.entrant], row, self.entrants[row.entrant].withdrawn) for row in rows]
+        sharing = Counter(row.place for row in rows)
+        return [self._line(row, sharing[row.place] > 1) for row in rows]
+
+    def _line(self, row: Standing, is_shared: bool) -> Line:
+        entrant = self.entrants[row.entrant]
+        return Line(
+            *(row.entrant, self.names[row.entrant], _faces(entrant)),
+            *(row.place, row.score, row.opponents, row.difference),
+            tie_break="",
+            is_shared=is_shared,
+            is_withdrawn=entrant.withdrawn,
+            is_disqualified=False,
+            never_came=False,
+            is_left_out=False,
+        )
 
     @property
-    def podium(self) -> list[tuple[int, list[tuple[str, list[str]]]]]:
-        """Each place, with the names and faces of those who share it."""
-        rows = [(name, row) for name, row, _ in self.standings if self.entrants[row.entrant].on_podium]
-        places = {
-            place: [(name, self._faces(row.entrant)) for name, row in rows if row.place == place] for place in (1, 2, 3)
-        }
+    def podium(self) -> Podium:
+        lines = [line for line in self.standings if self.entrants[line.entrant].on_podium]
+        places = {place: [(line.name, line.faces) for line in lines if line.place == place] for place in (1, 2, 3)}
         return [(place, names) for place, names in places.items() if names]
-
-    def _faces(self, entrant_id: int) -> list[str]:
-        entrant = self.entrants[entrant_id]
-        return [one.portrait for one in (entrant.user, entrant.partner) if one]
 
     @cached_property
     def played_rounds(self) -> list[list[Row]]:
         games = Game.objects.filter(pairing__tournament=self.tournament).order_by("match")
         latest = games.values_list("pairing", "match__code", "ended", "match__voided_at")
         tables = {pk: (code, not ended, bool(voided_at)) for pk, code, ended, voided_at in latest}
+        disqualified = {line.entrant for line in self.standings if line.is_disqualified}
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
         for pairing, meeting in zip(self.pairings, self.state.meetings, strict=True):
             if pairing.round > len(rounds):
@@ -95,6 +145,7 @@ class Board:
                     self.names.get(side, ""),
                     halves[index] / WIN if halves else None,
                     pairing.points[index] if pairing.points else None,
+                    side in disqualified,
                 )
                 for index, side in enumerate(entrants)
             ]
@@ -104,17 +155,13 @@ class Board:
         return rounds
 
 
-def rounds_of(played: list[list[Row]], format: str, total: int) -> list[Round]:
-    if format != Format.KNOCKOUT:
-        return [Round(_round_name(number), [*rows]) for number, rows in enumerate(played, 1)]
-    rounds = []
-    for number in range(1, total + 1):
-        by_slot = {row.slot: row for row in played[number - 1]} if number <= len(played) else {}
-        late = {0: gettext("Final"), 1: gettext("Semi-finals"), 2: gettext("Quarter-finals")}
-        slots = range(2 ** (total - number))
-        rounds.append(Round(late.get(total - number) or _round_name(number), [by_slot.get(slot) for slot in slots]))
-    return rounds
+def _faces(entrant: Entrant) -> SafeString:
+    if entrant.regular:
+        return portrait(entrant.regular)
+    if entrant.user:
+        return SafeString("".join(one.portrait for one in (entrant.user, entrant.partner) if one))
+    return avatars.portrait("", entrant.pk, entrant.name)
 
 
-def _round_name(number: int) -> str:
+def round_name(number: int) -> str:
     return pgettext("tournament", "Round %(number)s") % {"number": number}

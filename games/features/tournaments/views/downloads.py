@@ -7,12 +7,33 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web import spreadsheets
 from games.features.tournaments.access import tournament_or_404
+from games.features.tournaments.models import Stage
 
-from .board import Board
+from .board import Board, Line
 
 
 def _number(value: float) -> float:
     return int(value) if value.is_integer() else value
+
+
+def _standing(line: Line) -> dict[str, object]:
+    marks = {
+        "tie_break": line.tie_break,
+        "disqualified": line.is_disqualified,
+        "never_came": line.never_came,
+        "left_out": line.is_left_out,
+    }
+    that_apply = {key: value for key, value in marks.items() if value}
+    return {"name": line.name, "place": line.place, "score": _number(line.score), **that_apply}
+
+
+def _notes(line: Line, status: str) -> str:
+    notes = [
+        gettext("The tournament was cancelled") if status == Stage.CANCELLED else "",
+        gettext("Shared place") if line.is_shared and line.has_score else "",
+        line.note,
+    ]
+    return " · ".join(filter(None, notes))
 
 
 @require_safe
@@ -21,9 +42,7 @@ def results_json(request: HttpRequest, code: str) -> HttpResponse:
     board = Board(tournament_or_404(code, request.user.pk))
     document = {
         "status": board.tournament.status,
-        "standings": [
-            {"name": name, "place": row.place, "score": _number(row.score)} for name, row, _ in board.standings
-        ],
+        "standings": [_standing(line) for line in board.standings],
         "rounds": [
             [
                 {
@@ -44,10 +63,11 @@ def results_json(request: HttpRequest, code: str) -> HttpResponse:
 def standings_csv(request: HttpRequest, code: str) -> HttpResponse:
     board = Board(tournament_or_404(code, request.user.pk))
     headings = [pgettext("leaderboard", "Rank"), gettext("Player"), pgettext("standings", "Score")]
-    headings += [gettext("Opponents' scores"), gettext("Points difference")]
+    headings += [gettext("Opponents' scores"), gettext("Points difference"), pgettext("standings", "Note")]
+    status = board.tournament.status
     rows = [
-        [row.place, name, _number(row.score), _number(row.opponents), row.difference]
-        for name, row, _ in board.standings
+        [line.place, line.name, _number(line.score), _number(line.opponents), line.difference, _notes(line, status)]
+        for line in board.standings
     ]
     text = spreadsheets.BYTE_ORDER_MARK + spreadsheets.lines([headings, *rows])
     return HttpResponse(text, headers=spreadsheets.headers(f"basra-{code}.csv"))

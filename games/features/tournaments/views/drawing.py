@@ -2,23 +2,27 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from basra_site.web.large_parts import LargePart
 from basra_site.web.watched import Reading, Watched, piece
-from games.extension import render_frame
-from games.features.tournaments.formats.standings import Standing
+from games.extension import macros
 from games.features.tournaments.formats.state import Format
 from games.features.tournaments.models import Stage, Tournament
 
-from .board import Board, Row, rounds_of
+from .board import Board, Line, Podium, Row, round_name
+from .bracket import Vacancy, trees_of
+from .cross_table import Cell, cells_of
 
 # Every change has a version, so this is only for names that were changed behind the server's back.
 KEPT_SECONDS = 60
+# The sizes of field that the printed sheet has a layout for.
+SHEET_SIZES = (8, 16, 32, 64)
 
 
 class Stand(NamedTuple):
@@ -34,14 +38,15 @@ class Stand(NamedTuple):
     entrants: int
     round_is_over: bool
     next_round_is_set: bool
-    podium: list[tuple[int, list[tuple[str, list[str]]]]]
+    podium: Podium
 
 
 class Facts(NamedTuple):
     version: int
     stand: Stand
     played: list[list[Row]]
-    standings: list[tuple[str, Standing, bool]]
+    standings: list[Line]
+    cells: dict[int, tuple[Cell, ...]]
     # For each player, what their own buttons follow from. Their page must ask again when it changes.
     own: dict[int, list[object]]
 
@@ -49,7 +54,7 @@ class Facts(NamedTuple):
 class Drawing(NamedTuple):
     version: str
     whole: LargePart
-    # Each pairing and each line of the standings, by its element's id.
+    # Each pairing, empty place in a bracket and line of the standings, by its element's id.
     parts: dict[str, SafeString]
 
 
@@ -57,7 +62,7 @@ def _read(tournament: Tournament) -> Facts:
     board = Board(tournament)
     played = board.played_rounds
     stand = Stand(
-        *(tournament.code, tournament.name, tournament.format, tournament.real_cards, tournament.status),
+        *(tournament.code, tournament.title, tournament.format, tournament.real_cards, tournament.status),
         *(tournament.round, tournament.rounds, len(board.standings)),
         round_is_over=all(row.how for rows in played[-1:] for row in rows),
         next_round_is_set=bool(tournament.next_round_at),
@@ -69,7 +74,7 @@ def _read(tournament: Tournament) -> Facts:
     for entry in tournament.entrants.order_by("pk").values_list(*columns):
         for user_id in filter(None, entry[1:3]):
             own[user_id].append((entry, tables.get(entry[0])))
-    return Facts(tournament.version, stand, played, board.standings, dict(own))
+    return Facts(tournament.version, stand, played, board.standings, cells_of(board), dict(own))
 
 
 _tournaments = Watched(_read, KEPT_SECONDS)
@@ -80,36 +85,52 @@ def reading_of(tournament: Tournament) -> Reading[Facts]:
 
 
 def draw_board(facts: Facts, organises: bool) -> Drawing:
-    stand = facts.stand
+    stand, lines = facts.stand, _lines(facts)
+    parts = dict(lines)
     deciding_in = stand.code if organises and stand.status != Stage.CANCELLED else ""
-    pairings = {row.id: _pairing(row, stand.real_cards, deciding_in) for rows in facts.played for row in rows}
-    lines = {
-        f"standing-{number}": _standing(number, name, row.place, row.score, row.opponents, withdrawn)
-        if stand.round
-        else _entrant(number, name)
-        for number, (name, row, withdrawn) in enumerate(facts.standings, 1)
-        if not stand.round or stand.format != Format.KNOCKOUT
+
+    def drawn(places: Sequence[Row | Vacancy]) -> SafeString:
+        pieces = dict(
+            (f"pairing-{place.id}", _draw("pairing", place, stand.real_cards, deciding_in))
+            if isinstance(place, Row)
+            else (place.id, _draw("vacancy", place))
+            for place in places
+        )
+        parts.update(pieces)
+        return SafeString("".join(pieces.values()))
+
+    context: dict[str, object] = {
+        "tournament": stand,
+        "lines": SafeString("".join(lines.values())),
+        "opponents": range(1, len(facts.cells) + 1),
+        "size": next((size for size in SHEET_SIZES if stand.entrants <= size), SHEET_SIZES[-1]),
     }
-    rounds = [
-        (name, SafeString("".join(pairings[row.id] if row else '<li class="pairing vacant"></li>' for row in rows)))
-        for name, rows in (rounds_of(facts.played, stand.format, stand.rounds) if stand.round else ())
-    ]
-    context = {"tournament": stand, "rounds": rounds, "lines": SafeString("".join(lines.values()))}
+    if stand.format == Format.KNOCKOUT and stand.round:
+        gone = {line.entrant for line in facts.standings if line.is_withdrawn or line.is_disqualified}
+        context["trees"] = [
+            (tree.name, [(column.round, column.name, drawn(column.places)) for column in tree.columns])
+            for tree in trees_of(facts.played, stand.rounds, gone)
+        ]
+    else:
+        context["rounds"] = [(round_name(number), drawn(rows)) for number, rows in enumerate(facts.played, 1)]
     whole = LargePart(render_to_string("tournaments/board.html", context))
-    parts = lines | {f"pairing-{pk}": html for pk, html in pairings.items()}
     return Drawing(f"{facts.version}-{zlib.crc32(whole.plain):x}", whole, parts)
 
 
-@piece
-def _pairing(row: Row, real_cards: bool, deciding_in: str) -> SafeString:
-    return render_frame("tournaments/row", row=row, real_cards=real_cards, deciding_in=deciding_in)
+def _lines(facts: Facts) -> dict[str, SafeString]:
+    """The entrants until it starts, and then the standings. A knockout has no scores, and places only at its end."""
+    stand = facts.stand
+    has_scores = stand.format != Format.KNOCKOUT
+    if stand.round and not has_scores and stand.status != Stage.FINISHED:
+        return {}
+    return {
+        f"standing-{number}": _draw("standing", number, line, facts.cells.get(line.entrant, ()), has_scores)
+        if stand.round
+        else _draw("entrant", number, line)
+        for number, line in enumerate(facts.standings, 1)
+    }
 
 
 @piece
-def _standing(number: int, name: str, place: int, score: float, opponents: float, withdrawn: bool) -> SafeString:
-    figures = {"place": place, "score": score, "opponents": opponents}
-    return render_frame("tournaments/standing", number=number, name=name, withdrawn=withdrawn, **figures)
-
-
-def _entrant(number: int, name: str) -> SafeString:
-    return format_html('<li id="standing-{}"><bdi>{}</bdi></li>', number, name)
+def _draw(macro: str, *facts: Hashable) -> SafeString:
+    return SafeString(getattr(macros("tournaments/pieces", get_language()), macro)(*facts).strip())
