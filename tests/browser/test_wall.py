@@ -147,8 +147,10 @@ def test_a_phone_opens_a_bracket_at_the_round_in_play_and_scrolls_only_the_table
         open_at(page, paths[field], field)
         assert visitor.violations() == []
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    box = page.locator(".bracket > .current").bounding_box()
-    assert box["x"] >= 0 and box["x"] + box["width"] <= PHONE[0]
-    expect(page.locator(".passed")).to_have_count(1)
+    for field in (SHEETS[0], SHEETS[1]):
+        open_at(page, paths[field], field)
+        box = page.locator(".bracket > .current").bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= PHONE[0]
+        expect(page.locator(".passed")).to_have_count(1)
     page.locator(".bracket").evaluate("(tree) => (tree.scrollLeft = 0)")
     expect(page.locator(".passed")).to_have_count(0)

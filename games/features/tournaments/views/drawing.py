@@ -101,6 +101,7 @@ def draw_board(facts: Facts, organises: bool) -> Drawing:
 
     context: dict[str, object] = {
         "tournament": stand,
+        "podium": [(place, [(_draw("named", name), faces) for name, faces in some]) for place, some in stand.podium],
         "lines": SafeString("".join(lines.values())),
         "opponents": range(1, len(facts.cells) + 1),
         "size": next((size for size in SHEET_SIZES if stand.entrants <= size), SHEET_SIZES[-1]),
