@@ -41,10 +41,12 @@ with override_settings(ALLOWED_HOSTS=["testserver"]):
 NAMES = """(bounds) => {
   const drawn = [...document.querySelectorAll(".tournament-board bdi")].filter((one) => one.checkVisibility());
   const leaves = (one, frame) => {
-    const [inner, outer] = [(one.closest(".tie, tr") ?? one).getBoundingClientRect(), frame?.getBoundingClientRect() ?? bounds];
-    return inner.top < outer.top - 1 || inner.bottom > outer.bottom + 1 || inner.left < outer.left - 1 || inner.right > outer.right + 1;
+    const box = (one.closest(".tie, tr") ?? one).getBoundingClientRect();
+    const { top, bottom, left, right } = frame?.getBoundingClientRect() ?? bounds;
+    return Math.max(top - box.top, box.bottom - bottom, left - box.left, box.right - right) > 1;
   };
-  const lost = drawn.filter((one) => [null, one.closest("[data-pane]"), one.closest(".pairing")].some((frame) => leaves(one, frame)));
+  const framesOf = (one) => [null, one.closest("[data-pane]"), one.closest(".pairing")];
+  const lost = drawn.filter((one) => framesOf(one).some((frame) => leaves(one, frame)));
   return [drawn, lost].map((some) => some.map((one) => one.textContent));
 }"""
 

@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -38,6 +39,7 @@ class Stand(NamedTuple):
     entrants: int
     round_is_over: bool
     next_round_is_set: bool
+    starts_at: datetime | None
     podium: Podium
 
 
@@ -66,6 +68,7 @@ def _read(tournament: Tournament) -> Facts:
         *(tournament.round, tournament.rounds, len(board.standings)),
         round_is_over=all(row.how for rows in played[-1:] for row in rows),
         next_round_is_set=bool(tournament.next_round_at),
+        starts_at=tournament.starts_at,
         podium=board.podium,
     )
     tables = {side: row.code for rows in played for row in rows if row.is_live for side in row.entrants}
