@@ -50,6 +50,7 @@ TYPED_BY_PLAYERS = """
 HOLDS_NO_NAME = """
     admin.LogEntry.change_message admin.LogEntry.object_id auth.Group.name auth.Permission.codename auth.Permission.name
     clubs.Result.source games.Match.secret games.Move.text games.Round.deck games.Seat.seed games.Seat.bots_against
+    clubs.Sheet.sending clubs.Sheet.source
     notices.PushToken.authorization notices.PushToken.sender notices.PushToken.service tournaments.Entrant.regular
 """
 # The columns of an account, under the page's words for them.

@@ -5,7 +5,7 @@ from games.extension import Feature, Job, Rows, Stored, account_closed, account_
 from games.features.notices.kinds import declare
 
 from . import membership, notices, results, tables
-from .models import Club, ClubMatch, Invitee, Line, Member, Namesake, Result
+from .models import Club, ClubMatch, Invitee, Line, Member, Namesake, Result, Sheet
 from .views import members, page, playing
 
 club = [
@@ -58,6 +58,7 @@ FEATURE = Feature(
                 Rows(Invitee, "host"),
                 Rows(Club),
                 Rows(ClubMatch),
+                Rows(Sheet),
             ],
         )
     ],

@@ -108,6 +108,23 @@ class Result(models.Model):
         return self.source
 
 
+class Sheet(models.Model):
+    """A match that a member has sent from a pad. Several who played it may share one result."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="+", db_index=False)
+    source = models.CharField(max_length=60)
+    # It outlives its result, so that a pad which missed the answer cannot bring a deleted one back.
+    result = models.ForeignKey(Result, models.SET_NULL, null=True, related_name="sheets")
+    # The pad's id for the latest tap on Send.
+    sending = models.CharField(max_length=32, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["club", "source"], name="one_sheet_a_source")]
+
+    def __str__(self) -> str:
+        return self.source
+
+
 class Line(models.Model):
     """One player's part in a result. Someone with no account has only a name."""
 

@@ -1,7 +1,8 @@
 """A club's results, online and typed in, and the standings that they add up to. They never touch Elo."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from enum import Enum, auto
 from typing import NamedTuple
 
 from django.db import transaction
@@ -27,11 +28,13 @@ from games.models import Result as Outcome
 from games.models import Seat
 
 from .membership import check_member, insiders, locked, role_of
-from .models import INSIDE, Club, ClubMatch, Line, Result, Role
+from .models import INSIDE, Club, ClubMatch, Line, Result, Role, Sheet
 from .people import name_holders, namesakes, repeated_name
 from .tables import AtClub
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
+# For this long after a result that counts, the same figures from another member are the same match.
+SAME_MATCH_WITHIN = timedelta(hours=24)
 STANDINGS_A_PAGE = 100
 _HALVES: dict[str, int] = {Outcome.WIN: 2, Outcome.DRAW: 1, Outcome.LOSS: 0}
 
@@ -42,6 +45,16 @@ class Side(NamedTuple):
     points: int
     # Players whose accounts are known, so that their names are never copied.
     user_ids: Sequence[int] = ()
+
+
+class Taken(Enum):
+    """What became of a typed result."""
+
+    WAITS = auto()
+    COUNTS = auto()
+    # It counts, as one with another member's.
+    AGREES = auto()
+    DELETED = auto()
 
 
 class Standing(NamedTuple):
@@ -104,30 +117,72 @@ def store_typed(club: Club, source: str, sides: Sequence[Side], now: datetime, *
             result.lines.create(side=number, points=side.points, halves=halves, **who)
 
 
-def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: datetime) -> bool:
-    """`sheet` is the pad's id for the match. Gives whether it counts already, as an organiser's does."""
+def type_in(club: Club, user: User, sheet: str, sides: Sequence[Side], now: datetime, sending: str = "") -> Taken:
+    """`sheet` is the pad's id for the match. A `sending` that has come before changes nothing."""
     with locked(club):
         check_member(club, user.pk)
+        source = f"pad:{user.pk}:{sheet}"
+        sent = Sheet.objects.filter(club=club, source=source).first()
+        if sent and sending and sent.sending == sending:
+            return _taken(sent.result, source)
         check_rate(TYPED_RESULTS, user.pk)
         if repeated_name(name for side in sides for name in side.names):
             raise RefusedError(N_("each player needs a different name"))
-        counts = role_of(club, user.pk) == Role.ORGANISER
-        source = f"pad:{user.pk}:{sheet}"
-        if not counts and (earlier := Result.objects.filter(club=club, source=source).first()):
-            if _says_the_same(earlier, sides):
-                return earlier.counts
-            if earlier.counts:
-                raise RefusedError(N_("this result has been confirmed; to correct it, ask an organiser to delete it"))
-            # A new row, so that a confirmation of the old figures cannot pass for these.
-            earlier.delete()
-        store_typed(club, source, sides, now, typed_by=user, counts=counts)
-        return counts
+        # An earlier release kept no sheets.
+        result = sent.result if sent else Result.objects.filter(club=club, source=source).first()
+        role = role_of(club, user.pk)
+        if not (result and _says_the_same(result, sides)):
+            result = _replace(club, user, role, source, result, sides, now)
+        if not result.counts and may_confirm(result, user.pk, role):
+            result.counts = True
+            result.save(update_fields=["counts"])
+        Sheet.objects.update_or_create(club=club, source=source, defaults={"result": result, "sending": sending})
+        return _taken(result, source)
+
+
+def _taken(result: Result | None, source: str) -> Taken:
+    if result is None:
+        return Taken.DELETED
+    if not result.counts:
+        return Taken.WAITS
+    return Taken.COUNTS if result.source == source else Taken.AGREES
+
+
+def _replace(
+    club: Club, user: User, role: str, source: str, earlier: Result | None, sides: Sequence[Side], now: datetime
+) -> Result:
+    """The result that now stands for this sheet: another member's with these figures, or else its own."""
+    twin = _sent_by_another(club, user, sides, now)
+    if earlier and earlier.counts:
+        if role != Role.ORGANISER:
+            raise RefusedError(N_("this result has been confirmed; to correct it, ask an organiser to delete it"))
+        if not twin:
+            store_typed(club, earlier.source, sides, now)
+            return earlier
+    if earlier and (earlier.counts or earlier.source == source):
+        # A new row, so that a confirmation of the old figures cannot pass for these.
+        earlier.delete()
+    if twin:
+        return twin
+    store_typed(club, source, sides, now, typed_by=user, counts=False)
+    return Result.objects.get(club=club, source=source)
+
+
+def _sent_by_another(club: Club, user: User, sides: Sequence[Side], now: datetime) -> Result | None:
+    """Never one that this member has sent too: from them, a second sheet is a second match."""
+    is_recent = Q(counts=False) | Q(played_at__gt=now - SAME_MATCH_WITHIN)
+    alike = Result.objects.filter(is_recent, club=club, source__startswith="pad:", lines__points=sides[0].points)
+    others = alike.exclude(typed_by=user).exclude(sheets__source__startswith=f"pad:{user.pk}:")
+    return next((one for one in others.distinct().order_by("counts", "pk") if _says_the_same(one, sides)), None)
 
 
 def _says_the_same(result: Result, sides: Sequence[Side]) -> bool:
-    lines = result.lines.select_related("user")
-    stored = {(line.side, line.user.name_key if line.user else line.name_key, line.points) for line in lines}
-    return stored == {(number, fold(name), side.points) for number, side in enumerate(sides) for name in side.names}
+    """In any order of sides and partners, and any spelling."""
+    stored: dict[tuple[int, int | None], set[str]] = {}
+    for line in result.lines.select_related("user"):
+        stored.setdefault((line.side, line.points), set()).add(line.user.name_key if line.user else line.name_key)
+    sent = {(frozenset(map(fold, side.names)), side.points) for side in sides}
+    return sent == {(frozenset(keys), points) for (_, points), keys in stored.items()}
 
 
 def may_confirm(result: Result, user_id: int | None, role: str) -> bool:

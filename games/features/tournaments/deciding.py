@@ -48,7 +48,9 @@ def decide(
             raise RefusedError(N_("this tournament is over"))
         if not pairing or token not in (None, pairing.token):
             raise RefusedError(N_("a correction has changed this pairing; open it again"))
-        stale.check(seen, pairing.halves, pairing.points)
+        # The same result again, from a pad that missed the answer or a second organiser, overwrites nothing.
+        if not decision.points or decision != (pairing.halves, pairing.points):
+            stale.check(seen, pairing.halves, pairing.points)
         if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
             raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
         changes_winner = pairing.halves not in ([], decision.halves)

@@ -3,7 +3,7 @@
 import re
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -84,22 +84,31 @@ def set_table(request: HttpRequest, user: User, code: str) -> HttpResponse:
     return render(request, "clubs/set_table.html", context, status=status)
 
 
-@require_POST
-@for_accounts
-def type_in(request: HttpRequest, user: User, code: str) -> HttpResponse:
-    """From the pad. A side's `name` joins partners with +."""
-    club, sheet = get_object_or_404(Club, code=code), request.POST.get("sheet", "")
-    names, points = request.POST.getlist("name"), request.POST.getlist("points")
-    if not (2 <= len(names) == len(points) <= 4 and re.fullmatch(r"[a-z0-9]{1,32}", sheet)):
+def take_result(club: Club, user: User, fields: QueryDict) -> str:
+    """From the pad. A side's `name` joins partners with +. Says what became of it."""
+    sheet, sending = fields.get("sheet", ""), fields.get("sending", "")
+    names, points = fields.getlist("name"), fields.getlist("points")
+    if not (
+        2 <= len(names) == len(points) <= 4 and re.fullmatch(r"[a-z0-9]{1,32}:[a-z0-9]{0,32}", f"{sheet}:{sending}")
+    ):
         raise MalformedError(N_("that message was not understood"))
     sides = [
         results.Side([read_name(name) for name in side.split("+", 1)], read_points(total))
         for side, total in zip(names, points, strict=True)
     ]
-    if results.type_in(club, user, sheet, sides, timezone.now()):
-        messages.success(request, gettext("The result is in the standings."))
-    else:
-        messages.success(request, gettext("The result will count once an opponent or an organiser confirms it."))
+    return {
+        results.Taken.COUNTS: gettext("The result is in the standings."),
+        results.Taken.WAITS: gettext("The result will count once an opponent or an organiser confirms it."),
+        results.Taken.AGREES: gettext("Another member sent the same result. It is confirmed, and counts once."),
+        results.Taken.DELETED: gettext("The result arrived, and has since been deleted at the club."),
+    }[results.type_in(club, user, sheet, sides, timezone.now(), sending)]
+
+
+@require_POST
+@for_accounts
+def type_in(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    messages.success(request, take_result(club, user, request.POST))
     return redirect(club)
 
 
