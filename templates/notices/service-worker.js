@@ -2,30 +2,57 @@
 // An upgrade changes STATICS, and so this file: the browser then installs it again, and the old copies are dropped.
 const STATICS = "{{ statics }}";
 const PAGES = {{ pages|safe }};
+const LANGUAGES = {{ languages|safe }};
 const OFFLINE = "{% url 'offline' %}";
+// Holds the language of the page that was opened last.
+const LANGUAGE = "{% url 'service_worker' %}";
+// With one bar of signal a request neither fails nor ends.
+const PATIENCE_MS = 4000;
 // The page that installs this has fetched them already. Other files are kept when they are next used.
 const ON_EVERY_PAGE = {{ files|safe }};
 
 const kept = (address) => caches.match(address, { cacheName: STATICS, ignoreVary: true }).catch(() => undefined);
 
 /** The only way in which a page is kept. It is asked for with no cookies, so it is nobody's own. */
-async function keepPage(cache, path) {
-  const response = await fetch(path, { credentials: "omit", cache: "no-store", redirect: "error" });
+async function keepPage(cache, path, language) {
+  const response = await fetch(path, { credentials: "omit", cache: "no-store", redirect: "error", headers: { "Accept-Language": language } });
   if (!response.ok) throw new Error(`${path} answered ${response.status}`);
-  const html = await response.clone().text();
-  await cache.addAll([...new Set(html.match(new RegExp(`${STATICS}[^"#]+`, "g")))]);
-  await cache.put(path, response);
+  const html = await response.text();
+  for (const file of new Set(html.match(new RegExp(`${STATICS}[^"#]+`, "g")))) if (!(await cache.match(file, { ignoreVary: true }))) await cache.add(file);
+  const headers = new Headers(response.headers);
+  for (const name of ["Content-Encoding", "Content-Length"]) headers.delete(name);
+  await cache.put(`${path}?${language}`, new Response(html.replace("<body", "<body data-offline-copy"), { headers }));
+}
+
+async function keptPage(path) {
+  const language = (await (await kept(LANGUAGE))?.text()) ?? navigator.language.slice(0, 2);
+  return kept(`${path}?${LANGUAGES.includes(language) ? language : LANGUAGES[0]}`);
 }
 
 async function install() {
   const cache = await caches.open(STATICS);
-  await Promise.all([cache.addAll(ON_EVERY_PAGE), ...PAGES.map((path) => keepPage(cache, path))]);
+  await cache.addAll(ON_EVERY_PAGE);
+  // In turn, since they share most of their files.
+  for (const path of PAGES) for (const language of LANGUAGES) await keepPage(cache, path, language);
   await self.skipWaiting();
 }
 
+const keepLanguage = async (response) => (await caches.open(STATICS)).put(LANGUAGE, response);
+
 async function dropOld() {
+  const language = await caches.match(LANGUAGE);
+  if (language) await keepLanguage(language);
   for (const name of await caches.keys()) if (name !== STATICS) await caches.delete(name);
   await self.clients.claim();
+}
+
+/** The server first, so that no page is out of date while there is a line. */
+async function openPage(request, path) {
+  const live = fetch(request);
+  if (!PAGES.includes(path)) return live.catch(() => keptPage(OFFLINE));
+  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+  const response = await Promise.race([live, tooLate]).catch(() => {});
+  return response && response.status < 500 ? response : ((await keptPage(path)) ?? live);
 }
 
 async function fetchAndKeep(event) {
@@ -40,6 +67,7 @@ async function fetchAndKeep(event) {
 
 self.addEventListener("install", (event) => event.waitUntil(install()));
 self.addEventListener("activate", (event) => event.waitUntil(dropOld()));
+self.addEventListener("message", (event) => LANGUAGES.includes(event.data) && event.waitUntil(keepLanguage(new Response(event.data))));
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
@@ -48,8 +76,7 @@ self.addEventListener("fetch", (event) => {
   if (pathname.startsWith(STATICS)) {
     event.respondWith(kept(pathname).then((copy) => copy ?? fetchAndKeep(event)));
   } else if (request.mode === "navigate") {
-    // The server first, so that no page is out of date while there is a line.
-    event.respondWith(fetch(request).catch(() => kept(PAGES.includes(pathname) ? pathname : OFFLINE)));
+    event.respondWith(openPage(request, pathname));
   }
 });
 

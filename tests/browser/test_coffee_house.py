@@ -31,7 +31,7 @@ def test_the_pad_adds_up_questions_undoes_and_survives(visit):
     page.goto("/pad/")
     page.locator("[name=player]").first.fill("ع" * 61)
     page.click("#pad-start [type=submit]")
-    expect(page.locator('[data-problem="long_name"]')).to_be_visible()
+    expect(page.locator('#pad-start [data-problem="long_name"]')).to_be_visible()
     for field, name in zip(page.locator("[name=player]").all(), ("أبو علي", "حسن"), strict=False):
         field.fill(name)
     page.select_option("[name=preset]", "egyptian")
@@ -109,7 +109,7 @@ def test_a_cafe_runs_a_knockout_of_16_with_real_cards(visit):
     expect(page.locator("#standings [data-player]")).to_have_count(16)
     page.click("#club-pad")
     page.click("#pad-start [type=submit]")
-    expect(page.locator('[data-problem="names"]')).to_be_visible()
+    expect(page.locator('#pad-start [data-problem="names"]')).to_be_visible()
     for index, name in enumerate(("أبو علي", "حسن")):
         page.locator("[name=player]").nth(index).fill(name)
     page.click("#pad-start [type=submit]")

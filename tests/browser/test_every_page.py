@@ -48,7 +48,7 @@ NOT_PAGES = """
     stop follow unfollow block unblock withdraw start cancel remove
     practise close language preference subscribe unsubscribe key results <int:result> next reload board tournament wait
     name scores last-moves analysis insights invite people lift healthz export read
-    game back offer search seekers level steps star terms cup
+    game back offer search seekers level steps star terms cup setup send
 """
 TOO_WIDE = """() => document.documentElement.scrollWidth <= innerWidth ? [] : [...document.querySelectorAll("body *")]
     .filter((one) => one.getBoundingClientRect().right > innerWidth + 1 || one.getBoundingClientRect().left < -1)

@@ -76,6 +76,4 @@ def test_a_move_sent_on_a_dropped_line_can_be_made_again(visit):
     visitor.context.set_offline(False)
     tap(page, PUZZLE.solution["best"])
     expect_outcome(page, "right")
-    visitor.errors[:] = [
-        error for error in visitor.errors if not re.search("net::ERR_|htmx:|fetching the script", error)
-    ]
+    visitor.errors[:] = [error for error in visitor.errors if not re.search("net::ERR_|htmx:", error)]

@@ -11,6 +11,7 @@ from basra_site.web.bundles import scripts, sources, styles
 from tests.browser.playing import expect_status, hand
 from tests.browser.visitor import PHONE
 from tests.clients import Player, unique
+from tests.server import wait_until
 from tests.slow_line import SlowLine
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
@@ -86,7 +87,25 @@ def test_the_worker_drops_an_earlier_version_and_keeps_no_page_of_a_player(visit
         page.goto(path)
     [(name, paths)] = page.evaluate(KEPT).items()
     assert name == settings.STATIC_URL and name + scripts.NAME in paths
-    assert [path for path in paths if not path.startswith(name)] == ["/offline/"]
+    assert {path for path in paths if not path.startswith(name)} - {"/service-worker.js"} == {"/offline/", "/pad/"}
+
+
+def test_the_worker_is_not_fetched_with_no_line_and_is_installed_when_it_returns(visit):
+    visitor, held = visit(), []
+    page = visitor.page
+    page.add_init_script("""{
+      const { register } = ServiceWorkerContainer.prototype;
+      window.tries = 0;
+      ServiceWorkerContainer.prototype.register = function (address) { tries++; return register.call(this, address); };
+    }""")
+    page.route("**/icons/logo.svg", lambda route: held.append(route), times=1)
+    page.goto("/rules/", wait_until="domcontentloaded")
+    wait_until(lambda: page.evaluate("dispatchEvent(new Event('offline'))") and held)
+    held[0].continue_()
+    page.wait_for_load_state()
+    assert page.evaluate("tries") == 0
+    page.evaluate("dispatchEvent(new Event('online'))")
+    page.wait_for_function("() => navigator.serviceWorker.controller")
 
 
 def test_bundled_modules_behave_as_modules_do(browser):

@@ -5,6 +5,13 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.clients import PASSWORD, Player, unique
 
 PHONE, SIDEWAYS, DESKTOP = (360, 640), (844, 390), (1280, 800)
+# Chromium's own note that the line went during the service worker's download, which no page can catch.
+# A worker that is missing or broken gives other words.
+DOWNLOAD_CUT = "An unknown error occurred when fetching the script."
+
+
+def is_fault(line):
+    return line.type == "error" and line.text != DOWNLOAD_CUT
 
 
 class Visitor:
@@ -18,7 +25,7 @@ class Visitor:
         )
         self.context.set_default_timeout(30_000)
         self.errors = []
-        self.context.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.context.on("console", lambda line: is_fault(line) and self.errors.append(line.text))
         self.context.on("weberror", lambda crash: self.errors.append(str(crash.error)))
         self.page = self.context.new_page()
 

@@ -71,6 +71,7 @@ FEATURE = Feature(
         "search.links": "notices/parts.html#to-seek-alerts",
         "privacy.browser": "notices/parts.html#privacy",
     },
+    slots=["offline.links"],
     stores=[
         Stored(
             _(

@@ -25,6 +25,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "statics": settings.STATIC_URL,
         "files": json.dumps([static(name) for name in (*bundles, *FONTS)]),
         "pages": json.dumps([reverse(route) for route in offline_pages()]),
+        "languages": json.dumps([code for code, _ in settings.LANGUAGES]),
     }
     return HttpResponse(render_to_string("notices/service-worker.js", context), content_type="text/javascript")
 

@@ -1,9 +1,6 @@
-// Registers the service worker, and makes each [data-push] switch turn web push on and off for this browser.
+// Makes each [data-push] switch turn web push on and off for this browser.
 import { csrfToken } from "../site/csrf.js";
-import { lineIsFree } from "../site/extras.js";
-
-const register = () => navigator.serviceWorker.register("/service-worker.js");
-lineIsFree.then(register).catch(() => {});
+import { register } from "./worker.js";
 
 function obstacle() {
   if (!isSecureContext) return "insecure";

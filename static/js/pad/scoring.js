@@ -17,12 +17,12 @@ export function stakeOf({ rules, rounds }) {
   return rounds.reduce((stake, round) => rules.most_cards + (rules.carried && round.tied ? stake : 0), rules.most_cards);
 }
 
-/** The sides in first place, once someone has reached the target. */
-export function winnersOf(match) {
+/** The sides in first place, once someone has reached the target. A match that `needsWinner` goes on after a tie. */
+export function winnersOf(match, needsWinner) {
   const totals = totalsOf(match);
   const best = Math.max(...totals);
   const leaders = match.names.filter((_, side) => totals[side] === best);
-  const playsOn = leaders.length > 1 && match.target && !match.rules?.house;
+  const playsOn = leaders.length > 1 && (needsWinner || (match.target && !match.rules?.house));
   return match.rounds.length && match.target !== null && best >= match.target && !playsOn ? leaders : [];
 }
 

@@ -1,4 +1,4 @@
-// Draws the rounds so far, and fills in the form that sends the result.
+// Draws the rounds so far, and the button that sends the result.
 import { totalsOf, winnersOf } from "./scoring.js";
 
 export const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
@@ -16,19 +16,19 @@ export function say(id, value) {
   target.hidden = !value;
 }
 
-export function drawSheet(match) {
-  const [sheet, totals, winners] = [document.getElementById("sheet"), totalsOf(match), winnersOf(match)];
+export function drawSheet(match, place) {
+  const [sheet, totals, winners] = [document.getElementById("sheet"), totalsOf(match), winnersOf(match, place.needsWinner)];
   sheet.tHead.replaceChildren(rowOf("th", match.names));
   sheet.tBodies[0].replaceChildren(...match.rounds.map((round) => rowOf("td", round.points)));
   sheet.tFoot.replaceChildren(rowOf("td", totals));
   say("goal", match.target);
   say("winner", winners.join(" · "));
+  const playsOn = Boolean(place.needsWinner) && totals[0] === totals[1];
+  document.getElementById("play-on").hidden = !(playsOn && match.rounds.length && totals[0] >= match.target);
 
   const form = document.getElementById("send-result");
-  if (!form) return;
-  const field = (name, value) => element("input", { type: "hidden", name, value });
-  const fields = match.names.flatMap((name, side) => [field("name", name), field("points", totals[side])]);
-  document.getElementById("result-fields").replaceChildren(field("sheet", match.id), ...fields);
-  form.hidden = !match.rounds.length;
+  form.hidden = !place.key || !match.rounds.length || playsOn;
+  document.getElementById("replaces-pairing").hidden = !place.names;
+  document.getElementById("replaces-club").hidden = Boolean(place.names);
   form.querySelector("button").className = `button wide ${winners.length ? "brass" : "outline"}`;
 }

@@ -1,13 +1,10 @@
 // The form that starts a match.
+import { cleaned, problemWithNames, sidesOf } from "./names.js";
+import { common, place } from "./place.js";
 import { readNumber } from "./scoring.js";
-import { setup } from "./store.js";
 
 export const form = document.getElementById("pad-start");
 const players = [...form.elements.player];
-// A club's standings go by name.
-const needsNames = setup.key && !setup.names;
-// A club refuses a longer one, which would be found out only when the match is over.
-const LONGEST_NAME = 60;
 const RANGES = { own_target: [1, 500], jack_basra: [0, 100], most_cards: [0, 100] };
 
 function showPlayers() {
@@ -16,9 +13,7 @@ function showPlayers() {
   document.getElementById("partners-help").hidden = value !== "teams";
 }
 
-function problemWith(fields, names) {
-  if (names.includes("") || new Set(names.map((name) => name.toLowerCase())).size < names.length) return "names";
-  if (names.some((name) => [...name].length > LONGEST_NAME)) return "long_name";
+function problemWith(fields) {
   return Object.keys(RANGES).find((name) => {
     const [number, [least, most]] = [readNumber(fields[name]), RANGES[name]];
     return fields[name].trim() && !(number >= least && number <= most);
@@ -26,7 +21,7 @@ function problemWith(fields, names) {
 }
 
 function rulesFrom(fields) {
-  const preset = setup.presets[fields.preset];
+  const preset = common.presets[fields.preset];
   if (!preset) return null;
   const changed = (name, read) => (fields[name].trim() ? read(fields[name]) : preset[name]);
   return {
@@ -39,26 +34,45 @@ function rulesFrom(fields) {
   };
 }
 
-/** A new match, or null after saying what is wrong. */
-export function readMatch() {
-  const fields = Object.fromEntries(new FormData(form));
-  const people = players.filter((input) => !input.hidden).map((input) => input.value.replaceAll("+", " ").trim() || (needsNames ? "" : input.placeholder));
-  const problem = problemWith(fields, people);
+function say(problem) {
   for (const words of form.querySelectorAll("[data-problem]")) words.hidden = words.dataset.problem !== problem;
-  if (problem) return null;
-  const names = setup.names ?? (fields.sides === "teams" ? [people.slice(0, 2), people.slice(2)].map((team) => team.join(" + ")) : people);
-  const rules = rulesFrom(fields);
-  const target = readNumber(fields.own_target) || (setup.target ?? rules?.target ?? null);
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("");
-  return { id, names, rules, target, rounds: [], fields, people: players.map((input) => input.value) };
 }
 
-/** The next match starts from the same names and rules. */
-export function fillFrom(match) {
-  for (const [name, value] of Object.entries(match.fields)) if (name !== "player") form.elements[name].value = value;
-  players.forEach((input, index) => (input.value = match.people[index]));
+const shownPlayers = () => players.filter((input) => !input.hidden);
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("");
+
+/** A new match, or null after saying what is wrong. */
+export function readMatch() {
+  const [fields, { key, names: given, target: usualTarget, usual }] = [Object.fromEntries(new FormData(form)), place()];
+  // A club's standings go by name.
+  const people = shownPlayers().map((input) => cleaned(input.value) || (key && !given ? "" : input.placeholder));
+  const problem = problemWithNames(people) ?? problemWith(fields);
+  say(problem);
+  if (problem) return null;
+  const rules = rulesFrom(fields);
+  const target = readNumber(fields.own_target) || (usualTarget ?? rules?.target ?? null);
+  return { id: newId(), names: given ?? sidesOf(people, fields), rules, target, rounds: [], fields, usual, people: players.map((input) => input.value) };
+}
+
+function fill(fields) {
+  for (const [name, value] of Object.entries(fields)) if (name !== "player" && form.elements[name]) form.elements[name].value = value;
   showPlayers();
 }
 
+export const fillUsual = () => fill(place().usual);
+
+/** The next match starts from the same names, and from the same rules unless the club has changed its own since. */
+export function fillFrom(match) {
+  const { key, usual } = place();
+  players.forEach((input, index) => (input.value = match.people[index]));
+  if (!key || JSON.stringify(match.usual) === JSON.stringify(usual)) return fill(match.fields);
+  const [sides, teams] = [match.fields.sides, usual.sides === "teams"];
+  fill(teams || sides === "teams" ? usual : { ...usual, sides });
+}
+
+const checkNames = () => say(problemWithNames(shownPlayers().map((input) => cleaned(input.value)).filter(Boolean)));
+
+form.addEventListener("input", ({ target }) => players.includes(target) && checkNames());
 form.addEventListener("change", showPlayers);
 showPlayers();

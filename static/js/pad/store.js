@@ -1,14 +1,18 @@
 // Keeps the pad in the browser after every change. Each club and each pairing has a pad of its own.
+import { place } from "./place.js";
+
 const KEY = "basra:pad";
 const MOST_UNDOS = 40;
 
-export const setup = JSON.parse(document.getElementById("pad-setup").textContent);
-const key = setup.key ? `${KEY}:${setup.key}` : KEY;
+let key;
 
 /** `match` is null before the start. `earlier` has what Undo goes back to. */
 export const pad = { match: null, earlier: [] };
 
 export function load() {
+  const wanted = place().key ? `${KEY}:${place().key}` : KEY;
+  if (key !== wanted) Object.assign(pad, { match: null, earlier: [] });
+  key = wanted;
   try {
     Object.assign(pad, JSON.parse(localStorage.getItem(key)));
   } catch {

@@ -4,7 +4,7 @@ import { csrfToken } from "./csrf.js";
 import { toast, words } from "./toasts.js";
 
 // Sent with no line, a form would be replaced by the browser's own error page.
-let isOffline = false;
+export let isOffline = false;
 addEventListener("offline", () => (isOffline = true));
 addEventListener("online", () => (isOffline = false));
 
