@@ -60,6 +60,10 @@ def test_what_surrounds_a_name_is_dropped(line):
         "sep=;\nSpring;;\n;;\nم;المنطقة;اسم اللاعب\n1;Giza;Adel\n2;Suez;أبو علي\n3;Qena;Camil 2\n;Total;3",
         'Name,Notes\nAdel,"late,\nperhaps"\nأبو علي,"says ""hi"""\nCamil 2,',
         "First name,Last name\nAdel,\nأبو,علي\nCamil,2",
+        "1,Adel,\nN/A,أبو علي,\n3,Camil\t2,",
+        "Adel: paid\nأبو علي: دفع\nCamil 2: 50",
+        "[21:00] Mona: Here is everyone who comes to play\nAdel\nأبو علي\nCamil 2",
+        "1,Adel,member\n2,أبو علي,guest\n3,Camil 2,guest\n,,guest",
         "Seq,Who\n1,Adel\n2,أبو علي\n3,Camil 2",
         "1/2/27, 21:00 - Mona added you\n1/2/27, 21:01 - Mona: Tonight:\n1. Adel\n2. أبو علي\n"
         "1/2/27, 21:02 - Sami: <Media omitted>\n1/2/27, 21:03 - Sami: ok 👍\n"
@@ -86,10 +90,16 @@ def test_names_that_look_like_marks_are_kept(names):
     assert read("\n".join(f"{n},{name}" for n, name in enumerate(names, 1))) == [names]
 
 
+@pytest.mark.parametrize("text", ["", " \n•\n", "1,,\n2,,", "No,Name,Town", "No,Name,Town\n1,,Giza\n2,,Suez"])
+def test_a_list_with_no_names(text):
+    assert read(text) == []
+
+
 @pytest.mark.parametrize(
     ("text", "ways"),
     [
         ("Adel,Hosny\nBasma,Nour", ["Adel|Basma", "Hosny|Nour", "Adel Hosny|Basma Nour", "Adel|Hosny|Basma|Nour"]),
+        ("Adel\nBasma, Nour\nCamil", ["Adel|Basma, Nour|Camil", "Adel|Basma|Nour|Camil"]),
         ("1. Adel\n2. Basma\nCamil", ["Adel|Basma", "Adel|Basma|Camil"]),
         ("At the old café\n\nAdel\nBasma", ["Adel|Basma", "At the old café|Adel|Basma"]),
         ("[21:00] Mona: Adel\n[21:01] ~ Sami: أنا معاكم", ["Adel", "Adel|Sami", "Mona|Sami"]),

@@ -56,7 +56,7 @@ tournament = [
     path("time/", start_time.start_time, name="tournament_time"),
     path("calendar.ics", start_time.calendar_file, name="tournament_calendar"),
     path("cancel/", actions.cancel, name="tournament_cancel"),
-    path("entrants/", entrants.entrants_page, name="entrants"),
+    path("entrants/", costly(entrants.entrants_page), name="entrants"),
     path("pairings/<int:number>/", actions.pairing_result, name="pairing"),
 ]
 

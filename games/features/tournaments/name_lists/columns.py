@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 from . import words
 from .marks import has_letters, tidy
 
-SEPARATORS = "\t;؛|,،"
+SEPARATORS = "\t;؛|,،:"
 MOST_COLUMNS, MOST_COLUMNS_OFFERED = 256, 4
 _ADDRESS = re.compile(r"\w@\w+[.-]|://|\d:\d\d|\d[-/ ][A-Za-z]{3}[-/ ]\d|\d[eE]\+\d")
 
@@ -19,11 +19,9 @@ def cells_of(line: str, separator: str) -> list[str]:
 
 def rows_of(lines: Sequence[str]) -> list[list[str]] | None:
     """None unless most of the lines are rows. A tab is never part of a name, so one is enough."""
-    for separator in SEPARATORS:
-        parted = [line for line in lines if len(cells_of(line, separator)) > 1]
-        if 2 * len(parted) > len(lines) or (separator == "\t" and any("\t" in line.strip() for line in parted)):
-            return _squared(_rows(lines, separator))
-    return None
+    usual = (one for one in SEPARATORS if 2 * sum(len(cells_of(line, one)) > 1 for line in lines) > len(lines))
+    separator = next(usual, "\t" if any("\t" in line.strip() for line in lines) else None)
+    return _squared(_rows(lines, separator)) if separator else None
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -47,19 +45,30 @@ def may_be_a_name(cell: str) -> bool:
 
 def title_row(rows: Sequence[list[str]]) -> int | None:
     """The row of the columns' titles, which may have a heading above it."""
-    titled = [any(len(cell.strip()) > 1 and words.is_title(cell) for cell in row) for row in rows]
+    titled = [_holds_titles(row) for row in rows]
     # Players above the titles is a heading, but Player 1 above Player 2 is a name.
     if 2 * sum(titled) > len(rows) + 1 or all(titled):
         return None
     return next((at for at, (own, below) in enumerate(pairwise(titled[:7])) if own and not below), None)
 
 
+def _holds_titles(row: Sequence[str]) -> bool:
+    """One word such as "paid" beside a name does not make it so."""
+    cells = [cell.strip() for cell in row if cell.strip()]
+    if any(cell.isdecimal() for cell in cells):
+        return False
+    titles = [cell for cell in cells if len(cell) > 1 and words.is_title(cell)]
+    return any(map(words.titles_names, titles)) or 2 * len(titles) > len(cells)
+
+
 def choices(titles: Sequence[str], rows: Sequence[list[str]], pairs: bool) -> list[tuple[int, ...]]:
     """Each set of columns that could give an entrant, the likeliest first."""
-    columns = [[tidy(cell) for cell in column] for column in zip(*rows, strict=True)]
-    worded = [place for place, cells in enumerate(columns) if any(map(may_be_a_name, cells))]
+    columns = [[cell and tidy(cell) for cell in column] for column in zip(*rows, strict=True)]
+    worded = [place for place, cells in enumerate(columns) if _is_mostly_words(cells)]
     given = [place for place in worded if titles and words.titles_names(titles[place])]
     family = [place for place in worded if titles and words.titles_surnames(titles[place])]
+    if not given and any(map(words.titles_names, titles)) and not family:
+        return []
     given = [place for place in given if place not in family]
     if len(given) == len(family) == 1 and not pairs:
         return [(given[0], family[0])]
@@ -72,6 +81,11 @@ def choices(titles: Sequence[str], rows: Sequence[list[str]], pairs: bool) -> li
         return [*alone, *list(pairwise(likely))[:1]]
     whole = [one for one in alone if all("+" in cell or "&" in cell for cell in columns[one[0]] if cell)]
     return whole or [*combinations(likely, 2)] or alone
+
+
+def _is_mostly_words(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and 2 * sum(map(may_be_a_name, filled)) >= len(filled)
 
 
 def _recurs(cells: Sequence[str]) -> bool:

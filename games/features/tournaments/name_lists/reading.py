@@ -21,6 +21,8 @@ class Reading(NamedTuple):
     names: list[str]
     # Headings and other words that were taken for no name.
     left_out: list[str]
+    # Worth offering, but not worth refusing the list for.
+    is_unlikely: bool = False
 
 
 def readings(text: str, pairs: bool = False) -> list[Reading]:
@@ -28,10 +30,11 @@ def readings(text: str, pairs: bool = False) -> list[Reading]:
     lines = [visible(line) for line in text.replace("➕", "+").splitlines()]
     messages = messages_in(lines)
     found: dict[tuple[str, ...], Reading] = {}
-    for names, left_out in _of_chat(messages, pairs) if messages else _of_lines(lines, pairs):
+    for names, left_out, is_unlikely in _of_chat(messages, pairs) if messages else _of_lines(lines, pairs):
         if names:
             names = _as_pairs(names) if pairs else names
-            found.setdefault(tuple(names), Reading(names, [one for one in map(tidy, left_out) if has_letters(one)]))
+            left_out = [one for one in map(tidy, left_out) if has_letters(one)]
+            found.setdefault(tuple(names), Reading(names, left_out, is_unlikely))
     return list(found.values())
 
 
@@ -58,7 +61,7 @@ def _of_chat(messages: Sequence[Message], pairs: bool) -> Iterator[Reading]:
         additions = [item.text for item in items_of(talk) if item.text and not words.is_small_talk(item.text)]
         additions = [text for text in additions if not words.is_heading(text)]
         for last in _of_lines(lists[-1].lines, pairs):
-            yield Reading(last.names, last.left_out + talk)
+            yield last._replace(left_out=last.left_out + talk)
         if len(everyone) > len(_once_each(sent[-1].names)):
             yield Reading(everyone, talk)
         if additions:
@@ -68,7 +71,7 @@ def _of_chat(messages: Sequence[Message], pairs: bool) -> Iterator[Reading]:
     named = [part for line in said if line not in talk for part in ([line] if pairs else _BETWEEN_NAMES.split(line))]
     written = list(_of_list([line for line in named if line.strip()]))
     yield from (Reading(one.names, one.left_out + talk) for one in written)
-    if talk:
+    if talk and len({one.sender for one in messages if one.sender}) > 1:
         # Whoever answers "me" gives their name as the sender.
         answering = [tidy(one.sender) for one in messages if one.sender and set(one.lines) <= set(talk)]
         yield Reading(_once_each((written[0].names if written else []) + answering), [])
@@ -90,7 +93,11 @@ def _of_lines(all_lines: Sequence[str], pairs: bool) -> Iterator[Reading]:
         yield from _of_rows(rows, pairs)
     else:
         stands_apart = len(lines) > 2 and not all_lines[all_lines.index(lines[0]) + 1].strip()
-        yield from _of_list([_unquoted(line) for line in lines], stands_apart)
+        for one in _of_list([_unquoted(line) for line in lines], stands_apart):
+            yield one
+            if not pairs:
+                parts = [tidy(part) for name in one.names for part in _BETWEEN_NAMES.split(name) if has_letters(part)]
+                yield Reading(parts, one.left_out, is_unlikely=True)
 
 
 def _heads_a_line_of_names(first: str, second: str) -> bool:
@@ -109,6 +116,9 @@ def _of_one_line(line: str, pairs: bool) -> Iterator[Reading]:
     parts = _INLINE_NUMBER.split(line.strip()) if items_of([line])[0].number is not None else [line]
     parts = [cell for part in parts for cell in _BETWEEN_NAMES.split(part) if cell.strip()]
     parts = [part for part in parts if columns.may_be_a_name(part)] or parts
+    if len(parts) > 1 and any(words.titles_names(part) and not any(map(str.isdecimal, part)) for part in parts[1:]):
+        # The columns' titles, with no rows below them.
+        return
     if pairs and len(parts) == 2 and all(len(partners_in(part)) == 1 for part in parts):
         parts = [" + ".join(parts)]
     yield from (Reading(one.names, [heading] * has_heading + one.left_out) for one in _of_list(parts))
@@ -125,8 +135,8 @@ def _of_rows(rows: list[list[str]], pairs: bool) -> Iterator[Reading]:
         nameless = [" ".join(row) for row, line in zip(body, lines, strict=True) if not line]
         for one in _of_list([line for line in lines if line]):
             yield Reading(one.names, above + one.left_out + nameless)
-    if len(choices) != 1 and not pairs:
-        cells = [cell for row in body for cell in row if columns.may_be_a_name(cell) or not choices]
+    if len(choices) > 1 and not pairs:
+        cells = [cell for row in body for cell in row if columns.may_be_a_name(cell)]
         yield from (Reading(one.names, above + one.left_out) for one in _of_list(cells))
 
 
@@ -150,11 +160,11 @@ def _of_list(lines: Sequence[str], first_stands_apart: bool = False) -> Iterator
         if _is_no_name(item, is_at_top=len(surely) == at and len(items) > at + 1):
             surely.add(at)
         elif is_marked_list and not item.is_marked:
-            following = next((one.number for one in items[at:] if one.is_marked), None)
-            if at < marked[0] and following == 1:
+            first_number = items[marked[0]].number
+            if at < marked[0] and first_number == 1:
                 surely.add(at)
             # A selection often misses the first line's number.
-            elif not (at == marked[0] - 1 and following == 2):
+            elif not (at == marked[0] - 1 and first_number == 2):
                 perhaps.add(at)
         elif at == 0 and first_stands_apart and len(item.text.split()) > 2 and not item.is_marked:
             perhaps.add(at)

@@ -67,13 +67,15 @@ def _take_list(
         # The organiser has seen these lines, so whatever they still hold is meant.
         reading = Reading([line for line in text.splitlines() if line.strip()], [])
     else:
-        found = readings(text, tournament.pairs)
+        found = every = readings(text, tournament.pairs)
+        if not is_preview:
+            found = [one for one in found if not one.is_unlikely]
         if "reading" in request.POST:
             found = found[posted_id(request, "reading") :][:1]
         if not found:
             raise MalformedError(N_("write a name on each line"))
         if len(found) > 1:
-            context |= {"readings": found, "names": text}
+            context |= {"readings": every, "names": text}
             if is_preview:
                 return None
             raise MalformedError(
