@@ -8,6 +8,7 @@ from django.apps import apps
 from accounts.deletion import delete_account
 from accounts.models import EarlierName, User
 from games.feature import stored_rows
+from games.features.clubs.models import Club, Namesake
 from games.features.tournaments.audit import audit_all
 from games.services.matches.stars import set_star
 from games.views.about import own_data
@@ -54,6 +55,7 @@ KEPT = {
 @pytest.fixture
 def story(mona, sami, hala, omar):
     use_every_feature(mona, sami, hala, omar)
+    Namesake.objects.create(club=Club.objects.earliest("pk"), user=mona)
     for user in (mona, sami):
         played(user, FLAWLESS)
         set_star(placed(user, hala), user.pk, True, "a close finish")

@@ -229,7 +229,10 @@ def type_a_name_before_its_owner_joins(world):
     name = newcomer.account.name
     boss.post(f"{club}results/", sheet=f"n{world.dice.randrange(9999)}", name=[name, "Am Hosny"], points=[101, 7])
     join(world, newcomer, club)
-    page = boss.get(f"{club}members/")
+    page = boss.get(f"{club}names/")
     if not any(name in one.text() and one.css_first('[value="no"]') for one in page.all("#known-names li")):
         rows = boss.get(club.address).all(f'#standings [data-player="{name}"]')
         require(len(rows) < 2, 4, f"{name} has two rows at {club}")
+    # A namesake would have two rows, which the check of the month's figures cannot tell apart.
+    for namesake in ("yes", "no"):
+        boss.submit(page, world.pick(page.all("#known-names form")[:1]), namesake=namesake)

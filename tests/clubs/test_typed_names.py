@@ -33,15 +33,15 @@ def test_an_organiser_parts_a_namesake_from_the_typed_results(mona, hala):
     type_in(mona, path, "a", Hala=101, Adel=3)
     post(hala, path + "join/")
     type_in(mona, path, "b", Hala=101, Adel=3)
-    assert page(mona, path + "members/").css('#known-names [value="yes"]')
-    assert [post(one, path + "members/", user=hala.pk, namesake="yes").status_code for one in (hala, mona)] == [
+    assert page(mona, path + "names/").css('#known-names [value="yes"]')
+    assert [post(one, path + "names/", user=hala.pk, namesake="yes").status_code for one in (hala, mona)] == [
         403,
         302,
     ]
     post(hala, path + "leave/"), post(hala, path + "join/")
     type_in(mona, path, "c", Hala=101, Adel=3)
     assert standings(mona, path) == [("Hala", "3"), ("Adel", "0")]
-    post(mona, path + "members/", user=hala.pk, namesake="no")
+    post(mona, path + "names/", user=hala.pk, namesake="no")
     assert standings(mona, path) == [("hala", "3"), ("Adel", "0")]
 
 

@@ -14,6 +14,7 @@ club = [
     path("join/", members.join, name="club_join"),
     path("leave/", members.leave, name="club_leave"),
     path("members/", members.members, name="club_members"),
+    path("names/", members.typed_names, name="club_names"),
     path("settings/", members.club_settings, name="club_settings"),
     path("rules/", playing.usual_rules, name="club_rules"),
     path("play/", playing.new_table, name="club_table"),

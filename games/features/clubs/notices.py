@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from datetime import datetime
+from functools import partial
 
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -21,10 +22,12 @@ def _pages(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
     return {club.pk: Thing(club.name, club.get_absolute_url()) for club in Club.objects.filter(pk__in=ids)}
 
 
-def _lists_of_members(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
+def _for_organisers(route: str, reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
     clubs = Club.objects.filter(pk__in=ids, members__user=reader_id, members__role=Role.ORGANISER)
-    return {club.pk: Thing(club.name, reverse("club_members", args=[club.code])) for club in clubs}
+    return {club.pk: Thing(club.name, reverse(route, args=[club.code])) for club in clubs}
 
+
+_lists_of_members = partial(_for_organisers, "club_members")
 
 REQUEST = Kind("club_request", _("%(who)s asks to join %(name)s"), is_request=True, things=_lists_of_members)
 RESULT = Kind("club_result", _("A result at %(name)s waits for your confirmation"), things=_pages)
@@ -39,7 +42,7 @@ KNOWN_NAME = Kind(
     "club_known_name",
     _("%(who)s has joined %(name)s, and results typed under that name now count for them"),
     is_news=True,
-    things=_lists_of_members,
+    things=partial(_for_organisers, "club_names"),
 )
 _ROLE_NEWS = (LET_IN, REFUSED, REMOVED, REOPENED, PROMOTED, DEMOTED, INHERITED)
 KINDS = (REQUEST, RESULT, KNOWN_NAME, *_ROLE_NEWS)

@@ -5,6 +5,7 @@ register a name, so that gives the account no say over the result, and an organi
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -24,7 +25,7 @@ def repeated_name(names: Iterable[str]) -> str | None:
     return None
 
 
-def namesakes(club: Club) -> QuerySet[Namesake, dict[str, int]]:
+def namesakes(club: Club) -> QuerySet[Namesake, Any]:
     return Namesake.objects.filter(club=club).values("user")
 
 

@@ -72,7 +72,8 @@ def follow_joining(joining: Joining) -> None:
 def release(tournament: Tournament, accounts: QuerySet[User]) -> None:
     """It is locked. Their names stay in it."""
     for place in _PLACES:
-        typed(tournament).filter(**{f"{place}__in": accounts}).update(**{place: None})
+        entered = accounts.filter(pk__in=typed(tournament).values(place))
+        typed(tournament).filter(**{f"{place}__in": entered}).update(**{place: None})
 
 
 def release_leavers(tournament: Tournament) -> None:

@@ -85,21 +85,29 @@ def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
     membership.check_member(club, user.pk)
     if request.method == "POST":
         role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
-        namesake = request.POST.get("namesake")
-        if (role not in _ORDER[1:] and namesake not in ("yes", "no")) or not user_id.isdecimal() or len(user_id) > 12:
+        if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
             raise MalformedError(N_("that message was not understood"))
-        if role in _ORDER[1:]:
-            membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
-        else:
-            membership.set_namesake(club, user, int(user_id), namesake == "yes")
+        membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
         return redirect("club_members", code)
     organises = membership.role_of(club, user.pk) == Role.ORGANISER
     # An organiser must be able to remove anyone.
     rows = club.members.all() if organises else membership.insiders(club).exclude(user__in=hidden_from(user.pk))
     listed = sorted(rows.select_related("user"), key=lambda row: (_ORDER.index(Role(row.role)), row.user.name_key))
-    context = {"club": club, "members": listed, "organises": organises}
-    if organises:
-        typed = people.known_to(club).filter(name_key__in=people.typed_lines(club).values("name_key"))
-        is_namesake = Exists(Namesake.objects.filter(club=club, user=OuterRef("pk")))
-        context["known_names"] = typed.annotate(is_namesake=is_namesake).order_by("name_key")
-    return render(request, "clubs/members.html", context)
+    return render(request, "clubs/members.html", {"club": club, "members": listed, "organises": organises})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_accounts
+def typed_names(request: HttpRequest, user: User, code: str) -> HttpResponse:
+    club = get_object_or_404(Club, code=code)
+    membership.check_organiser(club, user.pk)
+    if request.method == "POST":
+        namesake, user_id = request.POST.get("namesake"), request.POST.get("user", "")
+        if namesake not in ("yes", "no") or not user_id.isdecimal() or len(user_id) > 12:
+            raise MalformedError(N_("that message was not understood"))
+        membership.set_namesake(club, user, int(user_id), namesake == "yes")
+        return redirect("club_names", code)
+    typed = people.known_to(club).filter(name_key__in=people.typed_lines(club).values("name_key"))
+    is_namesake = Exists(Namesake.objects.filter(club=club, user=OuterRef("pk")))
+    accounts = typed.annotate(is_namesake=is_namesake).order_by("name_key")
+    return render(request, "clubs/names.html", {"club": club, "accounts": accounts})

@@ -155,7 +155,9 @@ def _of_list(lines: Sequence[str], first_stands_apart: bool = False) -> Iterator
     items = [one for one in items if has_letters(one.text) or (not is_worded and any(map(str.isalnum, one.text)))]
     marked = [at for at, one in enumerate(items) if one.is_marked]
     is_marked_list = len(marked) > 1 and 2 * len(marked) >= len(items)
-    surely, perhaps = set(), set()
+    # The places of the items that are no names.
+    surely: set[int] = set()
+    perhaps: set[int] = set()
     for at, item in enumerate(items):
         if _is_no_name(item, is_at_top=len(surely) == at and len(items) > at + 1):
             surely.add(at)
