@@ -131,7 +131,8 @@ def test_minifying_changes_no_rule_of_any_stylesheet(browser):
     rules = """(text) => {
       const sheet = new CSSStyleSheet();
       sheet.replaceSync(text);
-      return [...sheet.cssRules].map((rule) => rule.cssText.replace(/\\s+/g, " ").replace(/ ?([,:!]) ?|(\\() | (\\))/g, "$1$2$3"));
+      return [...sheet.cssRules]
+        .map((rule) => rule.cssText.replace(/\\s+/g, " ").replace(/ ?([,:!]) ?|(\\() | (\\))/g, "$1$2$3"));
     }"""
     for sheet in sources.names(".css"):
         if "url(" not in (source := sources.read(sheet)) and "@import" not in source:
