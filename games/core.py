@@ -107,7 +107,7 @@ CORE = Feature(
     ],
     slots=[
         *("page.head", "page.top", "page.messages", "header.tabs", "header.tools", "compete.tabs"),
-        *("home.head", "home.links", "home.panels", "search.links"),
+        *("home.head", "home.links", "home.today", "home.panels", "search.links"),
         *("profile.head", "profile.tags", "profile.corner", "profile.buttons", "profile.honours", "profile.panels"),
         *("level.inside", "level.below"),
         *("table.head", "table.invited", "table.waiting", "table.links", "table.actions", "table.resign"),

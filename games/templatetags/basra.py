@@ -135,7 +135,7 @@ def signed(change: float) -> SafeString:
     return format_html('<bdi dir="ltr" class="{}">{}{}</bdi>', mood, sign, abs(whole))
 
 
-_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C", "start": r"l j M, H:i \U\T\C"}
+_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C", "start": r"D j M, H:i \U\T\C"}
 
 
 @register.filter

@@ -1,16 +1,32 @@
 """The evening cup from the home page to its end, and a start time across time zones."""
 
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
+from selectolax.lexbor import LexborHTMLParser
 
-from tests.browser.playing import click_to_the_end, expect_status
+from tests.browser.playing import click_move
 from tests.browser.test_players import CONTROLS
 from tests.browser.visitor import PHONE
-from tests.server import hour_from_now, zone_at_noon
+from tests.server import hour_from_now, wait_until, zone_at_noon
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
+
+
+def what_is_next(player, cup):
+    time.sleep(0.5)
+    return LexborHTMLParser(player.get(cup).text).css_first("#own-table, #podium")
+
+
+def play_until_it_ends(page):
+    on_turn = page.locator('#table[data-your-turn="true"]')
+    while True:
+        on_turn.or_(page.locator("#to-event")).wait_for(timeout=120_000)
+        if not on_turn.count():
+            return
+        click_move(page)
 
 
 def test_one_person_enters_with_a_tap_and_plays_until_the_cup_is_won(visit, servers):
@@ -20,26 +36,26 @@ def test_one_person_enters_with_a_tap_and_plays_until_the_cup_is_won(visit, serv
     page = mona.page
     page.goto("/")
     expect(page.locator("#evening-cup time")).to_contain_text("21:00")
+    expect(page.locator('[data-action="enter-cup"]')).to_be_in_viewport(ratio=1)
     assert page.evaluate(CONTROLS) <= 25 and not mona.violations()
     page.click('[data-action="enter-cup"]')
     expect(page.locator("#entered")).to_be_visible()
     assert not mona.violations()
 
-    cup = page.url
-    page.goto("about:blank")
+    cup = page.url.removeprefix(site.url)
+    page.close()
     site.stop()
     site.environment["BASRA_CUP_TIME"] = hour_from_now(zone)
     site.start()
+    while (found := wait_until(lambda: what_is_next(mona.player, cup), 240)).id == "own-table":
+        # A page of its own, since a result goes on to the next table by itself.
+        with mona.context.new_page() as page:
+            page.goto(found.attributes["href"])
+            play_until_it_ends(page)
+    page = mona.context.new_page()
     page.goto(cup)
-    while True:
-        # The cup's page takes her to each of her tables.
-        page.locator('#podium, #table[data-status="playing"]').wait_for(timeout=180_000)
-        if page.locator("#podium").count():
-            break
-        expect_status(page, "playing")
-        click_to_the_end(page)
-        page.goto(cup)
-    results = mona.player.get(cup.removeprefix(site.url) + "results.json").json()
+    expect(page.locator("#podium")).to_be_visible()
+    results = mona.player.get(cup + "results.json").json()
     assert (len(results["standings"]), [len(pairings) for pairings in results["rounds"]]) == (8, [4, 2, 1])
     site.command("audit")
 

@@ -166,7 +166,7 @@ def set_a_start_time(world):
 @action(1)
 def open_a_listed_tournament(world):
     person = world.anyone()
-    address = world.pick(person.get("/tournaments/").values("href", "#public-tournaments a, #evening-cup > a"))
+    address = world.pick(person.get("/tournaments/").values("href", "#public-tournaments a, #evening-cup a.about"))
     status = person.open(address).status
     require(status == 200, 9, f"the list of tournaments leads {person} to {address}, which gives {status}")
 
@@ -174,9 +174,9 @@ def open_a_listed_tournament(world):
 @action(0.3)
 def play_the_evening_cup(world):
     person = world.member()
-    home = person.get("/")
-    starts_at = datetime.fromisoformat(world.pick(home.values("datetime", "#evening-cup time")))
-    cup = Event(home.values("href", "#evening-cup > a")[0], None, is_for_pairs=False)
+    listed = person.get("/tournaments/")
+    starts_at = datetime.fromisoformat(world.pick(listed.values("datetime", "#evening-cup time")))
+    cup = Event(listed.values("href", "#evening-cup a.about")[0], None, is_for_pairs=False)
     for one in (person, world.member()):
         one.post(f"{cup}join/")
     if starts_at - world.now > timedelta(minutes=5):
@@ -186,5 +186,5 @@ def play_the_evening_cup(world):
     world.wait(seconds=(starts_at - world.now).total_seconds() + 2)
     world.wait(seconds=2)
     is_open = person.get(cup.address).one('[data-status="open"]')
-    require(not is_open, 9, f"{cup} has not begun at the time that the home page gave")
+    require(not is_open, 9, f"{cup} has not begun at the time that the list gave")
     _go_to_the_tables(world, cup)

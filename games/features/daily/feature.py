@@ -31,7 +31,7 @@ FEATURE = Feature(
     parts={
         "compete.tabs": "daily/parts.html#tab",
         "home.head": "css/daily/home.css",
-        "home.panels": "daily/on_home.html",
+        "home.today": "daily/on_home.html",
         "profile.tags": "daily/parts.html#streak",
         "robots.rules": "daily/robots.txt",
     },

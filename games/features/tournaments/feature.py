@@ -107,7 +107,7 @@ FEATURE = Feature(
     parts={
         "compete.tabs": "tournaments/parts.html#tab",
         "home.head": "css/tournaments/cup.css",
-        "home.panels": "tournaments/cup.html",
+        "home.today": "tournaments/cup.html",
         "profile.honours": "tournaments/parts.html#trophies",
         "clubs.panels": "tournaments/of_club.html",
         "delete.warnings": "tournaments/parts.html#deleting",

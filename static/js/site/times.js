@@ -6,7 +6,7 @@ const PARTS = {
   month: { month: "long", year: "numeric" },
   date: DATE,
   time: { ...DATE, ...HOUR },
-  start: { weekday: "long", day: "numeric", month: "short", ...HOUR },
+  start: { weekday: "short", day: "numeric", month: "short", ...HOUR },
 };
 const locale = document.documentElement.lang === "ar" ? "ar-u-nu-latn-ca-gregory" : "en-GB";
 
