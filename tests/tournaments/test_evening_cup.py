@@ -112,6 +112,20 @@ def test_one_person_enters_with_a_tap_and_the_regulars_play_it_to_the_end(wait, 
     assert "1 person took part" in page(None, "/u/mona/").css_first('#trophies [data-place="3"]').text()
 
 
+def test_a_trophy_does_not_count_someone_who_never_came(wait, mona, sami):
+    for player in (mona, sami):
+        enter(player)
+    wait(hours=9)
+    post(sami, TODAY + "withdraw/")
+    let_regulars_play(wait)
+    leaving.resign(sit(mona).id, mona.pk)
+    wait()
+    # As if it had been played to its end.
+    today().entrants.update(place=5)
+    today().entrants.filter(user=mona).update(place=3, on_podium=True)
+    assert "1 person took part" in page(None, "/u/mona/").css_first("#trophies").text()
+
+
 @pytest.mark.parametrize(("entering", "regulars"), [(1, 7), (3, 5), (9, 0)])
 def test_regulars_fill_it_to_eight(wait, with_core, entering, regulars):
     for player in people(entering):

@@ -1,10 +1,10 @@
 """The first three places of a tournament, on their holders' profiles."""
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
 
-from .models import Entrant
+from .models import Entrant, Game
 
 MOST_SHOWN = 12
 
@@ -15,11 +15,21 @@ def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
     return won.filter(Exists(Entrant.objects.filter(tournament=OuterRef("tournament"), place__gt=OuterRef("place"))))
 
 
+def _people_who_came() -> Subquery:
+    """Whoever never came has been withdrawn, and has a seat in none of its matches."""
+    sat = Game.objects.filter(pairing__tournament=OuterRef("tournament"), match__seats__user=OuterRef("user"))
+    came = Entrant.objects.filter(Q(withdrawn=False) | Exists(sat), tournament=OuterRef("tournament"), regular="")
+    return Subquery(came.values("tournament").annotate(count=Count("pk")).values("count"))
+
+
 def trophies_of(player: User, viewer_id: int | None) -> list[Entrant]:
     """Those from a private club are shown only to their holder."""
     won = _trophies(player) if viewer_id == player.pk else _trophies(player).exclude(tournament__club__private=True)
-    people = Count("tournament__entrants", filter=Q(tournament__entrants__regular=""))
-    return list(won.annotate(people=people).select_related("tournament").order_by("-tournament__ended_at")[:MOST_SHOWN])
+    return list(
+        won.annotate(people=_people_who_came())
+        .select_related("tournament")
+        .order_by("-tournament__ended_at")[:MOST_SHOWN]
+    )
 
 
 HAS_ANY = Exists(_trophies(OuterRef("pk")))
