@@ -222,17 +222,24 @@ def type_in_a_result(world):
     require(counted and points in counted.text(), 7, f"{typist} alone has erased a confirmed result at {club}")
 
 
+def as_others_type(account):
+    """Another spelling. It stays when the account is deleted, as whatever other players typed does."""
+    return f"{account.name[0]} {account.name[1:]}"
+
+
 @action(2)
 def type_a_name_before_its_owner_joins(world):
     club = world.pick(world.model(Clubs))
     boss, newcomer = organiser(world, club), world.member(besides=club.members)
-    name = newcomer.account.name
-    boss.post(f"{club}results/", sheet=f"n{world.dice.randrange(9999)}", name=[name, "Am Hosny"], points=[101, 7])
+    name, typed = newcomer.account.name, as_others_type(newcomer.account)
+    boss.post(f"{club}results/", sheet=f"n{world.dice.randrange(9999)}", name=[typed, "Am Hosny"], points=[101, 7])
     join(world, newcomer, club)
     page = boss.get(f"{club}names/")
     if not any(name in one.text() and one.css_first('[value="no"]') for one in page.all("#known-names li")):
-        rows = boss.get(club.address).all(f'#standings [data-player="{name}"]')
+        rows = boss.get(club.address).all(f'#standings [data-player="{name}"], #standings [data-player="{typed}"]')
         require(len(rows) < 2, 4, f"{name} has two rows at {club}")
     # A namesake would have two rows, which the check of the month's figures cannot tell apart.
+    members = boss.get(f"{club}members/").values("value", '[name="user"]')
+    user_id = world.pick(page.values("value", '[name="user"]') or members)
     for namesake in ("yes", "no"):
-        boss.submit(page, world.pick(page.all("#known-names form")[:1]), namesake=namesake)
+        boss.post(f"{club}names/", user=user_id, namesake=namesake)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tests.accounts.actions import sign_in
-from tests.clubs.actions import Clubs, organiser
+from tests.clubs.actions import Clubs, as_others_type, organiser
 from tests.moderation.actions import impose
 from tests.notices.actions import require_told
 from tests.simulation.cast import action, require
@@ -115,19 +115,22 @@ def remove_an_entrant(world):
         person.post(f"{event}entrants/", entrant=world.pick(entrants), remove="on")
 
 
-@action(2)
+@action(1)
 def paste_a_list_of_names(world):
     """One of them may then join under theirs, and is never a second entrant."""
-    event, person = _run_by_someone_here(world)
+    person = world.member()
+    if not (made := person.post("/tournaments/new/", name="Cup", real_cards="on", target=0)).worked:
+        return
+    world.model(Events).append(event := Event(made.location, person.account, False))
     page, player = person.get(f"{event}entrants/"), world.member()
-    pasted = f"Friday cup:\n١- {player.account.name} ✅\n2) Am Hosny {world.dice.randrange(99)}"
+    pasted = f"Friday cup:\n١- {as_others_type(player.account)} ✅\n2) Am Hosny {world.dice.randrange(99)}"
     read = person.submit(page, world.pick(page.all("#names-pasted")), names=pasted)
     if person.submit(read, world.pick(read.all("#names-read"))).worked:
         player.post(f"{event}join/")
         page = person.get(f"{event}entrants/")
         entered = [row for row in page.all(".people li") if row.css_first('[name="remove"]')]
-        names = [row.css_first("b").text() for row in entered]
-        require(names.count(player.account.name) < 2, 4, f"{player} is in {event} twice")
+        names = [row.css_first("b").text().replace(" ", "") for row in entered]
+        require(names.count(player.account.name.replace(" ", "")) < 2, 4, f"{player} is in {event} twice")
         if world.sometimes(0.3):
             person.post(
                 f"{event}entrants/", entrant=world.pick(page.values("value", '[name="entrant"]')), namesake="on"
