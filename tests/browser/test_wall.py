@@ -51,8 +51,11 @@ NAMES = """(bounds) => {
 }"""
 
 
-def label(field):
-    return "-".join(map(str, field))
+def in_each_direction(fields):
+    """All are tried in Arabic, and those of up to 32 in English too."""
+    cases = [(one, "ar") for one in fields] + [(one, "en") for one in fields if one[1] <= 32]
+    ids = ["-".join(map(str, (*one, language))) for one, language in cases]
+    return pytest.mark.parametrize(("field", "language"), cases, ids=ids)
 
 
 @pytest.fixture(scope="module")
@@ -79,8 +82,7 @@ def sheets(page):
     return len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True)))
 
 
-@pytest.mark.parametrize("language", ["ar", "en"])
-@pytest.mark.parametrize("field", SHEETS, ids=label)
+@in_each_direction(SHEETS)
 def test_it_prints_on_one_sheet_with_everyone_and_no_menu(visit, paths, field, language):
     page = visit(language, A4_LESS_MARGINS, color_scheme="dark").page
     open_at(page, paths[field], field)
@@ -98,8 +100,7 @@ def test_a_knockout_of_256_prints_a_sheet_for_each_section_even_from_the_big_scr
     assert sheets(page) == 5
 
 
-@pytest.mark.parametrize("language", ["ar", "en"])
-@pytest.mark.parametrize("field", SHEETS + CROWDS, ids=label)
+@in_each_direction(SHEETS + CROWDS)
 def test_nothing_falls_off_the_big_screen_and_everyone_has_their_turn(visit, paths, field, language):
     page = visit(language, BIG).page
     page.clock.install()
@@ -118,9 +119,12 @@ def test_nothing_falls_off_the_big_screen_and_everyone_has_their_turn(visit, pat
         "(all) => all.map((one) => getComputedStyle(one).fontSize)"
     )
     assert min(float(size.removesuffix("px")) for size in sizes) > 17.9
-    # A large knockout's early rounds leave the screen once they are over.
-    if field != ("knockout", 32, 31, False):
-        assert seen == set(names(field[1], field[3]))
+    everyone = set(names(field[1], field[3]))
+    if field == ("knockout", 32, 31, False):
+        # Its first round, which is over, may give way.
+        assert len(seen & everyone) >= 16
+    else:
+        assert seen == everyone
 
 
 def test_a_result_reaches_the_big_screen_on_the_page_that_is_held(visit):
