@@ -74,6 +74,7 @@ from games.views.players.rows import Row, rows_of
 
 # Accounts
 from accounts.avatars import portrait
+from games.portraits import portrait as portrait_of
 from accounts.forms import name_field
 from accounts.guests import account_required, guest_of
 from accounts.lengths import LengthFirstForm

@@ -9,12 +9,11 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext, pgettext
 
-from accounts import avatars
+from games.extension import portrait, portrait_of
 from games.features.tournaments.formats.standings import Standing, standings
 from games.features.tournaments.formats.state import WIN
 from games.features.tournaments.models import Entrant, Game, How, Tournament
 from games.features.tournaments.store import seeded, state_of
-from games.portraits import portrait
 
 _OF_PEOPLE = ("username", "guest_name", "deleted_at", "avatar")
 _NAMES = [f"{who}__{column}" for who in ("user", "partner") for column in _OF_PEOPLE]
@@ -111,7 +110,9 @@ class Board:
     def _line(self, row: Standing, is_shared: bool) -> Line:
         entrant = self.entrants[row.entrant]
         return Line(
-            *(row.entrant, self.names[row.entrant], _faces(entrant)),
+            row.entrant,
+            self.names[row.entrant],
+            _faces(entrant),
             *(row.place, row.score, row.opponents, row.difference),
             tie_break="",
             is_shared=is_shared,
@@ -157,10 +158,10 @@ class Board:
 
 def _faces(entrant: Entrant) -> SafeString:
     if entrant.regular:
-        return portrait(entrant.regular)
+        return portrait_of(entrant.regular)
     if entrant.user:
         return SafeString("".join(one.portrait for one in (entrant.user, entrant.partner) if one))
-    return avatars.portrait("", entrant.pk, entrant.name)
+    return portrait("", entrant.pk, entrant.name)
 
 
 def round_name(number: int) -> str:
