@@ -1,9 +1,8 @@
 """The evening cup: keeping the next one open, and filling it with regulars when its hour comes."""
 
 import re
-from datetime import date, datetime
+from datetime import datetime
 from random import Random
-from typing import NamedTuple
 
 from django.conf import settings
 from django.db import transaction
@@ -30,19 +29,13 @@ class _Memory:
     followed: object = None
 
 
-class _Terms(NamedTuple):
-    hour: object
-    zone: object
-    preset: str
-
-
 def unfinished() -> QuerySet[Tournament]:
     return Tournament.objects.filter(status__in=UNFINISHED, cup_day__isnull=False).order_by("cup_day")
 
 
 def keep_going(now: datetime) -> None:
     """The job."""
-    if (terms := _Terms(settings.CUP_TIME, site_zone(), settings.SITE_PRESET)) != _Memory.followed:
+    if (terms := (settings.CUP_TIME, site_zone(), settings.SITE_PRESET)) != _Memory.followed:
         for cup in unfinished().filter(status=Stage.OPEN):
             _follow_settings(cup.pk, now)
         open_next(now)
@@ -63,17 +56,13 @@ def _table() -> dict[str, str]:
     return {"preset": settings.SITE_PRESET, "target": "0"}
 
 
-def _start_on(day: date) -> datetime:
-    return moment_on(day, settings.CUP_TIME)
-
-
 def open_next(now: datetime) -> Tournament | None:
     """The first cup whose hour is still to come, or None if the site holds none. A day never has a second."""
-    if settings.CUP_TIME is None:
+    if (hour := settings.CUP_TIME) is None:
         return None
     day = site_date(now)
     held = set(Tournament.objects.filter(cup_day__gte=day).exclude(status=Stage.OPEN).values_list("cup_day", flat=True))
-    while day in held or _start_on(day) <= now:
+    while day in held or moment_on(day, hour) <= now:
         day += ONE_DAY
     columns = {
         "code": f"cup{day:%Y%m%d}",
@@ -85,7 +74,7 @@ def open_next(now: datetime) -> Tournament | None:
         "pairs": False,
         "manual": False,
         "table": _table(),
-        "starts_at": _start_on(day),
+        "starts_at": moment_on(day, hour),
         "listed": True,
     }
     return Tournament.objects.get_or_create(cup_day=day, defaults=columns)[0]
@@ -108,7 +97,7 @@ def _follow_settings(cup_id: int, now: datetime) -> None:
     """It takes the new hour, unless that is long past. Then one that someone has entered keeps the time it promised."""
     if not (found := _lock_if_open(cup_id)) or not found.cup_day:
         return
-    starts_at = None if settings.CUP_TIME is None else _start_on(found.cup_day)
+    starts_at = None if settings.CUP_TIME is None else moment_on(found.cup_day, settings.CUP_TIME)
     if (starts_at, _table()) == (found.starts_at, found.table):
         return
     if not (starts_at and starts_at > now) and _delete_if_empty(found):

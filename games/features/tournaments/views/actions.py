@@ -48,7 +48,7 @@ def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
         membership.check_organiser(club, user.pk)
     usual = club.usual_table if club else your_game(request).fields
     sent = with_own_length({name: request.POST.get(name, "") for name in request.POST}) or usual
-    context = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
+    context: dict[str, Any] = offer(sent) | {"club": club, "sent": sent, "formats": FORMAT_NAMES}
     context |= {"usual_rounds": USUAL_ROUNDS, "usual_grace": USUAL_GRACE}
     if context["own_target"]:
         # It is shown among the lengths, and not in its box.
