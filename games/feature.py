@@ -26,6 +26,8 @@ class Job(NamedTuple):
     run: Callable[..., Any]
     # A plain function that may take over a few milliseconds gets a thread of its own, so that no move waits for it.
     is_slow: bool = False
+    # Asked first, on the database's thread, since a slow job opens a connection each time. See basra_site/web/polls.py.
+    only_if: Callable[[], object] | None = None
 
 
 class Rows(NamedTuple):

@@ -18,6 +18,8 @@ def start_jobs(jobs: Iterable[Job]) -> None:
 
 
 async def run_once(job: Job) -> None:
+    if job.only_if and not await in_database(job.only_if):
+        return
     if iscoroutinefunction(job.run):
         await job.run()
         return

@@ -2,8 +2,10 @@
 
 import asyncio
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from basra_site.web.polls import any_of
 from games.bots.levels import LEVELS
 from games.extension import in_database, in_own_thread, workers
 from games.features.daily.opponent import play_round
@@ -12,8 +14,17 @@ from . import days, replies
 from .models import OPPONENT, Board, BotRound
 
 
+def _awaiting_bots() -> QuerySet[Board]:
+    return Board.objects.filter(awaits_bots=True)
+
+
+_any_awaits_bots = any_of(_awaiting_bots)
+
+
 def next_bot_round() -> tuple[Board, str] | None:
-    for board in Board.objects.filter(awaits_bots=True).select_related("day").order_by("pk"):
+    if not _any_awaits_bots():
+        return None
+    for board in _awaiting_bots().select_related("day").order_by("pk"):
         played = set(board.bot_rounds.values_list("level", flat=True))
         if level := next((level for level in LEVELS if level not in played), None):
             return board, level

@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import User
+from basra_site.web.polls import any_of
 from games import naming
 from games.extension import PATIENCE, TIME_TO_ARRIVE, Asking, engagements, hidden_from, open_offers
 from games.models import OfferSeat, Seek, Seeking
@@ -75,9 +76,18 @@ def set_alerts(user: User, is_on: bool) -> None:
         store.replace(list(Notice.objects.filter(user=user, kind=SEEKER.name)), ())
 
 
+def _notices() -> QuerySet[Notice]:
+    return Notice.objects.filter(kind=SEEKER.name, match=None)
+
+
+_any_notice, _anyone_shown = any_of(_notices), any_of(_shown_seeks)
+
+
 def tell_of_seekers(now: datetime) -> None:
     """It follows from the seeks alone, so it does not matter how a search began or ended, or on which process."""
-    notices = Notice.objects.filter(kind=SEEKER.name, match=None)
+    if not (_any_notice() or _anyone_shown(now - PATIENCE)):
+        return
+    notices = _notices()
     # A seeker who is between two pages keeps their notices.
     if over := list(notices.exclude(about__in=_shown_seeks(now - TIME_TO_ARRIVE).values("user"))):
         store.replace(over, ())

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from basra_site.web.polls import Poll
 from games.extension import regulars_on_offer
 from games.features.clubs.models import INSIDE
 
@@ -33,9 +34,14 @@ class Outcome(NamedTuple):
     to_pair: State | None = None
 
 
-def due(now: datetime) -> list[int]:
+@Poll
+def _due(now: datetime) -> QuerySet[Tournament, tuple[int]]:
     uncounted = Game.objects.filter(counted=False, ended=True).values_list("pairing__tournament")
-    return list(Tournament.objects.filter(due_at__lte=now).order_by().values_list("pk", flat=True).union(uncounted))
+    return Tournament.objects.filter(due_at__lte=now).order_by().values_list("pk").union(uncounted)
+
+
+def due(now: datetime) -> list[int]:
+    return [pk for (pk,) in _due(now)]
 
 
 def carry_on(tournament_id: int, now: datetime | None = None) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from basra_site.web.polls import any_of
 from games.engine.presets import PRESETS
 from games.models import Answer, Match, OfferSeat, Seat, Seek, Seeking
 from games.services.matches.blocks import blocks_among
@@ -59,11 +60,19 @@ def are_near(one: str, other: str) -> bool:
     return first.scoring is second.scoring or (first.house and second.house)
 
 
+def _unasked(seen_since: datetime) -> QuerySet[Seek]:
+    asked = OfferSeat.objects.filter(offer__closed_at=None).values("user")
+    return Seek.objects.filter(match=None, seen_at__gte=seen_since).exclude(user__in=asked)
+
+
+_anyone_unasked = any_of(_unasked)
+
+
 def groups_to_ask(now: datetime) -> Iterator[Group]:
     """No seeker is in two. Whoever has waited longest is served first, and gives the table its rules."""
-    asked = OfferSeat.objects.filter(offer__closed_at=None).values("user")
-    present = Seek.objects.filter(match=None, seen_at__gte=now - seekers.PATIENCE).exclude(user__in=asked)
-    free = list(present.select_related("user").order_by("started_at", "pk")[:MOST_CONSIDERED])
+    if not _anyone_unasked(seen_since := now - seekers.PATIENCE):
+        return
+    free = list(_unasked(seen_since).select_related("user").order_by("started_at", "pk")[:MOST_CONSIDERED])
     if len(free) < 2:
         return
     user_ids = [seek.user_id for seek in free]

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from basra_site.web.hooks import Hook
+from basra_site.web.polls import any_of
 from games.engine.errors import N_
 from games.engine.rules import Rules
 from games.models import Answer, Offer, OfferSeat, Seat, Seek, Seeking
@@ -47,10 +48,18 @@ def open_offers(now: datetime) -> QuerySet[Offer]:
     return Offer.objects.filter(closed_at=None, expires_at__gt=now)
 
 
+def _still_open() -> QuerySet[Offer]:
+    return Offer.objects.filter(closed_at=None)
+
+
+_any_is_open = any_of(_still_open)
+
+
 def advance(now: datetime) -> None:
     """Settle the open offers that can be, and make new ones."""
-    for offer in Offer.objects.filter(closed_at=None).prefetch_related("seats"):
-        _settle(offer, now)
+    if _any_is_open():
+        for offer in _still_open().prefetch_related("seats"):
+            _settle(offer, now)
     for group in groups_to_ask(now):
         _ask(group, now)
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 
 from accounts.models import User
 from basra_site.web.hooks import Hook
+from basra_site.web.polls import any_of
 from basra_site.web.rows import select
 from games import elo
 from games.engine.errors import N_, UnknownRulesError
@@ -191,8 +192,13 @@ def _at_open_tables() -> QuerySet[Seek]:
     return Seek.objects.filter(match__status=Status.WAITING, match__seats__user=F("user"))
 
 
+_anyone_at_an_open_table = any_of(_at_open_tables)
+
+
 def leave_stalled_tables(now: datetime) -> None:
     """A seeker who was seated at an open table looks again if the people whom they came for leave or hold it up."""
+    if not _anyone_at_an_open_table():
+        return
     seated = _at_open_tables()
     for match_id in set(seated.values_list("match", flat=True)):
         with suppress(UnknownRulesError), locked(match_id) as table:

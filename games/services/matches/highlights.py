@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
+from basra_site.web.polls import any_of
 from games.engine.basra import Basra
 from games.engine.cards import JACK, RANK
 from games.engine.errors import BasraError
@@ -41,6 +42,9 @@ def comeback_of(seat: Seat) -> int:
 def seats_without_highlights() -> QuerySet[Seat]:
     """Those of matches that an earlier release ended, the newest first."""
     return Seat.objects.filter(points__isnull=False, jack_basras=None).order_by("-match")
+
+
+any_to_replay = any_of(seats_without_highlights)
 
 
 def replay_older_matches(_now: datetime) -> None:

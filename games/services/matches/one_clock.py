@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
+from basra_site.web.polls import Poll
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Seat, Status
 
@@ -59,12 +60,17 @@ def kept_from_resuming(info: TableInfo, user_ids: Collection[int]) -> set[int]:
     return (set(user_ids) - set(free)) | elsewhere
 
 
+@Poll
+def _waiting_on_other_matches() -> QuerySet[Seat, tuple[int]]:
+    elsewhere = Seat.objects.filter(user=OuterRef("user"), ended_at=None, match__days=0).exclude(pk=OuterRef("pk"))
+    waiting = Seat.objects.filter(Q(busy=True) | Exists(elsewhere), match__status=Status.WAITING, match__days=0)
+    return waiting.values_list("match")
+
+
 def wake_tables(now: datetime) -> None:
     """Make each waiting table due at which someone has become busy, or free. It follows from the seats alone, so it
     does not matter how they did, or whether a process has stopped since."""
-    elsewhere = Seat.objects.filter(user=OuterRef("user"), ended_at=None, match__days=0).exclude(pk=OuterRef("pk"))
-    waiting = Seat.objects.filter(Q(busy=True) | Exists(elsewhere), match__status=Status.WAITING, match__days=0)
-    tables = read_rows(set(waiting.values_list("match", flat=True)))
+    tables = read_rows({match_id for (match_id,) in _waiting_on_other_matches()})
     engaged = engagements({seat.user_id for rows in tables for seat in rows.seats if seat.user_id})
     for match, seats, _ in tables:
         with suppress(UnknownRulesError):

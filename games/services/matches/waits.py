@@ -9,8 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from basra_site.web.polls import Poll
 from games.engine.errors import UnknownRulesError
 from games.models import EndReason, Match, Seat, Status
 
@@ -55,10 +56,15 @@ def _brought_up_to_date(sitter: Sitter, is_playing: bool, busy: Collection[int])
     return replace(sitter, busy=is_busy, stand_in=is_playing and sitter.stand_in and bool(is_busy or sitter.away_since))
 
 
+@Poll
+def _held_back() -> QuerySet[Seat, tuple[int, int | None]]:
+    held = Seat.objects.filter(Q(busy=True) | Q(stand_in=True), away_since=None, match__status=Status.PLAYING)
+    return held.values_list("match", "user")
+
+
 def resume_for_the_free(now: datetime) -> None:
     """Finds those who were held back by another match and no longer are, however that came about."""
-    held = Seat.objects.filter(Q(busy=True) | Q(stand_in=True), away_since=None, match__status=Status.PLAYING)
-    if not (seats := list(held.values_list("match", "user"))):
+    if not (seats := _held_back()):
         return
     engaged = engagements({user_id for _, user_id in seats})
     free = {match_id for match_id, user_id in seats if not any(one.is_live for one in engaged.get(user_id, ()))}

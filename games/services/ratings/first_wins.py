@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import QuerySet
 
+from basra_site.web.polls import any_of
 from games.models import Rivalry
 
 from .careers import lock_careers, rebuild_career, recount, rival_of
@@ -14,6 +15,9 @@ STEP_SECONDS, RIVALRIES_A_STEP = 2, 200
 
 def undated_rivalries() -> QuerySet[Rivalry]:
     return Rivalry.objects.filter(wins__gt=0, first_won_at=None).order_by("user_id")
+
+
+any_undated = any_of(undated_rivalries)
 
 
 def date_older_wins(_now: datetime) -> None:

@@ -8,8 +8,10 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils import translation
 
+from basra_site.web.polls import any_of
 from games.extension import signed_in_to
 from games.features.notices.entries import Entry, entries_for
 from games.features.notices.models import Notice, Push, Subscription
@@ -56,11 +58,18 @@ class Message(NamedTuple):
         return service_of(self.subscription.endpoint)
 
 
+def _due(now: datetime) -> QuerySet[Push]:
+    return Push.objects.filter(due_at__lte=now)
+
+
+_any_due = any_of(_due)
+
+
 def claim(now: datetime, sending: Counter[str]) -> list[Message]:
     """`sending` counts the messages that this process has on their way to each service."""
-    due, busy, claimed = Push.objects.filter(due_at__lte=now), Counter(sending), []
-    if not due.exists():
+    if not _any_due(now):
         return []
+    due, busy, claimed = _due(now), Counter(sending), []
     due.exclude(subscription__in=Subscription.objects.all()).delete()
     due = due.exclude(subscription__paused_until__gt=now)
     for service in (service for service, count in sending.items() if count >= MOST_TO_ONE_SERVICE):
