@@ -51,7 +51,7 @@ CORE = Feature(
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),
         Job(1, analyst.work),
-        Job(backfill.STEP_SECONDS, backfill.queue_older_matches, is_slow=True),
+        Job(backfill.STEP_SECONDS, backfill.queue_older_matches, is_slow=True, only_if=backfill.may_have_work),
         Job(highlights.STEP_SECONDS, highlights.replay_older_matches, is_slow=True, only_if=highlights.any_to_replay),
         Job(first_wins.STEP_SECONDS, first_wins.date_older_wins, is_slow=True, only_if=first_wins.any_undated),
         Job(review_socket.CHECK_SECONDS, review_socket.check_all),

@@ -39,6 +39,9 @@ class Stream:
         self._compressor = zlib.compressobj(wbits=-window_bits, memLevel=_MEMORY_LEVEL)
 
     def pack(self, text: str) -> bytes:
+        # zlib hops about its memory, which has left the processor's cache since this socket's last message. Copying
+        # reads it back in order, and the copy and the compression together take half as long.
+        self._compressor = self._compressor.copy()
         packed = _flushed(self._compressor, text)
         return packed + _padding(_LEAST_PADDING + -(len(packed) + _LEAST_PADDING) % SIZE_STEP)
 

@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 
+from basra_site.web.polls import any_of
 from games.analysis.grades import VERSION
 from games.analysis.level.estimate import MOST_ROUNDS
 from games.engine.presets import PRESETS
@@ -22,6 +23,13 @@ from .queue import ANALYSES, OLDER, AnalysisWanted, queued
 
 STEP_SECONDS = 5
 IDS_A_STEP = 100
+
+
+_has_finished = any_of(lambda: Backfill.objects.filter(version=VERSION, before__lte=1))
+
+
+def may_have_work() -> bool:
+    return not (settings.AUTO_ANALYSIS and _has_finished())
 
 
 def queue_older_matches(now: datetime) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db import Error, transaction
 from django.db.models import F, Q, QuerySet
 
+from basra_site.web.polls import any_of
 from games.models import Analysis
 from games.services.events import Event, publish
 
@@ -64,11 +65,16 @@ class Claim(NamedTuple):
         ]
 
 
+_any_queued = any_of(queued)
+
+
 def claim(now: datetime, held: Mapping[int, Claim] | None = None) -> Claim | None:
     """The rest of a round of the analysis that comes first.
 
     `held` has the caller's latest unsaved claim on each analysis, so that it can claim on while a worker is busy.
     """
+    if not _any_queued():
+        return None
     held = held or {}
     all_claimed = [pk for pk, last in held.items() if last.is_last]
     free = queued().filter(Q(due_at__lte=now) | Q(pk__in=held)).exclude(pk__in=all_claimed)

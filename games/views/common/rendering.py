@@ -3,6 +3,8 @@
 A frame is drawn for every viewer on every move, and Django's own templates are too slow for that.
 """
 
+import contextvars
+import threading
 from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from typing import Any
@@ -44,6 +46,19 @@ def environment(**options: Any) -> Environment:
     jinja.globals.update(slot=_slot, shared_address=tags.shared_address)
     jinja.globals.update(icon=tags.icon, card_back=tags.card_back, url=lambda name, *args: reverse(name, args=args))
     return jinja
+
+
+def in_language(language: str) -> Callable[..., str]:
+    """Calls a function with this language active, more cheaply than `translation.override`. Calls cannot nest."""
+    return _context_for(language, threading.get_ident()).run
+
+
+@lru_cache
+def _context_for(language: str, _thread: int) -> contextvars.Context:
+    """Django keeps the active language in a context variable, for the thread that set it."""
+    context = contextvars.copy_context()
+    context.run(translation.activate, language)
+    return context
 
 
 @cache

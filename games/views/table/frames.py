@@ -3,7 +3,7 @@
 from django.utils import translation
 
 from games.services.matches.table import Table, TableInfo
-from games.views.common.rendering import render_frame
+from games.views.common.rendering import in_language, render_frame
 
 from .drawing import draw_table
 from .people import name_of
@@ -11,8 +11,7 @@ from .phrases import PHRASES
 
 
 def table_frame(table: Table, user_id: int | None, language: str, why_no_seat: str = "") -> str:
-    with translation.override(language):
-        return draw_table(table, user_id, language, why_no_seat)
+    return in_language(language)(draw_table, table, user_id, language, why_no_seat)
 
 
 def phrase_frame(info: TableInfo, seat: int, phrase: str, speech: str, language: str) -> str:

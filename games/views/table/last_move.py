@@ -49,7 +49,8 @@ def _kind(move: Play | Flip) -> str:
 def draw_move(move: Play | Flip, language: str) -> str:
     move_cards: Callable[..., str] = macros("table/last_move", language).move_cards
     if isinstance(move, Play):
-        return move_cards(move.card, move.takes, move.basra) if move.takes else cached(move_cards, move.card, (), 0)
+        shown = (move.card, move.takes, move.basra)
+        return move_cards(*shown) if len(move.takes) > 1 else cached(move_cards, *shown)
     # Only the number of cards is shown, since a won pile goes under the stack in the same order.
     return move_cards(move.card, (), len(move.pile_before) + 1 if move.effect is Effect.TAKES else 0)
 

@@ -1,16 +1,18 @@
 """A table in play."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
+from games.engine import captures
 from games.engine.cards import JACK, JOKER, RANK, Card, Cards
 from games.engine.daq_arba import DEBT, DaqObservation
 from games.engine.moves import Move
 from games.engine.observation import Observation
+from games.engine.presets import Preset
 from games.engine.scoring import capture_lines
 from games.services.matches.bot_levels import searches, why_no_search
 from games.services.matches.timeouts import one_more_is_leaving
@@ -161,7 +163,7 @@ def _floor_size(cards: int) -> int:
 
 
 def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
-    pieces, playing = macros("table/pieces", scene.language), macros("table/playing", scene.language)
+    pieces = macros("table/pieces", scene.language)
     piles, scoreboard = drawn.get(
         "scores", lambda: (_piles(scene, view), draw_scoreboard(scene, view, drawn)), (view.round_number, view.scores)
     )
@@ -178,23 +180,47 @@ def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool)
         "floor_size": _floor_size(len(view.floor)),
         "size_after_laying": _floor_size(len(view.floor) + 1) if your_turn else "",
         "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
-        "options": joined([_options(pieces, playing.options, view, card) for card in view.hand if your_turn]),
+        "options": joined([_options(view, card, scene.language) for card in view.hand if your_turn]),
         "round_score": score_sheet_of(scene.info, view, view.round_number - 1) if round_just_ended else "",
     }
 
 
-def _options(pieces: Any, options: Callable[..., str], view: Observation, card: Card) -> str:
-    ways = view.choices(card)
-    # Laying a card looks the same at every table. Captures have too many combinations to cache.
-    if not ways[0].takes:
-        return cached(options, card, (Choice(0, Move(card, ()), (), cached(pieces.option_label, 0, False, False)),))
+def _options(view: Observation, card: Card, language: str) -> str:
+    ways, preset = view.choices(card), view.rules.preset
+    takes = ways[0].takes
+    if not takes:
+        return _laying(card, language)
+    # Taking one card recurs at every table. Larger captures have too many combinations to cache.
+    draw = _pairing if len(ways) == len(takes) == 1 else _capturing
+    return draw(preset, card, tuple(ways), len(takes) if len(takes) == len(view.floor) else 0, language)
+
+
+@cache
+def _laying(card: Card, language: str) -> str:
+    return _buttons(card, [Choice(0, Move(card, ()), (), _label(0, False, False, language))], language)
+
+
+def _capturing(preset: Preset, card: Card, ways: tuple[captures.Choice, ...], swept: int, language: str) -> str:
+    """`swept` is the size of the floor if one of the ways takes all of it, and otherwise 0."""
     choices = []
     for number, (takes, basra) in enumerate(ways):
-        sweeps = len(takes) == len(view.floor)
-        label = cached(pieces.option_label, len(takes), bool(basra), sweeps)
-        points = sum(line.points for line in capture_lines(view.rules.preset, card, takes, basra))
+        sweeps = len(takes) == swept
+        label = _label(len(takes), bool(basra), sweeps, language)
+        points = sum(line.points for line in capture_lines(preset, card, takes, basra))
         choices.append(Choice(number, Move(card, takes), takes, label, sweeps, points, basra))
-    return options(card, choices)
+    return _buttons(card, choices, language)
+
+
+_pairing = lru_cache(maxsize=2048)(_capturing)
+
+
+def _label(taken: int, is_basra: bool, sweeps: bool, language: str) -> str:
+    return cached(macros("table/pieces", language).option_label, taken, is_basra, sweeps)
+
+
+def _buttons(card: Card, choices: list[Choice], language: str) -> str:
+    html: str = macros("table/playing", language).options(card, choices)
+    return html
 
 
 def _daq_arba(scene: Scene, view: DaqObservation, drawn: RenderCache, your_turn: bool) -> dict[str, Any]:
