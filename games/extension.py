@@ -11,7 +11,7 @@ from games.feature import Feature, Job, Rows, Stored, offline_pages
 from accounts.deletion import account_deleted
 from accounts.hooks import Edit, Visit, account_edited, inactive_sign_in, name_wanted, signed_in, signed_out, signed_up
 from games.live.base_socket import Told, socket_admitted, socket_told
-from games.services.account_changes import account_closed
+from games.services.account_changes import account_closed, account_reopened
 from games.services.clocks.deadlines import Timeout, timed_out
 from games.services.clocks.outages import outage_ended, server_starting
 from games.services.clocks.set_back import clock_set_back, move_back
@@ -28,6 +28,7 @@ from games.services.ratings.voiding import Voided, matches_voided
 from games.services.review.evidence import GradedMatch, match_graded
 
 # Questions
+from games.services.account_changes import closed_for_now
 from games.services.matches.blocks import blocks_between, blocks_of
 from games.views.common.slots import page_context, page_requested
 from games.views.players.circles import Circle, circles_of

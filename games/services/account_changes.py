@@ -1,5 +1,6 @@
 """Updates a player's ratings, tables and sockets when their account changes."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from django.dispatch import receiver
 
 from accounts.hooks import Visit
 from accounts.models import User
-from basra_site.web.hooks import Hook
+from basra_site.web.hooks import Hook, Question
 from games.engine.errors import UnknownRulesError
 from games.models import Match, Rating, Seat, Seek, Status
 from games.services.lobby import seeks
@@ -29,6 +30,10 @@ _NAMES = {"username", "guest_name"}
 
 # An account has been banned, deactivated or deleted.
 account_closed = Hook[User]()
+# An account has been saved as active, which it may have been already.
+account_reopened = Hook[User]()
+# Asked with the ids of closed accounts. Each answer is one that will open again by itself.
+closed_for_now = Question[Collection[int], int]()
 
 
 @receiver(post_save, sender=User)
@@ -45,6 +50,9 @@ def account_saved(instance: User, created: bool, update_fields: frozenset[str] |
     if not instance.is_active:
         with transaction.atomic():
             account_closed.send(instance)
+    elif not update_fields or "is_active" in update_fields:
+        with transaction.atomic():
+            account_reopened.send(instance)
 
 
 @receiver(post_save, sender=User)

@@ -88,7 +88,8 @@ def test_a_ban_costs_no_bye_but_every_pairing_while_it_lasts(mona, ban):
     serve_out(one)
     served.post("start/", after=1)
     play_round(served)
-    assert (served.places["p1"], serving.places["p1"]) == (1, 2)
+    # Banned throughout, they came to no match.
+    assert (served.places["p1"], serving.places["p1"]) == (1, 3)
 
 
 def test_a_pair_outlasts_the_ban_of_one_but_not_their_deletion(mona, ban, django_capture_on_commit_callbacks):

@@ -72,7 +72,7 @@ def test_a_drawn_knockout_goes_on_in_single_rounds(mona):
     ]
 
 
-def test_no_shows_forfeit_and_an_empty_final_has_no_winner(mona):
+def test_no_shows_forfeit_and_with_no_match_played_it_is_cancelled(mona):
     players = people(4)
     cup = Event(mona, *players, grace=10, rated="on").start()
     first, second = cup.tables()
@@ -82,9 +82,7 @@ def test_no_shows_forfeit_and_an_empty_final_has_no_winner(mona):
     cup.tick()
     assert cup.latest == [{"p1": 0, "p4": 1}, {"p2": 0, "p3": 0}]
     assert not Rating.objects.exists() and Entrant.objects.filter(withdrawn=True).count() == 3
-    cup.post("withdraw/", players[3])
-    cup.tick(31)
-    assert cup.results["status"] == "finished" and 1 not in cup.places.values()
+    assert cup.results["status"] == "cancelled" and not Entrant.objects.filter(on_podium=True)
 
 
 def test_an_outage_renews_the_grace(mona, django_capture_on_commit_callbacks):
@@ -116,7 +114,7 @@ def test_a_swiss_with_a_withdrawal_a_return_and_a_latecomer(mona, hala, sami):
     assert cup.post("join/", sami).status_code == 409
 
 
-def test_in_a_round_robin_later_opponents_win_by_forfeit(mona):
+def test_in_a_round_robin_the_forfeits_of_one_who_left_are_left_out(mona):
     players = people(3)
     cup = Event(mona, *players, format="round-robin").start()
     (table,) = cup.tables()
@@ -127,7 +125,8 @@ def test_in_a_round_robin_later_opponents_win_by_forfeit(mona):
         for table in cup.tables():
             win(table)
     cup.tick()
-    assert [(row["name"], row["score"]) for row in cup.results["standings"]] == [("p1", 2), ("p3", 1), ("p2", 0)]
+    assert [(row["name"], row["score"]) for row in cup.results["standings"]] == [("p1", 1), ("p3", 0), ("p2", 0)]
+    assert cup.pairing_of("p2", round=3).how == "forfeit"
     assert cup.results["status"] == "finished"
 
 
@@ -153,7 +152,8 @@ def test_an_entrant_who_is_put_out_forfeits_and_the_round_ends(mona, how, is_dea
         else:
             post(mona, club + "members/", user=one.pk, role="removed")
     cup.tick()
-    assert cup.results["status"] == "finished" and cup.places["p2"] == 1 and load(table.id).info.has_ended
+    assert cup.results["status"] == ("finished" if is_dealt else "cancelled")
+    assert cup.places["p2"] == 1 and load(table.id).info.has_ended
 
 
 def test_someone_removed_before_the_start_cannot_enter_again(mona, sami):
@@ -231,7 +231,7 @@ def test_bad_options_are_refused(mona, fields):
 def test_too_few_and_too_many(mona):
     cup = Event(mona, *people(2), format="round-robin", real_cards="on")
     assert "3" in reason(cup.post("start/"))[1]
-    assert cup.post("entrants/", names="\n".join(f"x{n}" for n in range(15))).status_code == 409
+    assert cup.post("entrants/", names="\n".join(f"x{n}" for n in range(15))).status_code == 400
 
 
 def test_two_processes_pair_a_round_once(transactional_db, mona, monkeypatch):

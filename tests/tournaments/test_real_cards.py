@@ -29,15 +29,21 @@ def test_a_knockout_result_can_be_corrected_until_the_next_match_is_played(mona,
     assert cup.places == {"d": 1, "b": 2, "a": 3, "c": 3} and not Match.objects.exists()
 
 
-def test_a_swiss_round_with_no_result_is_paired_again_after_a_correction(mona):
+def test_a_swiss_result_can_always_be_corrected_and_later_pairings_stand(mona):
     cup = cafe(mona, format="swiss")
     cup.enter("a"), cup.enter("b")
     cup.post("start/", after=1)
     assert set(cup.latest[0]) == {"a", "b"}
     cup.enter("c", round=1)
-    assert set(cup.latest[0]) == {"b", "c"}
-    cup.enter("b")
-    assert cup.enter("a", round=1).status_code == 409
+    assert set(cup.latest[0]) == {"a", "b"}
+    cup.enter("b"), cup.enter("c")
+    cup.post("start/", after=2)
+    cup.enter("a"), cup.enter("b")
+    assert list(cup.places) == ["b", "c", "a", "d"]
+    cup.enter("d", round=1)
+    assert [row["score"] for row in cup.results["standings"]] == [2, 2, 1, 1]
+    cup.enter("c", round=3)
+    assert cup.row.entrants.get(place=1, on_podium=True).name == "c"
 
 
 def test_a_round_robin_can_always_be_corrected_and_an_absence_taken_back(mona):
@@ -74,9 +80,9 @@ def test_the_csv_opens_in_excel_and_runs_no_name(mona):
     rows = list(csv.reader(content.decode("utf-8-sig").splitlines()))
     assert [row[:3] for row in rows[1:]] == [
         ["1", "'=SUM(A1)", "0.5"],
-        ["2", "'@x,=1", "0.5"],
+        ["1", "'@x,=1", "0.5"],
         ["3", 'أبو علي, "الكبير"', "0"],
-        ["4", "'+20 ali", "0"],
+        ["3", "'+20 ali", "0"],
     ]
 
 
@@ -91,7 +97,7 @@ def test_two_who_were_marked_absent_can_still_be_given_their_result(mona):
     assert cup.latest[0] == {"a": None, "d": None}
 
 
-def test_a_final_won_by_a_bye_is_reopened_by_a_correction(mona):
+def test_a_knockout_that_ran_out_of_entrants_is_reopened_by_a_correction(mona):
     cup = cafe(mona)
     cup.enter("a", absent="both"), cup.enter("b")
     cup.tick(31)
@@ -100,15 +106,16 @@ def test_a_final_won_by_a_bye_is_reopened_by_a_correction(mona):
     cup.enter("c", round=1)
     assert cup.places["c"] == 1
     cup.enter("a", round=1)
+    cup.tick(31)
     assert (cup.results["status"], set(cup.latest[0])) == ("playing", {"a", "c"})
 
 
-def test_a_forfeit_in_the_next_swiss_round_is_a_result(mona):
+def test_an_absence_from_an_earlier_round_withdraws_nobody(mona):
     cup = cafe(mona, format="swiss")
     cup.enter("a"), cup.enter("b")
     cup.post("start/", after=1)
-    cup.enter("a", absent="first")
-    assert cup.enter("c", round=1).status_code == 409
+    assert cup.enter("a", round=1, absent="first").status_code == 302
+    assert cup.latest[0] == {"a": None, "b": None} and not Entrant.objects.filter(withdrawn=True)
 
 
 def test_taking_back_an_absence_reopens_the_forfeit_that_followed(mona):

@@ -8,6 +8,7 @@ from games.extension import (
     Stored,
     account_deleted,
     account_edited,
+    closed_for_now,
     inactive_sign_in,
     matches_voided,
     name_wanted,
@@ -52,6 +53,7 @@ FEATURE = Feature(
         inactive_sign_in.calls(banned.explain_ban),
         page_requested.calls(banned.ban_page),
         name_wanted.calls(words.refuse_listed_words),
+        closed_for_now.calls(sanctions.banned_for_now),
         winner_in_doubt.calls(cases.has_open_case),
     ],
     parts={

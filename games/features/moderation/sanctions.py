@@ -64,6 +64,11 @@ def lift(operator: User, player_id: int, kind: Kind, now: datetime, shown: Colle
     return False
 
 
+def banned_for_now(player_ids: Collection[int]) -> list[int]:
+    bans = Sanction.objects.filter(player__in=player_ids, kind=Kind.BAN, until__isnull=False)
+    return list(bans.values_list("player", flat=True))
+
+
 def end_lapsed(now: datetime) -> None:
     lapsed = Sanction.objects.filter(until__lte=now)
     for player_id in set(lapsed.values_list("player", flat=True)[:MOST_LAPSED_AT_ONCE]):

@@ -1,12 +1,14 @@
-"""Looks at a player's tournaments again when they are banned, leave a club or delete their account."""
+"""Looks at a player's tournaments again when a ban begins or ends, or they leave a club or delete their account."""
 
-from django.db.models import F, Q
+from datetime import datetime
+
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
 from games.features.clubs.models import Club
 
-from . import running
+from . import disqualifying, progress, running
 from .models import UNFINISHED, Entrant, Stage, Tournament
 from .store import changing
 
@@ -23,6 +25,20 @@ def go_on_without(user: User) -> None:
                     tournament.manual = False
                 elif user.deleted_at:
                     running.call_off(tournament)
+
+
+def follow_ban(user: User) -> None:
+    follow_disqualifications(disqualifying.in_question().filter(Q(user=user) | Q(partner=user)))
+
+
+def follow_disqualifications(entrants: QuerySet[Entrant]) -> None:
+    for tournament_id in sorted({one.tournament_id for one in disqualifying.wrongly_marked(entrants)}):
+        progress.carry_on(tournament_id)
+
+
+def catch_up(now: datetime) -> None:
+    """For a ban or a void that a crash kept from being followed."""
+    follow_disqualifications(disqualifying.in_question())
 
 
 def redraw_without(user: User) -> None:

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from games.models import Status
 
-from . import progress, tables
-from .formats.standings import standings
-from .formats.state import DRAW, LOSS, WIN, Format
+from . import disqualifying, progress, tables
+from .formats.look_ahead import LookAhead
+from .formats.standings import entrants_left
+from .formats.state import DRAW, LOSS, WIN, Format, State
+from .formats.swiss import LARGEST_LOOKED_AHEAD
 from .models import Game, How, Pairing, Stage, Tournament
 from .store import state_of
 
@@ -28,23 +30,54 @@ def _check(tournament: Tournament) -> Iterator[str]:
     state = state_of(tournament)
     if max(Counter((one.round, side) for one in state.meetings for side in one.sides).values(), default=0) > 1:
         yield "an entrant has two pairings in one round"
-    pairs = [frozenset(one.sides) for one in state.meetings if len(one.sides) == 2]
-    if len(set(pairs)) < len(pairs):
+    if any(_repeats_needlessly(state, number) for number in range(2, state.round + 1)):
         yield "two entrants meet twice"
     if any(one.halves is None and one.round < state.round for one in state.meetings):
         yield "a round was paired before the one before it had ended"
     for pairing in tournament.pairings.exclude(second=None).prefetch_related("games__match__seats"):
         yield from (f"{pairing} {finding}" for finding in _check_pairing(pairing, state.format))
-    # One that is due has a void match to take in.
-    if tournament.status == Stage.FINISHED and not tournament.due_at:
-        stored = dict(tournament.entrants.filter(complete=True).values_list("pk", "place"))
-        if stored != {row.entrant: row.place for row in standings(state)}:
-            yield "its places are not those that its results give"
+    # One that is due has a void match or a ban to take in.
+    if not tournament.due_at:
+        yield from _check_outcome(tournament, state)
     has_work = tables.lacking_a_table(tournament).exists() or (
         progress.round_is_over(tournament) and not tournament.manual
     )
     if tournament.status == Stage.PLAYING and has_work and not tournament.due_at:
         yield "it is stuck: there is work to do, but nothing is due"
+
+
+def _repeats_needlessly(state: State, number: int) -> bool:
+    """Only a Swiss may repeat a pairing, and only as often as this round's field made it."""
+    met = {frozenset(one.sides) for one in state.meetings if one.round < number}
+    meetings = [one for one in state.meetings if one.round == number]
+    repeats = sum(frozenset(one.sides) in met for one in meetings if one.sides[1:])
+    field = [side for one in meetings for side in one.sides]
+    if not repeats or state.format != Format.SWISS or len(field) > LARGEST_LOOKED_AHEAD:
+        return bool(repeats)
+    unmet = tuple(
+        sum(1 << index for index, other in enumerate(field) if other != one and frozenset((one, other)) not in met)
+        for one in field
+    )
+    return LookAhead().allows(unmet, 1, repeats - 1)
+
+
+def _check_outcome(tournament: Tournament, state: State) -> Iterator[str]:
+    if disqualifying.wrongly_marked(disqualifying.in_question().filter(tournament=tournament)):
+        yield "its disqualifications are not those that the bans and void matches give"
+    if tournament.status == Stage.PLAYING and progress.round_is_over(tournament) and len(entrants_left(state)) < 2:
+        yield "it goes on with fewer than two entrants"
+    rows = tournament.entrants.filter(complete=True).values_list("pk", "place", "on_podium")
+    stored = {pk: (place, on_podium) for pk, place, on_podium in rows}
+    if tournament.status != Stage.FINISHED:
+        if any(place or on_podium for place, on_podium in stored.values()):
+            yield "it has given places, but has not finished"
+    elif stored != progress.final_places(tournament, state):
+        yield "its places are not those that its results give"
+    if tournament.is_over and not tournament.has_old_rules:
+        if any(one.was_played for one in state.meetings) != (tournament.status == Stage.FINISHED):
+            yield "it must be cancelled if no match was played, and only then"
+        if tournament.round < tournament.rounds and not tournament.cut_short:
+            yield "it finished before its last round"
 
 
 def _check_pairing(pairing: Pairing, format: Format) -> Iterator[str]:

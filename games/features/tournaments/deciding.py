@@ -4,22 +4,24 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import User
 from basra_site.web import stale
 from games.engine.errors import N_
-from games.extension import RefusedError
+from games.extension import RefusedError, not_void
 from games.features.clubs import results
 from games.features.clubs.models import Result
 
 from . import progress, typed_names
 from .access import check_runs
 from .formats.pairing import in_leading_order, leads_of
+from .formats.standings import entrants_left
 from .formats.state import DRAW, LOSS, WIN, Format
 from .models import Entrant, How, Pairing, Stage, Tournament
-from .store import changing, state_of, void_pairings
+from .store import changing, state_of
 
 
 class Decision(NamedTuple):
@@ -44,7 +46,7 @@ def decide(
         check_runs(tournament, organiser.pk)
         progress.settle(tournament, now)
         pairing = tournament.pairings.filter(pk=pairing_id).first()
-        if tournament.status == Stage.CANCELLED:
+        if not tournament.takes_results:
             raise RefusedError(N_("this tournament is over"))
         if not pairing or token not in (None, pairing.token):
             raise RefusedError(N_("a correction has changed this pairing; open it again"))
@@ -54,38 +56,40 @@ def decide(
         if tournament.format == Format.KNOCKOUT and DRAW in decision.halves:
             raise RefusedError(N_("a knockout needs a winner; play another round and enter the totals"))
         changes_winner = pairing.halves not in ([], decision.halves)
-        if tournament.format == Format.SWISS and void_pairings(tournament).filter(pk=pairing.pk).exists():
-            # It has no winner to change, and later pairings stand.
-            changes_winner = False
-        if (
-            changes_winner
-            and pairing.round < tournament.round
-            and tournament.format != Format.ROUND_ROBIN
-            and not tournament.real_cards
-        ):
-            raise _too_late()
         _store(tournament, pairing, decision, now)
         if changes_winner and tournament.format == Format.KNOCKOUT:
-            _redraw_bracket(tournament, pairing)
-        elif changes_winner and tournament.format == Format.SWISS and pairing.round < tournament.round:
-            _pair_again(tournament, pairing, now)
-        if tournament.status == Stage.FINISHED:
+            _change_winner(tournament, pairing)
+        elif tournament.cut_short and pairing.round == tournament.round and _can_go_on(tournament):
+            progress.reopen(tournament)
+        if tournament.is_over:
             progress.finish(tournament, now)
         tournament.due_at = now
     progress.carry_on(tournament_id)
 
 
-def _too_late() -> RefusedError:
-    return RefusedError(N_("later play depends on this result, so it can no longer be changed"))
+def _can_go_on(tournament: Tournament) -> bool:
+    return tournament.round < tournament.rounds and len(entrants_left(state_of(tournament))) > 1
 
 
-def _pair_again(tournament: Tournament, corrected: Pairing, now: datetime) -> None:
-    """Undoes the Swiss round after this pairing's, if nobody has a result in it."""
-    later = tournament.pairings.filter(round__gt=corrected.round)
-    if later.exclude(how__in=("", How.BYE)).exists() or tournament.status != Stage.PLAYING:
-        raise _too_late()
-    later.delete()
-    tournament.round, tournament.next_round_at = corrected.round, now
+class _TooLateError(RefusedError):
+    def __init__(self) -> None:
+        super().__init__(N_("later play depends on this result, so it can no longer be changed"))
+
+
+def is_in_dispute(pairing: Pairing) -> bool:
+    """Its match is void, or a side is disqualified. Even a knockout takes any result for it, at any time."""
+    return any(side.disqualified for side in pairing.sides) or pairing.games.exclude(not_void("match__")).exists()
+
+
+def _change_winner(tournament: Tournament, corrected: Pairing) -> None:
+    try:
+        if corrected.round < tournament.round and not tournament.real_cards:
+            raise _TooLateError
+        with transaction.atomic():
+            _redraw_bracket(tournament, corrected)
+    except _TooLateError:
+        if not is_in_dispute(corrected):
+            raise
 
 
 def _redraw_bracket(tournament: Tournament, corrected: Pairing) -> None:
@@ -98,34 +102,42 @@ def _redraw_bracket(tournament: Tournament, corrected: Pairing) -> None:
         sides = in_leading_order(going_on, state.seeds, leads_of(state))
         place = tournament.pairings.filter(round=number, slot=slot)
         if place.exclude(how__in=("", How.BYE)).exists() or (len(sides) == 2 and number < tournament.round):
-            raise _too_late()
+            raise _TooLateError
         if not sides:
             place.delete()
             continue
         bye = {"second": None, "halves": [WIN], "how": How.BYE}
         columns = {"second_id": sides[1], "halves": [], "how": ""} if sides[1:] else bye
         tournament.pairings.update_or_create(round=number, slot=slot, defaults={"first_id": sides[0], **columns})
-    # The next step finishes it again, or sets the time of the next round.
-    tournament.status, tournament.next_round_at, tournament.ended_at = Stage.PLAYING, None, None
-    tournament.entrants.update(place=None, on_podium=False)
+    progress.reopen(tournament)
+
+
+def _take_back_absence(tournament: Tournament, pairing: Pairing, decision: Decision) -> None:
+    """They were here after all. One who has come to a match since, and is withdrawn, is so for another reason."""
+    later = tournament.pairings.filter(round__gt=pairing.round)
+    came_since = {side for one in later for side in one.meeting.came}
+    halves = zip(pairing.meeting.sides, pairing.halves, decision.halves, strict=True)
+    back = {side for side, was, now in halves if was == LOSS and (decision.points or now == WIN)} - came_since
+    Entrant.objects.filter(pk__in=back, removed=False).update(withdrawn=False)
+    if tournament.format == Format.ROUND_ROBIN and tournament.status == Stage.PLAYING:
+        lost_since = Q(first__in=back, halves__0=LOSS) | Q(second__in=back, halves__1=LOSS)
+        now_due = later.filter(lost_since, round=tournament.round, how=How.FORFEIT, games=None)
+        if now_due.update(halves=[], how="", came=[]):
+            tournament.next_round_at = None
 
 
 def _store(tournament: Tournament, pairing: Pairing, decision: Decision, now: datetime) -> None:
     if pairing.how == How.FORFEIT:
-        # They were here after all.
-        absent = [side for side, score in zip(pairing.meeting.sides, pairing.halves, strict=True) if score == LOSS]
-        Entrant.objects.filter(pk__in=absent, removed=False).update(withdrawn=False)
-        if tournament.format == Format.ROUND_ROBIN and tournament.status == Stage.PLAYING:
-            lost_since = Q(first__in=absent, halves__0=LOSS) | Q(second__in=absent, halves__1=LOSS)
-            now_due = tournament.pairings.filter(lost_since, round=tournament.round, how=How.FORFEIT, games=None)
-            if now_due.exclude(pk=pairing.pk).update(halves=[], how=""):
-                tournament.next_round_at = None
+        _take_back_absence(tournament, pairing, decision)
     pairing.points, pairing.leads = decision.points, (pairing.leads or [1, 0]) if decision.points else []
     if decision.points:
-        pairing.halves, pairing.how = decision.halves, How.TYPED
+        pairing.halves, pairing.how, pairing.came = decision.halves, How.TYPED, []
         pairing.save()
     else:
-        progress.forfeit(pairing, decision.halves)
+        # Later pairings stand, so an absence from an earlier round withdraws nobody.
+        is_past = pairing.round < tournament.round and tournament.format != Format.KNOCKOUT
+        came = [own == WIN for own in decision.halves]
+        progress.forfeit(pairing, decision.halves, came, excused=pairing.meeting.sides if is_past else ())
     if tournament.club and tournament.real_cards:
         source = f"pairing:{pairing.pk}"
         if decision.points:

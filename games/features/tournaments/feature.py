@@ -11,6 +11,7 @@ from games.extension import (
     access_changed,
     account_closed,
     account_deleted,
+    account_reopened,
     clock_set_back,
     match_ended,
     matches_voided,
@@ -77,6 +78,7 @@ FEATURE = Feature(
         Job(1, cup.keep_going),
         Job(1, sockets.refresh_pages),
         Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
+        Job(600, account_changes.catch_up, is_slow=True),
         Job(3600, notices.catch_up, is_slow=True),
     ],
     origins=[tables.IN_TOURNAMENT, tables.BETWEEN_REGULARS],
@@ -97,6 +99,8 @@ FEATURE = Feature(
     # These lock tournaments or matches, which come before what their senders hold.
     after_commit=[
         account_closed.calls(account_changes.go_on_without),
+        account_closed.calls(account_changes.follow_ban),
+        account_reopened.calls(account_changes.follow_ban),
         account_deleted.calls(account_changes.redraw_without),
         access_changed.calls(entries.withdraw_blocked_invitations),
         someone_joined.calls(typed_names.follow_joining),
@@ -130,9 +134,15 @@ FEATURE = Feature(
                     "code name format status created_at starts_at listed",
                     kept=True,
                 ),
-                Rows(Entrant, "user", "tournaments", "tournament__name withdrawn removed place", kept=True),
                 Rows(
-                    Entrant, "partner", "tournaments_as_partner", "tournament__name withdrawn removed place", kept=True
+                    Entrant, "user", "tournaments", "tournament__name withdrawn removed disqualified place", kept=True
+                ),
+                Rows(
+                    Entrant,
+                    "partner",
+                    "tournaments_as_partner",
+                    "tournament__name withdrawn removed disqualified place",
+                    kept=True,
                 ),
                 Rows(Pairing),
                 Rows(Game),

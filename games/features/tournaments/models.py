@@ -1,3 +1,5 @@
+from itertools import compress
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -10,7 +12,7 @@ from games.features.clubs.models import Club
 from games.models import Match
 from games.models.match import new_code
 
-from .formats.state import Format, Meeting
+from .formats.state import LOSS, Format, Meeting
 
 
 class Stage(models.TextChoices):
@@ -55,6 +57,10 @@ class Tournament(models.Model):
     version = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
+    # It ended by itself for want of entrants or of play, which a correction can undo.
+    cut_short = models.BooleanField(default=False, db_default=False)
+    # It finished before places could be shared, and keeps the rules that gave its own.
+    has_old_rules = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         verbose_name, verbose_name_plural = _("tournament"), _("tournaments")
@@ -74,6 +80,15 @@ class Tournament(models.Model):
         """Show this and not `name`, since the evening cup's is translated."""
         return gettext("The evening cup") if self.cup_day else self.name
 
+    @property
+    def is_over(self) -> bool:
+        """By its results, and not because it was called off."""
+        return self.status == Stage.FINISHED or self.cut_short
+
+    @property
+    def takes_results(self) -> bool:
+        return self.status != Stage.CANCELLED or self.cut_short
+
 
 class Entrant(models.Model):
     """A player, a fixed pair, with real cards a plain name, or in the evening cup a regular."""
@@ -92,6 +107,7 @@ class Entrant(models.Model):
     removed = models.BooleanField(default=False)
     # The organiser has said that the account which came under this typed name is someone else's.
     is_name_only = models.BooleanField(default=False, db_default=False)
+    disqualified = models.BooleanField(default=False, db_default=False)
     # These two are set once the tournament has finished.
     place = models.PositiveSmallIntegerField(null=True)
     on_podium = models.BooleanField(default=False)
@@ -126,6 +142,8 @@ class Pairing(models.Model):
     points = models.JSONField(default=list)
     leads = models.JSONField(default=list)
     how = models.CharField(max_length=8, choices=How, blank=True)
+    # For a forfeit, whether each side came. In older rows it is empty, and the winner did.
+    came = models.JSONField(default=list, db_default=[])
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["tournament", "round", "slot"], name="one_pairing_a_slot")]
@@ -149,7 +167,15 @@ class Pairing(models.Model):
     def meeting(self) -> Meeting:
         sides = (self.first_id, self.second_id) if self.second_id else (self.first_id,)
         points, leads = tuple(self.points or (0, 0)), tuple(self.leads or (0, 0))
-        return Meeting(self.round, self.slot, sides, tuple(self.halves) or None, points, leads)
+        came: tuple[int, ...] = ()
+        missed: tuple[int, ...] = ()
+        if any(leads) or self.how in (How.PLAYED, How.TYPED):
+            came = sides
+        elif self.how == How.FORFEIT:
+            came = tuple(compress(sides, self.came or self.halves))
+            missed = tuple(one for one, own in zip(sides, self.halves, strict=True) if own == LOSS and one not in came)
+        halves = tuple(self.halves) or None
+        return Meeting(self.round, self.slot, sides, halves, points, leads, came=came, missed=missed)
 
 
 class Game(models.Model):
@@ -164,6 +190,9 @@ class Game(models.Model):
     points = models.JSONField(default=list)
     # For each side, whether it forfeited only because it was banned or in another match. Empty if it was played.
     excused = models.JSONField(default=list, db_default=[])
+    # For each side: whether it came to a match that was not played, and whether it timed out of one without a move.
+    came = models.JSONField(default=list, db_default=[])
+    idle = models.JSONField(default=list, db_default=[])
     ended = models.BooleanField(default=False)
     # Set when the pairing has taken it in. So a match's end never waits for the tournament's lock.
     counted = models.BooleanField(default=False)

@@ -75,9 +75,11 @@ def follow(change: Change) -> None:
         _follow_invitations(tournament)
     if tournament.status == Stage.CANCELLED and change.stage_before != Stage.CANCELLED:
         entered = {user_id for one in tournament.entrants.filter(withdrawn=False) for user_id in _entered(one)}
-        # Outside a club, nobody but its organiser can have cancelled it.
-        told = entered if tournament.club_id else entered - {tournament.organiser_id}
+        # Outside a club, nobody but its organiser can have called it off.
+        told = entered if tournament.club_id or tournament.cut_short else entered - {tournament.organiser_id}
         store.tell([CANCELLED.to(user_id, about=tournament.pk) for user_id in told])
+    elif change.stage_before == Stage.CANCELLED and tournament.status != Stage.CANCELLED:
+        store.follow(CANCELLED, tournament.pk, [])
 
 
 def _tell(kind: Kind, entrants: QuerySet[Entrant]) -> None:

@@ -13,9 +13,9 @@ from basra_site.web.polls import Poll
 from games.extension import regulars_on_offer
 from games.features.clubs.models import INSIDE
 
-from . import tables, typed_names
+from . import disqualifying, tables, typed_names
 from .formats.pairing import next_round
-from .formats.standings import standings
+from .formats.standings import entrants_left, podium, standings
 from .formats.state import DRAW, LOSS, WIN, Format, Meeting, State
 from .models import UNFINISHED, Entrant, Game, How, Pairing, Stage, Tournament
 from .store import changing, removing, state_of, suspended, void_pairings
@@ -82,7 +82,7 @@ def store_round(tournament_id: int, paired: State, meetings: Sequence[Meeting], 
 def _begin_round(tournament: Tournament, meetings: Sequence[Meeting], now: datetime) -> None:
     tournament.next_round_at, tournament.due_at = None, now
     if not meetings:
-        finish(tournament, now)
+        _cut_short(tournament, now)
         return
     tournament.round += 1
     Pairing.objects.bulk_create(
@@ -94,6 +94,7 @@ def _begin_round(tournament: Tournament, meetings: Sequence[Meeting], now: datet
             second_id=one.sides[1] if one.sides[1:] else None,
             halves=list(one.halves or ()),
             how="" if not one.halves else How.FORFEIT if one.sides[1:] else How.BYE,
+            came=[False, False] if one.missed else [],
         )
         for one in meetings
     )
@@ -108,6 +109,7 @@ def settle(tournament: Tournament, now: datetime) -> None:
         if not game.pairing.how and tournament.status == Stage.PLAYING:
             _count(tournament, game)
         Game.objects.filter(pk=game.pk).update(counted=True)
+    disqualifying.mark(tournament)
     if tournament.status in UNFINISHED:
         typed_names.release_leavers(tournament)
         removing.send(_no_longer_eligible(tournament))
@@ -117,7 +119,7 @@ def settle(tournament: Tournament, now: datetime) -> None:
         _no_longer_eligible(tournament).update(withdrawn=True, removed=True)
         _forfeit_for_leavers(tournament)
         _see_if_round_is_over(tournament, now)
-    elif tournament.status == Stage.FINISHED:
+    elif tournament.is_over:
         finish(tournament, now)
 
 
@@ -135,9 +137,11 @@ def _no_longer_eligible(tournament: Tournament) -> QuerySet[Entrant]:
 def _count(tournament: Tournament, game: Game) -> None:
     pairing = game.pairing
     if not game.points:
-        forfeit(pairing, game.halves, list(compress(pairing.meeting.sides, game.excused)))
+        forfeit(pairing, game.halves, game.came, list(compress(pairing.meeting.sides, game.excused)))
         return
     before = pairing.meeting
+    if any(game.idle):
+        Entrant.objects.filter(pk__in=list(compress(before.sides, game.idle))).update(withdrawn=True)
     pairing.points = [sum(both) for both in zip(before.points, game.points, strict=True)]
     pairing.leads = [before.leads[0] + (not game.swapped), before.leads[1] + game.swapped]
     if not (tournament.format == Format.KNOCKOUT and DRAW in game.halves):
@@ -145,9 +149,9 @@ def _count(tournament: Tournament, game: Game) -> None:
     pairing.save()
 
 
-def forfeit(pairing: Pairing, halves: Sequence[int], excused: Sequence[int] = ()) -> None:
+def forfeit(pairing: Pairing, halves: Sequence[int], came: Sequence[bool], excused: Sequence[int] = ()) -> None:
     """Whoever scores nothing was absent, and is withdrawn unless they are excused or suspended."""
-    pairing.halves, pairing.how = list(halves), How.FORFEIT
+    pairing.halves, pairing.how, pairing.came = list(halves), How.FORFEIT, list(came)
     pairing.save()
     absent = [side for side, score in zip(pairing.meeting.sides, halves, strict=True) if score == LOSS]
     Entrant.objects.filter(pk__in=set(absent) - set(excused) - suspended(pairing.tournament_id)).update(withdrawn=True)
@@ -161,7 +165,9 @@ def _forfeit_for_leavers(tournament: Tournament) -> None:
         is_dealt = pairing.games.filter(counted=False, match__started_at__isnull=False).exists()
         losing = [side.removed or side.pk in banned or (side.withdrawn and not is_dealt) for side in pairing.sides]
         if any(losing):
-            forfeit(pairing, [LOSS if loses else WIN for loses in losing], list(banned))
+            waiting = tables.sides_waiting(pairing)
+            came = [is_dealt or (is_there and not loses) for is_there, loses in zip(waiting, losing, strict=True)]
+            forfeit(pairing, [LOSS if loses else WIN for loses in losing], came, list(banned))
 
 
 def round_is_over(tournament: Tournament) -> bool:
@@ -177,19 +183,42 @@ def _see_if_round_is_over(tournament: Tournament, now: datetime) -> None:
         return
     if tournament.round == tournament.rounds:
         finish(tournament, now)
+    elif len(entrants_left(state_of(tournament))) < 2:
+        _cut_short(tournament, now)
     elif not (tournament.manual or tournament.next_round_at):
         tournament.next_round_at = tournament.due_at = now + settings.TEMPO * BETWEEN_ROUNDS
 
 
+def _cut_short(tournament: Tournament, now: datetime) -> None:
+    if tournament.format == Format.KNOCKOUT and entrants_left(state_of(tournament)):
+        # Or a ban that is lifted would leave two winners.
+        tournament.entrants.filter(disqualified=True).update(withdrawn=True)
+    tournament.cut_short = True
+    finish(tournament, now)
+
+
 def finish(tournament: Tournament, now: datetime) -> None:
-    """Also stores the places again after a correction."""
+    """Also stores the places again after a correction. One in which no match was played is cancelled."""
     tournament.status, tournament.next_round_at, tournament.ended_at = Stage.FINISHED, None, tournament.ended_at or now
-    state, removed = state_of(tournament), set(tournament.entrants.filter(removed=True).values_list("pk", flat=True))
-    # A place on the podium takes a match played, or an opponent who did not come.
-    met = [one for one in state.meetings if one.sides[1:] and not one.is_void]
-    came = {side for one in met for side in one.sides if any(one.leads) or side == one.winner}
+    state = state_of(tournament)
+    if not (tournament.has_old_rules or any(one.was_played for one in state.meetings)):
+        tournament.status, tournament.cut_short = Stage.CANCELLED, True
+        tournament.entrants.update(place=None, on_podium=False)
+        return
     entrants = [
-        Entrant(pk=row.entrant, place=row.place, on_podium=row.place <= 3 and row.entrant in came - removed)
-        for row in standings(state)
+        Entrant(pk=pk, place=place, on_podium=on) for pk, (place, on) in final_places(tournament, state).items()
     ]
     Entrant.objects.bulk_update(entrants, ["place", "on_podium"])
+
+
+def final_places(tournament: Tournament, state: State) -> dict[int, tuple[int, bool]]:
+    """Each entrant's place, and whether they are on the podium."""
+    honoured = podium(state) - set(tournament.entrants.filter(removed=True).values_list("pk", flat=True))
+    return {row.entrant: (row.place, row.entrant in honoured) for row in standings(state)}
+
+
+def reopen(tournament: Tournament) -> None:
+    """After a correction. The next step ends it again, or sets the time of the next round."""
+    tournament.status, tournament.cut_short = Stage.PLAYING, False
+    tournament.next_round_at = tournament.ended_at = None
+    tournament.entrants.update(place=None, on_podium=False)

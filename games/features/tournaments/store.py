@@ -59,23 +59,28 @@ def suspended(tournament_id: int) -> set[int]:
 
 
 def void_pairings(tournament: Tournament) -> QuerySet[Pairing]:
-    """Those that a void match decided, until an organiser enters a result."""
+    """Those that a void match decided, until an organiser enters a result or a side is disqualified."""
     later = Game.objects.filter(pairing=OuterRef("pairing"), match__gt=OuterRef("match"))
     deciding = Game.objects.filter(~not_void("match__"), ~Exists(later), pairing=OuterRef("pk"))
-    return tournament.pairings.filter(Exists(deciding), how=How.PLAYED)
+    return tournament.pairings.filter(
+        Exists(deciding), how=How.PLAYED, first__disqualified=False, second__disqualified=False
+    )
 
 
 def state_of(tournament: Tournament, pairings: Iterable[Pairing] | None = None) -> State:
     """Give all its pairings, in order, if they have been read already."""
-    entrants = list(seeded(tournament).values_list("pk", "withdrawn"))
+    entrants = list(seeded(tournament).values_list("pk", "withdrawn", "disqualified"))
     pairings = tournament.pairings.order_by("round", "slot") if pairings is None else pairings
     void = set(void_pairings(tournament).values_list("pk", flat=True))
     return State(
         Format(tournament.format),
         tournament.rounds,
         tournament.round,
-        tuple(pk for pk, _ in entrants),
-        frozenset(pk for pk, withdrawn in entrants if withdrawn),
+        tuple(pk for pk, _, _ in entrants),
+        frozenset(pk for pk, withdrawn, _ in entrants if withdrawn),
         tuple(pairing.meeting.voided() if pairing.pk in void else pairing.meeting for pairing in pairings),
         frozenset(suspended(tournament.pk)),
-    )
+        frozenset(pk for pk, _, disqualified in entrants if disqualified),
+        is_over=tournament.is_over,
+        has_old_rules=tournament.has_old_rules,
+    ).after_disqualifying()

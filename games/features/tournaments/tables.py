@@ -26,7 +26,7 @@ from games.extension import (
 from games.features.clubs.tables import AtClub, open_at
 from games.features.notices.kinds import Kind
 from games.features.notices.tables import Summoning
-from games.models import EndReason, Match, Seat, Status
+from games.models import Author, EndReason, LeftWhy, Match, Move, Seat, Status
 
 from .formats.pairing import in_leading_order, leads_of
 from .formats.state import DRAW, LOSS, WIN
@@ -134,17 +134,47 @@ def note_result(end: MatchEnd) -> None:
     if end.places:
         halves = [DRAW if max(end.places) == 1 else WIN if place == 1 else LOSS for place in end.places]
     elif end.table.game:
-        halves = [LOSS, LOSS]
+        halves = _unplayed(end, sides)
     else:
         halves, excused = _forfeits(end, sides)
     for game in Game.objects.filter(match=end.table.id).select_related("pairing"):
         order = slice(None, None, -1 if game.swapped else 1)
-        columns = {"halves": halves[order], "points": points[order]}
-        if not points:
+        columns: dict[str, Sequence[int]] = {"halves": halves[order], "points": points[order]}
+        if points:
+            columns["idle"] = [any(map(_never_moved, side)) for side in sides][order]
+        else:
+            came = [own == WIN and _is_waiting(side) for own, side in zip(halves, sides, strict=True)]
+            columns["came"] = came[order]
             # Noted now, since the ban may be over by the time that the pairing takes this in.
             banned, entrants = suspended(game.pairing.tournament_id), game.pairing.meeting.sides
             columns["excused"] = [was or one in banned for was, one in zip(excused[order], entrants, strict=True)]
         Game.objects.filter(pk=game.pk).update(ended=True, **columns)
+
+
+def _never_moved(seat: Seat) -> bool:
+    own_moves = Move.objects.filter(match=seat.match_id, seat=seat.index, author=Author.PERSON)
+    return seat.left_why == LeftWhy.TIMEOUT and not own_moves.exists()
+
+
+def _unplayed(end: MatchEnd, sides: list[list[Seat]]) -> list[int]:
+    """For a match that was dealt and aborted. If no person moved, a side that missed no turn and stayed has won."""
+    failed = [any(seat.timeouts_in_a_row or seat.away_since for seat in side if seat.user_id) for side in sides]
+    if end.reason != EndReason.UNPLAYED or not any(failed):
+        return [LOSS, LOSS]
+    return [LOSS if has_failed else WIN for has_failed in failed]
+
+
+def _is_waiting(side: Sequence[Seat]) -> bool:
+    return bool(side) and all(_has_come(seat, was_kept_waiting=True) for seat in side)
+
+
+def sides_waiting(pairing: Pairing) -> list[bool]:
+    """For each side, whether it has come to the pairing's table."""
+    game = pairing.games.filter(counted=False).first()
+    if not game:
+        return [False, False]
+    seats = list(Seat.objects.filter(match=game.match_id))
+    return [_is_waiting([seat for seat in seats if seat.index % 2 == side ^ game.swapped]) for side in (0, 1)]
 
 
 def _forfeits(end: MatchEnd, sides: list[list[Seat]]) -> tuple[list[int], list[bool]]:

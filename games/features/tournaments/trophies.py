@@ -11,8 +11,9 @@ MOST_SHOWN = 12
 
 def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
     won = Entrant.objects.filter(Q(user=user) | Q(partner=user), on_podium=True)
-    # Coming last is no trophy, however few entered.
-    return won.filter(Exists(Entrant.objects.filter(tournament=OuterRef("tournament"), place__gt=OuterRef("place"))))
+    # Coming last is no trophy, however few entered, unless everyone shares the first place.
+    below = Entrant.objects.filter(tournament=OuterRef("tournament"), place__gt=OuterRef("place"))
+    return won.filter(Q(place=1) | Exists(below))
 
 
 def _people_who_came() -> Subquery:

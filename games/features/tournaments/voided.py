@@ -1,8 +1,11 @@
 """Has a tournament looked at again when one of its matches is voided. `state_of` leaves the match out."""
 
-from games.extension import Voided
+from django.db.models import Q
 
-from . import progress
+from games.extension import Voided
+from games.models import Seat
+
+from . import account_changes, disqualifying, progress
 from .models import Game, Tournament
 
 
@@ -19,3 +22,8 @@ def mark_due(voided: Voided) -> None:
 def move_on(voided: Voided) -> None:
     for tournament_id in _tournaments_of(voided):
         progress.carry_on(tournament_id)
+    # A disqualification also reaches tournaments whose own matches were not rated.
+    players = Seat.objects.filter(match__in=voided.match_ids).values("user")
+    account_changes.follow_disqualifications(
+        disqualifying.in_question().filter(Q(user__in=players) | Q(partner__in=players))
+    )

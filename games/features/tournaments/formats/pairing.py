@@ -10,16 +10,17 @@ from .state import LOSS, WIN, Format, Meeting, State
 def next_round(state: State) -> list[Meeting]:
     """Byes and forfeits come decided. In every other meeting the first side leads. Empty if nothing is left to play."""
     pair = {Format.KNOCKOUT: _knockout, Format.ROUND_ROBIN: _round_robin, Format.SWISS: swiss.pair}[state.format]
-    led, meetings = leads_of(state), []
+    led, absent, meetings = leads_of(state), state.absent, []
     for slot, sides in enumerate(pair(state)):
         halves: tuple[int, ...] | None = None
+        missed: tuple[int, ...] = ()
         sides = in_leading_order(sides, state.seeds, led)
         if len(sides) == 1:
             halves = (LOSS if state.format == Format.ROUND_ROBIN else WIN,)
-        elif state.absent.intersection(sides):
-            halves = tuple(LOSS if side in state.absent else WIN for side in sides)
+        elif missed := tuple(side for side in sides if side in absent):
+            halves = tuple(LOSS if side in missed else WIN for side in sides)
         if sides:
-            meetings.append(Meeting(state.round + 1, slot, sides, halves))
+            meetings.append(Meeting(state.round + 1, slot, sides, halves, missed=missed))
     return meetings
 
 

@@ -110,6 +110,7 @@ def pairing_result(request: HttpRequest, user: User, code: str, number: int) -> 
     check_runs(tournament, user.pk)
     typed = [*(request.POST.getlist("points") or map(str, pairing.points)), "", ""][:2]
     context = {"tournament": tournament, "pairing": pairing, "sides": list(zip(pairing.sides, typed, strict=True))}
+    context["is_in_dispute"] = deciding.is_in_dispute(pairing)
     if request.method != "POST":
         return render(request, "tournaments/pairing.html", context)
     try:

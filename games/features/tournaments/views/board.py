@@ -53,7 +53,7 @@ class Line(NamedTuple):
     score: float
     opponents: float
     difference: int
-    # "opponents" or "difference", if that set them apart from others on their score.
+    # The `TieBreak`, if one set them apart from others on their score.
     tie_break: str
     is_shared: bool
     is_withdrawn: bool
@@ -80,6 +80,8 @@ class Line(NamedTuple):
             notes.append(gettext("Placed by opponents' scores"))
         elif self.tie_break == "difference":
             notes.append(gettext("Placed by points difference"))
+        elif self.tie_break == "seed":
+            notes.append(gettext("Placed by seeding"))
         return " · ".join(notes)
 
 
@@ -114,12 +116,12 @@ class Board:
             self.names[row.entrant],
             _faces(entrant),
             *(row.place, row.score, row.opponents, row.difference),
-            tie_break="",
+            tie_break=row.tie_break.value,
             is_shared=is_shared,
             is_withdrawn=entrant.withdrawn,
-            is_disqualified=False,
-            never_came=False,
-            is_left_out=False,
+            is_disqualified=row.is_disqualified,
+            never_came=row.never_came,
+            is_left_out=row.is_left_out,
         )
 
     @property
@@ -131,27 +133,27 @@ class Board:
     @cached_property
     def played_rounds(self) -> list[list[Row]]:
         games = Game.objects.filter(pairing__tournament=self.tournament).order_by("match")
-        latest = games.values_list("pairing", "match__code", "ended", "match__voided_at")
-        tables = {pk: (code, not ended, bool(voided_at)) for pk, code, ended, voided_at in latest}
+        latest = games.values_list("pairing", "match__code", "ended")
+        tables = {pk: (code, not ended) for pk, code, ended in latest}
         disqualified = {line.entrant for line in self.standings if line.is_disqualified}
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
         for pairing, meeting in zip(self.pairings, self.state.meetings, strict=True):
             if pairing.round > len(rounds):
                 break
-            code, is_live, is_void = tables.get(pairing.pk, ("", False, False))
-            is_void = is_void and pairing.how == How.PLAYED
+            code, is_live = tables.get(pairing.pk, ("", False))
+            how, points = (How.FORFEIT, []) if meeting.is_awarded else (pairing.how, pairing.points)
             entrants, halves = meeting.sides, meeting.halves
             sides = [
                 Side(
                     self.names.get(side, ""),
                     halves[index] / WIN if halves else None,
-                    pairing.points[index] if pairing.points else None,
+                    points[index] if points else None,
                     side in disqualified,
                 )
                 for index, side in enumerate(entrants)
             ]
             rounds[pairing.round - 1].append(
-                Row(pairing.pk, pairing.slot, pairing.how, entrants, tuple(sides), code, is_live, is_void)
+                Row(pairing.pk, pairing.slot, how, entrants, tuple(sides), code, is_live, meeting.is_void)
             )
         return rounds
 

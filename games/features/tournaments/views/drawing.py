@@ -39,6 +39,7 @@ class Stand(NamedTuple):
     entrants: int
     round_is_over: bool
     next_round_is_set: bool
+    takes_results: bool
     starts_at: datetime | None
     podium: Podium
 
@@ -67,6 +68,7 @@ def _read(tournament: Tournament) -> Facts:
         *(tournament.code, tournament.title, tournament.format, tournament.real_cards, tournament.status),
         *(tournament.round, tournament.rounds, len(board.standings)),
         round_is_over=all(row.how for rows in played[-1:] for row in rows),
+        takes_results=tournament.takes_results,
         next_round_is_set=bool(tournament.next_round_at),
         starts_at=tournament.starts_at,
         podium=board.podium,
@@ -90,7 +92,7 @@ def reading_of(tournament: Tournament) -> Reading[Facts]:
 def draw_board(facts: Facts, organises: bool) -> Drawing:
     stand, lines = facts.stand, _lines(facts)
     parts = dict(lines)
-    deciding_in = stand.code if organises and stand.status != Stage.CANCELLED else ""
+    deciding_in = stand.code if organises and stand.takes_results else ""
 
     def drawn(places: Sequence[Row | Vacancy]) -> SafeString:
         pieces = dict(
