@@ -24,12 +24,16 @@ class LookAhead:
         self.steps = self._give_up_at = 0
         self._dead_ends: set[tuple[Unmet, int, int]] = set()
 
+    @property
+    def has_steps_left(self) -> bool:
+        return self.steps + 1 < STEPS_IN_ALL
+
     def allows(self, unmet: Unmet, rounds: int, repeats: int) -> bool:
         """No, if it finds no way in time. Once all its steps are spent it refuses only what counting rules out."""
         wanted = rounds * (len(unmet) // 2) - repeats
-        self.steps += 1
-        if self.steps >= STEPS_IN_ALL:
+        if not self.has_steps_left:
             return wanted <= _most_new(unmet, rounds)
+        self.steps += 1
         self._give_up_at = self.steps + STEPS_A_QUESTION
         try:
             return self._can_meet(unmet, rounds, wanted)
@@ -88,7 +92,11 @@ def _most_new(unmet: Unmet, rounds: int) -> int:
         degrees = sorted(min(rounds, unmet[one].bit_count()) for one in group)
         by_size = (sum(degrees[:few]) + rounds * ((len(group) - few) // 2) for few in range(len(group)))
         most += min(sum(degrees) // 2, *by_size)
-    return most
+    # Whoever has more opponents left than rounds must miss some. One missed meeting serves two only if both are such.
+    spare = {one: row.bit_count() - rounds for one, row in enumerate(unmet) if row.bit_count() > rounds}
+    crowded = sum(1 << one for one in spare)
+    shared = sum(min(count, (unmet[one] & crowded).bit_count()) for one, count in spare.items()) // 2
+    return min(most, sum(row.bit_count() for row in unmet) // 2 - sum(spare.values()) + shared)
 
 
 def _groups(unmet: Unmet) -> Iterator[tuple[int, ...]]:

@@ -133,17 +133,18 @@ def _best(field: _Field, bye: Pairs, rounds: _Rounds, unmet: Unmet, repeats: int
     """The best round that leaves no more repeats than these for later, and if it can, nobody a second bye."""
     waiting = [one for one in range(field.size) if not field.byes[one] and (one,) not in bye]
     minds_byes = bool(bye) and not repeats and len(waiting) >= field.later_rounds
-    second_best = None
+    # A search of its own, so that this wish cannot use up the steps that keep repeats away.
+    with_byes, rounds_left, second_best = LookAhead(), field.later_rounds, None
     for pairs in rounds.best_first():
         after = unmet
         for one, other in pairs:
             after = after_meeting(after, one, other)
-        if minds_byes and ahead.allows(_with_a_bye(after, waiting), field.later_rounds, 0):
+        if minds_byes and with_byes.has_steps_left and with_byes.allows(_with_a_bye(after, waiting), rounds_left, 0):
             return pairs
-        if second_best is None and ahead.allows(after, field.later_rounds, repeats):
-            if not minds_byes:
-                return pairs
+        if second_best is None and ahead.allows(after, rounds_left, repeats):
             second_best = pairs
+        if second_best is not None and not (minds_byes and with_byes.has_steps_left):
+            break
     return second_best
 
 
