@@ -99,11 +99,17 @@ def void_a_match(world):
 
 @action(0.7)
 def void_all_of_a_cheats_matches(world):
-    person = world.member()
+    void_all(world, world.member())
+
+
+def void_all(world, person):
+    """Whether they had any rated match."""
     rated = [row for row in history(world, person, person.get(person.account.profile)) if row.change is not None]
     if world.operator.post(f"{desk_page(world, person.account).address}void/", reason=f"{person} farms").worked:
         for row in rated:
             world.model(Tables)[row.table.code].is_void = True
+        return bool(rated)
+    return False
 
 
 @action(1)

@@ -103,3 +103,35 @@ def test_the_features_in_a_stored_database_open_whole(servers):
     swiss, knockout = (mona.get(f"/t/{one['code']}/results.json").json() for one in stored["tournaments_organised"])
     assert (len(swiss["standings"]), knockout["standings"][0]["name"]) == (4, "mona")
     assert mona.get(f"/daily/{stored['daily_boards'][0]['board__day']}/1/").status_code == 200
+
+
+# The stored Swiss as that release would have ended it, with two absentees placed by their seeds.
+ENDED_WITH_ABSENTEES = """
+UPDATE tournaments_pairing SET halves = '[0, 0]', how = 'forfeit' WHERE id = 3;
+UPDATE tournaments_tournament SET status = 'finished', ended_at = created_at, due_at = created_at WHERE id = 2;
+UPDATE tournaments_entrant SET place = CASE id WHEN 3 THEN 1 WHEN 4 THEN 2 WHEN 6 THEN 3 ELSE 4 END,
+    on_podium = id = 3, withdrawn = id IN (4, 6) WHERE tournament_id = 2;
+"""
+PLACES_THROUGH_A_BAN = """
+from django.utils import timezone
+from games.features.tournaments import progress
+from games.features.tournaments.audit import audit_all
+from games.features.tournaments.models import Entrant
+from games.services.ratings.voiding import void_matches_of
+mona = User.objects.get(username="mona")
+void_matches_of(mona.pk, timezone.now())
+for mona.is_active in (True, False, True):
+    mona.save()
+    progress.carry_on(1), progress.carry_on(2)
+    print(*Entrant.objects.order_by("pk").values_list("place", flat=True), *audit_all())
+"""
+
+
+def test_finished_tournaments_keep_their_places_unless_someone_is_disqualified(servers):
+    site = servers(DATABASE_URL="")
+    path = site.data_dir / "basra.sqlite3"
+    path.write_bytes(gzip.decompress((FOLDER / "every-feature.sqlite3.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(ENDED_WITH_ABSENTEES)
+    site.command("migrate")
+    assert site.run(PLACES_THROUGH_A_BAN).splitlines() == ["1 2 1 2 4 3", "2 1 1 2 4 3", "1 2 1 2 4 3"]

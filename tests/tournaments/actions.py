@@ -1,11 +1,12 @@
 """Tournaments, online and with real cards."""
 
+import json
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from tests.accounts.actions import sign_in
 from tests.clubs.actions import Clubs, as_others_type, organiser
-from tests.moderation.actions import impose
+from tests.moderation.actions import desk_page, impose, void_all
 from tests.notices.actions import require_told
 from tests.simulation.cast import action, require
 from tests.simulation.tables import Tables
@@ -141,6 +142,46 @@ def paste_a_list_of_names(world):
 def cancel_a_tournament(world):
     event, person = _run_by_someone_here(world)
     person.post(f"{event}cancel/")
+
+
+def _results(person, event):
+    """With what must hold of any tournament's."""
+    page = person.get(f"{event}results.json")
+    results = json.loads(page.text) if page.status == 200 else {"status": "", "standings": [], "rounds": []}
+    rows = results["standings"] if results["rounds"] else []
+    last = [row for row in rows if row.get("disqualified") or row.get("never_came")]
+    is_last = all((row["place"], row["score"]) == (rows[-1]["place"], 0) for row in last)
+    require(is_last, 4, f"{event} ranks someone who is disqualified or came to no match")
+    has_podium = person.get(event.address).one("#podium")
+    require(not has_podium or results["status"] == "finished", 9, f"{event} has a podium, and has not finished")
+    return rows
+
+
+@action(2)
+def read_the_standings(world):
+    event, person = _run_by_someone_here(world)
+    _results(person, event)
+
+
+@action(1)
+def disqualify_an_entrant_and_relent(world):
+    event, organiser = _run_by_someone_here(world)
+    names = [name for row in _results(organiser, event) for name in row["name"].split(" + ")]
+    others = [one for one in world.people if one.account and one.account is not event.organiser]
+    person = world.pick([one for one in others if one.account.name in names and not one.account.is_guest])
+    account, had_matches = person.account, void_all(world, person)
+    address = f"{desk_page(world, account).address}ban/"
+
+    def is_marked():
+        rows = _results(organiser, event)
+        return any(row.get("disqualified") for row in rows if account.name in row["name"].split(" + "))
+
+    if world.operator.post(address, reason="cheating", hours="").worked:
+        world.signed_out(account)
+        require(is_marked() or not had_matches, 4, f"{account} is banned and voided, and keeps a place in {event}")
+        world.operator.post(f"{address}lift/")
+        require(not is_marked(), 4, f"a ban that was lifted keeps {account} disqualified from {event}")
+        sign_in(world, person, account)
 
 
 @action(1)
