@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from games.features.tournaments.store import changing
 from games.features.tournaments.views.bracket import trees_of
 from tests.social.pages import browser_of, page
 from tests.tournaments.events import Event
@@ -84,3 +85,73 @@ def test_each_of_a_pair_keeps_their_own_direction_and_a_name_stays_text(mona):
     shown = page(None, event.path)
     assert texts(shown, ".side bdi") == ["يحيى Nassar + Mona حجازي", "Sami & Co + Hala"]
     assert texts(shown, '.side bdi [dir="auto"]') == ["يحيى Nassar", "Mona حجازي", "Sami & Co", "Hala"]
+
+
+def lines(event):
+    """Each entrant's place, score and note, as the page shows them."""
+    rows = page(None, event.path).css("#standings [data-player]")
+    return {
+        row.attributes["data-player"]: (texts(row, "td")[0], texts(row, "b")[0], "".join(texts(row, "th small")))
+        for row in rows
+    }
+
+
+def play_out(event, result):
+    """`result` gives the form's fields for two names, in the pairing's order."""
+    while event.row.status == "playing":
+        for pairing in event.row.pairings.filter(how=""):
+            assert event.post(f"pairings/{pairing.pk}/", **result(*map(str, pairing.sides))).status_code == 302
+        event.post("start/", after=event.row.round)
+
+
+@pytest.mark.parametrize(
+    ("wins", "shown", "tie_breaks"),
+    [
+        (
+            {"ab": 9, "ac": 9, "da": 9, "bc": 9, "bd": 9, "cd": 9},
+            [(place, score, "Placed by opponents' scores") for place, score in ("12", "22", "41", "31")],
+            {"opponents"},
+        ),
+        (
+            {"ab": 30, "bc": 20, "ca": 5},
+            [(place, "1", "Placed by points difference") for place in "123"],
+            {"difference"},
+        ),
+        ({"ab": 9, "bc": 9, "ca": 9}, [("=1", "1", "")] * 3, {None}),
+    ],
+)
+def test_the_standings_and_downloads_say_what_decided_a_place(mona, wins, shown, tie_breaks):
+    names = sorted(set("".join(wins)))
+    event = cafe(mona, names, format="round-robin")
+    play_out(event, lambda one, other: {"points": [50 + wins.get(one + other, 0), 50 + wins.get(other + one, 0)]})
+    expected = dict(zip(names, shown, strict=True))
+    assert lines(event) == expected
+    assert notes_in_csv(event) == {name: note or "Shared place" for name, (_, _, note) in expected.items()}
+    assert {row.get("tie_break") for row in event.results["standings"]} == tie_breaks
+
+
+def test_one_who_never_came_is_last_with_no_score(mona):
+    event = cafe(mona, "abcd", format="round-robin")
+    play_out(
+        event,
+        lambda *sides: {"absent": ("first", "second")[sides.index("a")]} if "a" in sides else {"points": [60, 50]},
+    )
+    assert lines(event)["a"] == ("4", "–", "Came to no match") and notes_in_csv(event)["a"] == "Came to no match"
+    last = {"name": "a", "place": 4, "score": 0, "never_came": True, "left_out": True}
+    assert event.results["standings"][-1] == last
+    assert len(page(None, event.path).css(".cell.uncounted")) == 6
+
+
+@pytest.mark.parametrize("format", ["knockout", "round-robin"])
+def test_the_disqualified_are_marked_wherever_they_are_named(mona, format):
+    event = cafe(mona, "abcd", format=format)
+    play_out(event, lambda one, other: {"points": [60, 50] if one < other else [50, 60]})
+    with changing(event.pk) as tournament:
+        tournament.entrants.filter(name="a").update(disqualified=True, on_podium=False)
+    shown = page(mona, event.path)
+    assert texts(shown, "#standings tr.disqualified :is(bdi, th small)") == ["a", "Disqualified"]
+    assert texts(shown, ".side.disqualified bdi") == [name for name in texts(shown, ".side bdi") if name == "a"] != []
+    assert notes_in_csv(event)["a"] == "Disqualified"
+    if format == "round-robin":
+        assert texts(shown, "tr.disqualified .cell") == ["0", "0", "0", "4"]
+        assert {one.attributes["data-how"] for one in shown.css(".pairing:has(.disqualified)")} == {"forfeit"}
