@@ -89,7 +89,7 @@ def test_the_worker_shows_a_push_and_the_offline_page(visit, servers):
     devtools.on("ServiceWorker.workerRegistrationUpdated", lambda event: registrations.extend(event["registrations"]))
     devtools.send("ServiceWorker.enable")
     page.goto("/inbox/")
-    wait_until(lambda: page.evaluate("!!navigator.serviceWorker.controller") and registrations)
+    wait_until(lambda: page.evaluate("navigator.serviceWorker.controller?.state") == "activated" and registrations)
     message = json.dumps({"title": "Basra", "text": "Your turn", "link": "/m/abc/"})
     push = {"origin": site.url, "registrationId": registrations[0]["registrationId"], "data": message}
     devtools.send("ServiceWorker.deliverPushMessage", push)

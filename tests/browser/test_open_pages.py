@@ -22,7 +22,8 @@ def test_a_page_that_slept_through_the_turn_loads_again_once_it_has_a_line(visit
     page.evaluate("document.body.dataset.old = ''")
     page.clock.run_for(5_000)
     visitor.context.set_offline(True)
-    with page.expect_event("requestfailed"):
+    # Playwright reports no request for the site's icon, which is what the page asks for.
+    with page.expect_console_message(lambda line: "ERR_INTERNET_DISCONNECTED" in line.text):
         page.clock.set_system_time(wrong + timedelta(days=32))
     expect(page.locator("[data-old]")).to_have_count(1)
     visitor.context.set_offline(False)

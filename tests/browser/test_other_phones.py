@@ -57,7 +57,7 @@ def test_with_large_text_or_zoom_everything_can_be_reached(visit, language):
         for part in (".floor", ".hand"):
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
         page.tap("#open-menu")
-        assert page.evaluate(_OUT_OF_REACH, "#menu :is(.button, .switch)") == [], (text, width)
+        assert page.evaluate(_OUT_OF_REACH, "#menu :is(.button, .switch):not([hidden])") == [], (text, width)
         page.keyboard.press("Escape")
     click_move(page)
 

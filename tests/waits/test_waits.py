@@ -58,6 +58,21 @@ def test_the_clock_waits_for_a_dropped_line_and_starts_again_with_a_whole_turn(m
     assert shown(table, sami, "#wait") == at_home(sami) == ""
 
 
+def test_every_page_leads_back_for_an_hour_but_a_live_match_comes_first(mona, sami, hala):
+    def way_back():
+        return [link.attributes["href"] for link in visit("/rules/", mona).css("#live-match")]
+
+    table = drop(family(mona, sami), mona)
+    assert way_back() == [f"/m/{table.info.code}/"]
+    live = dealt(mona, hala)
+    assert way_back() == [f"/m/{live.info.code}/"]
+    leaving.resign(live.id, mona.pk)
+    Match.objects.filter(pk=table.id).update(waits_until=F("waits_until") - timedelta(hours=1))
+    assert way_back() == []
+    pauses.let_a_bot_play(table.id, sami.pk, 0)
+    assert way_back() == [f"/m/{table.info.code}/"]
+
+
 def test_the_others_and_the_bots_play_on_with_no_clock_until_the_turn_is_stuck(mona, sami):
     table = drop(family(mona, sami, players=3, bots="easy"), sami)
     assert table.due_at is None and shown(table, mona, "#wait:not([open]) summary") == "Waiting for سامي"
