@@ -10,6 +10,7 @@ from .marks import has_letters, tidy
 
 SEPARATORS = "\t;؛|,،:"
 MOST_COLUMNS, MOST_COLUMNS_OFFERED = 256, 4
+_GAP = re.compile(" {3,}")
 _ADDRESS = re.compile(r"\w@\w+[.-]|://|\d:\d\d|\d[-/ ][A-Za-z]{3}[-/ ]\d|\d[eE]\+\d")
 
 
@@ -19,6 +20,9 @@ def cells_of(line: str, separator: str) -> list[str]:
 
 def rows_of(lines: Sequence[str]) -> list[list[str]] | None:
     """None unless most of the lines are rows. A tab is never part of a name, so one is enough."""
+    # Three or more columns that are lined up with spaces.
+    if 2 * sum(len(_GAP.findall(line.strip())) > 1 for line in lines) > len(lines):
+        lines = [_GAP.sub("\t", line.strip()) if set(SEPARATORS).isdisjoint(line) else line for line in lines]
     usual = (one for one in SEPARATORS if 2 * sum(len(cells_of(line, one)) > 1 for line in lines) > len(lines))
     separator = next(usual, "\t" if any("\t" in line.strip() for line in lines) else None)
     return _squared(_rows(lines, separator)) if separator else None
@@ -73,6 +77,8 @@ def choices(titles: Sequence[str], rows: Sequence[list[str]], pairs: bool) -> li
     if len(given) == len(family) == 1 and not pairs:
         return [(given[0], family[0])]
     worded = [place for place in worded if not all(map(words.is_answer, columns[place]))] or worded
+    if pairs:
+        worded = [place for place in worded if not all(map(words.numbers_a_team, columns[place]))] or worded
     likely = (given or worded[:1] + [place for place in worded[1:] if not _recurs(columns[place])])[
         :MOST_COLUMNS_OFFERED
     ]

@@ -1,4 +1,4 @@
-"""Takes off what surrounds a name in a list: numbers, bullets, emoji, emphasis and a phone number."""
+"""Takes off what surrounds a name in a list: numbers, bullets, emoji, emphasis, contact details and who has paid."""
 
 import re
 import unicodedata
@@ -18,6 +18,11 @@ _LAST_NUMBER = re.compile(r" (?:[-–—] ?|[.(])(\d{1,3})\)?$")
 _LETTER = re.compile(r"\(?([a-zA-Z]{1,4}|[ء-ي]ـ?) ?[.)\-–] ?")
 _LETTERINGS = (["a", "b", "c"], ["i", "ii", "iii"], ["أ", "ب", "ج"], ["ا", "ب", "ج"], ["أ", "ب", "ت"])
 _PHONE = re.compile(r"[ :\-–(]*\+?\d(?:[ \-()]{0,2}\d){7,14}\)?")
+_EMAIL = re.compile(r"(?<= )[<(]?[\w.+-]+@[\w-]+(?:\.[\w-]+)+[>)]?")
+_PAYMENT = re.compile(
+    r"(?<=\w) ?(?:\(|\[| [-–—] ?)(?:paid|unpaid|not paid|not yet|دفع|دفعت|مدفوع|لم يدفع|لم تدفع|تم الدفع)[)\]]?$",
+    re.IGNORECASE,
+)
 _EMPHASIS = re.compile(r"(?<![^ ])([*_~`]{1,3})([^*_~`]+)\1(?![^ :])")
 _MENTION = re.compile(r"(?<![^ ])[@~] ?(?=[^\W\d][\w .'’+-]*$)")
 _QUOTED = re.compile(r"[\"“”«]([^\"“”«»]*)[\"“”»]")
@@ -54,6 +59,9 @@ def tidy(text: str) -> str:
         return text
     if has_letters(text):
         text = _PHONE.sub(" ", text)
+    if "@" in text:
+        text = _EMAIL.sub("", text).rstrip(" -–—")
+    text = _PAYMENT.sub("", text.strip())
     text = " ".join(_MENTION.sub("", _EMPHASIS.sub(r"\2", text)).split()).strip(" ,،;؛")
     return quoted[1].strip() if (quoted := _QUOTED.fullmatch(text)) else text
 

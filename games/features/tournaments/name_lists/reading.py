@@ -11,6 +11,10 @@ from .chats import Message, messages_in
 from .marks import Item, has_letters, items_of, tidy, visible
 
 _INLINE_NUMBER = re.compile(r" (?=\d{1,3} ?[.)\-–] ?[^\W\d])")
+_FILES_OWN_LINE = re.compile(r"sep=|```\w*$", re.IGNORECASE)
+_AND = re.compile(" (?:and|&|و) ")
+# Arabic joins its "and" to the next word, but names such as وليد begin with it too.
+_JOINED_AND = re.compile(r" و(?=\w\w)")
 _BETWEEN_NAMES = re.compile("[,،;؛\t|•]")
 # The surest first, so that Tom & Jerry + Mona is two names.
 _BETWEEN_PARTNERS = [re.compile(one, re.IGNORECASE) for one in ("[+＋]", "&| و | and | مع | with ", "[/,،]| [-–—] ")]
@@ -44,9 +48,10 @@ def partners_in(line: str) -> list[str]:
 
 
 def _as_pairs(lines: Sequence[str]) -> list[str]:
-    # Arabic joins its "and" to the next word. It also begins names such as وليد, so every line must have just one.
-    if len(lines) > 1 and all(len(partners_in(line)) == 1 and line.count(" و") == 1 for line in lines):
-        lines = [line.replace(" و", " + ") for line in lines]
+    # Arabic joins its "and" to the next word. It also begins names such as وليد, so each line must have just one.
+    unparted = [line for line in lines if len(partners_in(line)) == 1]
+    if len(unparted) > 1 and all(line.count(" و") == 1 for line in unparted):
+        lines = [line.replace(" و", " + ") if line in unparted else line for line in lines]
     return [" + ".join(map(tidy, partners_in(line))) for line in lines]
 
 
@@ -86,7 +91,7 @@ def _once_each(names: Sequence[str]) -> list[str]:
 
 
 def _of_lines(all_lines: Sequence[str], pairs: bool) -> Iterator[Reading]:
-    lines = [line for line in all_lines if any(map(str.isalnum, line)) and not line.lower().startswith("sep=")]
+    lines = [line for line in all_lines if any(map(str.isalnum, line)) and not _FILES_OWN_LINE.match(line)]
     if len(lines) == 1 or (len(lines) == 2 and _heads_a_line_of_names(*lines)):
         yield from (Reading(one.names, lines[:-1] + one.left_out) for one in _of_one_line(lines[-1], pairs))
     elif rows := columns.rows_of(lines):
@@ -121,7 +126,17 @@ def _of_one_line(line: str, pairs: bool) -> Iterator[Reading]:
         return
     if pairs and len(parts) == 2 and all(len(partners_in(part)) == 1 for part in parts):
         parts = [" + ".join(parts)]
-    yield from (Reading(one.names, [heading] * has_heading + one.left_out) for one in _of_list(parts))
+    for way in [parts] if pairs else _parted_at_and(parts):
+        yield from (Reading(one.names, [heading] * has_heading + one.left_out) for one in _of_list(way))
+
+
+def _parted_at_and(parts: list[str]) -> list[list[str]]:
+    """A sentence has "and" before its last name, or between them all. It may be part of a name, so both are offered."""
+    for pattern in (_AND, _JOINED_AND):
+        last = pattern.split(parts[-1]) if parts else []
+        if len(last) > 1 and len(parts) + len(last) > 3:
+            return [parts[:-1] + last, parts]
+    return [parts]
 
 
 def _of_rows(rows: list[list[str]], pairs: bool) -> Iterator[Reading]:

@@ -21,6 +21,7 @@ _PERSON = _any_of(
     " العضو الأعضاء الشريك"
 )
 _GROUP = _any_of("team teams pair pairs الفريق الفرق الزوج الأزواج الثنائي")
+_ORDINAL = _any_of("no a b c d e f g h رقم الأول الثاني الثالث الرابع الخامس السادس السابع الثامن")
 _SURNAME = _any_of("last lastname surname family العائلة اللقب الأخير")
 _BESIDE = _SURNAME | _any_of("first second full your s of the and one two a b الأول الثاني الكامل بالكامل الثلاثي و")
 _OTHER_COLUMN = _any_of(
@@ -55,6 +56,12 @@ def is_title(cell: str) -> bool:
     """Of any column."""
     words, known = set(_words(cell)), _PERSON | _GROUP | _OTHER_COLUMN
     return titles_surnames(cell) or (bool(words & known) and words <= known | _BESIDE)
+
+
+def numbers_a_team(cell: str) -> bool:
+    """As Team 1 and الفريق الأول do."""
+    words = set(_words(cell))
+    return bool(words & _GROUP) and words <= _GROUP | _ORDINAL
 
 
 def is_heading(line: str) -> bool:
