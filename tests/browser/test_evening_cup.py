@@ -81,3 +81,24 @@ def test_a_start_time_is_typed_and_shown_in_each_viewers_own_zone(visit):
     page.fill("#starts-at", f"{day}T22:00")
     page.click("#save-start")
     expect(abroad.locator("#starts time")).to_contain_text("19:30")
+
+
+def test_a_page_that_had_no_socket_at_the_start_still_goes_to_its_table(visit):
+    organiser, mona, sami = (visit("ar", PHONE).signed_up(name) for name in ("hala", "mona", "sami"))
+    path = organiser.player.post("/tournaments/new/", name="Cup", format="knockout").headers["Location"]
+    for entrant in (mona, sami):
+        entrant.player.post(path + "join/")
+    organiser.page.goto(path)
+    expect(organiser.page.locator("#invite-entrants")).to_be_visible()
+    mona.page.route_web_socket("**/ws/t/**", lambda socket: None)
+    mona.page.clock.install()
+    mona.page.goto(path)
+    organiser.player.post(path + "start/")
+    mona.page.clock.run_for(20_000)
+    mona.page.wait_for_url("**/m/*/")
+    expect(organiser.page.locator("#invite-entrants")).to_be_hidden()
+
+    # One who comes to look at the bracket is left there.
+    with sami.page.expect_response("**/?version=*"):
+        sami.page.goto(path)
+    expect(sami.page.locator("#own-table")).to_be_visible()
