@@ -6,8 +6,9 @@ import pytest
 
 from games.features.tournaments.store import changing
 from games.features.tournaments.views.bracket import trees_of
+from games.features.tournaments.views.changes import REFRESH
 from tests.social.pages import browser_of, page
-from tests.tournaments.events import Event
+from tests.tournaments.events import Event, people, win
 from tests.tournaments.test_watching import Audience
 
 pytestmark = pytest.mark.django_db
@@ -21,9 +22,13 @@ def texts(shown, selector):
     return [one.text().strip() for one in shown.css(selector)]
 
 
-def notes_in_csv(event):
+def rows_in_csv(event):
     text = browser_of(event.organiser).get(event.path + "standings.csv").content.decode("utf-8-sig")
-    return {row[1]: row[-1] for row in csv.reader(text.splitlines()[1:])}
+    return {row[1]: row for row in csv.reader(text.splitlines()[1:])}
+
+
+def notes_in_csv(event):
+    return {name: row[-1] for name, row in rows_in_csv(event).items()}
 
 
 def test_a_winner_is_written_into_the_next_round_at_once_and_by_a_patch(mona):
@@ -136,7 +141,8 @@ def test_one_who_never_came_is_last_with_no_score(mona):
         event,
         lambda *sides: {"absent": ("first", "second")[sides.index("a")]} if "a" in sides else {"points": [60, 50]},
     )
-    assert lines(event)["a"] == ("4", "–", "Came to no match") and notes_in_csv(event)["a"] == "Came to no match"
+    assert lines(event)["a"] == ("4", "–", "Came to no match")
+    assert rows_in_csv(event)["a"] == ["4", "a", "", "", "", "Came to no match"]
     last = {"name": "a", "place": 4, "score": 0, "never_came": True, "left_out": True}
     assert event.results["standings"][-1] == last
     assert len(page(None, event.path).css(".cell.uncounted")) == 6
@@ -155,3 +161,47 @@ def test_the_disqualified_are_marked_wherever_they_are_named(mona, format):
     if format == "round-robin":
         assert texts(shown, "tr.disqualified .cell") == ["0", "0", "0", "4"]
         assert {one.attributes["data-how"] for one in shown.css(".pairing:has(.disqualified)")} == {"forfeit"}
+
+
+def test_a_bracket_tells_one_who_never_came_from_one_who_went_home(mona):
+    event = cafe(mona, "abcd")
+    event.post(f"pairings/{event.pairing_of('d').pk}/", absent="second")
+    event.enter("b")
+    event.post("start/", after=1)
+    final = event.pairing_of("b")
+    event.post(f"pairings/{final.pk}/", absent="first" if str(final.first) == "b" else "second")
+    sides = page(None, event.path + "screen/").css("#bracket .side")
+    marks = {texts(side, "bdi")[0]: texts(side, "small") for side in sides if side.css("small")}
+    assert marks == {"d": ["Came to no match"], "b": ["Forfeit"]}
+
+
+def test_a_cancelled_knockouts_download_puts_nobody_first(mona):
+    event = cafe(mona, "abcd")
+    event.enter("a")
+    event.post("cancel/")
+    assert {(row[0], row[-1]) for row in rows_in_csv(event).values()} == {("", "The tournament was cancelled")}
+
+
+def test_a_winner_is_ticked_only_where_the_points_do_not_show_it(mona):
+    resigned, played = Event(mona, *people(2)).start(), cafe(mona, "ab")
+    win(*resigned.tables())
+    resigned.tick()
+    played.enter("b")
+    assert texts(page(None, resigned.path), ".side > span") == ["✓ 0", "0"]
+    assert texts(page(None, played.path), ".side > span") == ["87", "101"]
+
+
+@pytest.mark.parametrize("format", ["knockout", "swiss"])
+def test_only_a_knockouts_loser_is_told_that_they_are_out_until_a_correction(mona, format):
+    first, *_ = players = people(4)
+    event = Event(mona, *players, format=format, rounds=3, real_cards="on", manual="on").start()
+    rival = next(str(side) for side in event.pairing_of("p1").sides if side.user != first)
+    audience = Audience(event, first)
+    event.enter(rival)
+    is_out = format == "knockout"
+    assert [one.id for one in page(first, event.path).css("#knocked-out, #withdraw")] == [
+        "knocked-out" if is_out else "withdraw"
+    ]
+    assert (audience.frames() == [REFRESH]) == is_out
+    event.enter("p1")
+    assert not page(first, event.path).css("#knocked-out")

@@ -25,6 +25,7 @@ class Side(NamedTuple):
     score: float | None
     points: int | None
     is_disqualified: bool
+    never_came: bool
 
 
 class Row(NamedTuple):
@@ -41,6 +42,12 @@ class Row(NamedTuple):
     @property
     def table(self) -> str | None:
         return reverse("table", args=[self.code]) if self.code else None
+
+    @property
+    def points_mislead(self) -> bool:
+        """The winner was not ahead, as when the other side resigned or ran out of time."""
+        winner, *others = sorted(self.sides, key=lambda side: side.score != 1)
+        return winner.score == 1 and any((one.points or 0) >= (winner.points or 0) for one in others)
 
 
 class Line(NamedTuple):
@@ -136,6 +143,7 @@ class Board:
         latest = games.values_list("pairing", "match__code", "ended")
         tables = {pk: (code, not ended) for pk, code, ended in latest}
         disqualified = {line.entrant for line in self.standings if line.is_disqualified}
+        never_came = {line.entrant for line in self.standings if line.never_came}
         rounds: list[list[Row]] = [[] for _ in range(self.tournament.round)]
         for pairing, meeting in zip(self.pairings, self.state.meetings, strict=True):
             if pairing.round > len(rounds):
@@ -149,6 +157,7 @@ class Board:
                     halves[index] / WIN if halves else None,
                     points[index] if points else None,
                     side in disqualified,
+                    side in never_came,
                 )
                 for index, side in enumerate(entrants)
             ]

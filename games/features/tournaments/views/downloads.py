@@ -7,7 +7,8 @@ from django.views.decorators.http import require_safe
 
 from basra_site.web import spreadsheets
 from games.features.tournaments.access import tournament_or_404
-from games.features.tournaments.models import Stage
+from games.features.tournaments.formats.state import Format
+from games.features.tournaments.models import Stage, Tournament
 
 from .board import Board, Line
 
@@ -27,13 +28,17 @@ def _standing(line: Line) -> dict[str, object]:
     return {"name": line.name, "place": line.place, "score": _number(line.score), **that_apply}
 
 
-def _notes(line: Line, status: str) -> str:
+def _row(line: Line, tournament: Tournament) -> list[str | float]:
+    """A cell is empty where the page has no figure: a cancelled knockout has no places, and the absent no score."""
+    is_cancelled = tournament.status == Stage.CANCELLED
+    has_place = not (is_cancelled and tournament.format == Format.KNOCKOUT)
+    figures = (_number(line.score), _number(line.opponents), line.difference) if line.has_score else ("", "", "")
     notes = [
-        gettext("The tournament was cancelled") if status == Stage.CANCELLED else "",
-        gettext("Shared place") if line.is_shared and line.has_score else "",
+        gettext("The tournament was cancelled") if is_cancelled else "",
+        gettext("Shared place") if has_place and line.is_shared and line.has_score else "",
         line.note,
     ]
-    return " · ".join(filter(None, notes))
+    return [line.place if has_place else "", line.name, *figures, " · ".join(filter(None, notes))]
 
 
 @require_safe
@@ -64,10 +69,6 @@ def standings_csv(request: HttpRequest, code: str) -> HttpResponse:
     board = Board(tournament_or_404(code, request.user.pk))
     headings = [pgettext("leaderboard", "Rank"), gettext("Player"), pgettext("standings", "Score")]
     headings += [gettext("Opponents' scores"), gettext("Points difference"), pgettext("standings", "Note")]
-    status = board.tournament.status
-    rows = [
-        [line.place, line.name, _number(line.score), _number(line.opponents), line.difference, _notes(line, status)]
-        for line in board.standings
-    ]
+    rows = [_row(line, board.tournament) for line in board.standings]
     text = spreadsheets.BYTE_ORDER_MARK + spreadsheets.lines([headings, *rows])
     return HttpResponse(text, headers=spreadsheets.headers(f"basra-{code}.csv"))

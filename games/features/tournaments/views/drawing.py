@@ -50,6 +50,7 @@ class Facts(NamedTuple):
     played: list[list[Row]]
     standings: list[Line]
     cells: dict[int, tuple[Cell, ...]]
+    knocked_out: set[int]
     # For each player, what their own buttons follow from. Their page must ask again when it changes.
     own: dict[int, list[object]]
 
@@ -74,12 +75,16 @@ def _read(tournament: Tournament) -> Facts:
         podium=board.podium,
     )
     tables = {side: row.code for rows in played for row in rows if row.is_live for side in row.entrants}
+    latest = {
+        one: side.score for rows in played for row in rows for one, side in zip(row.entrants, row.sides, strict=True)
+    }
+    knocked_out = {one for one, score in latest.items() if score == 0 and tournament.format == Format.KNOCKOUT}
     own: dict[int, list[object]] = defaultdict(list)
     columns = ("pk", "user", "partner", "complete", "withdrawn", "removed", "user__username", "partner__username")
     for entry in tournament.entrants.order_by("pk").values_list(*columns):
         for user_id in filter(None, entry[1:3]):
-            own[user_id].append((entry, tables.get(entry[0])))
-    return Facts(tournament.version, stand, played, board.standings, cells_of(board), dict(own))
+            own[user_id].append((entry, tables.get(entry[0]), entry[0] in knocked_out))
+    return Facts(tournament.version, stand, played, board.standings, cells_of(board), knocked_out, dict(own))
 
 
 _tournaments = Watched(_read, KEPT_SECONDS)

@@ -18,7 +18,7 @@ from games.features.tournaments.access import runs, tournament_or_404
 from games.features.tournaments.models import Game, Stage, Tournament
 from games.models import Match
 
-from .drawing import draw_board, reading_of
+from .drawing import Facts, draw_board, reading_of
 
 
 def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
@@ -26,12 +26,13 @@ def own_table(tournament: Tournament, user_id: int | None) -> Match | None:
     return Match.objects.filter(pk__in=games, seats__user=user_id).first() if user_id else None
 
 
-def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
+def _own_part(tournament: Tournament, user_id: int | None, facts: Facts) -> dict[str, Any]:
     own = entries.entries_of(user_id).filter(tournament=tournament).select_related("partner").first()
     invited = tournament.entrants.filter(partner=user_id or 0, complete=False, removed=False, user__is_active=True)
     role = role_of(tournament.club, user_id) if tournament.club else Role.MEMBER
     return {
         "own": own,
+        "is_knocked_out": own and own.pk in facts.knocked_out,
         "is_outside_club": role not in INSIDE,
         "is_kept_out": role == Role.REMOVED,
         "own_table": own_table(tournament, user_id),
@@ -47,7 +48,8 @@ def _own_part(tournament: Tournament, user_id: int | None) -> dict[str, Any]:
 def tournament_page(request: HttpRequest, code: str, on_screen: bool = False) -> HttpResponse:
     tournament = tournament_or_404(code, request.user.pk)
     organises = not on_screen and runs(tournament, request.user.pk)
-    board = reading_of(tournament).drawn(draw_board, organises)
+    reading = reading_of(tournament)
+    board = reading.drawn(draw_board, organises)
     if wants_fragment(request) and request.GET.get("version") == board.version:
         return HttpResponse(status=204)
     context = {
@@ -58,7 +60,7 @@ def tournament_page(request: HttpRequest, code: str, on_screen: bool = False) ->
         "board": large_parts.PLACE,
         "version": board.version,
         "page_socket": f"/ws/t/{code}/",
-        **_own_part(tournament, None if on_screen else request.user.pk),
+        **_own_part(tournament, None if on_screen else request.user.pk, reading.facts),
     }
     whole = "tournaments/screen.html" if on_screen else "tournaments/page.html"
     page = render(request, "tournaments/live.html" if wants_fragment(request) else whole, context)
