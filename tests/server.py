@@ -111,12 +111,17 @@ class Server:
             self.process = subprocess.Popen(command, cwd=cwd, env=self.environment, stdout=log, stderr=log)
         return self
 
-    def wait(self):
+    def wait(self, seconds=90):
         def address():
             assert self.process.poll() is None, self.log
             return re.search(r"http://127\.0\.0\.1:(\d+)/", self.log[self._logged_before :])
 
-        self.port = int(wait_until(address, 90, "the server's address")[1])
+        try:
+            self.port = int(wait_until(address, seconds, "the server's address")[1])
+        except BaseException:
+            # No `with` has been entered yet, so nothing else would stop it.
+            self.stop()
+            raise
         return self
 
     def wait_for_bots(self):

@@ -8,7 +8,7 @@ import pytest
 from basra_site.server.patches import checks
 from basra_site.web.hosts import own_addresses
 from tests.clients import Player, start_match
-from tests.server import ROOT, free_port, is_listening, wait_until
+from tests.server import ROOT, Server, free_port, is_listening, wait_until
 
 slow = pytest.mark.slow
 
@@ -142,3 +142,10 @@ def test_the_deployment_check_is_clean_behind_tls(servers):
 def test_the_version_is_basras_own(servers):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert servers().command("--version").stdout == project["version"] + "\n"
+
+
+def test_a_test_server_that_never_gives_its_address_is_stopped(tmp_path):
+    silent = Server(tmp_path).launch(sys.executable, "-c", "import time; time.sleep(60)")
+    with pytest.raises(TimeoutError):
+        silent.wait(seconds=0)
+    assert silent.process.poll() is not None
