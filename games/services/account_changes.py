@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
@@ -78,7 +78,14 @@ def _redraw_tables(user_id: int) -> None:
     """A server keeps a table, with its names, for as long as someone has it open and its version stays."""
     seats = Seat.objects.filter(user=user_id)
     _read_again(seats, lobby=True)
-    ended = Match.objects.filter(pk__in=seats.exclude(ended_at=None).values("match"))
+    # A table that was never dealt also names those who did not take up its invitation.
+    undealt = Match.objects.filter(status__in=(Status.WAITING, Status.ABORTED), vacated__has_key=str(user_id))
+    absent_from = list(undealt.values_list("pk", "status"))
+    for match_id in sorted(pk for pk, status in absent_from if status == Status.WAITING):
+        with suppress(UnknownRulesError), locked(match_id) as table:
+            save_table(table)
+    closed = [pk for pk, status in absent_from if status == Status.ABORTED]
+    ended = Match.objects.filter(Q(pk__in=seats.exclude(ended_at=None).values("match")) | Q(pk__in=closed))
     with transaction.atomic():
         in_order = ended.order_by("pk").select_for_update(no_key=True).values("pk")
         Match.objects.filter(pk__in=in_order).update(version=F("version") + 1)

@@ -6,7 +6,7 @@ from games.engine.rules import Rules
 from games.features.social import challenges
 from games.models import Match
 from games.services.matches import leaving, seating, waiting
-from games.services.matches.loading import load
+from games.services.matches.loading import load, load_current
 from games.services.matches.opening import Options
 from games.services.refusals import RefusedError
 from tests.matches.test_races import together
@@ -39,16 +39,22 @@ def test_the_same_challenge_twice_is_one(mona, sami):
 
 @pytest.mark.parametrize(
     ("ending", "words", "told"),
-    [("decline", "was declined", ["declined"]), ("cancel", "was cancelled", []), ("lapse", "not taken up", ["lapsed"])],
+    [
+        ("decline", "was declined", ["declined"]),
+        ("cancel", "was cancelled", []),
+        ("lapse", "No answer came", ["lapsed"]),
+    ],
 )
-def test_each_way_for_a_challenge_to_end(mona, sami, ending, words, told):
+def test_each_way_for_a_challenge_to_end(mona, sami, hala, ending, words, told):
     table = challenge(mona, sami)
     if ending == "lapse":
         assert table.due_at - Match.objects.get().created_at == challenges.KEPT_FOR
         run_clock(table)
     else:
         post(sami if ending == "decline" else mona, path_of(table) + "leave/")
-    assert words in page(mona, path_of(table)).text()
+    said = page(mona, path_of(table)).css_first(".outcome").text()
+    assert words in said and (sami.username in said) == bool(told)
+    assert sami.username not in page(hala, path_of(table)).text()
     assert (notices(sami), notices(mona)) == ([], told)
     assert reason(post(sami, path_of(table) + "join/")) == (409, "This table has closed.")
 
@@ -79,10 +85,27 @@ def test_a_larger_table_keeps_each_invited_seat_and_goes_on_without_those_who_do
     assert reason(post(mona, path_of(table) + "invite/", username="nobody")) == (409, "No player has that name.")
     post(omar, path_of(table) + "join/")
     post(sami, path_of(table) + "leave/")
-    assert "An invitation was declined" in page(mona, path_of(table)).text()
+    assert f"Your invitation to {sami.username} was declined" in page(mona, path_of(table)).text()
+    for_others = page(omar, path_of(table)).css_first("#declined").text()
+    assert "An invitation was declined" in for_others and sami.username not in for_others
     assert notices(hala) == ["challenge"]
     table = run_clock(table)
     assert (table.info.status, table.info.user_ids, notices(hala)) == ("waiting", (mona.pk, omar.pk), [])
+    assert "No answer came in time from hala" in page(mona, path_of(table)).text()
+    post(sami, path_of(table) + "join/")
+    assert not page(mona, path_of(table)).css("#declined")
+
+
+@pytest.mark.parametrize("players", [2, 3], ids=["closed", "waiting"])
+def test_a_kept_table_forgets_the_name_of_one_who_declined_and_then_deleted_their_account(
+    transactional_db, mona, sami, players
+):
+    table = challenges.challenge(mona, sami, Options(Rules.of(players=players)))
+    seating.stand_up(table.id, sami.pk)
+    kept = load(table.id)
+    assert [one.username for one in kept.info.absentees] == [sami.username]
+    delete_account(sami)
+    assert [one.username for one in load_current({kept.id: kept})[kept.id].info.absentees] == [""]
 
 
 def test_a_player_chooses_who_may_challenge_them(mona, sami, hala):

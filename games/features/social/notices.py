@@ -25,7 +25,7 @@ def tell_the_host(vacating: Vacating) -> None:
     # The offer of a rematch at a live table lasts only seconds, and mostly lapses.
     if not kind or not match.host_id or (kind is LAPSED and match.rematch_of_id and not match.days):
         return
-    # The table itself cannot say who it was, since their seat has gone. A rematch's players know.
+    # A rematch's players see it at the table.
     if not match.rematch_of_id or any(map(may_miss_it, match.seats.filter(user=match.host_id))):
         guests = match.seats.filter(user__in=vacating.user_ids, invited=True).values_list("user", flat=True)
         store.tell([kind.to(match.host_id, match_id=match.id, part=guest, who_id=guest) for guest in guests])

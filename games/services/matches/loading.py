@@ -21,7 +21,7 @@ from . import house, sql
 from .blocks import hidden_from
 from .origins import known_origin
 from .scores import scores_of
-from .table import Pause, Sitter, Table, TableInfo
+from .table import Absentee, Pause, Sitter, Table, TableInfo
 
 _MOVES = "SELECT text, author FROM games_move WHERE match_id = %s AND ply >= %s AND ply < %s ORDER BY ply"
 
@@ -125,6 +125,7 @@ def _info(rows: Rows) -> TableInfo:
         rematch_without=_not_offered(offer, rows.seats) if offer else frozenset(),
         origin=match.origin,
         vacated={int(user_id): why for user_id, why in match.vacated.items()},
+        absentees=_absentees(match, people),
         revision=match.revision,
         public_if_rated=match.public_if_rated,
         voided=match.voided_at is not None,
@@ -137,6 +138,14 @@ def _info(rows: Rows) -> TableInfo:
         waits_until=match.waits_until,
         pause=Pause(match.paused_by or 0, match.paused_at) if match.paused_at else None,
     )
+
+
+def _absentees(match: Match, seated: list[int]) -> tuple[Absentee, ...]:
+    gone = {int(pk): why for pk, why in match.vacated.items() if why in (Vacated.DECLINED, Vacated.LAPSED)}
+    if match.started_at or not (user_ids := gone.keys() - set(seated)):
+        return ()
+    users = select(User, "id IN (%s) ORDER BY id", user_ids)
+    return tuple(Absentee(gone[user.pk], user.username if user.has_profile else "", user.guest_name) for user in users)
 
 
 def _may_wait(match: Match, people: int) -> bool:

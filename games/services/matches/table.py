@@ -75,6 +75,14 @@ class Sitter:
         return self.left_why == LeftWhy.TIMEOUT
 
 
+class Absentee(NamedTuple):
+    """Someone who was invited, and declined or let it lapse."""
+
+    why: str
+    username: str
+    guest_name: str
+
+
 class Pause(NamedTuple):
     seat: int
     since: datetime
@@ -102,6 +110,8 @@ class TableInfo:
     origin: str = "table"
     # A `Vacated` for each person who lost their seat before the deal.
     vacated: Mapping[int, str] = field(default_factory=dict)
+    # Only until the deal. They are named to the host, and to nobody else.
+    absentees: tuple[Absentee, ...] = ()
     # How often its terms changed before the deal.
     revision: int = 0
     public_if_rated: bool = True

@@ -43,6 +43,7 @@ class Sight(NamedTuple):
             rated=False,
             rematch_host_id=None,
             vacated={},
+            absentees=(),
         )
         return replace(table, info=info, due_at=None, on_clock=False, last_author="", game=None)
 

@@ -32,6 +32,7 @@ def scene_for(table: Table, user_id: int | None, language: str = "") -> Scene:
         clock_ms=None if left is None else max(0, round(left * 1000)),
         deadline=table.due_at if table.game is None else deadline if table.info.days else None,
         vacated=table.info.vacated.get(user_id or 0, ""),
+        has_hosted=user_id is not None and user_id == table.info.host_id,
     )
 
 

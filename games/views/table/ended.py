@@ -6,7 +6,7 @@ from games.bots.regulars import Regular
 from games.engine.cards import Card
 from games.engine.observation import Observation
 from games.engine.places import sides_gone_early
-from games.models import EndReason, Pool, Result, Status
+from games.models import EndReason, Pool, Result, Status, Vacated
 from games.services.matches import house
 from games.services.matches.table import TableInfo
 from games.services.regulars.choosing import next_to_beat
@@ -15,7 +15,7 @@ from games.views.common.ties import ties_at_table
 
 from .last_move import draw_last_move
 from .onward import onward_path
-from .people import name_of, names_of, sides_of
+from .people import absentees_of, name_of, names_of, sides_of
 from .sayings import last_word
 from .scene import Scene
 from .scores import score_sheet_of
@@ -48,6 +48,8 @@ def draw_ended(scene: Scene) -> SafeString:
         standings=_standings(scene) if finished else [],
         winners=names_of(info, [sitter for sitter in info.sitters if sitter.result in (Result.WIN, Result.DRAW)]),
         leavers=names_of(info, [sitter for sitter in leavers if sitter not in missed_too_much]),
+        declined=absentees_of(info, Vacated.DECLINED) if scene.has_hosted else [],
+        lapsed=absentees_of(info, Vacated.LAPSED) if scene.has_hosted else [],
         missed_too_much=names_of(info, missed_too_much),
         bots_finished=was_played_out and len(leavers) - len(missed_too_much) == len(info.user_ids) > 0,
         weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),

@@ -4,6 +4,7 @@ from collections import Counter
 
 from accounts.models import shown_name
 from games import naming
+from games.models import Vacated
 from games.services.matches.table import Sitter, TableInfo
 
 # Anticlockwise from the viewer.
@@ -59,6 +60,10 @@ def _shortened(name: str) -> list[str]:
 
 def names_of(info: TableInfo, sitters: list[Sitter]) -> list[str]:
     return [name_of(info, sitter) for sitter in sitters]
+
+
+def absentees_of(info: TableInfo, why: Vacated) -> list[str]:
+    return [shown_name(one.username, one.guest_name) for one in info.absentees if one.why == why]
 
 
 def sides_of(info: TableInfo) -> list[list[Sitter]]:

@@ -25,6 +25,8 @@ class Scene(NamedTuple):
     deadline: datetime | None = None
     # Why the viewer lost their seat before the deal, as a `Vacated`.
     vacated: str = ""
+    # Unlike `is_host`, it outlasts the seats of a table that has closed.
+    has_hosted: bool = False
 
     def is_away(self, sitter: Sitter) -> bool:
         """The viewer never is, though their page is drawn before its socket has connected."""

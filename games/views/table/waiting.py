@@ -3,11 +3,12 @@
 from django.utils.safestring import SafeString
 
 from games import naming
+from games.models import Vacated
 from games.services.refusals import RefusedError
 from games.views.common.rendering import render_frame
 
 from .onward import onward_path
-from .people import name_of, names_of, position
+from .people import absentees_of, name_of, names_of, position
 from .scene import Scene
 from .stakes import stakes_of
 
@@ -42,6 +43,8 @@ def draw_waiting(scene: Scene, why_no_seat: str) -> SafeString:
         host=name_of(info, host) if (host := info.sitter_for(info.host_id)) else "",
         free=info.seats.count(None),
         invited=names_of(info, [sitter for sitter in info.sitters if sitter.invited]),
+        declined=absentees_of(info, Vacated.DECLINED),
+        lapsed=absentees_of(info, Vacated.LAPSED),
         asked=names_of(info, [sitter for sitter in info.sitters if sitter.must_agree]),
         busy=names_of(info, [sitter for sitter in info.sitters if sitter.busy]),
         away=names_of(info, [sitter for sitter in info.sitters if scene.is_missed(sitter) and not sitter.invited]),
