@@ -144,7 +144,8 @@ class TableSocket(Socket):
         if sight is None or self._shown == (shown := (0 if sight.looks_closed else table.version, sight)):
             return
         self._shown, table = shown, sight.of(table)
-        point_of_view = (viewer.language, viewer.user_id is None, sight, table.info.vacated.get(viewer.user_id or 0))
+        past_here = (table.info.vacated.get(viewer.user_id or 0), viewer.user_id == table.info.host_id)
+        point_of_view = (viewer.language, viewer.user_id is None, sight, past_here)
         if point_of_view not in frames:
             frames[point_of_view] = table_frame(table, viewer.user_id, viewer.language, sight.why_no_seat)
         await self.push(frames[point_of_view], is_table=True)
@@ -161,8 +162,10 @@ class TableSocket(Socket):
         return notice_frame(RefusedError(N_("the host removed you from this table")), self.viewer.language, stays=True)
 
     async def handle(self, text: str | None) -> None:
+        is_aside = False
         try:
             message = read_message(text)
+            is_aside = not isinstance(message, MoveMessage)
             if self.viewer.user_id is None:
                 raise NotAllowedError(N_("you are watching this table, not playing at it"))
             if isinstance(message, PhraseMessage):
@@ -175,10 +178,11 @@ class TableSocket(Socket):
             await hub.drained()
             await self.show(self.table, {})
         except BasraError as refusal:
-            await self._refuse(refusal)
+            await self._refuse(refusal, is_aside)
         except Error:
             logger.exception("A message to match %s could not be saved.", self.match_id)
-            await self._refuse(RefusedError(N_("the server could not save that, so nothing changed; try again")))
+            unsaved = RefusedError(N_("the server could not save that, so nothing changed; try again"))
+            await self._refuse(unsaved, is_aside)
 
     def _lane_for(self, message: MoveMessage | SeedMessage | ReadMessage) -> Lane:
         if not isinstance(message, MoveMessage):
@@ -227,11 +231,12 @@ class TableSocket(Socket):
         present = Presence.objects.filter(match=self.match_id).values_list("user", flat=True)
         return tuple(blockers_of(self.viewer.user_id or 0, {*present, *self.table.info.user_ids}))
 
-    async def _refuse(self, refusal: BasraError) -> None:
+    async def _refuse(self, refusal: BasraError, is_aside: bool) -> None:
         """Answer with the current table and the reason, in one frame."""
         await hub.drained()
         user_id, language = self.viewer.user_id, self.viewer.language
-        notice = self._removal_notice() if self._is_removed_from(self.table) else notice_frame(refusal, language)
+        is_removed = self._is_removed_from(self.table)
+        notice = self._removal_notice() if is_removed else notice_frame(refusal, language, is_aside=is_aside)
         sight = Sight() if self._is_seated else self._sight
         frame = table_frame(sight.of(self.table), user_id, language, sight.why_no_seat) if sight else ""
         await self.push(frame + notice, is_table=bool(frame))

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import expect_ply, hand, ply, table
+from tests.browser.playing import expect_ply, hand, ply, resize, table
 from tests.browser.rigged import BASRA_WITH_THE_NINE, JOKER_IN_HAND, JOKER_WITH_15_CHOICES, open_table, rigged_match
 from tests.browser.visitor import PHONE
 from tests.clients import Player, unique
@@ -18,7 +18,7 @@ pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 # Notes each move that the page sends, and each card that it sets in motion.
 _SPY = """
-[window.moves, window.flights, window.floorFlights] = [[], [], []];
+[window.moves, window.flights] = [[], []];
 const [send, animate] = [WebSocket.prototype.send, Element.prototype.animate];
 WebSocket.prototype.send = function (text) {
     if (JSON.parse(text).move) moves.push(JSON.parse(text).move);
@@ -26,15 +26,11 @@ WebSocket.prototype.send = function (text) {
 };
 Element.prototype.animate = function (...given) {
     flights.push(`${this.parentElement.className} ${this.dataset.card ?? "played"}`);
-    const from = new DOMMatrix(given[0][0].transform);
-    if (this.closest(".floor")) floorFlights.push(Math.hypot(from.e, from.f));
     return animate.apply(this, given);
 };
 """
 # What Chromium and htmx log when a socket cannot open.
 _OF_A_CUT_LINE = re.compile(r"WebSocket|net::ERR_|\[object Event\]")
-# The floor is centred again when the words under it change height. A flight from the hand is many times longer.
-SETTLING_PX = 30
 FLOOR, HAND = ["2C", "3S", "6D", "7C"], ["10H", "2S", "3C", "9H"]
 
 
@@ -130,20 +126,29 @@ def test_a_basra_plays_with_no_answer_but_is_not_counted_and_the_answer_does_not
     assert [flight for flight in page.evaluate("flights") if not flight.startswith("hand ")] == []
 
 
-@pytest.mark.parametrize("fields", [{"players": 4, "teams": "on"}, {"days": 1, "pace": 0}], ids=["teams", "slow"])
-def test_a_card_lands_where_the_answer_has_it(seated, line, fields):
-    page, own, *_ = seated(secret=JOKER_WITH_15_CHOICES, jokers=3, **fields)
+@pytest.mark.parametrize(
+    ("fields", "size"),
+    [
+        ({"players": 4, "teams": "on", "jokers": 3}, PHONE),
+        ({"days": 1, "pace": 0, "jokers": 3}, PHONE),
+        ({"rated": "on"}, (640, 360)),
+    ],
+    ids=["teams", "slow", "rated and sideways"],
+)
+def test_a_card_lands_where_the_answer_has_it(seated, line, fields, size):
+    page, own, *_ = seated(secret=JOKER_WITH_15_CHOICES, **fields)
+    resize(page, *size)
     card = next(move for move in own.table.moves if " x " not in move)
     line.stall()
     play(page, card)
     expect_unconfirmed(page)
     page.wait_for_function("() => !document.getAnimations().some((one) => one.effect.target.closest('.floor'))")
     landed = middle(page, ".floor .ahead")
-    page.evaluate("floorFlights.length = 0")
+    page.evaluate("flights.length = 0")
     line.restore()
     expect_ply(page, 1)
-    assert middle(page, f'.floor [data-card="{card}"]') == pytest.approx(landed, abs=SETTLING_PX)
-    assert max(page.evaluate("floorFlights"), default=0) < SETTLING_PX
+    assert middle(page, f'.floor [data-card="{card}"]') == pytest.approx(landed, abs=1)
+    assert [flight for flight in page.evaluate("flights") if not flight.startswith("hand ")] == []
 
 
 def test_a_flip_flies_face_down_until_the_answer(seated, line):
@@ -167,6 +172,36 @@ def test_a_refused_move_puts_the_cards_and_the_focus_back_and_says_why(seated):
     expect(page.locator("#card-9H")).to_be_focused()
     play(page, "10H")
     expect_ply(page, 1)
+
+
+def test_a_refused_phrase_that_crosses_a_move_is_told_and_brings_no_card_back(visit, tmp_path):
+    with Server(tmp_path, BASRA_TEMPO="1", BASRA_RATE_LIMITS="on") as site, SlowLine(site.port) as line:
+        mona = visit("en", PHONE, site, reduced_motion="no-preference").signed_up("mona")
+        mona.page.add_init_script(_SPY)
+        path, (_, sami) = rigged_match(mona.player, Player(site, unique("sami")), secret=BASRA_WITH_THE_NINE, pace=120)
+        page = open_table(mona, line.url + path)
+        line.stall(up=False)
+        page.locator('[data-say="luck"]').evaluate("(say) => { for (let n = 0; n < 5; n++) say.click(); }")
+        play(page, "10H")
+        sami.until(lambda frame: frame.ply == 1)
+        expect(page.locator(".floor .gone")).to_have_count(2)
+        page.evaluate("flights.length = 0")
+        line.restore()
+        expect(page.locator("#notice")).to_contain_text("You have sent many phrases")
+        expect_ply(page, 1)
+        assert not [flight for flight in page.evaluate("flights") if re.search("10H|3S|7C|played", flight)]
+        page.close()
+
+
+@pytest.mark.parametrize("waits", [True, False], ids=["family", "rated"])
+def test_with_no_line_the_clock_counts_on_only_where_it_really_does(seated, line, waits):
+    page, *_ = seated(private="on", **({} if waits else {"rated": "on"}))
+    line.cut()
+    expect(page.locator("#offline")).to_be_visible()
+    page.wait_for_function("(was) => document.querySelector('.seconds').textContent !== was", arg="120")
+    expect(page.locator(".seconds")).to_have_text("" if waits else re.compile(r"\d+"))
+    line.restore()
+    expect(page.locator(".seconds")).to_have_text(re.compile(r"\d+"))
 
 
 def test_a_move_made_first_on_another_device_replaces_the_one_in_flight(seated, line):

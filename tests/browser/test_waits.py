@@ -41,6 +41,7 @@ def test_a_pause_is_called_from_the_menu_and_anothers_counts_down(match):
     page.click("#open-menu")
     page.click("#call-pause")
     line.until(lambda table: "data-waits" in table.data and not table.moves)
+    expect(page.locator(".status")).to_have_text("Play is paused")
     page.click("#resume")
     expect(page.locator("#wait")).to_have_count(0)
     sami.post(path + "pause/")

@@ -97,7 +97,7 @@ def _status(scene: Scene, turn: int, your_turn: bool, core: Core, is_warned: boo
         scene=scene,
         your_turn=your_turn,
         name=name_of(scene.info, on_turn),
-        claimable=on_turn if claimable and not scene.info.pause else None,
+        claimable=on_turn if claimable else None,
         is_warned=is_warned,
         stakes=stakes_of(scene) if is_opening else [],
         about_bots=_about_bots(scene, on_turn.bot, core),

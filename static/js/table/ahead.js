@@ -19,12 +19,10 @@ export function showAhead({ source, origin, takes, basra }) {
   let isPutBack = false;
 
   async function lay() {
-    const places = lying.map(boxOf);
     card = create("span", "card ahead", face.cloneNode(true));
     card.setAttribute("aria-hidden", "true");
     floor.append(card);
     floor.dataset.size = nextSize;
-    lying.forEach((one, at) => arrive(one, places[at], FLIGHT_MS));
     arrive(card, origin, FLIGHT_MS);
     await pause(FLIGHT_MS);
   }
@@ -57,7 +55,11 @@ export function showAhead({ source, origin, takes, basra }) {
   playSound("place");
   // Daq Arba's stack stays where it is, and its card flies face down, since only the server knows it.
   if (source.dataset.card) source.classList.add("sent");
+  const before = lying.map(boxOf);
+  // What this move clears from above the table goes now, so that the card lands where the answer will have it.
+  room.dispatchEvent(new Event("card:played"));
   const ended = taken.length ? capture() : lay();
+  lying.forEach((one, at) => arrive(one, before[at], FLIGHT_MS));
   return { card, ended, putBack };
 }
 

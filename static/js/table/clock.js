@@ -5,12 +5,18 @@ import { find, isYourTurn, room, table } from "./dom.js";
 
 const URGENT_SECONDS = 5;
 const pace = Number(room.dataset.pace);
+const offline = document.getElementById("offline");
 let endsAt = null;
 let lastSecond;
 
 function draw() {
   const seat = find(".on-turn");
   if (endsAt === null || !seat) return;
+  // A family's table stops the clock for a line that has dropped, and no frame can come to say so.
+  if ("mayPause" in table().dataset && !offline.hidden) {
+    table().classList.remove("urgent");
+    return find(".seconds").replaceChildren();
+  }
   const left = Math.max(0, Math.min(pace, (endsAt - performance.now()) / 1000));
   const second = Math.ceil(left);
   seat.style.setProperty("--left", left / pace);

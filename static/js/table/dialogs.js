@@ -10,7 +10,7 @@ let openerId = "";
 function open(opened, returnTo) {
   [dialog, openerId] = [opened, returnTo];
   dialog.hidden = backdrop.hidden = false;
-  dialog.focus();
+  (dialog.querySelector("input[required]") ?? dialog).focus();
   htmx.trigger(dialog, "opened");
 }
 

@@ -23,4 +23,7 @@ export function shown() {
   observer.observe(find(".floor") ?? table());
 }
 
-export const start = shown;
+export function start() {
+  room.addEventListener("card:played", measure);
+  shown();
+}

@@ -23,16 +23,17 @@ export const onShown = (listener) => listeners.push(listener);
 /** For when the newest table is up and its motion has ended. */
 export const onRest = (listener) => restListeners.push(listener);
 
-/** A frame that `isAnswer` ends the wait for the player's move, even if it shows no new move. So does a refusal. */
+/** A frame that `isAnswer` ends the wait for the player's move, even if it shows no new move. So does a move's refusal. */
 export function receive(html, { isAnswer = false } = {}) {
   const parsed = document.createElement("template");
   parsed.innerHTML = html;
-  const isRefusal = Boolean(parsed.content.getElementById("notice"));
-  if (isRefusal) playSound("error");
+  const notice = parsed.content.getElementById("notice");
+  if (notice) playSound("error");
+  const isRefusal = Boolean(notice) && !("aside" in notice.dataset);
   const next = parsed.content.getElementById("table");
   if (!next) return swap(html);
   newestPly = Number(next.dataset.ply);
-  queue.push({ html, next, isAnswer: isAnswer || isRefusal, arrivedAt: performance.now() });
+  queue.push({ html, next, notice, isAnswer: isAnswer || isRefusal, arrivedAt: performance.now() });
   if (!showing) showAll();
 }
 
@@ -42,7 +43,10 @@ async function showAll() {
     // A tap in progress may play a card, which changes what this frame means.
     if (isYourTurn()) await pressEnded();
     const frame = queue.shift();
-    if (isBeforeAnswer(frame)) continue;
+    if (isBeforeAnswer(frame)) {
+      if (frame.notice) swap(frame.notice.outerHTML);
+      continue;
+    }
     const { html, next, arrivedAt } = frame;
     const before = table();
     const pace = document.hidden || queue.length > LONGEST_QUEUE ? 0 : queue.length > 1 ? 0.6 : 1;

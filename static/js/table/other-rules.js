@@ -1,11 +1,16 @@
 // Takes away the line on how this table's rules differ, once the player has played a card.
 
-import { table } from "./dom.js";
+import { room, table } from "./dom.js";
+
+const remove = () => document.getElementById("other-rules")?.remove();
 
 export function shown() {
   const { status, ply, ownSeat } = table().dataset;
   const isBeforeFirstCard = status === "waiting" || (status === "playing" && Number(ply) <= Number(ownSeat));
-  if (!isBeforeFirstCard) document.getElementById("other-rules")?.remove();
+  if (!isBeforeFirstCard) remove();
 }
 
-export const start = shown;
+export function start() {
+  room.addEventListener("card:played", remove);
+  shown();
+}

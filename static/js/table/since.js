@@ -1,10 +1,11 @@
 // The moves that a returning player missed are shown until the next one is made.
-import { table } from "./dom.js";
+import { room, table } from "./dom.js";
 
 // What a new socket sent, until the table that it belongs to has been shown.
 let arrived;
 
 export function start() {
+  room.addEventListener("card:played", () => document.getElementById("since")?.remove());
   document.addEventListener("socket:frame", (event) => {
     if (!event.detail.startsWith('<aside class="since"')) return;
     event.preventDefault();
