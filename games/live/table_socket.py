@@ -19,7 +19,7 @@ from games.services.matches.play import is_stored, play_own_move
 from games.services.matches.reading import tap_past_score
 from games.services.matches.signals import held_until
 from games.services.matches.table import Sitter, Table
-from games.services.matches.timeouts import clock_played, too_late
+from games.services.matches.timeouts import played_for
 from games.services.matches.visibility import Sight, sights_of
 from games.services.matches.waiting import add_seed
 from games.services.refusals import NotAllowedError, RefusedError, TooManyError
@@ -204,8 +204,8 @@ class TableSocket(Socket):
         except RefusedError:
             if is_stored(known.id, self.viewer.user_id, message.move, message.ply):
                 raise RepeatedMoveError from None
-            if clock_played(known.id, self.viewer.user_id, message.ply):
-                raise too_late() from None
+            if refusal := played_for(known.id, self.viewer.user_id, message.ply):
+                raise refusal from None
             raise
         # Legal moves are already paced by the turns.
         self.refund_message()

@@ -36,6 +36,15 @@ def test_the_others_wait_on_and_then_let_a_bot_play_until_the_player_is_back(mat
         expect(page.locator("#seat-0")).not_to_contain_text("A bot plays for now")
 
 
+def test_a_guest_host_can_type_a_name_as_soon_as_it_is_asked_for(visit):
+    page = visit().page
+    page.goto("/")
+    page.click("#play-a-friend")
+    page.locator("#room[data-connected]").wait_for()
+    page.click("#give-name")
+    expect(page.locator("#own-name input")).to_be_focused()
+
+
 def test_a_pause_is_called_from_the_menu_and_anothers_counts_down(match):
     _, page, path, sami, line = match
     page.click("#open-menu")

@@ -10,7 +10,7 @@ from games.models import Move
 from games.services.clocks import deadlines
 from games.services.matches.loading import load
 from games.services.matches.play import play_own_move
-from games.services.matches.timeouts import clock_played
+from games.services.matches.timeouts import played_for
 from games.views.table.frames import table_frame
 from tests.clients import Frame
 from tests.stories import dealt, play_on, run_clock
@@ -36,7 +36,8 @@ def test_only_the_player_whose_time_ran_out_is_given_the_reason(mona, sami):
     assert [len(seen(table, user).dom.css("[data-too-late]")) for user in (mona, sami, None)] == [1, 0, 0]
     play_on(table, 1)
     asked = [(mona, 0), (sami, 0), (sami, 1)]
-    assert [clock_played(table.id, user.pk, ply) for user, ply in asked] == [True, False, False]
+    late, *others = (played_for(table.id, user.pk, ply) for user, ply in asked)
+    assert "time ran out" in str(late) and others == [None, None]
 
 
 def test_a_turn_lasts_one_second_longer_than_the_clock_that_its_player_sees(settings, mona, sami):

@@ -16,6 +16,7 @@ from games.services.matches.live_match import live_match
 from games.services.matches.loading import load
 from games.services.matches.origins import all_origins
 from games.services.matches.play import play_own_move
+from games.services.matches.timeouts import played_for
 from games.services.refusals import NotAllowedError, RefusedError
 from tests.players.player_pages import texts, visit
 from tests.stories import PROCESS, connect, dealt, play_on, run_clock
@@ -111,6 +112,21 @@ def test_a_bot_stands_in_until_the_player_is_back_and_they_are_no_leaver(mona, s
     table = play_on(back)
     assert Move.objects.filter(seat=0, author="bot").count() == 20
     assert table.info.status == "finished" and not Seat.objects.exclude(left_why="") and is_sound(table)
+
+
+def test_one_who_comes_back_is_told_that_a_bot_made_their_move(mona, sami):
+    table = play_on(pauses.let_a_bot_play(drop(family(mona, sami, players=3, bots="easy"), mona).id, sami.pk, 0), 1)
+    assert shown(connect(table, mona), mona, ".last-move small") == "Played by a bot"
+    assert "a bot played for you" in str(played_for(table.id, mona.pk, 0))
+    table = play_on(load(table.id), 2)
+    assert (table.last_author, shown(table, mona, ".last-move small")) == ("bot", "Last move")
+
+
+def test_home_asks_nothing_of_one_who_has_resigned(mona, sami, hala):
+    table = leaving.resign(family(mona, sami, hala).id, mona.pk)
+    assert table.on_turn.user_id == mona.pk and not texts(visit("/", mona), "#own-tables [data-turn]")
+    drop(table, sami)
+    assert (at_home(mona), at_home(hala)) == ("", "Waiting for سامي")
 
 
 def test_a_bot_stands_in_only_for_someone_else_who_is_away_and_at_a_players_word(mona, sami, hala):

@@ -19,10 +19,13 @@ def too_late() -> RefusedError:
     return RefusedError(N_("your time ran out before your move arrived, so one was played for you"))
 
 
-def clock_played(match_id: int, user_id: int | None, ply: int) -> bool:
-    """Whether that move was made for this person, when their time ran out."""
+def played_for(match_id: int, user_id: int | None, ply: int) -> RefusedError | None:
+    """What to tell this person if the clock or a bot made that move for them."""
     seat = Seat.objects.filter(match=match_id, user=user_id or 0).values("index")
-    return Move.objects.filter(match=match_id, ply=ply, seat__in=seat, author=Author.TIMEOUT).exists()
+    author = Move.objects.filter(match=match_id, ply=ply, seat__in=seat).values_list("author", flat=True).first()
+    if author == Author.BOT:
+        return RefusedError(N_("a bot played for you while you were away, so that move was not played"))
+    return too_late() if author == Author.TIMEOUT else None
 
 
 def counts_after_one_more(sitter: Sitter, view: View) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 
-from games.models import Match, Seat, Status
+from games.models import LeftWhy, Match, Seat, Status
 from games.services.lobby.seekers import waiting_seekers
 from games.services.matches.blocks import hidden_by_viewer
 from games.services.matches.loading import read_rows, table_from
@@ -79,7 +79,9 @@ def _tables(match_ids: list[int]) -> dict[str, Table]:
 
 
 def _with_turn(listing: Listing, table: Table | None, user_id: int) -> Listing:
-    if not (table and table.on_turn):
+    own = table.info.sitter_for(user_id) if table else None
+    # Nothing is asked of someone who has resigned.
+    if not (table and table.on_turn and own) or own.left_why == LeftWhy.RESIGNED:
         return listing
     if table.info.pause:
         return listing._replace(turn="paused")

@@ -33,6 +33,7 @@ def draw_last_move(scene: Scene, drawn: RenderCache | None = None) -> str:
         took=" ".join(last.takes) if isinstance(last, Play) else "",
         words=in_words(last, names[last.seat], scene.language),
         timed_out=timed_out,
+        stood_in=scene.last_author == Author.BOT and not info.sitter_at(last.seat).bot,
         cards=draw_move(last, scene.language),
         # For a page whose own move was on its way, and may never get an answer.
         too_late=naming.error_text(too_late()) if timed_out and scene.own and scene.own.index == last.seat else "",
