@@ -274,6 +274,23 @@ def test_a_line_that_drops_between_the_tap_and_the_answer_plays_the_move_once(se
     expect(page.locator("#notice")).to_be_empty()
 
 
+def test_a_move_tapped_with_no_line_gives_way_to_the_bot_that_stood_in_and_says_why(visit, server, line):
+    mona, sami = visit("en", PHONE).signed_up("mona"), Player(server, unique("sami"))
+    path, (own, other) = rigged_match(mona.player, sami, secret=BASRA_WITH_THE_NINE, private="on", pace=120)
+    page = open_table(mona, line.url + path)
+    own.close()
+    line.cut()
+    play(page, "2S")
+    other.until(lambda frame: "data-waits" in frame.data)
+    sami.post(path + "stand-in/", seat=0)
+    other.until(lambda frame: frame.ply == 1)
+    line.restore()
+    expect(page.locator("#notice")).to_contain_text("A bot played for you while you were away")
+    expect(page.locator(".cloth .last-move")).to_contain_text("Played by a bot")
+    assert in_sight(page, "hand") == ["10H", "2S", "3C"]
+    mona.errors[:] = [error for error in mona.errors if not _OF_A_CUT_LINE.search(error)]
+
+
 def test_a_drag_plays_a_card_unless_it_is_brought_back(seated):
     page, _, sami = seated()
     drag(page, "10H", "#card-10H")
