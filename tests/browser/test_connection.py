@@ -7,7 +7,7 @@ from tests.browser.playing import click_move, expect_ply, hand
 from tests.browser.rigged import open_table, rigged_match
 from tests.clients import PASSWORD, Player, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 # Keeps each socket that the page opens, and lets a test hold back what the page sends.
 _SPY = """

@@ -7,7 +7,7 @@ from tests.browser.playing import click_move, expect_status, hand, wait_for_turn
 from tests.browser.visitor import PHONE, SIDEWAYS
 from tests.clients import Player, unique
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 PLAY = '[data-action="play-as-guest"]'
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.visitor import DESKTOP, PHONE
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 
 
 def tap(page, field, *cards):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.clients import Player, start_match, unique
 from tests.live.test_analyst import worker_processes
 
-pytestmark = pytest.mark.browser
+pytestmark = [pytest.mark.browser, pytest.mark.screens]
 expect.set_options(timeout=30_000)
 
 
