@@ -2,12 +2,13 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.browser.playing import click_move
+from tests.browser.playing import click_move, expect_status
 from tests.browser.test_players import CONTROLS
 from tests.browser.visitor import PHONE
 from tests.server import hour_from_now, wait_until, zone_at_noon
@@ -102,3 +103,34 @@ def test_a_page_that_had_no_socket_at_the_start_still_goes_to_its_table(visit):
     with sami.page.expect_response("**/?version=*"):
         sami.page.goto(path)
     expect(sami.page.locator("#own-table")).to_be_visible()
+
+
+def test_a_phone_that_slept_on_its_result_goes_to_the_next_table_when_it_wakes(visit):
+    top, mona, sami = (visit("en", PHONE).signed_up(name) for name in ("hala", "mona", "sami"))
+    path = top.player.post("/tournaments/new/", name="Cup", enter="on", manual="on").headers["Location"]
+    for entrant in (mona, sami):
+        entrant.player.post(path + "join/")
+    top.player.post(path + "start/")
+
+    def tables():
+        return [one["match"] for rows in top.player.get(path + "results.json").json()["rounds"] for one in rows]
+
+    first = wait_until(lambda: tables()[1])
+    for entrant in (mona, sami):
+        entrant.page.goto(first)
+    expect_status(mona.page, "playing")
+    for _ in range(2):
+        wait_until(lambda: any(one.page.locator('[data-your-turn="true"]').count() for one in (mona, sami)))
+        click_move(mona.page if mona.page.locator('[data-your-turn="true"]').count() else sami.page)
+    with mona.page.expect_response("**/tournament/next/"):
+        sami.player.post(first + "resign/")
+    asked = []
+    mona.page.on("request", lambda request: asked.append(urlsplit(request.url).path))
+    mona.page.evaluate("dispatchEvent(new Event('offline'))")
+    wait_until(lambda: 'id="next-round"' in top.player.get(path).text)
+    top.player.post(path + "start/", after=1)
+    final = wait_until(lambda: tables()[2:] and tables()[2])
+    mona.page.evaluate("dispatchEvent(new Event('online'))")
+    mona.page.wait_for_url(f"**{final}")
+    # A second redirect would begin the page's loading again.
+    assert asked.count(final) == 1

@@ -36,8 +36,9 @@ class Account:
 class Page:
     """A response, or with no status a frame."""
 
-    def __init__(self, address, text, status=None, location=""):
+    def __init__(self, address, text, status=None, location="", htmx_location=""):
         self.address, self.text, self.status, self.location = address, text, status, location
+        self.htmx_location = htmx_location
 
     @cached_property
     def dom(self):
@@ -80,7 +81,8 @@ class Person:
 
     def _page(self, address, response):
         body = b"".join(response.streaming_content) if response.streaming else response.content
-        page = Page(address, body.decode(errors="replace"), response.status_code, response.get("Location", ""))
+        locations = response.get("Location", ""), response.get("HX-Redirect", "")
+        page = Page(address, body.decode(errors="replace"), response.status_code, *locations)
         self.world.server.settle()
         errors = "\n".join(self.world.server.errors)
         require(page.status < 500, 9, f"{address} gives {self} status {page.status}\n{errors}")

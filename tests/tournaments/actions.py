@@ -96,6 +96,18 @@ def _go_to_the_tables(world, event):
     play(world, world.pick(tables), world.pick([2, 60]))
 
 
+@action(2)
+def wake_on_a_result(world):
+    """Whoever asks is led only to a table at which they have a seat."""
+    event, person = _latest(world), world.member()
+    page = person.get(f"{event}results.json")
+    rounds = json.loads(page.text)["rounds"] if page.status == 200 else []
+    address = world.pick([one["match"] for pairings in rounds for one in pairings if one["match"]])
+    led_to = person.get(f"{address}tournament/next/").htmx_location
+    own = person.get(event.address).values("href", "#own-table")
+    require(not led_to or [led_to] == own, 4, f"{address} leads {person} to {led_to}, which is not their table")
+
+
 @action(3)
 def watch_a_tournament(world):
     world.anyone().open(_latest(world).address + world.pick(["", "screen/"]))

@@ -88,6 +88,7 @@ def test_a_cancelled_tournament_says_so_on_every_page_and_in_its_downloads(mona)
 def test_each_of_a_pair_keeps_their_own_direction_and_a_name_stays_text(mona):
     event = cafe(mona, ["يحيى Nassar + Mona حجازي", "Sami & Co + Hala"], teams="on")
     shown = page(None, event.path)
+    assert "Two teams" in texts(shown, ".tag") and "2 players" not in texts(page(None, cafe(mona, "abc").path), ".tag")
     assert texts(shown, ".side bdi") == ["يحيى Nassar + Mona حجازي", "Sami & Co + Hala"]
     assert texts(shown, '.side bdi [dir="auto"]') == ["يحيى Nassar", "Mona حجازي", "Sami & Co", "Hala"]
 

@@ -110,6 +110,7 @@ def test_one_person_enters_with_a_tap_and_the_regulars_play_it_to_the_end(wait, 
         assert browser_of(None).get(path).status_code == 200
     assert "Bots played out the rest" not in page(None, address).text()
     assert "1 person took part" in page(None, "/u/mona/").css_first('#trophies [data-place="3"]').text()
+    assert "In a tournament" in page(mona, "/u/mona/").css_first("li.match .about").text()
 
 
 def test_a_trophy_does_not_count_someone_who_never_came(wait, mona, sami):

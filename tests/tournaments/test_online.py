@@ -16,7 +16,7 @@ from games.services.clocks import outages
 from games.services.matches.loading import load
 from games.services.ratings.voiding import void_match
 from tests.matches.test_races import together
-from tests.social.pages import notices, page, path_of, post, reason
+from tests.social.pages import browser_of, notices, page, path_of, post, reason
 from tests.stories import connect, finished, play_on, run_clock
 from tests.tournaments.events import Event, deal, people, win
 
@@ -294,3 +294,21 @@ def test_a_bracket_waits_for_the_result_of_a_void_match_and_a_swiss_goes_on(mona
     event.tick(60)
     assert event.row.round == 2 and any(loser in sides for sides in event.latest)
     assert {row["name"]: row["score"] for row in event.results["standings"]}[loser] == 1
+
+
+def test_a_result_leads_its_winner_to_the_next_table_until_they_have_come(mona):
+    players = people(3)
+    cup = Event(mona, *players).start()
+    (first,) = cup.tables()
+
+    def led_to(*users):
+        return [browser_of(one).get(path_of(first) + "tournament/next/").get("HX-Redirect") for one in users]
+
+    assert led_to(players[1]) == [None]
+    win(first)
+    cup.tick()
+    cup.tick(31)
+    (final,) = cup.tables()
+    assert led_to(players[1], players[2], mona, None) == [path_of(final), None, None, None]
+    deal(final)
+    assert led_to(players[1]) == [None]

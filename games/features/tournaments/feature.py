@@ -70,6 +70,7 @@ FEATURE = Feature(
         path("cup/", evening_cup, name="evening_cup"),
         path("t/<slug:code>/", include(tournament)),
         path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
+        path("m/<slug:code>/tournament/next/", pages.next_table, name="next_table"),
     ],
     sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
     jobs=[
@@ -112,6 +113,7 @@ FEATURE = Feature(
         "compete.tabs": "tournaments/parts.html#tab",
         "home.head": "css/tournaments/cup.css",
         "home.today": "tournaments/cup.html",
+        "result.end": "tournaments/on_result.jinja",
         "profile.honours": "tournaments/parts.html#trophies",
         "clubs.panels": "tournaments/of_club.html",
         "delete.warnings": "tournaments/parts.html#deleting",

@@ -40,6 +40,7 @@ CUP_FINAL_TARGET = 101
 
 class InTournament(AtClub, Summoning):
     name = "tournament"
+    label = gettext_lazy("In a tournament")
     event_route = "tournament_of_match"
     comes_first = True
     keeps_blocked_apart = False

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRedirect
 
 from basra_site.web import large_parts
 from basra_site.web.middleware import wants_fragment
@@ -79,6 +80,17 @@ def tournament_of_match(request: HttpRequest, code: str) -> HttpResponse:
     return redirect(
         tournament_or_404(get_object_or_404(Game, match__code=code).pairing.tournament.code, request.user.pk)
     )
+
+
+@require_safe
+@never_cache
+def next_table(request: HttpRequest, code: str) -> HttpResponse:
+    """Sends a result's page on to the player's next table in that tournament, if they have yet to come to it."""
+    tournament = Tournament.objects.filter(pairings__games__match__code=code).first()
+    table = own_table(tournament, request.user.pk) if tournament else None
+    if table and table.code != code and table.seats.filter(user=request.user.pk, seed="").exists():
+        return HttpResponseClientRedirect(table.get_absolute_url())
+    return HttpResponse(status=204)
 
 
 @require_safe
