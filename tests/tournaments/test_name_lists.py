@@ -93,7 +93,9 @@ def test_names_that_look_like_marks_are_kept(names):
     assert read("\n".join(f"{n},{name}" for n, name in enumerate(names, 1))) == [names]
 
 
-@pytest.mark.parametrize("text", ["", " \n•\n", "1,,\n2,,", "No,Name,Town", "No,Name,Town\n1,,Giza\n2,,Suez"])
+@pytest.mark.parametrize(
+    "text", ["", " \n•\n", "1,,\n2,,", "No,Name,Town", "Name,Phone", "الاسم,المدينة", "No,Name,Town\n1,,Giza\n2,,Suez"]
+)
 def test_a_list_with_no_names(text):
     assert read(text) == []
 

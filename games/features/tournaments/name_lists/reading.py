@@ -121,13 +121,18 @@ def _of_one_line(line: str, pairs: bool) -> Iterator[Reading]:
     parts = _INLINE_NUMBER.split(line.strip()) if items_of([line])[0].number is not None else [line]
     parts = [cell for part in parts for cell in _BETWEEN_NAMES.split(part) if cell.strip()]
     parts = [part for part in parts if columns.may_be_a_name(part)] or parts
-    if len(parts) > 1 and any(words.titles_names(part) and not any(map(str.isdecimal, part)) for part in parts[1:]):
-        # The columns' titles, with no rows below them.
+    if len(parts) > 1 and _are_only_titles(parts):
         return
     if pairs and len(parts) == 2 and all(len(partners_in(part)) == 1 for part in parts):
         parts = [" + ".join(parts)]
     for way in [parts] if pairs else _parted_at_and(parts):
         yield from (Reading(one.names, [heading] * has_heading + one.left_out) for one in _of_list(way))
+
+
+def _are_only_titles(parts: list[str]) -> bool:
+    """The columns' titles, with no rows below them. A first part such as Players may instead head a line of names."""
+    first, *rest = [words.titles_names(part) and not any(map(str.isdecimal, part)) for part in parts]
+    return any(rest) or (first and all(map(words.is_title, parts[1:])))
 
 
 def _parted_at_and(parts: list[str]) -> list[list[str]]:
