@@ -127,6 +127,16 @@ def test_nothing_falls_off_the_big_screen_and_everyone_has_their_turn(visit, pat
         assert seen == everyone
 
 
+def test_a_long_name_in_one_round_does_not_break_the_short_ones_in_the_next(visit, paths):
+    """On two lines, one name reads as both sides of a match."""
+    page = visit("en", BIG).page
+    open_at(page, paths[SHEETS[1]] + "screen/", SHEETS[1])
+    lines = page.locator(".awaited:has(bdi:not(.long))").evaluate_all(
+        "(all) => all.map((one) => Math.round(one.offsetHeight / parseFloat(getComputedStyle(one).lineHeight)))"
+    )
+    assert lines == [1, 1]
+
+
 def test_a_result_reaches_the_big_screen_on_the_page_that_is_held(visit):
     organiser, page = visit().signed_up("mona").player, visit("en", BIG).page
     path = organiser.post("/tournaments/new/", name="Cup", format="knockout", real_cards="on").headers["Location"]
