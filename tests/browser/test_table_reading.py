@@ -33,6 +33,12 @@ _IS_IN_SIGHT = """(element) => {
     const points = [top + 3, bottom - 3].map((y) => document.elementFromPoint((left + right) / 2, y));
     return points.every((found) => element.contains(found));
 }"""
+_LINE_STARTS = """(element) => {
+    const range = new Range(), starts = new Map();
+    range.selectNodeContents(element);
+    for (const { top, left } of range.getClientRects()) starts.set(top, Math.min(left, starts.get(top) ?? left));
+    return [...starts.values()];
+}"""
 
 
 def play_on(site, path, script):
@@ -124,3 +130,31 @@ def test_with_brisk_motion_and_a_tap_past_the_score_the_bot_leads_without_its_wa
         # Otherwise it would wait for over 70 seconds, which is longer than this does.
         page.locator('#table[data-ply="49"]').wait_for()
         page.close()
+
+
+def test_at_a_long_result_a_name_stays_by_its_face_and_an_offered_rematch_comes_into_sight(visit, server):
+    mona = visit("en", PHONE).signed_up("mona")
+    others = [Player(server, unique(name)) for name in ("عبد الرحمن بن عبد الله", "Mostafa Kamel Hussein", "hala")]
+    path, _ = rigged_match(mona.player, *others, pace=0)
+    page = open_table(mona, path)
+    play_on(server, path, "play_on(table, 48)")
+    page.locator("#rematch").wait_for()
+    resize(page, 300, 510)
+    starts = page.locator(".standings bdi", has_text="عبد").evaluate(_LINE_STARTS)
+    assert len(starts) > 1 and max(starts) - min(starts) < 1
+    others[1].post(path + "rematch/")
+    page.locator("#rematch-offer").wait_for()
+    for selector in ("#rematch-offer", "#rematch"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    page.reload()
+    expect(page.locator("#rematch")).to_be_in_viewport(ratio=1)
+
+
+def test_one_who_resigns_and_stays_to_watch_has_no_cards_over_the_tables_words(visit, server):
+    mona = visit("ar", PHONE).signed_up("mona")
+    path, _ = rigged_match(Player(server, unique("sami")), mona.player, Player(server, unique("hala")), pace=0)
+    page = open_table(mona, path)
+    expect(page.locator(".hand .card")).to_have_count(4)
+    mona.player.post(path + "resign/")
+    page.locator("#table:not([data-may-play])").wait_for()
+    expect(page.locator(".hand .card")).to_have_count(0)

@@ -179,7 +179,7 @@ def _basra(scene: Scene, view: Observation, drawn: RenderCache, your_turn: bool)
         "floor": _floor(pieces, view.floor, [card for card in view.floor if RANK[card] in (JACK, JOKER)]),
         "floor_size": _floor_size(len(view.floor)),
         "size_after_laying": _floor_size(len(view.floor) + 1) if your_turn else "",
-        "hand": joined([cached(pieces.hand_card, card) for card in view.hand]),
+        "hand": joined([cached(pieces.hand_card, card) for card in view.hand if scene.may_play]),
         "options": joined([_options(view, card, scene.language) for card in view.hand if your_turn]),
         "round_score": score_sheet_of(scene.info, view, view.round_number - 1) if round_just_ended else "",
     }

@@ -14,7 +14,13 @@ export function announce(words) {
   if (announcer.children.length > KEPT_ANNOUNCEMENTS) announcer.firstChild.remove();
 }
 
+/** Under a long result, the offer pushes its own button off a phone's screen. */
+function showOffer() {
+  if (find("#rematch-offer")) find("#rematch")?.scrollIntoView({ block: "nearest" });
+}
+
 export function start() {
+  showOffer();
   if (isYourTurn() && !table().dataset.owed) playSound("turn");
 }
 
@@ -28,6 +34,7 @@ export function shown(before) {
   const headline = wordsOf(find("[data-announce]"));
   if (headline !== wordsOf(before.querySelector("[data-announce]"))) announce(headline);
   if (moved && isYourTurn()) announce(room.dataset.yourTurnWords);
+  if (!before.querySelector("#rematch-offer")) showOffer();
 
   // In Daq Arba' turns come too often to play a sound for each.
   if (moved && isYourTurn() && !now.owed) playSound("turn");
