@@ -5,9 +5,8 @@ from itertools import chain, product
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from rich.console import Console
-from rich.progress import track
 
+from basra_site.web.progress import track
 from games.bots.ladder import ANCHOR, Measured, fit_ratings, play_pairings
 from games.bots.regulars import REGULARS
 from games.engine.presets import DEFAULT_PRESET
@@ -59,6 +58,4 @@ def _measure(ids: list[str], options: dict[str, Any]) -> dict[str, Measured]:
         play_pairings(rules, players, links, 3 * options["matches"], options["seed"]),
         play_pairings(rules, players, pairs, options["matches"], options["seed"]),
     )
-    console, total = Console(stderr=True), len(links) + len(pairs)
-    shown = track(played, "Playing", total, console=console, transient=True, disable=not console.is_terminal)
-    return fit_ratings(list(shown))
+    return fit_ratings(list(track(played, "Playing", len(links) + len(pairs), "pairings")))
