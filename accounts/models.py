@@ -201,6 +201,20 @@ class SessionOwner(models.Model):
         return f"a session of user {self.user_id}"
 
 
+class OperatorLink(models.Model):
+    """The link that makes its user the operator. There is one row at most, which using the link deletes."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    digest = models.CharField(max_length=64)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"a link until {self.expires_at.isoformat()}"
+
+
 def shown_name(username: str, guest_name: str) -> str:
     """A guest is marked as one, in brackets that no name can contain. A deleted account has neither name."""
     if guest_name.isdecimal():

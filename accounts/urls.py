@@ -6,7 +6,7 @@ from django.urls import path, re_path
 from basra_site.web.queues import WAITING, checks_passwords, is_post, served_by
 
 from .guests import account_required
-from .views import own_account, passwords, sign_in
+from .views import operator_link, own_account, passwords, sign_in
 
 sends_mail = served_by(WAITING, is_post)
 
@@ -27,6 +27,8 @@ urlpatterns = [
         checks_passwords(passwords.NewPasswordView.as_view()),
         name="account_reset_password_from_key",
     ),
+    path("operator/", operator_link.accept, name="operator"),
+    path("operator/key/<slug:key>/", operator_link.open_link, name="operator_link"),
     path("settings/", own_account.account_settings, name="account_settings"),
     path("email/", checks_passwords(own_account.change_email), name="account_email"),
     path("delete/", checks_passwords(own_account.delete), name="account_delete"),

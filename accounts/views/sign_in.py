@@ -7,12 +7,15 @@ from allauth.account import views as allauth
 from allauth.account.utils import get_next_redirect_url
 from django.db import IntegrityError
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 
-from accounts import forms, rates
+from accounts import forms, operators, rates
 from accounts.adapter import TooManyGuessesError
 from accounts.guests import as_username, guest_of, set_guest_aside
+from accounts.models import User
 from basra_site.web.too_many import with_wait
 
 
@@ -32,7 +35,21 @@ class Entrance:
             "next": address,
             "invited": bool(re.fullmatch(r"/m/[\w-]+/(join/)?(\?.*)?", address)),
             "guest": guest_of(self.request),
+            "holds_operator_link": operators.works(self._operator_link(), timezone.now()),
         }
+
+    def form_valid(self, form: Any) -> Any:
+        # Read first, since signing in empties a guest's session.
+        digest = self._operator_link()
+        response = super().form_valid(form)  # type: ignore[misc]
+        if digest and isinstance(self.request.user, User):
+            operators.use_link(digest, self.request.user, timezone.now())
+        return response
+
+    def _operator_link(self) -> str:
+        """Only on the way from the link, so that one left open on a shared phone does not go to the next sign-in."""
+        is_on_the_way = get_next_redirect_url(self.request) == reverse("operator")
+        return self.request.session.get(operators.SESSION_KEY, "") if is_on_the_way else ""
 
 
 @method_decorator(rates.limit_sign_ups, name="dispatch")

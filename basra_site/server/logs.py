@@ -9,7 +9,7 @@ from django.db import DataError, InterfaceError, OperationalError
 
 # We log none of these ourselves. They arrive in a request's path, or in the text of an exception.
 _HIDDEN = (
-    (re.compile(r"((?:/|%2F)reset(?:/|%2F)key(?:/|%2F))\S+", re.IGNORECASE), r"\1[hidden]"),
+    (re.compile(r"((?:/|%2F)(?:reset|operator)(?:/|%2F)key(?:/|%2F))\S+", re.IGNORECASE), r"\1[hidden]"),
     (re.compile(r"(://[^/\s:@]*:)[^/\s]+@"), r"\1[hidden]@"),
     # A match's secret, a seed or a session's key.
     (re.compile(r"\b(?:[0-9a-f]{64}|[0-9a-z]{32})\b"), "[hidden]"),

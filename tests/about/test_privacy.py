@@ -24,6 +24,7 @@ ABOUT_NOBODY = {
     # allauth's two stay empty, since an address is kept in User.email.
     "account.EmailAddress",
     "account.EmailConfirmation",
+    "accounts.OperatorLink",
     "contenttypes.ContentType",
     "daily.Board",
     "daily.BotRound",

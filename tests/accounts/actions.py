@@ -1,11 +1,15 @@
 """Signing up, in and out, settings, and deleting an account. Promise 8 is checked here."""
 
+import io
 import re
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 from django.apps import apps
 from django.contrib.sessions.models import Session
+from django.core.management import call_command
 
+from accounts.models import User
 from tests.simulation.cast import NothingToDoError, action, on, require
 from tests.simulation.tables import Tables
 
@@ -107,6 +111,17 @@ def the_operator_signs_in_again(world):
     operator = world.operator
     operator.post("/accounts/logout/")
     operator.post("/admin/login/?next=/admin/", username=operator.account.name, password=operator.account.password)
+
+
+@action(0.5)
+def use_the_operators_link(world):
+    call_command("operator_link", stdout=(printed := io.StringIO()))
+    link, other = urlsplit(printed.getvalue().strip()).path, world.anyone()
+    for person in (other, world.operator):
+        person.get(link)
+    for person in (world.operator, other):
+        person.post("/accounts/operator/")
+    require(User.objects.filter(is_superuser=True).count() == 1, 10, "the operator's link has worked twice")
 
 
 class Erased(list):

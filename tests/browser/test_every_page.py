@@ -34,6 +34,7 @@ UNLINKED = [
     "/accounts/inactive/",
     "/accounts/password/reset/done/",
     "/accounts/password/reset/key/1-x/",
+    "/accounts/operator/key/x/",
     "/u/mona/opponents/",
     "/u/mona/corrections/",
     "/leaderboard/winners/",

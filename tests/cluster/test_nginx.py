@@ -130,6 +130,7 @@ def test_a_match_is_played_over_tls_through_nginx_while_one_process_dies(site):
     assert mona.submit("/records/", text=mona.get(nginx.url + path + "record.json").text).is_redirect
     assert "up to 1 MB" in mona.submit("/records/", text="x" * 5_000_000).text
     mona.get(nginx.url + "/accounts/password/reset/key/1-secretpart/")
+    mona.get(nginx.url + "/accounts/operator/key/secretpart/")
     assert "secretpart" not in "".join(log.read_text() for log in nginx.folder.glob("*.log"))
 
 

@@ -4,6 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 from django.db import DatabaseError
 
 from accounts.models import User
+from accounts.operators import promote
 from basra_site.web.command import PlainCommand
 
 
@@ -24,6 +25,5 @@ class Command(PlainCommand):
             raise CommandError(f"The accounts cannot be read ({cause}). Run `basra serve` and sign up.") from None
         if not user.is_active:
             raise CommandError(f"The account {user.username} is deactivated or deleted.")
-        user.is_staff = user.is_superuser = True
-        user.save(update_fields=["is_staff", "is_superuser"])
+        promote(user)
         self.stdout.write(f"{user.username} is now an operator, and can open /admin/.")
