@@ -1,6 +1,5 @@
 """Django's settings, from the environment. docs/operating.md lists every variable."""
 
-import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ from csp.constants import NONE, SELF
 from django.http.request import split_domain_port
 
 from basra_site.config.accounts import *  # noqa: F403
+from basra_site.server.site_mark import site_mark
 from basra_site.server.static_files import fingerprint
 
 from .config import environment
@@ -46,8 +46,9 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = limits.BODY_BYTES
 
 DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# The same for all the processes of one site, and for no other site that shares its Redis.
-SITE_MARK = hashlib.sha256(f"{SECRET_KEY}|{DATABASES['default']['NAME']}".encode()).hexdigest()[:12]
+SITE_MARK = site_mark(SECRET_KEY, DATABASES["default"]["NAME"])
+
+BACKUP_DIR = environment.path("BASRA_BACKUP_DIR", default=DATA_DIR / "backups")
 
 REDIS_URL = environment.redis_url()
 # A cache that is full drops entries, and with them the counts of the rate limits.

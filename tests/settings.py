@@ -12,6 +12,8 @@ for _name in ("DEBUG", "EMAIL_URL", "PUBLIC_URL", "RATE_LIMITS", "SECRET_KEY", "
     os.environ.pop(f"BASRA_{_name}", None)
 os.environ.pop("BASRA_AUTO_ANALYSIS", None)
 for _name in (
+    "BASRA_BACKUP_DIR",
+    "BASRA_BACKUP_REMOTE",
     "BASRA_CONTACT",
     "BASRA_METRICS_PORTS",
     "BASRA_PRESET",

@@ -143,6 +143,10 @@ def redis_url() -> str:
     return text("REDIS_URL")
 
 
+def path(name: str, default: Path) -> Path:
+    return Path(text(name) or default).expanduser().absolute()
+
+
 def data_dir() -> Path:
     folder = Path(text("BASRA_DATA_DIR") or user_data_path("basra", appauthor=False)).expanduser().absolute()
     try:

@@ -24,9 +24,10 @@ SESSION_OPTIONS = "-c idle_in_transaction_session_timeout=5s -c lock_timeout=10s
 def prepare() -> None:
     _check_redis()
     try:
-        connection.ensure_connection()
+        # Before the database is opened, or a restore could replace the file under this connection.
         with connection.wrap_database_errors:
             claim()
+        connection.ensure_connection()
         call_command("migrate", verbosity=0, interactive=False)
     except Error as error:
         raise unusable_database(error) from None

@@ -30,7 +30,7 @@ OWN_DATE_IN_PYTHON = re.compile(
 # The `date` filter would show a time's day in UTC, so it is given only what is already a day or a month.
 OWN_DATE_IN_TEMPLATES = re.compile(r"{% now |(?<!month)(?<!month_before)(?<!\.date)(?<!day_id)\|date\b")
 # A backup is named for its moment, and belongs to no day.
-MAY_TAKE_DATES = {"basra_site/web/dates.py", "basra_site/settings.py", "basra_site/server/backups.py"}
+MAY_TAKE_DATES = {"basra_site/web/dates.py", "basra_site/settings.py", "basra_site/server/backups/taking.py"}
 
 
 def test_no_other_code_takes_a_date_from_a_time():

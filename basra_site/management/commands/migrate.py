@@ -5,9 +5,12 @@ from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
+from django.utils import timezone
 
-from basra_site.server import backups, left_over
-from basra_site.server.process_locks import sole_migrator
+from basra_site.server import left_over
+from basra_site.server.backups import taking
+from basra_site.server.backups.errors import BackupError
+from basra_site.server.process_locks import sole_copier, sole_migrator
 
 
 class Command(migrate.Command):
@@ -49,10 +52,10 @@ class Command(migrate.Command):
             self._copy()
 
     def _copy(self) -> None:
-        path = backups.usual_folder() / backups.dated_name("before-migration")
         try:
-            backups.copy_database(path)
-        except backups.BackupError as error:
+            with sole_copier():
+                path = taking.take("before-migration", timezone.now())
+        except BackupError as error:
             raise CommandError(
                 f"the database must be copied before it is migrated, but {error}; fix that, or take a copy"
                 " yourself and run basra migrate --no-copy"

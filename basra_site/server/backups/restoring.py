@@ -1,0 +1,133 @@
+"""Checks a backup, and puts it in the place of the site's database."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+
+from basra_site.server.process_locks import no_server, sole_copier, sole_migrator
+from basra_site.server.site_mark import site_mark
+from basra_site.web.progress import progress
+
+from . import disk, postgres, seal, sqlite, taking
+from .contents import Contents
+from .errors import BackupError, DamagedError
+
+# How each kind of archive begins.
+_PACKED = {
+    b"\x1f\x8b": "gunzip",
+    b"PK\x03\x04": "unzip",
+    b"BZh": "bunzip2",
+    b"\xfd7zXZ": "unxz",
+    b"\x28\xb5\x2f\xfd": "unzstd",
+}
+
+
+@dataclass(frozen=True)
+class Restored:
+    contents: Contents
+    sealed: seal.Seal | None
+    # Where the database that it replaced is, if there was one.
+    kept: str
+
+
+def restore(path: Path, now: datetime) -> Restored:
+    contents, sealed = check(path)
+    key_file, staged_key = settings.DATA_DIR / "secret-key", settings.DATA_DIR / "secret-key.restoring"
+    try:
+        with no_server(), sole_migrator(), sole_copier():
+            try:
+                # Written first, so that a full disk is met while nothing has changed.
+                if sealed:
+                    staged_key.touch(mode=0o600)
+                    staged_key.write_text(sealed.secret_key)
+                back_up = partial(taking.take, "before-restore", now)
+                with progress("Restoring"):
+                    kept = taking.engine().replace_with(path, contents, back_up, taking.stamp(now))
+                if sealed:
+                    disk.put_in_place(staged_key, key_file)
+            finally:
+                staged_key.unlink(missing_ok=True)
+            _empty_cache({settings.SECRET_KEY, sealed.secret_key if sealed else settings.SECRET_KEY})
+    except OSError as error:
+        raise BackupError(f"{error.filename or settings.DATA_DIR} cannot be written ({error.strerror})") from None
+    return Restored(contents, sealed, kept)
+
+
+def check(path: Path) -> tuple[Contents, seal.Seal | None]:
+    try:
+        _check_kind(path)
+        with progress("Checking the backup"):
+            taking.engine().check_source(path)
+            if sealed := seal.read(path):
+                seal.verify(path, sealed)
+            contents = taking.engine().read(path)
+    except OSError as error:
+        raise BackupError(f"{path} cannot be read ({error.strerror})") from None
+    except DamagedError as error:
+        raise BackupError(f"{path} is damaged or cut short ({error}); use another backup") from None
+    if "games_match" not in contents.tables or not any(app == "games" for app, _, _ in contents.migrations):
+        raise BackupError(f"{path} is not a backup of Basra: it is a database with no site in it")
+    if unknown := _unknown_migrations(contents):
+        raise BackupError(
+            f"{path} is from a newer version of Basra, or one with another feature ({unknown[0]}); install that first"
+        )
+    return contents, sealed
+
+
+def _check_kind(path: Path) -> None:
+    if path.is_dir():
+        raise BackupError(f"{path} is a folder; name one of the backups in it")
+    if path.exists() and not path.is_file():
+        raise BackupError(f"{path} is not an ordinary file; save the backup as one first")
+    with path.open("rb") as file:
+        start = file.read(512)
+    ours = taking.engine()
+    if start.startswith(ours.MAGIC):
+        return
+    if not start:
+        raise BackupError(f"{path} is empty; use another backup")
+    if start.startswith(sqlite.MAGIC):
+        raise BackupError(
+            f"{path} is a backup of SQLite, and this site uses PostgreSQL; restore it without DATABASE_URL, then run"
+            " basra move_to_postgres"
+        )
+    if start.startswith(postgres.MAGIC):
+        raise BackupError(f"{path} is a backup of PostgreSQL, and this site uses SQLite; set DATABASE_URL")
+    for magic, program in _PACKED.items():
+        if start.startswith(magic):
+            raise BackupError(f"{path} is compressed; unpack it with {program} first")
+    if start[257:262] == b"ustar":
+        raise BackupError(f"{path} is a tar archive; unpack it first")
+    raise BackupError(f"{path} is not a backup of Basra, or its beginning is damaged")
+
+
+def _unknown_migrations(contents: Contents) -> list[str]:
+    shipped = MigrationLoader(None).disk_migrations
+    known = {*shipped, *(tuple(old) for migration in shipped.values() for old in migration.replaces)}
+    return [
+        f"{app}.{name}"
+        for app, name, _ in contents.migrations
+        if (app, name) not in known
+        # A removed feature that left no table does no harm.
+        and (app in apps.app_configs or any(table.startswith(f"{app}_") for table in contents.tables))
+    ]
+
+
+def _empty_cache(secret_keys: set[str]) -> None:
+    """Redis remembers answers to forms and to puzzles, from a future that has now not happened."""
+    if not settings.REDIS_URL:
+        return
+    import redis
+
+    # One that is down comes back empty, or has let them expire within the hour.
+    with suppress(redis.RedisError), redis.Redis.from_url(settings.REDIS_URL, socket_timeout=3) as client:
+        for key in secret_keys:
+            for name in client.scan_iter(f"basra-{site_mark(key, connection.settings_dict['NAME'])}:*", count=1000):
+                client.delete(name)

@@ -1,0 +1,78 @@
+"""`basra restore` on SQLite. tests/cluster/test_restore.py has PostgreSQL."""
+
+import gzip
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.clients import Player, play_out, start_match
+from tests.site.store_database import FOLDER
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_site_is_restored_on_another_machine_and_its_players_play_on_signed_in(servers):
+    site = servers(DATABASE_URL="").start()
+    players = Player(site, "mona"), Player(site, "sami")
+    path, sockets = start_match(*players, rated="on", pace=120)
+    hand = sockets[0].play().cards("hand")
+    backup = Path(site.command("backup", "--label", "before-upgrade").stdout.splitlines()[-1])
+    assert backup.name.startswith("before-upgrade-") and list(backup.parent.iterdir()) == [backup]
+    (line,) = site.command("restore", backup, check=False).stderr.splitlines()
+    assert "the site is running" in line
+    play_out(sockets)
+    site.stop()
+
+    other = servers("other", port=site.port, DATABASE_URL="")
+    assert other.command("restore", backup).stdout.endswith("with 1 match.\n")
+    assert (other.data_dir / "secret-key").stat().st_mode & 0o077 == 0
+    other.start()
+    sockets = [player.connect(path) for player in players]
+    tables = [socket.until(lambda table: table.ply == 1) for socket in sockets]
+    assert tables[0].cards("hand") == hand
+    assert {table.status for table in play_out(sockets)} == {"finished"}
+    assert "2 ratings: all agree" in other.command("audit").stdout
+
+
+def ask(path, query):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(query).fetchall()
+
+
+def test_what_is_replaced_is_kept_whole_or_damaged_and_its_log_is_not_applied(servers, tmp_path):
+    site = servers(DATABASE_URL="")
+    live, log, released = site.data_dir / "basra.sqlite3", site.data_dir / "basra.sqlite3-wal", tmp_path / "released"
+    released.write_bytes(gzip.decompress((FOLDER / "1.0.sqlite3.gz").read_bytes()))
+    everyone = "SELECT username FROM accounts_user ORDER BY id"
+    names = ask(released, everyone)
+
+    # As a kill leaves it: the latest change is only in the log.
+    shutil.copy(released, live)
+    with closing(sqlite3.connect(live, isolation_level=None)) as writer:
+        writer.execute("PRAGMA journal_mode=WAL")
+        writer.execute("UPDATE accounts_user SET username = 'later' WHERE username = 'mona'")
+        assert "another program has" in site.command("restore", released, check=False).stderr
+        assert not list(site.data_dir.glob("replaced-*"))
+        killed = {live: live.read_bytes(), log: log.read_bytes()}
+    for path, content in killed.items():
+        path.write_bytes(content)
+    key = (site.data_dir / "secret-key").read_text()
+    said = site.command("restore", released).stdout
+    (kept,) = (site.data_dir / "backups").iterdir()
+    assert str(kept) in said and "holds no secret key" in said
+    assert ("later",) in ask(kept, everyone) and ask(live, everyone) == names
+    assert (site.data_dir / "secret-key").read_text() == key
+
+    live.write_bytes(b"ruined" * 1000)
+    log.write_bytes(killed[log])
+    said = site.command("restore", released).stdout
+    (folder,) = site.data_dir.glob("replaced-*")
+    assert str(folder) in said and ask(live, everyone) == names
+    assert [(folder / path.name).read_bytes() for path in (live, log)] == [b"ruined" * 1000, killed[log]]
+
+    site.environment["BASRA_SECRET_KEY"] = "another key " * 4
+    assert "BASRA_SECRET_KEY overrides" in site.command("restore", kept).stdout
+    assert ("later",) in ask(live, everyone)
