@@ -21,6 +21,8 @@ from games.engine.presets import DEFAULT_PRESET, PRESETS
 
 _SWITCH = {"on": True, "off": False}
 SHORTEST_KEY = 32
+_POSTGRES_SCHEMES = ("postgres", "postgresql", "psql", "pgsql")
+_POSTGRES_EXAMPLE = "postgres://user:password@host/basra"
 
 
 def text(name: str) -> str:
@@ -45,17 +47,19 @@ def number(name: str, default: float, lowest: float, highest: float) -> float:
 
 
 def url(name: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
-    if not text(name):
-        return None
+    return _split(name, text(name), schemes, example) if text(name) else None
+
+
+def _split(name: str, address: str, schemes: tuple[str, ...], example: str) -> SplitResult:
     try:
-        parts = urlsplit(text(name))
+        parts = urlsplit(address)
         # `port` raises ValueError if it is not a valid number.
         valid = parts.scheme in schemes and parts.port != 0 and not _splits_password(parts)
     except ValueError:
         valid = False
     if not valid:
         # The value is not repeated, since it may hold a password.
-        advice = " In a password, percent-encode / ? # [ ] and %." if "@" in text(name) else ""
+        advice = " In a password, percent-encode / ? # [ ] and %." if "@" in address else ""
         raise ImproperlyConfigured(f"{name} is not an address that Basra can use; it looks like {example}.{advice}")
     return parts
 
@@ -181,25 +185,30 @@ def _unusable(folder: Path, error: OSError) -> ImproperlyConfigured:
 
 
 def database(folder: Path) -> dict[str, Any]:
-    schemes = ("postgres", "postgresql", "psql", "pgsql", "sqlite")
-    config: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(folder / "basra.sqlite3")}
-    if url("DATABASE_URL", schemes, "postgres://user:password@host/basra"):
+    config: dict[str, Any] = {"NAME": str(folder / "basra.sqlite3")}
+    if parts := url("DATABASE_URL", (*_POSTGRES_SCHEMES, "sqlite"), _POSTGRES_EXAMPLE):
+        if parts.scheme != "sqlite":
+            return postgres("DATABASE_URL", text("DATABASE_URL"))
         config = environ.Env.db_url_config(text("DATABASE_URL"))
     options = config.setdefault("OPTIONS", {})
-    if config["ENGINE"].endswith("sqlite3"):
-        if config["NAME"] == ":memory:":
-            raise ImproperlyConfigured("DATABASE_URL names no file; it looks like sqlite:////var/lib/basra/site.db.")
-        # synchronous=FULL makes a commit survive a power cut; macOS also needs fullfsync for that.
-        # IMMEDIATE takes the write lock when a transaction begins, so writers wait instead of failing midway.
-        options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
-        options.update(transaction_mode="IMMEDIATE", timeout=10)
-        # The threads are few and long-lived, so each keeps its connection.
-        config.update(ENGINE="basra_site.server.patches.sqlite3", CONN_MAX_AGE=None)
-    else:
-        _need_cluster_extra("DATABASE_URL", "psycopg", "psycopg_pool")
-        if not config.get("NAME"):
-            raise ImproperlyConfigured("DATABASE_URL names no database; it looks like postgres://user@host/basra.")
-        # Without these, a connection to a dead host hangs for hours. `server.startup` adds the pool.
-        config["OPTIONS"] = {"connect_timeout": 3, "keepalives_idle": 10, "tcp_user_timeout": 10_000, **options}
-        config["CONN_HEALTH_CHECKS"] = True
+    if config["NAME"] == ":memory:":
+        raise ImproperlyConfigured("DATABASE_URL names no file; it looks like sqlite:////var/lib/basra/site.db.")
+    # synchronous=FULL makes a commit survive a power cut; macOS also needs fullfsync for that.
+    # IMMEDIATE takes the write lock when a transaction begins, so writers wait instead of failing midway.
+    options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+    options.update(transaction_mode="IMMEDIATE", timeout=10)
+    # The threads are few and long-lived, so each keeps its connection.
+    config.update(ENGINE="basra_site.server.patches.sqlite3", CONN_MAX_AGE=None)
     return config
+
+
+def postgres(name: str, address: str) -> dict[str, Any]:
+    """Django's settings for the database at this address. Errors call the address `name`."""
+    _split(name, address, _POSTGRES_SCHEMES, _POSTGRES_EXAMPLE)
+    _need_cluster_extra(name, "psycopg", "psycopg_pool")
+    config: dict[str, Any] = environ.Env.db_url_config(address)
+    if not config.get("NAME"):
+        raise ImproperlyConfigured(f"{name} names no database; it looks like postgres://user@host/basra.")
+    # Without these, a connection to a dead host hangs for hours. `server.startup` adds the pool.
+    patience = {"connect_timeout": 3, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
+    return config | {"OPTIONS": patience | config.get("OPTIONS", {}), "CONN_HEALTH_CHECKS": True}
