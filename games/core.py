@@ -6,7 +6,7 @@ from accounts import deletion, preferences, sessions
 from accounts.hooks import motion_changed, signed_in, signed_out, signed_up
 from games import erasing, stores, urls
 from games.feature import Feature, Job
-from games.live import analyst, review_socket, ticker
+from games.live import analyst, review_socket, stale_pages, ticker
 from games.live.attendance import CHECK_SESSIONS_SECONDS, attendance
 from games.live.gate import CHECK_ACCESS_SECONDS, gate
 from games.live.lobby import BATCH_SECONDS, TURNS_SECONDS, LobbySocket, lobby
@@ -47,6 +47,7 @@ CORE = Feature(
         Job(access.SWEEP_SECONDS, access.sweep_waiting_tables, is_slow=True),
         Job(1, rooms.send_heartbeats),
         Job(1, rooms.check_lines),
+        Job(1, stale_pages.reload_those_left_behind),
         Job(CATCH_UP_SECONDS, rooms.catch_up),
         Job(BATCH_SECONDS, lobby.send_batch),
         Job(TURNS_SECONDS, lobby.follow_turns),

@@ -1,14 +1,21 @@
 """Serves the bundles from memory, ahead of the other static files."""
 
 import gzip
+import json
 import re
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
 
 from basra_site.web.bundles import drawings, scripts, styles
 
+from . import other_versions
+
+# Other versions read this file, so its name and form must stay.
+_SHEETS = "bundles/sheets.json"
 _TAKES_GZIP = re.compile(rb"\bgzip\b(?!\s*;\s*q=0(?:\.0*)?\s*(?:,|$))")
 
 
@@ -27,14 +34,44 @@ def _stylesheet(*sheets: str) -> Bundle:
     return _bundle("text/css", styles.build(sheets))
 
 
+@lru_cache(maxsize=64)
+def _stylesheet_of(version: str, *numbers: int) -> Bundle:
+    sheets = json.loads((other_versions.folder_of(version) / _SHEETS).read_bytes())
+    return _bundle("text/css", "\n".join(sheets[number] for number in numbers))
+
+
+def _of_another_version(path: str) -> Bundle | None:
+    if (asked := other_versions.asked_for(path)) and (numbers := styles.numbers_in(*asked)):
+        with suppress(FileNotFoundError):
+            return _stylesheet_of(asked[0], *numbers)
+    return None
+
+
+@cache
+def _fixed() -> dict[str, Bundle]:
+    fixed = {name: _bundle("text/javascript", text) for name, text in scripts.build().items()}
+    return fixed | {drawings.NAME: _bundle("image/svg+xml", drawings.build())}
+
+
+def store_bundles(root: Path) -> None:
+    """For processes of other versions, which cannot make them."""
+    files = {_SHEETS: json.dumps(styles.every_sheet()).encode()}
+    for name, bundle in _fixed().items():
+        files |= {name: bundle.plain, f"{name}.gz": bundle.compressed}
+    for name, content in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_bytes(content)
+
+
 def serve_bundles(application: Any) -> Any:
     # Made now, so that a source that cannot be bundled stops the start, and not a player's page.
-    fixed = {name: _bundle("text/javascript", text) for name, text in scripts.build().items()}
-    fixed[drawings.NAME] = _bundle("image/svg+xml", drawings.build())
+    fixed = _fixed()
 
     def find(scope: dict[str, Any]) -> Bundle | None:
-        if scope["method"] not in ("GET", "HEAD") or not scope["path"].startswith(settings.STATIC_URL):
+        if scope["method"] not in ("GET", "HEAD"):
             return None
+        if not scope["path"].startswith(settings.STATIC_URL):
+            return _of_another_version(scope["path"])
         name = scope["path"].removeprefix(settings.STATIC_URL)
         return _stylesheet(*sheets) if (sheets := styles.sheets_in(name)) else fixed.get(name)
 

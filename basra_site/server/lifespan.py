@@ -9,15 +9,16 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
-from twisted.internet import defer, reactor
+from twisted.internet import reactor
 
 from basra_site.web import overload
 from games.feature import Job
 from games.live import runtime
 from games.services.workers import preparation
 
-from . import process_locks, startup
+from . import other_versions, process_locks, startup
 from .arriving import arriving
+from .patches import daphne
 
 logger = logging.getLogger(__name__)
 
@@ -27,10 +28,9 @@ RENEW_CLAIM_SECONDS = 2
 def attach_to_daphne() -> None:
     """Only registers callbacks, so nothing starts until Daphne's reactor runs."""
     twisted: Any = reactor
-    twisted.callFromThread(twisted.callLater, 0, _start)
-    twisted.addSystemEventTrigger(
-        "before", "shutdown", lambda: defer.Deferred.fromFuture(asyncio.ensure_future(runtime.stop()))
-    )
+    # The first thing on the event loop, so that no request is read before it.
+    twisted.callWhenRunning(lambda: asyncio.get_event_loop().call_soon(_start))
+    daphne.after_last_request.append(runtime.stop)
 
 
 def _start() -> None:
@@ -46,6 +46,7 @@ def _start() -> None:
         Job(1, overload.check_recovery),
         Job(1, arriving.refuse_the_slow),
         Job(RENEW_CLAIM_SECONDS, _renew_claim),
+        Job(3600, other_versions.prune, is_slow=True),
         Job(0, preparation.keep_core_ready),
     )
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from filelock import FileLock
 from servestatic import ServeStaticASGI
 
 from basra_site.web import bundles
 
-from .bundles import serve_bundles
+from . import other_versions
+from .bundles import serve_bundles, store_bundles
 
 
 def fingerprint(folder: Path) -> str:
@@ -31,10 +31,13 @@ def fingerprint(folder: Path) -> str:
 def serve_static(application: Any) -> Any:
     root: Path = settings.STATIC_ROOT
     # A process that is killed while it collects leaves no marker, so the next one starts again.
-    marker = root.with_suffix(".collected")
-    with FileLock(settings.DATA_DIR / "static.lock"):
+    marker = other_versions.marker_of(settings.STATIC_VERSION)
+    with other_versions.lock():
         if not (marker.exists() and root.is_dir()):
-            shutil.rmtree(root.parent, ignore_errors=True)
+            marker.unlink(missing_ok=True)
+            shutil.rmtree(root, ignore_errors=True)
             call_command("collectstatic", interactive=False, verbosity=0)
+            store_bundles(root)
             marker.touch()
+    application = other_versions.serve(application)
     return serve_bundles(ServeStaticASGI(application, root=root, prefix=settings.STATIC_URL, immutable_file_test="."))

@@ -16,10 +16,10 @@ from games.services.matches.changes import SessionsChanged
 from games.services.refusals import NotAllowedError, TooManyError
 from games.views.common.toasts import heartbeat_frame, notice_frame
 
+from . import stale_pages
 from .arrivals import arrivals
 from .attendance import attendance
 from .handshake import callers
-from .stale_pages import is_stale, reload_frame
 from .tasks import spawn
 from .viewer import Viewer, is_from_this_site
 
@@ -79,8 +79,8 @@ class Socket(Consumer):
                 await self.close_over_limit(TooManyError(N_("you have too many pages of this site open; close some")))
             else:
                 await self.enter()
-                if self.draws_page and is_stale(self.scope):
-                    await self.push(reload_frame())
+                if self.draws_page:
+                    await stale_pages.admit(self)
                 if self.viewer.user_id and self.is_attended:
                     socket_admitted.send(self)
         except (NotAllowedError, UnknownRulesError) as refusal:
@@ -124,6 +124,7 @@ class Socket(Consumer):
             _visitors_at[address] -= 1
             if not _visitors_at[address]:
                 del _visitors_at[address]
+        stale_pages.forget(self)
         self.leave()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -11,6 +11,8 @@ class Process(models.Model):
 
     id = models.UUIDField(primary_key=True)
     beat_at = models.DateTimeField()
+    # The version that its pages give when they open a socket.
+    page_version = models.CharField(max_length=10, default="", db_default="")
 
     def __str__(self) -> str:
         return str(self.id)

@@ -7,7 +7,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 from django.utils import timezone
 
-from basra_site.server import left_over
+from basra_site.server import left_over, newer_database
 from basra_site.server.backups import taking
 from basra_site.server.backups.errors import BackupError
 from basra_site.server.process_locks import sole_copier, sole_migrator
@@ -29,6 +29,8 @@ class Command(migrate.Command):
             pre_migrate.connect(self._copy_aside)
         try:
             with sole_migrator():
+                if not options["prune"]:
+                    newer_database.refuse()
                 if options["migration_name"] == "zero" and options["app_label"] in left_over.tables():
                     self._drop_left_over(no_copy, options)
                     return

@@ -45,6 +45,11 @@ RELIANCES = (
     Reliance("twisted.web.http:Request.requestReceived", "self command path version", "_parsePOSTFormSubmission"),
     Reliance("twisted.internet.tcp:Server.writeSomeData", "self data", "send"),
     Reliance("twisted.internet.tcp:Port.doRead", "self", "numberAccepts"),
+    # stopping.py
+    Reliance("daphne.server:Server.protocol_disconnected", "self protocol", "connections disconnected"),
+    Reliance("twisted.internet.tcp:Port.startListening", "self", "_shouldShutdown backlog socket"),
+    Reliance("twisted.web.http:HTTPChannel.requestDone", "self request", "persistent"),
+    Reliance(f"{_SOCKET}.sendCloseFrame", "self code"),
     # websocket.py
     Reliance("daphne.server:Server.handle_reply", "self protocol message", "handle_reply"),
     Reliance("daphne.ws_protocol:WebSocketFactory.protocol.onOpen", "self"),

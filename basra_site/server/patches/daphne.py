@@ -3,11 +3,12 @@
 import asyncio
 import io
 import time
+from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from typing import Any
 
 from daphne import http_protocol, server, ws_protocol
-from twisted.internet import reactor, tcp
+from twisted.internet import defer, reactor, tcp
 from twisted.protocols import policies
 from twisted.web import http
 
@@ -15,6 +16,7 @@ from basra_site.server import logs
 from basra_site.server.arriving import arriving
 from basra_site.web import limits
 
+from . import stopping
 from .websocket import Socket
 
 # A browser shows the response only after sending its whole body, so we read and discard a body up to this size.
@@ -28,6 +30,8 @@ _REFUSALS = {
     HTTPStatus.REQUEST_ENTITY_TOO_LARGE: "The request is too large.\n",
     HTTPStatus.SERVICE_UNAVAILABLE: "Too many uploads are arriving; try again.\n",
 }
+
+after_last_request: list[Callable[[], Awaitable[None]]] = []
 
 
 class Request(http_protocol.WebRequest):  # type: ignore[misc]
@@ -43,6 +47,7 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.channel.transport.has_asked = True
         arriving.begin(self._refuse_and_close, getattr(self.channel.getPeer(), "host", ""))
 
     def gotLength(self, length: int | None) -> None:
@@ -74,6 +79,12 @@ class Request(http_protocol.WebRequest):  # type: ignore[misc]
             super().process()
             # The application has its own copy by now.
             self.content = io.BytesIO()
+
+    def handle_reply(self, message: dict[str, Any]) -> None:
+        if stopping.has_begun and self.channel and not self._response_started:
+            self.channel.persistent = False
+            self.setHeader(b"connection", b"close")
+        super().handle_reply(message)
 
     def connectionLost(self, reason: Any) -> None:
         arriving.end(self._refuse_and_close)
@@ -154,6 +165,19 @@ def _kill_running_applications(self: Any) -> Any:
         self.connections = everything
 
 
+async def _stop(self: Any) -> None:
+    await stopping.finish_requests(self)
+    # These begin before any socket's application ends, so that its leaving is not saved by itself.
+    endings = [asyncio.ensure_future(end()) for end in after_last_request]
+    await _kill_running_applications(self).asFuture(asyncio.get_running_loop())
+    await asyncio.gather(*endings)
+    stopping.close_sockets(self)
+
+
+def _stop_gracefully(self: Any) -> Any:
+    return defer.Deferred.fromFuture(asyncio.ensure_future(_stop(self)))
+
+
 _create_application = server.Server.create_application
 
 
@@ -181,5 +205,5 @@ def install() -> None:
     server.Server.create_application = _create_with_wait_for_reader
     http_protocol.WebRequest = Request
     ws_protocol.WebSocketFactory.protocol = Socket
-    server.Server.kill_all_applications = _kill_running_applications
+    server.Server.kill_all_applications = _stop_gracefully
     tcp.Port.numberAccepts = property(lambda port: ACCEPTS_A_TURN, lambda port, count: None)  # type: ignore[assignment]

@@ -18,19 +18,28 @@ _URL = re.compile(r'url\("(?P<path>\.[^"]+)"\)')
 
 def name_of(sheets: Iterable[str]) -> str:
     numbers = "-".join(str(sources.names(".css").index(sheet)) for sheet in sheets)
-    return f"bundles/{numbers}.{_signature(numbers)}.css"
+    return f"bundles/{numbers}.{_signature(settings.STATIC_VERSION, numbers)}.css"
 
 
 def sheets_in(name: str) -> list[str]:
-    """Empty unless the site gave out this name, so nobody can have it build bundles without end."""
+    return [sources.names(".css")[number] for number in numbers_in(settings.STATIC_VERSION, name)]
+
+
+def numbers_in(version: str, name: str) -> list[int]:
+    """Empty unless that version gave out this name, so nobody can have it build bundles without end."""
     found = _NAME.fullmatch(name)
-    if not found or not constant_time_compare(found["signature"], _signature(found["numbers"])):
+    if not found or not constant_time_compare(found["signature"], _signature(version, found["numbers"])):
         return []
-    return [sources.names(".css")[int(number)] for number in found["numbers"].split("-")]
+    return [int(number) for number in found["numbers"].split("-")]
 
 
-def _signature(numbers: str) -> str:
-    return salted_hmac("bundles", f"{settings.STATIC_VERSION} {numbers}", algorithm="sha256").hexdigest()[:12]
+def _signature(version: str, numbers: str) -> str:
+    return salted_hmac("bundles", f"{version} {numbers}", algorithm="sha256").hexdigest()[:12]
+
+
+def every_sheet() -> list[str]:
+    """The text that each number in a name stands for."""
+    return [_minified(sheet) for sheet in sources.names(".css")]
 
 
 def build(sheets: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -67,7 +68,7 @@ def beat(process_id: UUID, *, alone: bool = False, interrupted: bool = False) ->
     row = Process.objects.filter(pk=process_id)
     registered = not (row.filter(beat_at__gte=own or now).update(beat_at=now) or row.exists())
     if registered:
-        Process.objects.create(id=process_id, beat_at=now)
+        Process.objects.create(id=process_id, beat_at=now, page_version=settings.STATIC_VERSION)
     for other, stamp in others.items():
         if all_were_out and not alone:
             # It shared the outage, and gets the time to stamp again.
