@@ -20,7 +20,7 @@ from games.services.audit import levels
 from games.services.clocks import abandoned, outages, time_zone
 from games.services.clocks.set_back import clock_set_back, move_back
 from games.services.lobby import offers, quick_match, rematch
-from games.services.matches import access, highlights, one_clock, waits
+from games.services.matches import access, highlights, one_clock, unused_tables, waits
 from games.services.matches.ending import match_ended
 from games.services.matches.origins import TABLE
 from games.services.ratings import careers, first_wins, months, updates
@@ -67,7 +67,8 @@ CORE = Feature(
         Job(300, abandoned.end_abandoned_matches),
         Job(60, absence.follow_absences),
         Job(300, guests.clear_guests, is_slow=True),
-        Job(3600, sessions.clear_expired),
+        Job(3600, sessions.clear_expired, is_slow=True),
+        Job(6 * 3600, unused_tables.clear_unused_tables, is_slow=True),
         Job(3600, erasing.finish_earlier_deletions, is_slow=True),
         Job(300, months.close_next_month, is_slow=True),
     ],

@@ -196,6 +196,8 @@ def database(folder: Path) -> dict[str, Any]:
     # synchronous=FULL makes a commit survive a power cut; macOS also needs fullfsync for that.
     # IMMEDIATE takes the write lock when a transaction begins, so writers wait instead of failing midway.
     options["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
+    # The log grows while a backup or an audit reads, and would otherwise keep its largest size.
+    options["init_command"] += f"; PRAGMA journal_size_limit={16 * 1024 * 1024}"
     options.update(transaction_mode="IMMEDIATE", timeout=10)
     # The threads are few and long-lived, so each keeps its connection.
     config.update(ENGINE="basra_site.server.patches.sqlite3", CONN_MAX_AGE=None)

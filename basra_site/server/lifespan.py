@@ -12,6 +12,7 @@ from django.core.management import CommandError
 from twisted.internet import reactor
 
 from basra_site.web import overload
+from games.bots import readiness
 from games.feature import Job
 from games.live import runtime
 from games.services.workers import preparation
@@ -47,6 +48,7 @@ def _start() -> None:
         Job(1, arriving.refuse_the_slow),
         Job(RENEW_CLAIM_SECONDS, _renew_claim),
         Job(3600, other_versions.prune, is_slow=True),
+        Job(3600, readiness.prune_caches, is_slow=True),
         Job(0, preparation.keep_core_ready),
     )
 

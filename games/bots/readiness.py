@@ -6,13 +6,13 @@ import platform
 import shutil
 import sys
 from contextlib import nullcontext, suppress
+from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import mkdtemp
-from time import time
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # All that the machine code is made from.
 SOURCES = ("core/*.py", "greedy.py", "kinds.py", "simple.py")
-# Another release's cache is deleted when it is this old.
+# Another release's cache is deleted when no server has used it for this long.
 KEPT_SECONDS = 30 * 86_400
 
 _PACKAGES = ("numba", "numpy")
@@ -89,13 +89,19 @@ def load_core() -> None:
         load()
         if not was_compiled:
             (folder / _COMPLETE).touch()
-            _delete_old_caches(folder.parent)
+            prune_caches(datetime.now(UTC))
 
 
-def _delete_old_caches(caches: Path) -> None:
-    for folder in caches.iterdir():
+def prune_caches(now: datetime) -> None:
+    """Also marks this release's as in use, so that a newer one that starts beside it leaves it alone."""
+    if not is_installed():
+        return
+    own = cache_folder()
+    with suppress(OSError):
+        os.utime(own)
+    for folder in own.parent.glob("*"):
         with suppress(OSError):
-            if folder.stat().st_mtime < time() - KEPT_SECONDS:
+            if folder != own and folder.stat().st_mtime < now.timestamp() - KEPT_SECONDS:
                 shutil.rmtree(folder)
 
 

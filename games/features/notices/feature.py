@@ -20,7 +20,7 @@ from games.extension import (
     timed_out,
 )
 
-from . import offline, seekers, sockets, tables, tracking, views
+from . import offline, seekers, sockets, tables, tidying, tracking, views
 from .kinds import declare
 from .models import Notice, Push, SeekAlert, Subscription
 from .push import sending, subscriptions
@@ -46,6 +46,7 @@ FEATURE = Feature(
         Job(0.5, sending.send_what_is_due),
         Job(sockets.CATCH_UP_SECONDS, sockets.catch_up),
         Job(1, sockets.send_heartbeats),
+        Job(3600, tidying.clear_old, is_slow=True),
     ],
     hooks=[
         declare(*tables.KINDS, seekers.OFFER, seekers.SEEKER),
@@ -75,8 +76,8 @@ FEATURE = Feature(
     stores=[
         Stored(
             _(
-                "The site keeps the notices that wait for you, and news until you read it. Only you see these, and"
-                " they go when you delete your account."
+                "The site keeps the notices that wait for you, and news until you read it, for a year at most."
+                " Only you see these, and they go when you delete your account."
             ),
             [Rows(Notice, "user", "notices", "kind match__code created_at"), Rows(Notice, "who", kept=True)],
         ),
