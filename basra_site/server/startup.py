@@ -28,7 +28,7 @@ def prepare() -> None:
         with connection.wrap_database_errors:
             claim()
         connection.ensure_connection()
-        call_command("migrate", verbosity=0, interactive=False)
+        call_command("migrate", verbosity=0, interactive=False, starting=True)
     except Error as error:
         raise unusable_database(error) from None
     finally:

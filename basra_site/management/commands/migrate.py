@@ -10,6 +10,7 @@ from django.utils import timezone
 from basra_site.server import left_over, newer_database
 from basra_site.server.backups import taking
 from basra_site.server.backups.errors import BackupError
+from basra_site.server.migration_steps import Steps
 from basra_site.server.process_locks import sole_copier, sole_migrator
 
 
@@ -18,6 +19,9 @@ class Command(migrate.Command):
 
     Every start runs it, so it is also what refuses a removed feature's tables, and what drops them.
     """
+
+    # A start says nothing but the steps of an upgrade.
+    stealth_options = ("starting",)
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -36,9 +40,18 @@ class Command(migrate.Command):
                     return
                 if not options["app_label"]:
                     left_over.refuse_any()
-                super().handle(*args, **options)
+                is_verbose = options["verbosity"] > 0
+                with Steps(self._say, is_verbose or options.get("starting", False), is_verbose) as self._steps:
+                    super().handle(*args, **options)
         finally:
             pre_migrate.disconnect(self._copy_aside)
+
+    def migration_progress_callback(self, action: str, migration: Any = None, fake: bool = False) -> None:
+        self._steps.tell(action, migration, fake)
+
+    def _say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()
 
     def _drop_left_over(self, no_copy: bool, options: dict[str, Any]) -> None:
         if options["plan"] or options["check_unapplied"] or options["fake"] or options["prune"]:
