@@ -7,6 +7,10 @@ Beside it, a feature may import the rules and the bots (`games.engine`, `bots`, 
 # Declaring a feature
 from games.feature import Feature, Job, Rows, Stored, offline_pages
 
+# Audits
+from games.services.audit.each import Each, one_by_one
+from games.services.audit.marks import UNSETTLED, Marks, marks_of, only, through
+
 # Hooks, and what each is sent with
 from accounts.deletion import account_deleted
 from accounts.hooks import Edit, Visit, account_edited, inactive_sign_in, name_wanted, signed_in, signed_out, signed_up

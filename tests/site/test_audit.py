@@ -1,20 +1,29 @@
 import io
+import signal
+import subprocess
+import sys
 
+import psutil
 import pytest
 from django.core.management import CommandError, call_command
 from django.db.models import F
+from django.utils import timezone
 
+from accounts.deletion import delete_account
+from games.auditing import memory
 from games.models import Career, Match, Move, Rating, RatingChange, Rivalry, Round, Seat
 from games.services.matches.leaving import resign
 from games.services.matches.seating import stand_up
+from games.services.ratings.voiding import void_match
+from tests.server import wait_until
 from tests.stories import dealt, dealt_with_a_bots_seed, finished, play_on, run_clock, seated
 
 
-def audit():
+def audit(*options):
     """Whether it passed, and what it printed."""
     printed = io.StringIO()
     try:
-        call_command("audit", stdout=printed)
+        call_command("audit", *options, stdout=printed)
     except CommandError:
         return False, printed.getvalue()
     return True, printed.getvalue()
@@ -105,3 +114,72 @@ def test_a_seed_stored_for_a_bot_is_named_though_the_decks_follow_from_it(mona):
     passed, printed = audit()
     assert not passed and code in printed and "seat 1 is a bot's but has a seed" in printed
     assert "does not follow" not in printed
+
+
+def checked(matches, ratings):
+    return True, f"Checked {matches} {'match' if matches == 1 else 'matches'} and {ratings} ratings: all agree.\n"
+
+
+def test_new_checks_what_has_changed_since_the_last_clean_audit_and_what_is_in_play(mona, sami, hala, omar):
+    first = finished(mona, sami, rated=True)
+    finished(hala, omar, rated=True)
+    memory.path().write_bytes(b"torn")
+    assert [audit("--new"), audit("--new"), audit()] == [checked(2, 4), checked(0, 0), checked(2, 4)]
+    table = dealt(mona, sami)
+    assert [audit("--new"), audit("--new")] == [checked(1, 2), checked(1, 0)]
+    play_on(table)
+    assert [audit("--new"), audit("--new")] == [checked(1, 2), checked(0, 0)]
+    void_match(first.pk, timezone.now())
+    assert audit("--new") == checked(1, 2)
+    delete_account(hala)
+    assert audit("--new")[1].startswith("Checked 1 match ") and audit("--new") == checked(0, 0)
+
+
+UNSEEN_BY_NEW = ("the deck of round 1", "move 3 is not legal", "out of turn")
+
+
+@pytest.mark.parametrize("finding", DAMAGE)
+def test_new_finds_damage_to_a_checked_match_and_goes_on_naming_it(mona, sami, finding):
+    damaged = finished(mona, sami, rated=True)
+    assert audit()[0]
+    DAMAGE[finding](damaged)
+    first = audit() if finding in UNSEEN_BY_NEW else audit("--new")
+    assert finding in first[1] and audit("--new") == first == audit()
+
+
+@pytest.mark.parametrize("model", [Rating, Career, Rivalry])
+def test_new_finds_a_sum_that_has_gone(mona, sami, model):
+    finished(mona, sami, rated=True)
+    assert audit()[0]
+    model.objects.filter(user=mona).delete()
+    passed, printed = audit("--new")
+    assert not passed and (passed, printed) == audit()
+
+
+MANY_WITH_FAULTS = """
+people = [person(f"player {number}") for number in range(4)]
+for number in range(60):
+    finished(people[number % 3], people[3], rated=number < 6, secret=number)
+Seat.objects.filter(match__in=[2, 49, 51, 60], index=0).update(basras=40)
+"""
+
+
+@pytest.mark.slow
+def test_several_processes_find_the_same_in_the_same_order_and_end_with_ctrl_c(servers):
+    site = servers()
+    site.command("migrate")
+    site.run(MANY_WITH_FAULTS)
+    alone, shared = (site.command("audit", "--processes", count, check=False) for count in "13")
+    assert shared.returncode == 1 and shared.stdout == alone.stdout
+    assert shared.stdout.count("has basras 40") == 4 and "The career of" in shared.stdout
+
+    command = [sys.executable, "manage.py", "audit", "--processes", "2"]
+    options = {"cwd": site.code, "env": site.environment, "stderr": subprocess.PIPE, "text": True}
+    with psutil.Popen(command, start_new_session=True, **options) as running:
+        # The third keeps track of the others' semaphores.
+        children = wait_until(lambda: len(found := running.children()) == 3 and found, 60)
+        assert min(child.nice() for child in children) >= 10
+        for process in (*children, running):
+            process.send_signal(signal.SIGINT)
+        # Every child holds this pipe open for as long as it lives.
+        assert "Traceback" not in running.stderr.read() and running.wait() == 130

@@ -14,15 +14,20 @@ from accounts.names import fold
 from basra_site.web import limits
 from games.engine.errors import N_
 from games.extension import (
+    Each,
+    Marks,
     MatchEnd,
     NotAllowedError,
     Page,
     RefusedError,
     check_rate,
+    marks_of,
     not_void,
+    only,
     origin_of,
     portrait,
     read_page,
+    through,
 )
 from games.models import Result as Outcome
 from games.models import Seat
@@ -88,13 +93,22 @@ def count_online_match(end: MatchEnd) -> None:
         )
 
 
-def audit() -> Iterator[str]:
+def _marks(marks: Marks) -> dict[int, int]:
+    online = Result.objects.exclude(match=None)
+    played = through(online.values_list("pk", "match"), marks.matches)
+    return only(online, played + marks_of(Line.objects.all(), "result"))
+
+
+def _check(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
     """Each online result against the seats of its match."""
-    for result in Result.objects.exclude(match=None).select_related("match").order_by("pk").iterator():
+    for result in Result.objects.filter(pk__in=ids).prefetch_related("match__seats", "lines").order_by("pk"):
         assert result.match
         due = {(seat.user_id, seat.points, _HALVES.get(seat.result)) for seat in result.match.seats.all()}
-        if due != set(result.lines.values_list("user", "points", "halves")):
-            yield f"Match {result.match.code}: its club has a result that the match does not give."
+        if due != {(line.user_id, line.points, line.halves) for line in result.lines.all()}:
+            yield result.pk, f"Match {result.match.code}: its club has a result that the match does not give."
+
+
+audit = Each("clubs' results", _marks, _check)
 
 
 @transaction.atomic

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from django.db.models import Q
+
+from games.extension import UNSETTLED, Each, Marks, marks_of, one_by_one, only, through
 from games.models import Status
 
 from . import disqualifying, progress, tables
@@ -10,16 +13,29 @@ from .formats.look_ahead import LookAhead
 from .formats.standings import entrants_left
 from .formats.state import DRAW, LOSS, WIN, Format, State
 from .formats.swiss import LARGEST_LOOKED_AHEAD
-from .models import Game, How, Pairing, Stage, Tournament
+from .models import Entrant, Game, How, Pairing, Stage, Tournament
 from .store import state_of
 
 
-def audit_all() -> Iterator[str]:
-    for tournament in Tournament.objects.order_by("pk"):
-        # One that moved on while it was being read disagrees only with its own past.
-        while (findings := list(_check(tournament))) and _has_moved_on(tournament):
-            tournament.refresh_from_db()
-        yield from (f"Tournament {tournament.code}: {finding}." for finding in findings)
+def _marks(marks: Marks) -> dict[int, int]:
+    found = marks_of(Tournament.objects.all(), "pk") + marks_of(Game.objects.all(), "pairing__tournament")
+    found += marks_of(Entrant.objects.all(), "tournament") + marks_of(Pairing.objects.all(), "tournament")
+    found += through(Game.objects.values_list("pairing__tournament", "match"), marks.matches)
+    # A disqualification rests on a ban and on matches elsewhere.
+    in_question = disqualifying.in_question().values("tournament")
+    unsettled = Tournament.objects.filter(Q(status=Stage.PLAYING) | Q(pk__in=in_question)).values_list("pk", flat=True)
+    return only(Tournament.objects.all(), found) | dict.fromkeys(unsettled, UNSETTLED)
+
+
+def _audit(tournament_id: int) -> list[str]:
+    tournament = Tournament.objects.get(pk=tournament_id)
+    # One that moved on while it was being read disagrees only with its own past.
+    while (findings := list(_check(tournament))) and _has_moved_on(tournament):
+        tournament.refresh_from_db()
+    return [f"Tournament {tournament.code}: {finding}." for finding in findings]
+
+
+audit_all = Each("tournaments", _marks, one_by_one(Tournament, _audit))
 
 
 def _has_moved_on(tournament: Tournament) -> bool:

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from games.analysis.grades import VERSION
 from games.engine.errors import BasraError
@@ -13,18 +13,29 @@ from games.services.review import keeping_evidence
 from games.services.review.evidence import GradedMatch, rounds_played
 from games.services.review.outlines import course_of
 
+from .each import Each, one_by_one
+from .marks import Marks, marks_of, only
+
 _UNREADABLE = (BasraError, LookupError, TypeError, ValueError, zlib.error)
 _COMPLETE = Q(version=VERSION, choices_until=F("moves"))
 
 
-def audit_levels() -> Iterator[str]:
-    for match in _matches():
-        try:
-            # A second look, in case an account was deleted during the first.
-            if not _agrees(match) and not _agrees(match):
-                yield f"Match {match.code}: the evidence for its players' levels is not what its analysis gives."
-        except _UNREADABLE:
-            yield f"Match {match.code}: its analysis cannot be read, so its players' levels cannot be checked."
+def _marks(marks: Marks) -> dict[int, int]:
+    analyses = marks_of(Analysis.objects.exclude(match=None), "match", "pk", "version", "moves", "choices_until")
+    return only(_concerned(), marks.matches + analyses + marks_of(RoundEvidence.objects.all(), "seat__match"))
+
+
+def _check(match_id: int) -> Iterator[str]:
+    match = Match.objects.get(pk=match_id)
+    try:
+        # A second look, in case an account was deleted during the first.
+        if not _agrees(match) and not _agrees(match):
+            yield f"Match {match.code}: the evidence for its players' levels is not what its analysis gives."
+    except _UNREADABLE:
+        yield f"Match {match.code}: its analysis cannot be read, so its players' levels cannot be checked."
+
+
+audit_levels = Each("levels", _marks, one_by_one(Match, _check))
 
 
 def rebuild_levels() -> None:
@@ -44,10 +55,14 @@ def _store_again(match: Match) -> None:
         transaction.on_commit(lambda: keeping_evidence.erase_in_match(graded))
 
 
-def _matches() -> Iterator[Match]:
+def _concerned() -> QuerySet[Match]:
     is_analysed = Exists(Analysis.objects.filter(_COMPLETE, match=OuterRef("pk")))
     has_rows = Exists(RoundEvidence.objects.filter(seat__match=OuterRef("pk")))
-    for match_id in list(Match.objects.filter(is_analysed | has_rows).order_by("pk").values_list("pk", flat=True)):
+    return Match.objects.filter(is_analysed | has_rows)
+
+
+def _matches() -> Iterator[Match]:
+    for match_id in list(_concerned().order_by("pk").values_list("pk", flat=True)):
         yield Match.objects.get(pk=match_id)
 
 

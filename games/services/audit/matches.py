@@ -1,7 +1,8 @@
 """Working out every stored result again from the secret, the seeds and the moves. It only reads, and may run
 beside the site. A finding names no card, since the match may be live."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from games.engine.basra import Basra
 from games.engine.errors import BasraError, UnknownRulesError
@@ -9,7 +10,7 @@ from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.places import leaving_ends_match, places_after
 from games.engine.shuffle import SEED, Shuffle
-from games.models import EndReason, Match, Result, Seat, Status
+from games.models import EndReason, Match, Move, Result, Round, Seat, Status
 from games.services.matches.records import leavers_of
 from games.services.matches.timeouts import missed_too_much
 
@@ -20,27 +21,62 @@ class DisagreementError(Exception):
     pass
 
 
+class Stored(NamedTuple):
+    """A match, with its seats, rating changes and refunds fetched."""
+
+    match: Match
+    decks: list[tuple[str, ...]]
+    # The ply, seat and text of each.
+    moves: list[tuple[int, int, str]]
+
+
+def suspects_among(match_ids: Sequence[int]) -> list[int]:
+    """Those for `audit_match` to look at. They are read together, since building queries costs more than a replay."""
+    return [stored.match.pk for stored in _read(match_ids) if _findings(stored)]
+
+
 def audit_match(match_id: int) -> tuple[Match, list[str]]:
     """The match, and all that is wrong with it."""
-    while True:
-        match = Match.objects.get(pk=match_id)
-        findings: list[str] = []
-        try:
-            # What was found before an error is kept.
-            findings.extend(_check(match))
-        except DisagreementError as finding:
-            findings.append(str(finding))
-        except UnknownRulesError as error:
-            findings.append(f"it cannot be read: {error}")
-        except (LookupError, ValueError) as error:
-            findings.append(f"it cannot be read ({type(error).__name__})")
+    while read := _read([match_id]):
+        match, findings = read[0].match, _findings(read[0])
         # A match that moved on while it was being read disagrees only with its own past.
         if not findings or Match.objects.filter(pk=match_id, version=match.version).exists():
             return match, findings
+    raise Match.DoesNotExist
 
 
-def _check(match: Match) -> Iterator[str]:
-    seats = list(match.seats.select_related("user").order_by("index"))
+def _read(match_ids: Sequence[int]) -> list[Stored]:
+    matches = Match.objects.filter(pk__in=match_ids).order_by("pk")
+    found = {
+        match.pk: Stored(match, [], [])
+        for match in matches.prefetch_related("seats__user", "rating_changes", "rating_refunds")
+    }
+    for pk, deck in Round.objects.filter(match__in=found).order_by("match", "number").values_list("match", "deck"):
+        found[pk].decks.append(tuple(deck.split()))
+    for row in (
+        Move.objects.filter(match__in=found).order_by("match", "ply").values_list("match", "ply", "seat", "text")
+    ):
+        found[row[0]].moves.append(row[1:])
+    return list(found.values())
+
+
+def _findings(stored: Stored) -> list[str]:
+    findings: list[str] = []
+    try:
+        # What was found before an error is kept.
+        findings.extend(_check(stored))
+    except DisagreementError as finding:
+        findings.append(str(finding))
+    except UnknownRulesError as error:
+        findings.append(f"it cannot be read: {error}")
+    except (LookupError, ValueError) as error:
+        findings.append(f"it cannot be read ({type(error).__name__})")
+    return findings
+
+
+def _check(stored: Stored) -> Iterator[str]:
+    match = stored.match
+    seats = sorted(match.seats.all(), key=lambda seat: seat.index)
     if match.status != Status.FINISHED and match.rating_changes.exists():
         yield "it changed ratings though it has not been finished"
     yield from check_refunds(match)
@@ -50,14 +86,14 @@ def _check(match: Match) -> Iterator[str]:
         elif seat.seed and not SEED.fullmatch(seat.seed):
             yield f"seat {seat.index} has a seed that no browser could have sent"
     if match.started_at is None:
-        if match.status in (Status.PLAYING, Status.FINISHED) or match.moves.exists():
+        if match.status in (Status.PLAYING, Status.FINISHED) or stored.moves:
             yield "it was played but never dealt"
         elif match.status == Status.WAITING and match.due_at is None:
             yield "it is stuck: it waits with no deadline"
         return
     if [seat.index for seat in seats] != list(range(match.players)):
         raise DisagreementError("a seat is missing")
-    game = _replay(match, seats)
+    game = _replay(stored, seats)
     if match.status == Status.FINISHED:
         yield from _check_result(match, seats, game)
     elif match.status == Status.PLAYING:
@@ -76,15 +112,19 @@ def _needs_deadline(match: Match, on_turn: Seat) -> bool:
     return not match.paused_at and bool(has_clock or on_turn.bot or on_turn.left_why or on_turn.stand_in)
 
 
-def _replay(match: Match, seats: list[Seat]) -> Game:
+def _replay(stored: Stored, seats: list[Seat]) -> Game:
+    match, decks, moves = stored
     rules = match.rules
     shuffle = Shuffle(bytes.fromhex(match.secret), tuple(seat.seed for seat in seats))
-    decks = [tuple(deck.split()) for deck in match.rounds.order_by("number").values_list("deck", flat=True)]
     for number, deck in enumerate(decks):
         if deck != shuffle.deck(rules, number):
             raise DisagreementError(f"the deck of round {number + 1} does not follow from the secret and the seeds")
-    game = start(rules, shuffle.deck(rules, 0))
-    for ply, seat, text in match.moves.order_by("ply").values_list("ply", "seat", "text"):
+
+    def due(number: int) -> tuple[str, ...]:
+        return decks[number] if number < len(decks) else shuffle.deck(rules, number)
+
+    game = start(rules, due(0))
+    for ply, seat, text in moves:
         if ply != game.ply:
             raise DisagreementError(f"move {game.ply + 1} is missing")
         if seat != game.turn:
@@ -94,7 +134,7 @@ def _replay(match: Match, seats: list[Seat]) -> Game:
         except BasraError:
             raise DisagreementError(f"move {ply + 1} is not legal") from None
         if game.awaits_deal:
-            game = game.deal(shuffle.deck(rules, game.rounds_dealt))
+            game = game.deal(due(game.rounds_dealt))
     if game.ply != match.ply:
         raise DisagreementError(f"it counts {match.ply} moves, but {game.ply} are stored")
     if game.rounds_dealt != len(decks):

@@ -44,7 +44,8 @@ def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) ->
     if stored.keys() != due.keys():
         yield f"it should have changed {len(due)} ratings, of its own players, and changed {len(stored)}"
         return
-    pool = match.pool
+    # As `match.pool`, without its query.
+    pool = Pool.of(match.rules, match.rated and any(seat.bot for seat in seats))
     if any(change.pool != pool for change in stored.values()):
         yield "it changed ratings in another pool"
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def start_worker() -> None:
-    _join_the_server()
+    join_parent()
     # A worker whose core is broken can still pair a tournament. Its first job tells the server the cause.
     with suppress(Exception):
         load_if_compiled()
@@ -28,7 +28,7 @@ def load_if_compiled() -> None:
 
 def compile_core(report: Callable[[Exception], None]) -> None:
     """The whole life of the process that compiles."""
-    _join_the_server()
+    join_parent()
     try:
         run(readiness.load_core)
     except Exception as error:
@@ -45,8 +45,8 @@ def run(function: Callable[..., T], *arguments: object) -> T:
         raise
 
 
-def _join_the_server() -> None:
-    # Ctrl-C reaches the whole process group; the server ends its children itself.
+def join_parent() -> None:
+    # Ctrl-C reaches the whole process group; the parent ends its children itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         # Tables between people come first.
