@@ -7,7 +7,7 @@ NUMBA_PINS := ^(llvmlite|numba|numpy)==
 # Tests with these markers have targets of their own.
 NOT_SEPARATE := not lowest and not other_browsers and not screens
 
-.PHONY: run test test-screens test-postgres test-ops test-lowest test-newest test-browsers check bench crash-trial simulate
+.PHONY: run test test-screens test-postgres test-ops test-lowest test-newest test-browsers check bench crash-trial hosting-trial simulate
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: $(VENV)/run.installed
@@ -56,6 +56,10 @@ bench: $(VENV)/dev.installed
 
 crash-trial: $(VENV)/dev.installed
 	$(BIN)/python -m tests.crash $(ARGS)
+
+# As root, with debootstrap and systemd-container.
+hosting-trial: $(VENV)/dev.installed
+	$(BIN)/python -m tests.hosting $(ARGS)
 
 simulate: $(VENV)/dev.installed
 	$(BIN)/python -m tests.simulation $(ARGS)
