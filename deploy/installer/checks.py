@@ -69,8 +69,10 @@ def check_name(host: str) -> None:
 
 def _is_own(address: str) -> bool:
     try:
-        with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET) as probe:
+        with socket.socket(socket.AF_INET6 if ":" in address else socket.AF_INET, socket.SOCK_DGRAM) as probe:
             probe.bind((address, 0))
+            # Some servers may bind any address, but none has a route from another's. This sends nothing.
+            probe.connect(probe.getsockname())
     except OSError:
         return False
     return True

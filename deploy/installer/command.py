@@ -5,7 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
-from .machine import USER, InstallError, write
+from . import postgres
+from .machine import USER, InstallError, add_folder, write
 from .releases import CURRENT
 from .settings import Settings
 
@@ -21,15 +22,27 @@ def install() -> None:
     write(PATH, f"#!/usr/bin/python3 -IB\n{script}", 0o755)
 
 
+def _make_room(settings: Settings) -> None:
+    """What was lost may be the data folder or the database itself, which the site's user cannot make."""
+    for folder in settings.written_folders:
+        add_folder(folder)
+    if settings.get("DATABASE_URL") == postgres.DATABASE_URL:
+        postgres.create_database()
+
+
 def main() -> None:
     if os.geteuid():
         sys.exit("error: this needs root; put sudo before it")
+    is_restoring = sys.argv[1:2] == ["restore"]
     try:
-        environment = (Settings.stored() or Settings("")).environment()
+        settings = Settings.stored() or Settings("")
+        environment = settings.environment()
+        if is_restoring:
+            _make_room(settings)
     except InstallError as error:
         sys.exit(f"error: {error}")
     become = ["setpriv", f"--reuid={USER}", f"--regid={USER}", "--init-groups"]
-    if sys.argv[1:2] == ["restore"]:
+    if is_restoring:
         # A backup that was just copied here is root's, and may be in root's home.
         become += ["--inh-caps=+dac_read_search", "--ambient-caps=+dac_read_search"]
     elif not Path.cwd().stat().st_mode & 0o001:

@@ -25,7 +25,8 @@ def set_up(undo: ExitStack, settings: Settings, processes: int) -> Settings:
     if not settings.is_on_postgres:
         install_packages("postgresql")
         run("systemctl", "enable", "--now", "postgresql")
-        _create_database(undo)
+        if create_database():
+            undo.callback(_sql, f"DROP DATABASE {USER} WITH (FORCE)")
         settings = settings.changed(DATABASE_URL=DATABASE_URL)
     if settings.get("DATABASE_URL") == DATABASE_URL:
         # An upgrade tries the new version in one more process.
@@ -33,12 +34,13 @@ def set_up(undo: ExitStack, settings: Settings, processes: int) -> Settings:
     return settings
 
 
-def _create_database(undo: ExitStack) -> None:
+def create_database() -> bool:
+    """Says whether it was missing."""
     if not _sql(f"SELECT 1 FROM pg_roles WHERE rolname = '{USER}'"):
         _sql(f"CREATE ROLE {USER} LOGIN")
-    if not _sql(f"SELECT 1 FROM pg_database WHERE datname = '{USER}'"):
+    if is_missing := not _sql(f"SELECT 1 FROM pg_database WHERE datname = '{USER}'"):
         _sql(f"CREATE DATABASE {USER} OWNER {USER} ENCODING 'UTF8' TEMPLATE template0")
-        undo.callback(_sql, f"DROP DATABASE {USER} WITH (FORCE)")
+    return is_missing
 
 
 def _allow_connections(wanted: int) -> None:

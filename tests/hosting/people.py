@@ -5,6 +5,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -73,6 +74,12 @@ class Person(Player):
         return self.get("/admin/", allow_redirects=False).status_code == 200
 
 
+class Error(NamedTuple):
+    at: float
+    status: int | str
+    detail: str
+
+
 class Visitor:
     """Reads a page and sends a form, each over and over, and never tries anything twice."""
 
@@ -85,9 +92,9 @@ class Visitor:
         try:
             answer = request()
             if answer.status_code != status:
-                self.errors.append(f"{time.strftime('%X')} {answer.request.method} {answer.status_code}")
+                self.errors.append(Error(time.time(), answer.status_code, answer.request.method))
         except OSError as error:
-            self.errors.append(f"{time.strftime('%X')} {error!r}")
+            self.errors.append(Error(time.time(), "no answer", repr(error)))
         self.waits.append(time.monotonic() - began)
 
     @contextmanager
@@ -99,7 +106,8 @@ class Visitor:
             yield self
 
     def __str__(self):
-        return f"{len(self.waits)} requests, {len(self.errors)} errors, longest wait {max(self.waits):.1f} s"
+        span = f" within {self.errors[-1].at - self.errors[0].at:.1f} s" if self.errors else ""
+        return f"{len(self.waits)} requests, {len(self.errors)} errors{span}, longest wait {max(self.waits):.1f} s"
 
 
 class Pair:

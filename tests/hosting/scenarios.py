@@ -41,8 +41,7 @@ def nginx(site):
 def postgres(site):
     follow_released_steps(site, postgres=True)
     pair = steps.play_a_match(site)
-    steps.upgrade(site, pair, f"upgraded from {RELEASE} behind nginx")
-    steps.move_to_caddy(site, pair)
+    steps.upgrade(site, pair, f"upgraded from {RELEASE} and moved to Caddy", "--proxy caddy")
     steps.rolling_upgrade(site, pair)
     steps.failed_upgrade(site, pair, migrates=True)
     steps.destroy_and_restore(site, pair, postgres=True)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from tests.hosting.container import HOST
-from tests.hosting.people import Pair, Person, Visitor, answers, meanwhile
+from tests.hosting.people import Pair, Person, answers, meanwhile
 from tests.hosting.site import ANSWERS, passed
 from tests.server import is_listening, wait_until
 
@@ -45,7 +45,7 @@ def refusals(site):
         site.run("test ! -e /etc/basra.env; test ! -e /opt/basra-releases; test ! -e /etc/caddy; ! id basra")
 
     refused(site.installer(f"nowhere.test {ANSWERS}"), "nowhere.test has no address")
-    # In a network of its own, from which no packet can leave.
+    # In a network of its own, from which no packet can leave. With its loopback down, any address can be bound there.
     site.run("echo 203.0.113.9 elsewhere.test >> /etc/hosts")
     refused(f"unshare --net {site.installer(f'elsewhere.test {ANSWERS}')}", "leads to 203.0.113.9")
     for port in (80, 443, 8001):
@@ -212,13 +212,10 @@ def destroy_and_restore(site, pair, postgres):
 
 
 def move_to_caddy(site, pair):
-    with pair.playing(), Visitor(site).browsing() as visitor:
-        site.install("--proxy caddy")
+    _, visitor = site.install_in_use(pair, "--proxy caddy")
     assert "Pebble" in str(site.certificate()["issuer"])
     assert site.run("systemctl is-enabled nginx || systemctl is-active nginx", check=False).returncode
     assert all(person.is_signed_in() for person in pair.people)
-    assert pair.move()
-    site.assert_has_moves_of(pair)
     passed(f"moved from nginx to Caddy: {visitor}")
 
 
