@@ -17,10 +17,8 @@ PUBLIC_AUTHORITIES = (
 )
 RESOLVER = "127.0.53.1"
 PORTS = (80, 443, 2019, 5432, 6379, 8001, 8002)
-SYSTEMS = {
-    "debian": ["bookworm"],
-    "ubuntu": ["--components=main,universe", "noble"],
-}
+# The suite, its components, and debootstrap's script, of which all Ubuntus share one.
+SYSTEMS = {"debian": ("bookworm", "main", "bookworm"), "ubuntu": ("noble", "main,universe", "gutsy")}
 ENVIRONMENT = {
     "PATH": "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
     "HOME": "/root",
@@ -38,8 +36,19 @@ def base_root(cache, system):
         partial = cache / f"{system}.partial"
         shutil.rmtree(partial, ignore_errors=True)
         packages = "--include=systemd,systemd-sysv,dbus,ca-certificates,pebble,dnsmasq-base"
-        command = ["debootstrap", "--variant=minbase", packages, *SYSTEMS[system], partial]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        suite, components, script = SYSTEMS[system]
+        command = [
+            "debootstrap",
+            "--variant=minbase",
+            f"--components={components}",
+            packages,
+            suite,
+            partial,
+            "",
+            script,
+        ]
+        done = subprocess.run(command, capture_output=True, text=True)
+        assert not done.returncode, done.stdout[-1000:] + done.stderr
         # A new server's lists of packages are missing or old.
         shutil.rmtree(partial / "var/lib/apt/lists")
         partial.rename(root)
