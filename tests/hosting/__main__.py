@@ -19,6 +19,7 @@ from tests.hosting.site import Site, name_leads_here
 parser = argparse.ArgumentParser(prog="python -m tests.hosting", description=__doc__)
 parser.add_argument("scenarios", nargs="*", metavar="SCENARIO", help=f"{', '.join(SCENARIOS)}; by default all")
 parser.add_argument("--folder", type=Path, default="/var/tmp/basra-hosting", help="for systems, downloads and logs")
+parser.add_argument("--ubuntu-mirror", default="", help="an https address, if this machine lacks Ubuntu's keyring")
 parser.add_argument("--hold", action="store_true", help="after a failure, keep the container running until Ctrl-C")
 options = parser.parse_args()
 if unknown := set(options.scenarios) - set(SCENARIOS):
@@ -30,10 +31,11 @@ signal.signal(signal.SIGTERM, signal.default_int_handler)
 failed = False
 for name in options.scenarios or SCENARIOS:
     scenario = SCENARIOS[name]
+    mirror = options.ubuntu_mirror if scenario.system == "ubuntu" else ""
     print(scenario.title, flush=True)
     with (
         name_leads_here(),
-        Container(options.folder.resolve(), name, scenario.system) as container,
+        Container(options.folder.resolve(), name, scenario.system, mirror) as container,
         pebble(container, scenario.certificate_seconds) as (directory, authority),
     ):
         try:

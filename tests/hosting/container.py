@@ -29,7 +29,7 @@ ENVIRONMENT = {
 LOCAL_CERTIFICATES = Path("usr/local/share/ca-certificates")
 
 
-def base_root(cache, system):
+def base_root(cache, system, mirror=""):
     """Made once, and then only copied."""
     root = cache / system
     if not root.exists():
@@ -44,7 +44,7 @@ def base_root(cache, system):
             packages,
             suite,
             partial,
-            "",
+            mirror,
             script,
         ]
         done = subprocess.run(command, capture_output=True, text=True)
@@ -58,8 +58,8 @@ def base_root(cache, system):
 class Container:
     """Its root, and `log` with every command and what it printed, stay until the next run of the same name."""
 
-    def __init__(self, cache, name, system="debian"):
-        self.cache, self.system = cache, system
+    def __init__(self, cache, name, system="debian", mirror=""):
+        self.cache, self.system, self.mirror = cache, system, mirror
         self.root = cache / "runs" / name
         self.log = cache / "runs" / f"{name}.log"
         self.process = None
@@ -70,7 +70,7 @@ class Container:
         self.root.parent.mkdir(parents=True, exist_ok=True)
         shutil.rmtree(self.root, ignore_errors=True)
         self.log.write_text("")
-        subprocess.run(["cp", "-aH", base_root(self.cache, self.system), self.root], check=True)
+        subprocess.run(["cp", "-aH", base_root(self.cache, self.system, self.mirror), self.root], check=True)
         self.write("/etc/hosts", f"127.0.0.1 localhost {PUBLIC_AUTHORITIES}\n127.0.1.1 server\n")
         self._add_resolver()
         self.write("/etc/apt/apt.conf.d/keep-downloads", 'Binary::apt::APT::Keep-Downloaded-Packages "true";\n')

@@ -77,12 +77,17 @@ class Site:
 
     def install_in_use(self, pair, arguments="", check=True):
         """While the pair play and someone browses. Gives the installer's result and the visitor."""
+        is_released = self.release == "/opt/basra"
         is_behind_nginx = not self.run("systemctl is-active nginx", check=False).returncode
         with pair.playing(), Visitor(self).browsing() as visitor:
             done = self.install(arguments, check)
-        # nginx cannot hold a request: it answers 502, and nothing answers while Caddy takes its place.
-        expected = {502, *(["no answer"] if "--proxy caddy" in arguments else [])} if is_behind_nginx else set()
-        assert {error.status for error in visitor.errors} <= expected, visitor.errors
+        statuses = [error.status for error in visitor.errors]
+        # The released version drops the form that it is reading when it is stopped.
+        if is_released and 503 in statuses:
+            statuses.remove(503)
+        # nginx cannot hold a request, and answers 502. Nothing answers while Caddy takes its place.
+        expected = {"no answer" if "--proxy caddy" in arguments else 502} if is_behind_nginx else set()
+        assert set(statuses) <= expected, visitor.errors
         pair.move()
         self.assert_has_moves_of(pair)
         return done, visitor
