@@ -38,6 +38,8 @@ def _check_server(flags: Namespace, host: str, old: Deployment | None) -> None:
     if _uses_caddy(flags, old):
         ours = ["caddy", "nginx"] if old and proxy.NGINX_SITE.exists() else ["caddy"]
         checks.check_ports((80, 443), ours, ", or add --proxy own and send its requests on to Basra")
+        if old and checks.listener_on(443) == "nginx":
+            proxy.check_nginx_can_go(host, old.settings.host)
         if not flags.skip_name_check and not (old and old.settings.host == host):
             checks.check_name(host)
     checks.check_ports(port for port in _ports(flags, old) if not old or port not in old.ports)

@@ -42,16 +42,27 @@ def _main_file() -> str:
     return text if line in text else f"{text}\n{line}"
 
 
+def check_nginx_can_go(*hosts: str) -> None:
+    lines = re.findall(r"^[^#\n]*\bserver_name\s([^;]*);", attempt("nginx", "-T").stdout, re.MULTILINE)
+    if others := sorted({name for line in lines for name in line.split()} - {*hosts, "_", "localhost"}):
+        raise InstallError(
+            f"nginx also serves {', '.join(others)}, which would stop with it; move that first, or leave out --proxy"
+        )
+
+
 def set_up(undo: ExitStack, host: str, ports: list[int], acme_directory: str | None) -> None:
     install_packages("caddy")
     wanted = {SITE: site_file(host, ports, acme_directory or _stored_authority()), MAIN: _main_file()}
     before = {path: read(path) for path in wanted}
     began = int(time.time())
+    # Enabling and disabling take seconds, so they come while the site still answers.
+    run("systemctl", "enable", "caddy")
     if listener_on(443) == "nginx":
         say("Replacing nginx with Caddy.")
         undo.callback(run, "systemctl", "enable", "--now", "nginx")
         undo.callback(run, "systemctl", "disable", "--now", "caddy")
-        run("systemctl", "disable", "--now", "nginx")
+        run("systemctl", "disable", "nginx")
+        run("systemctl", "stop", "nginx")
     # A reload closes every socket, so it is kept for a change.
     if wanted != before or listener_on(443) != "caddy":
         undo.callback(_load, before)
@@ -70,7 +81,6 @@ def set_up(undo: ExitStack, host: str, ports: list[int], acme_directory: str | N
 def _load(files: dict[Path, str] | dict[Path, str | None]) -> None:
     for path, text in files.items():
         write(path, text)
-    run("systemctl", "enable", "caddy")
     run("systemctl", "reload-or-restart", "caddy")
 
 

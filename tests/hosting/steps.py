@@ -212,6 +212,10 @@ def destroy_and_restore(site, pair, postgres):
 
 
 def move_to_caddy(site, pair):
+    site.container.write("/etc/nginx/conf.d/other.conf", "server { listen 80; server_name other.test; }")
+    refusal = site.install("--proxy caddy", check=False)
+    assert refusal.returncode and "nginx also serves other.test," in refusal.stdout, refusal.stdout
+    site.run("systemctl is-active nginx; rm /etc/nginx/conf.d/other.conf")
     _, visitor = site.install_in_use(pair, "--proxy caddy")
     assert "Pebble" in str(site.certificate()["issuer"])
     assert site.run("systemctl is-enabled nginx || systemctl is-active nginx", check=False).returncode
