@@ -49,6 +49,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 SITE_MARK = site_mark(SECRET_KEY, DATABASES["default"]["NAME"])
 
 BACKUP_DIR = environment.path("BASRA_BACKUP_DIR", default=DATA_DIR / "backups")
+BACKUP_REMOTE = environment.rclone_remote("BASRA_BACKUP_REMOTE")
+DAILY_BACKUPS = environment.switch("BASRA_DAILY_BACKUPS", default=True)
 
 REDIS_URL = environment.redis_url()
 # A cache that is full drops entries, and with them the counts of the rate limits.
@@ -195,6 +197,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
+        "basra_site.server.backups": {"level": "INFO"},
         "games": {"level": "INFO"},
         # It writes lines every second of an outage, which we report once.
         "psycopg": {"level": "ERROR"},

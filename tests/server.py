@@ -68,8 +68,8 @@ def postgres_database(server_url, data_dir):
 
 
 class Server:
-    """Extra keywords are environment variables. By default nothing pauses or is rate-limited, and neither an analysis
-    nor an evening cup begins unasked."""
+    """Extra keywords are environment variables. By default nothing pauses or is rate-limited, and no analysis,
+    evening cup or backup begins unasked."""
 
     def __init__(self, data_dir, port=0, code=ROOT, **environment):
         self.code = code
@@ -86,6 +86,7 @@ class Server:
             "BASRA_RATE_LIMITS": "off",
             "BASRA_AUTO_ANALYSIS": "off",
             "BASRA_CUP_TIME": "off",
+            "BASRA_DAILY_BACKUPS": "off",
             **environment,
         }
         if "DATABASE_URL" not in environment and (postgres := os.environ.get("BASRA_TEST_POSTGRES")):

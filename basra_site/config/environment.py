@@ -151,6 +151,13 @@ def path(name: str, default: Path) -> Path:
     return Path(text(name) or default).expanduser().absolute()
 
 
+def rclone_remote(name: str) -> str:
+    """Only a remote that has a name: a bare path is on this machine, and a connection string may hold a password."""
+    if text(name) and not re.fullmatch(r"\w[\w.+@ -]*:(?!//).*", text(name)):
+        raise ImproperlyConfigured(f"{name} must be a remote from rclone config and a folder, like offsite:basra.")
+    return text(name)
+
+
 def data_dir() -> Path:
     folder = Path(text("BASRA_DATA_DIR") or user_data_path("basra", appauthor=False)).expanduser().absolute()
     try:

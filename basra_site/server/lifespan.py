@@ -19,6 +19,7 @@ from games.services.workers import preparation
 
 from . import other_versions, process_locks, startup
 from .arriving import arriving
+from .backups import job as backups
 from .patches import daphne
 
 logger = logging.getLogger(__name__)
@@ -50,6 +51,7 @@ def _start() -> None:
         Job(3600, other_versions.prune, is_slow=True),
         Job(3600, readiness.prune_caches, is_slow=True),
         Job(0, preparation.keep_core_ready),
+        *backups.jobs(),
     )
 
 

@@ -14,7 +14,7 @@ from django.db import connection
 
 from basra_site.web.progress import Work
 
-from . import disk
+from . import disk, seal
 from .contents import Contents
 from .errors import BackupError, DamagedError, one_line
 
@@ -98,8 +98,9 @@ def _rows(lines: Iterator[bytes]) -> Iterator[bytes]:
         yield line
 
 
-def check_source(path: Path) -> None:
-    """Nothing to do: `read` finds all that can be wrong with a dump."""
+def check_source(path: Path, sealed: seal.Seal | None) -> None:
+    if sealed:
+        seal.verify(path, sealed)
 
 
 def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str) -> str:

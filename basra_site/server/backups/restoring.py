@@ -64,9 +64,8 @@ def check(path: Path) -> tuple[Contents, seal.Seal | None]:
     try:
         _check_kind(path)
         with progress("Checking the backup"):
-            taking.engine().check_source(path)
-            if sealed := seal.read(path):
-                seal.verify(path, sealed)
+            sealed = seal.read(path)
+            taking.engine().check_source(path, sealed)
             contents = taking.engine().read(path)
     except OSError as error:
         raise BackupError(f"{path} cannot be read ({error.strerror})") from None

@@ -20,13 +20,13 @@ _CHUNK = 1 << 20
 
 @dataclass(frozen=True)
 class Seal:
-    name: str
     label: str
     site: str
     made: str
     secret_key: str = field(repr=False)
     # Of what comes before the seal.
     length: int = 0
+    header: str = ""
     checksum: str = ""
 
     @property
@@ -35,7 +35,7 @@ class Seal:
 
 
 def add(path: Path, seal: Seal) -> None:
-    seal = replace(seal, length=path.stat().st_size)
+    seal = replace(seal, length=path.stat().st_size, header=header_of(path).hex())
     seal = replace(seal, checksum=_checksum(path, seal))
     with path.open("ab") as file:
         file.write(_MARK + json.dumps(asdict(seal)).encode())
@@ -52,11 +52,17 @@ def read(path: Path) -> Seal | None:
         return None
     try:
         values = json.loads(text)
-        seal = Seal(**{one.name: values[one.name] for one in fields(Seal)})
+        seal = Seal(**{one.name: values[one.name] for one in fields(Seal) if one.name in values})
         datetime.fromisoformat(seal.made)
-    except (KeyError, TypeError, ValueError):
+        bytes.fromhex(seal.header)
+    except (TypeError, ValueError):
         raise DamagedError("its last part, with the secret key, cannot be read") from None
     return seal
+
+
+def header_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(100)
 
 
 def verify(path: Path, seal: Seal) -> None:

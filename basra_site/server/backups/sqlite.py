@@ -75,11 +75,10 @@ def read(path: Path) -> Contents:
         raise DamagedError(one_line(str(error))) from None
 
 
-def check_source(path: Path) -> None:
+def check_source(path: Path, sealed: seal.Seal | None) -> None:
     if _live().exists() and path.samefile(_live()):
         raise BackupError(f"{path} is the site's own database; name a backup")
-    with path.open("rb") as file:
-        header = file.read(100)
+    header = seal.header_of(path)
     # The 19th byte is 2 in a database that keeps its latest changes in a log.
     if header[18:19] == b"\2" and (log := Path(f"{path}-wal")).exists() and log.stat().st_size:
         raise BackupError(f"part of {path} is still in {log.name}; join them with sqlite3 FILE VACUUM, and try again")
@@ -87,6 +86,9 @@ def check_source(path: Path) -> None:
     page_size = int.from_bytes(header[16:18]) or 1
     if path.stat().st_size < int.from_bytes(header[28:32]) * (65_536 if page_size == 1 else page_size):
         raise DamagedError("it is shorter than its header says")
+    # SQLite counts its writes in two places. If both have moved, the file was edited, which is no damage.
+    if sealed and not (header[24:28] == header[92:96] != bytes.fromhex(sealed.header)[24:28]):
+        seal.verify(path, sealed)
 
 
 def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str) -> str:

@@ -41,7 +41,7 @@ def take(label: str, now: datetime, target: Path | None = None) -> Path:
                 engine().copy_to(unfinished, work)
                 work.label, work.total, work.done = "Checking the copy", None, 0
                 contents = engine().read(unfinished)
-                seal.add(unfinished, seal.Seal(target.name, label, contents.site, now.isoformat(), settings.SECRET_KEY))
+                seal.add(unfinished, seal.Seal(label, contents.site, now.isoformat(), settings.SECRET_KEY))
             disk.put_in_place(unfinished, target)
         finally:
             sweep(target.parent)
