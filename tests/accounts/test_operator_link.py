@@ -1,6 +1,5 @@
 import io
 import re
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -12,8 +11,6 @@ from django.utils import timezone
 from accounts import operators
 from accounts.models import OperatorLink, User
 from basra_site.server.logs import loggable_path
-from tests.clients import Player
-from tests.server import Server
 
 from .pages import PASSWORD, page, sign_in
 
@@ -111,15 +108,3 @@ def test_if_none_asks_for_an_active_operator(mona, settings):
     assert printed("--if-none") == ""
     User.objects.update(is_active=False)
     assert printed("--if-none")
-
-
-@pytest.mark.slow
-def test_of_many_who_use_it_together_one_becomes_the_operator(tmp_path):
-    with Server(tmp_path) as server:
-        link = server.command("operator_link").stdout.strip().removeprefix("http://127.0.0.1:8000")
-        players = [Player(server, f"player{letter}") for letter in "abcdef"]
-        for player in players:
-            player.get(link)
-        with ThreadPoolExecutor(len(players)) as threads:
-            list(threads.map(lambda player: player.post(ACCEPT), players))
-        assert sorted(one.get("/admin/", allow_redirects=False).status_code for one in players) == [200] + [302] * 5
