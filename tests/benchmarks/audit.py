@@ -34,6 +34,7 @@ def run(site, code, *arguments):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--matches", type=int, default=2000)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--data", type=Path, help="a data folder to keep the site in, or that has it already")
     parser.add_argument("--against", type=Path, help="a checkout of another version, to time too")
     options = parser.parse_args()
@@ -46,7 +47,7 @@ def main():
         run(site, ROOT, "migrate")
         if is_new:
             run(site, ROOT, "shell", "-c", "from tests.stories import *" + PLAY.format(matches=options.matches))
-        rounds = [[run(site, *way) for way in ways.values()] for _ in range(3)]
+        rounds = [[run(site, *way) for way in ways.values()] for _ in range(options.rounds)]
     print(hardware())
     for name, times in zip(ways, zip(*rounds, strict=True), strict=True):
         passed, cpu = map(median, zip(*times, strict=True))

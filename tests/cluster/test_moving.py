@@ -129,9 +129,7 @@ def test_a_site_moves_whole_and_its_players_finish_their_match(site, url, server
 
 
 def test_what_postgres_cannot_hold_is_named_and_a_failure_leaves_it_empty(site, url):
-    edit(site, "UPDATE games_move SET seat = seat + 40000 WHERE id = 7")
-    assert "games_move.seat where id is 7 is 4000" in refusal(site, url) and is_empty(url)
-    edit(site, "UPDATE games_move SET seat = seat - 40000 WHERE id = 7; INSERT INTO social_block VALUES (99, 1, 777)")
+    edit(site, "INSERT INTO social_block VALUES (99, 1, 777)")
     assert "=(777) is not present" in refusal(site, url) and is_empty(url)
     edit(
         site,

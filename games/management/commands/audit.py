@@ -60,19 +60,19 @@ class Command(SiteCommand):
 
     def _check(self, plan: Plan, processes: int, clean: set[int]) -> int:
         """Prints and counts the findings. What is wrong leaves `clean`, so that --new names it until it is mended."""
-        found, names = 0, [part.name if isinstance(part, Each) else "sums" for part in parts()]
-        with (
-            progress("Checking", sum(job.size for job in plan.jobs)) as work,
-            closing(cores.results_of(plan.jobs, processes)) as results,
-        ):
+        found, current = 0, None
+        with progress("Checking") as work, closing(cores.results_of(plan.jobs, processes)) as results:
             for job in plan.jobs:
-                work.label = f"Checking {names[job.part]}"
+                if job.part != current:
+                    current, part = job.part, parts()[job.part]
+                    name, total = (part.name, plan.count(part)) if isinstance(part, Each) else ("sums", 0)
+                    work.label, work.done, work.total = f"Checking {name}", 0, total
                 for pk, sentence in next(results):
                     with work.paused():
                         self.stdout.write(sentence)
                     clean.discard(plan.stamps.get(job.part, {}).get(pk, 0))
                     found += 1
-                work.advance(job.size)
+                work.advance(len(job.ids))
             # Lets the processes end by themselves.
             next(results, None)
         return found
