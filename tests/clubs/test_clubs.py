@@ -7,6 +7,7 @@ from accounts.deletion import delete_account
 from games.features.clubs import membership, results
 from games.features.clubs.models import Club, Line, Result
 from games.models import Match, Rating
+from games.services.audit.marks import Marks
 from games.services.matches import waiting
 from games.services.matches.loading import load
 from games.services.ratings.voiding import void_match
@@ -231,8 +232,10 @@ def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
     assert seen(sami) == ([3, 0, 1], [1], [])
     post(mona, path + "settings/", name="Club")
     assert seen(hala) == public and not list(results.audit())
+    marks = results.audit.marks(Marks())
     Line.objects.filter(result__match=tables[1].id).update(halves=1)
     assert len(list(results.audit())) == 1
+    assert len(results.audit.marks(Marks()).items() - marks.items()) == 1
 
 
 def test_a_refusal_quotes_a_name_in_the_direction_that_it_is_written(mona):

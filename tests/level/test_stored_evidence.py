@@ -94,8 +94,9 @@ def test_the_audit_finds_wrong_missing_and_stray_evidence_and_rebuilds_it(mona, 
         (lambda: Analysis.objects.all().delete(), {}),
     ]:
         damage()
-        with pytest.raises(CommandError, match="1 disagreement"):
-            call_command("audit")
-        assert f"Match {match.code}: the evidence" in capsys.readouterr().out
+        for options in (["--new"], []):
+            with pytest.raises(CommandError, match="1 disagreement"):
+                call_command("audit", *options)
+            assert f"Match {match.code}: the evidence" in capsys.readouterr().out
         call_command("audit", "--rebuild")
         assert evidence_of() == after

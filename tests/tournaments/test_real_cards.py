@@ -4,6 +4,7 @@ from games.features.clubs.results import standings
 from games.features.tournaments.audit import audit_all
 from games.features.tournaments.models import Entrant
 from games.models import Match
+from games.services.audit.marks import Marks
 from tests.social.pages import browser_of, page, post, reason
 from tests.tournaments.events import Event
 
@@ -57,7 +58,9 @@ def test_a_round_robin_can_always_be_corrected_and_an_absence_taken_back(mona):
     assert list(cup.places) == ["a", "b", "c"]
     cup.enter("c", round=1)
     assert list(cup.places) == ["a", "c", "b"]
+    marks = audit_all.marks(Marks())
     Entrant.objects.filter(name="b").update(place=1)
+    assert audit_all.marks(Marks()) != marks
     assert "places are not those" in next(audit_all())
 
 
