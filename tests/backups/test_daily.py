@@ -6,9 +6,11 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
+from django.core.exceptions import ImproperlyConfigured
 from django.db.migrations.recorder import MigrationRecorder
 from selectolax.lexbor import LexborHTMLParser
 
+from basra_site.config import environment
 from basra_site.server.backups import daily, disk, seal, taking
 from basra_site.server.backups.contents import this_site
 from basra_site.server.backups.errors import BackupError
@@ -109,3 +111,11 @@ def test_a_server_takes_one_by_itself_and_clears_away_what_a_kill_left(servers):
     assert site.command("backup", "--daily").stdout == ""
     (backup,) = copies.iterdir()
     assert backup.name.startswith("daily-") and str(backup) in site.log
+
+
+@pytest.mark.parametrize("remote", ["/mnt/safe", ":sftp,pass=hunter2:basra", "sftp://me:hunter2@host/basra"])
+def test_a_remote_must_have_a_name_and_a_wrong_one_is_not_repeated(monkeypatch, remote):
+    monkeypatch.setenv("BASRA_BACKUP_REMOTE", remote)
+    with pytest.raises(ImproperlyConfigured, match="like offsite:basra") as refused:
+        environment.rclone_remote("BASRA_BACKUP_REMOTE")
+    assert remote not in str(refused.value)

@@ -56,7 +56,8 @@ def restore(path: Path, now: datetime) -> Restored:
                 staged_key.unlink(missing_ok=True)
             _empty_cache({settings.SECRET_KEY, sealed.secret_key if sealed else settings.SECRET_KEY})
     except OSError as error:
-        raise BackupError(f"{error.filename or settings.DATA_DIR} cannot be written ({error.strerror})") from None
+        target = error.filename2 or error.filename or settings.DATA_DIR
+        raise BackupError(f"{target} cannot be written ({error.strerror})") from None
     return Restored(contents, sealed, kept)
 
 
