@@ -49,18 +49,23 @@ class Site:
     def __init__(self, container, acme_directory, authority):
         self.container, self.acme_directory, self.authority = container, acme_directory, str(authority)
         self.run, self.output = container.run, container.output
+        self.version = 1
+        names = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT)
+        pack = ["tar", "--create", "--null", "--ignore-failed-read", "--files-from=-"]
+        self.working_tree = subprocess.check_output(pack, input=names, cwd=ROOT)
 
     def check_out(self, revision=None):
-        """By default the working tree as it is now."""
-        if revision:
-            archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT)
-        else:
-            names = subprocess.check_output(["git", "ls-files", "-zco", "--exclude-standard"], cwd=ROOT)
-            pack = ["tar", "--create", "--null", "--ignore-failed-read", "--files-from=-"]
-            archive = subprocess.check_output(pack, input=names, cwd=ROOT)
+        """By default the working tree, with the version's mark on every page."""
+        archive = subprocess.check_output(["git", "archive", revision], cwd=ROOT) if revision else self.working_tree
         self.run(f"rm -rf {CHECKOUT}")
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(self.container.path(CHECKOUT))
+        if not revision:
+            self.edit("templates/base.html", self.mark)
+
+    @property
+    def mark(self):
+        return f"<!-- version {self.version} -->"
 
     def edit(self, name, addition):
         with self.container.path(f"{CHECKOUT}/{name}").open("a") as file:

@@ -137,14 +137,12 @@ def run_again(site, pair):
 
 
 def upgrade(site, pair, what, arguments=""):
-    """To the working tree, with a mark of its own on every page."""
     old, reconnections, match = site.release, pair.reconnections, pair.path
-    mark = f"version-{len(site.container.log.read_text())}"
+    site.version += 1
     site.check_out()
-    site.edit("templates/base.html", f"<!-- {mark} -->")
     done, visitor = site.install_in_use(pair, arguments)
     assert site.release != old
-    assert all(mark in person.get("/").text and person.is_signed_in() for person in pair.people * 2)
+    assert all(site.mark in person.get("/").text and person.is_signed_in() for person in pair.people * 2)
     assert pair.reconnections > reconnections
     assert "before-upgrade" in done.stdout
     passed(f"{what} in {done.seconds:.0f} s, {'mid-match' if pair.path == match else 'as they played'}: {visitor}")
