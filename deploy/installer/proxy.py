@@ -62,7 +62,9 @@ def set_up(undo: ExitStack, host: str, ports: list[int], acme_directory: str | N
         undo.callback(run, "systemctl", "enable", "--now", "nginx")
         undo.callback(run, "systemctl", "disable", "--now", "caddy")
         run("systemctl", "disable", "nginx")
-        run("systemctl", "stop", "nginx")
+        # It gives up its ports at once, and then waits seconds for its sockets to close.
+        run("systemctl", "stop", "--no-block", "nginx")
+        wait_for(lambda: not (listener_on(80) or listener_on(443)), 30)
     # A reload closes every socket, so it is kept for a change.
     if wanted != before or listener_on(443) != "caddy":
         undo.callback(_load, before)

@@ -82,7 +82,7 @@ class Site:
 
     def install_in_use(self, pair, arguments="", check=True):
         """While the pair play and someone browses. Gives the installer's result and the visitor."""
-        is_released = self.release == "/opt/basra"
+        is_released = self.run("test -e /opt/basra/built", check=False).returncode
         is_behind_nginx = not self.run("systemctl is-active nginx", check=False).returncode
         with pair.playing(), Visitor(self).browsing() as visitor:
             done = self.install(arguments, check)

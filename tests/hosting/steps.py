@@ -9,10 +9,10 @@ from urllib.parse import urlsplit
 
 from tests.hosting.container import HOST
 from tests.hosting.people import Pair, Person, answers, meanwhile
-from tests.hosting.site import ANSWERS, passed
+from tests.hosting.site import ANSWERS, CHECKOUT, passed
 from tests.server import is_listening, wait_until
 
-# The new version migrates, which changes every name, and then its server cannot start.
+# It changes every name, so going back must bring the data back too.
 MIGRATION = """
 from django.db import migrations
 
@@ -23,7 +23,13 @@ class Migration(migrations.Migration):
     dependencies = [("accounts", "{last}")]
     operations = [migrations.RunSQL("CREATE TABLE trial_only (id integer)"), migrations.RunPython(spoil)]
 """
-DOES_NOT_START = '\nimport sys\nif "serve" in sys.argv:\n    raise RuntimeError("broken on purpose")\n'
+# What is added to which file. The last passes the installer's private try, so it is found only after the switch.
+RAISE = '\nimport os, sys\nif {}:\n    raise RuntimeError("broken_on_purpose")\n'
+FAULTS = {
+    "cannot start": ("basra_site/asgi.py", RAISE.format('"serve" in sys.argv')),
+    "cannot draw a page": ("templates/base.html", "{% broken_on_purpose %}"),
+    "cannot start under systemd": ("basra_site/asgi.py", RAISE.format('"INVOCATION_ID" in os.environ')),
+}
 DAILY = "/var/lib/basra/backups/*daily*"
 SHAPE = """
 from django.db import connection
@@ -158,25 +164,22 @@ def rolling_upgrade(site, pair):
     passed(f"all but one process listened at each of {len(listening)} looks")
 
 
-def failed_upgrade(site, pair, migrates):
-    state = "cat /etc/basra.env /etc/systemd/system/basra@.service; readlink /opt/basra"
+def failed_upgrade(site, pair, fault, migrates):
+    state = "cat /etc/basra.env /etc/systemd/system/basra@.service; stat --dereference --format=%i /opt/basra"
     before = site.output(state), site.python(SHAPE), site.ports
     site.check_out()
+    site.edit(*FAULTS[fault])
     if migrates:
-        last = max(site.container.path("/root/basra/accounts/migrations").glob("0*.py")).stem
+        last = max(site.container.path(f"{CHECKOUT}/accounts/migrations").glob("0*.py")).stem
         site.edit("accounts/migrations/9000_trial.py", MIGRATION.format(last=last))
-        site.edit("basra_site/asgi.py", DOES_NOT_START)
-    else:
-        site.edit("templates/base.html", "{% broken_on_purpose %}")
     done, visitor = site.install_in_use(pair, check=False)
-    assert done.returncode and "as it was before" in done.stdout and "on_purpose" in done.stdout.replace(" ", "_"), (
-        done.stdout
-    )
+    assert done.returncode and "as it was before" in done.stdout, done.stdout
+    assert "broken_on_purpose" in done.stdout, done.stdout
     assert ("Restoring" in done.stdout) == migrates, done.stdout
     assert (site.output(state), site.python(SHAPE), site.ports) == before
     assert all(person.is_signed_in() for person in pair.people)
-    fault = "that migrates and cannot start" if migrates else "whose pages fail"
-    passed(f"went back from a version {fault} in {done.seconds:.0f} s, with every move: {visitor}")
+    what = f"migrates and {fault}" if migrates else fault
+    passed(f"went back from a version that {what} in {done.seconds:.0f} s, with every move: {visitor}")
 
 
 def reboot(site, pair):
