@@ -11,7 +11,7 @@ def path() -> Path:
     return Path(settings.DATA_DIR, "audited")
 
 
-def recall() -> set[int]:
+def load() -> set[int]:
     """Without them, everything is new."""
     try:
         return set(array("Q", path().read_bytes()))
@@ -19,7 +19,7 @@ def recall() -> set[int]:
         return set()
 
 
-def remember(stamps: set[int]) -> None:
+def save(stamps: set[int]) -> None:
     unfinished = path().with_suffix(f".{os.getpid()}")
     try:
         unfinished.write_bytes(array("Q", stamps).tobytes())

@@ -37,7 +37,7 @@ class Command(SiteCommand):
     def handle(self, *args: Any, rebuild: bool, new: bool, processes: int | None, **options: Any) -> None:
         if processes is not None and processes < 1:
             raise CommandError("--processes must be at least 1")
-        zone, clean = stored_zone(), memory.recall()
+        zone, clean = stored_zone(), memory.load()
         # A new BASRA_TIME_ZONE reaches the stored sums only when the server next starts.
         with counting_in(zone):
             if rebuild:
@@ -49,7 +49,7 @@ class Command(SiteCommand):
             except BrokenExecutor:
                 raise CommandError("a process of the audit died; if memory is short, try --processes 1") from None
         try:
-            memory.remember(clean if found else plan.all_stamps())
+            memory.save(clean if found else plan.all_stamps())
         except OSError as error:
             self.stderr.write(f"{memory.path()} cannot be written ({error.strerror}), so --new will not know of this.")
         matches, ratings = plan.count(MATCHES), plan.count(RATINGS)
