@@ -79,6 +79,8 @@ def build() -> Release:
                 shutil.copy(path, source)
         folder = FOLDER / _digest(source)
         if not (folder / _BUILT).exists():
+            # Or failed upgrades would fill the disk.
+            prune(current())
             say("Installing Basra and its libraries. This takes a minute or two.")
             run(sys.executable, "-m", "venv", "--clear", folder)
             pins = source / "requirements" / "dev.txt"
@@ -117,6 +119,6 @@ def make_current(release: Release | None) -> None:
 
 
 def prune(*kept: Release | None) -> None:
-    for folder in FOLDER.iterdir():
+    for folder in FOLDER.glob("*"):
         if Release(folder) not in kept:
             shutil.rmtree(folder, ignore_errors=True)

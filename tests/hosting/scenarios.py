@@ -57,6 +57,7 @@ def ubuntu(site):
     steps.operator_link(site, printed)
     pair = steps.play_a_match(site)
     steps.run_again(site, pair)
+    steps.finish(site, pair)
 
 
 class Scenario(NamedTuple):

@@ -178,6 +178,7 @@ def failed_upgrade(site, pair, fault, migrates):
     assert ("Restoring" in done.stdout) == migrates, done.stdout
     assert (site.output(state), site.python(SHAPE), site.ports) == before
     assert all(person.is_signed_in() for person in pair.people)
+    assert len(site.output("ls /opt/basra-releases").split()) <= 2
     what = f"migrates and {fault}" if migrates else fault
     passed(f"went back from a version that {what} in {done.seconds:.0f} s, with every move: {visitor}")
 
@@ -235,5 +236,11 @@ def move_to_postgres(site, pair):
 def finish(site, pair):
     pair.play_out()
     site.assert_has_moves_of(pair)
+    # The bots' workers and their cache must work within the unit's limits.
+    mona = pair.people[0]
+    with mona.connect(mona.make_table(target=0, pace=120, opponents="expert")) as table:
+        table.send(seed="1" * 32)
+        assert [table.play() for _ in range(3)][-1].ply >= 5
     site.basra("audit")
-    passed(f"played to the end, at move {len(pair.moves)}; the audit is clean")
+    assert " ERROR " not in site.output("journalctl --quiet --output=cat --unit='basra@*'")
+    passed(f"played to the end, at move {len(pair.moves)}, and then against the expert; the audit and log are clean")
