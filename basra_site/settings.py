@@ -1,4 +1,4 @@
-"""Django's settings, from the environment. docs/operating.md lists every variable."""
+"""Django's settings, from the environment. docs/settings.md lists every variable."""
 
 from pathlib import Path
 from typing import Any

@@ -95,7 +95,7 @@ def try_in_private(release: Release, settings: Settings) -> None:
         finally:
             server.terminate()
             try:
-                server.wait(20)
+                server.wait(30)
             except subprocess.TimeoutExpired:
                 server.kill()
                 server.wait()

@@ -18,7 +18,7 @@ from games.models import Career, Seek
 from tests.server import ROOT
 from tests.stories import finished
 
-# The first releases with no wheel for an Intel Mac. docs/operating.md has the full check.
+# The first releases with no wheel for an Intel Mac. docs/running.md has the full check.
 NO_WHEEL = {"argon2-cffi-bindings": "26", "cryptography": "49", "cbor2": "6"}
 
 
