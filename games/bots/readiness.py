@@ -6,13 +6,14 @@ import platform
 import shutil
 import sys
 from contextlib import nullcontext, suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import mkdtemp
+from time import time
 from typing import TYPE_CHECKING
 
 from filelock import FileLock
@@ -89,19 +90,22 @@ def load_core() -> None:
         load()
         if not was_compiled:
             (folder / _COMPLETE).touch()
-            prune_caches(datetime.now(UTC))
+            _delete_unused_since(time() - KEPT_SECONDS)
 
 
 def prune_caches(now: datetime) -> None:
-    """Also marks this release's as in use, so that a newer one that starts beside it leaves it alone."""
-    if not is_installed():
-        return
+    if is_installed():
+        _delete_unused_since(now.timestamp() - KEPT_SECONDS)
+
+
+def _delete_unused_since(timestamp: float) -> None:
+    """Also marks this release's cache as in use, so that a newer one that starts beside it leaves it alone."""
     own = cache_folder()
     with suppress(OSError):
         os.utime(own)
     for folder in own.parent.glob("*"):
         with suppress(OSError):
-            if folder != own and folder.stat().st_mtime < now.timestamp() - KEPT_SECONDS:
+            if folder != own and folder.stat().st_mtime < timestamp:
                 shutil.rmtree(folder)
 
 
