@@ -70,7 +70,7 @@ FEATURE = Feature(
         path("cup/", evening_cup, name="evening_cup"),
         path("t/<slug:code>/", include(tournament)),
         path("m/<slug:code>/tournament/", pages.tournament_of_match, name="tournament_of_match"),
-        path("m/<slug:code>/tournament/next/", pages.next_table, name="next_table"),
+        path("m/<slug:code>/tournament/next/", pages.next_table, name="next_tournament_table"),
     ],
     sockets=[path("ws/t/<slug:tournament>/", sockets.TournamentSocket.as_asgi())],
     jobs=[
