@@ -1,7 +1,8 @@
 """From the evidence of some rounds to a level and its standard error.
 
 A level is a weighted sum of four shares. The weights depend on how much evidence there is: with little, they hold it
-near 1500. `python -m tests.level.fit` makes them from simulated players.
+near 1500. `python -m tests.level.fit` makes them from simulated players. Duels and larger tables have weights of
+their own, and their two estimates are joined by their errors.
 """
 
 import json
