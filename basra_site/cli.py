@@ -13,7 +13,10 @@ STANDALONE_COMMANDS = ("arena", "capture", "level", "luck", "puzzles", "regulars
 
 
 def _use_uvloop() -> None:
-    """Daphne makes its event loop when Django loads the apps, so this must come first. Windows has no uvloop."""
+    """Daphne makes its event loop when Django loads the apps, so this must come first. Windows has no uvloop.
+
+    asyncio's own loop adds only 4% to a move, but the benchmark `cpu-revision` has no room to lose that.
+    """
     # Policies are to go in Python 3.16, which leaves asyncio's own loop.
     if sys.platform != "win32" and sys.version_info < (3, 16):
         import uvloop

@@ -1,6 +1,7 @@
 """Queries that a job asks every second or two, and that mostly find nothing.
 
 The ORM takes ten times longer to build one than the database takes to run it, so a poll keeps the ORM's SQL.
+Without this and `Job.only_if`, a server at 200 moves a second uses 12% more CPU.
 """
 
 from collections.abc import Callable

@@ -1,7 +1,7 @@
-"""Reads and writes rows with SQL that is written once, for the few paths that docs/speed.md shows to need it.
+"""Reads and writes rows with SQL that is written once, for the few paths that are measured to need it.
 
 The ORM takes ten times longer to build a small query than the database takes to run it. These functions send no
-signals and call no `save` method. pyproject.toml lists the modules that may use them.
+signals and call no `save` method. pyproject.toml lists the modules that may use them, and what each saves.
 """
 
 import json

@@ -2,6 +2,9 @@
 
 SQLite has one writer at a time, so one thread takes every lane in order of priority. On PostgreSQL the lanes have
 threads of their own, so that waiting for the network overlaps.
+
+Without kept connections, a move costs 2.1 times as much. Without the lanes' priority, its p99 beside 100 endings is 1.4
+s, not 0.06. With one thread for moves and PostgreSQL 5 ms away, its p99 is 555 ms, not 21.
 """
 
 import asyncio

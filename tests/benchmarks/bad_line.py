@@ -1,4 +1,8 @@
-"""What a player on a bad line feels: a tap, the bytes of a move, and the way from an invitation to the first card."""
+"""What a player on a bad line feels: a tap, the bytes of a move, and the way from an invitation to the first card.
+
+Each goes through tests/slow_line.py, on which a new connection costs a round trip and there is no TLS. A move's bytes
+include padding. Sockets count as requests.
+"""
 
 import asyncio
 import time

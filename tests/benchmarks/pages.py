@@ -1,4 +1,8 @@
-"""Times the pages of a large site against those of one a tenth its size: python -m tests.benchmarks.pages"""
+"""Times the pages of a large site against those of one a tenth its size: python -m tests.benchmarks.pages
+
+The large one has 100,000 players and a million matches. One player, the regular, is in a hundredth of all matches, a
+quarter of them in teams, so their history grows tenfold too.
+"""
 
 import argparse
 import os

@@ -1,4 +1,7 @@
-"""The API's stream of records: its rate, the server's memory, and the moves of live tables beside it."""
+"""The API's stream of records: its rate, the server's memory, and the moves of live tables beside it.
+
+`--scale 0.3` reads 3,000 duels to 101, which is 7 MB, beside 20 duels that make 80 moves a second.
+"""
 
 import asyncio
 import socket

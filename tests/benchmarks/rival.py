@@ -1,4 +1,8 @@
-"""boardgame.io with bgio-postgres, serving the game in boardgame/, and clients that speak its socket.io."""
+"""boardgame.io with bgio-postgres, serving the game in boardgame/, and clients that speak its socket.io.
+
+It is a small card game with a state of about Basra's size. boardgame.io sends a move before it saves it, and renders
+nothing. Only `cpu` and `cpu-cluster` use it, and so need Node.
+"""
 
 import hashlib
 import itertools

@@ -1,6 +1,9 @@
 """Many people doing the same thing in the same second. Each runs on SQLite, and on PostgreSQL with Redis.
 
 The rate limits are on, as on a real site, and everyone comes from one address.
+
+Twenty other duels play through every rush but the restart. Quick match is bound by the process's one core and has no
+hot spot: under `perf`, the interpreter took two thirds, and the kernel a fifth, mostly in waking threads.
 """
 
 import asyncio

@@ -1,4 +1,9 @@
-"""Kill the server at random while people play; then compare what they saw with what is stored."""
+"""Kill the server at random while people play; then compare what they saw with what is stored.
+
+Clients play rated duels and team matches, one Swiss after another, an evening cup with regulars, and a table by link at
+which they pause and drop their lines. After every 5 to 40 acknowledged moves a process gets SIGKILL and is started
+again; of two processes, one time in five both do. Clients reconnect to either, and send their last move again.
+"""
 
 import json
 import os

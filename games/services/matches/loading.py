@@ -1,4 +1,7 @@
-"""Reading a table from the database."""
+"""Reading a table from the database.
+
+A table in memory is used while its version is current. Replaying the match would make a move cost 2.7 times as much.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping

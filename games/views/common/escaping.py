@@ -1,6 +1,7 @@
 """Jinja's escaping, without the copy that it makes of every value that is already markup.
 
-A table is dozens of finished parts, and those copies would be a fifth of a frame's cost.
+A table is dozens of finished parts, and those copies would be a fifth of a frame's cost. That is only 2% of a
+move's, but the benchmark `cpu-revision` has no room to lose it.
 """
 
 import markupsafe

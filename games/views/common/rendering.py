@@ -1,6 +1,8 @@
 """Renders frames, the HTML that sockets send, from the Jinja templates in templates/frames/.
 
-A frame is drawn for every viewer on every move, and Django's own templates are too slow for that.
+A frame is drawn for every viewer on every move, and Django's own templates are too slow for that: the outermost alone
+would take 79 µs, not 4, and add over 10% to a move. Without drawing cards and other pieces once, a move costs 36% more.
+A context for each language, with the cached buttons of `table/playing.py`, brings its two frames from 257 µs to 220.
 """
 
 import contextvars

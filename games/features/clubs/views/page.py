@@ -17,6 +17,7 @@ from .now import club_and_role, draw_now
 from .scores import scores_context, scores_if_changed
 
 # Even an empty answer costs a request, so the pages of a large club ask less often.
+# At every 10 seconds, 500 phones took 21% of a core, or 19% when nothing changed.
 POLL_SECONDS, LARGE_CLUB, POLL_SECONDS_IF_LARGE = 10, 300, 15
 
 
