@@ -1,4 +1,7 @@
-"""Puzzle ratings: a first try is scored as a game of Elo between the player and the puzzle."""
+"""Puzzle ratings: a first try is scored as a game of Elo between the player and the puzzle.
+
+They are private and have no leaderboard, since anyone can look an answer up before signing in.
+"""
 
 from random import Random
 

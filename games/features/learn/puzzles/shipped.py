@@ -1,4 +1,7 @@
-"""The puzzles that come with the site. `basra puzzles --json` wrote shipped.jsonl."""
+"""The puzzles that come with the site. `basra puzzles --json` wrote shipped.jsonl.
+
+Add lines to that file but remove none, since links and first tries refer to them.
+"""
 
 import json
 from datetime import date

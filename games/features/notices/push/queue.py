@@ -30,6 +30,7 @@ MOST_AT_ONCE = 40
 LONGEST_PAUSE = timedelta(days=1)
 # How long a push is worth having, unless it is about a slow table.
 LIFE_AT_TABLE, LIFE = timedelta(minutes=15), timedelta(days=3)
+# Not 401 or 403: those are the site's fault, so the subscription stays.
 _DEAD = (HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 # The first is Microsoft's.
 _THROTTLED = (HTTPStatus.NOT_ACCEPTABLE, HTTPStatus.TOO_MANY_REQUESTS)
