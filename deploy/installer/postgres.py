@@ -7,6 +7,7 @@ from .settings import Settings
 
 DATABASE_URL = f"postgres:///{USER}"
 REDIS_URL = "redis://127.0.0.1:6379/0"
+# Room for the pages' pool of 10, the 12 threads of sockets and clocks, and the process's lock.
 CONNECTIONS_A_PROCESS = 25
 # For backups, audits and the operator.
 SPARE_CONNECTIONS = 25

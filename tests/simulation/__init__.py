@@ -1,1 +1,1 @@
-"""One seeded program that plays a cast of people through the whole site. docs/reliability.md describes it."""
+"""One seeded program that plays a cast of people through the whole site. docs/promises.md describes it."""

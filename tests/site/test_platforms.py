@@ -18,7 +18,10 @@ from games.models import Career, Seek
 from tests.server import ROOT
 from tests.stories import finished
 
-# The first releases with no wheel for an Intel Mac. docs/running.md has the full check.
+# The first releases with no wheel for an Intel Mac. After changing the pins, run the full check, and again with
+# aarch64-apple-darwin. The two packages that it lets build are plain Python.
+#   MACOSX_DEPLOYMENT_TARGET=11.0 uv pip install --dry-run --target /tmp/mac --only-binary :all: \
+#       --no-binary http-ece --no-binary autobahn --python-platform x86_64-apple-darwin -r requirements/run.txt
 NO_WHEEL = {"argon2-cffi-bindings": "26", "cryptography": "49", "cbor2": "6"}
 
 

@@ -56,6 +56,7 @@ class Command(PlainCommand):
         elif host == "0.0.0.0":
             lines += [f"Friends on your network can open http://{address}:{port}/" for address in own_addresses()]
         if sys.platform == "win32":
+            # Daphne's event loop uses select() there, which takes 512 sockets.
             lines.append("On Windows the server stops at about 500 connections. For more, use Linux or WSL 2.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()

@@ -1,1 +1,1 @@
-"""Looks for rating farms and for players who copy the bot, and opens cases. docs/fair-play.md explains the signs."""
+"""Looks for rating farms and for players who copy the bot, and opens cases. docs/moderation.md lists the signs."""

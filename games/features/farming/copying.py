@@ -26,7 +26,8 @@ class Limit(NamedTuple):
         return sums.choices >= self.choices and is_close and _lost(sums) < self.in_all * _usual(sums)
 
 
-# For duels, and for larger tables, whose last deal cannot be solved.
+# For duels, and for larger tables, whose last deal cannot be solved. They lie between what `expert` loses and what the
+# strongest simulated honest players do.
 LIMITS = {True: Limit(350, 0.065, 0.065), False: Limit(220, 0.09, 0.15)}
 
 

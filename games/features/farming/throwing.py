@@ -21,7 +21,7 @@ NOISE = 1.8
 # Each limit below must be passed by this many standard errors. People have bad days, so playing worse than usual needs
 # more. One account needs fewer to be counted with others.
 ERRORS, ERRORS_IF_WORSE, ERRORS_TO_COUNT = 2, 3, 1.5
-# The weakest honest players average less.
+# The weakest honest players average less: a beginner wastes about 0.6.
 NOT_TRYING = 0.78
 # Anyone plays somewhat worse in the matches that they lose: by this factor, and this much more.
 LOSING_FACTOR, LOSING_EXTRA = 1.2, 0.05

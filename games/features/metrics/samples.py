@@ -25,6 +25,7 @@ MOVE_WAITS = Histogram(
 def read_site(now: datetime) -> list[Metric]:
     """These describe the whole site, so every process reports the same."""
     # Moves are never deleted, so the highest id counts them without reading them.
+    # On PostgreSQL it includes any that were rolled back.
     moves = Move.objects.aggregate(id=Max("id"))["id"] or 0
     tables = GaugeMetricFamily("basra_site_tables", "Tables that have not ended.", labels=["status"])
     for status in (Status.WAITING, Status.PLAYING):
