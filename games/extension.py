@@ -1,7 +1,7 @@
 """The one module through which a feature reaches the core's services, views and sockets.
 
 Beside it, a feature may import the rules and the bots (`games.engine`, `bots`, `analysis`, `elo`, `naming`),
-`games.models`, `accounts.models`, `accounts.names` and `basra_site.web`. docs/architecture.md shows a whole feature.
+`games.models`, `accounts.models`, `accounts.names` and `basra_site.web`. tests/features/example is a whole feature.
 """
 
 # Declaring a feature

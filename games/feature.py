@@ -37,6 +37,7 @@ class Rows(NamedTuple):
     # The column that says whose row it is, if there is one.
     owner: str = ""
     # The key in the owner's copy of their data, and the columns that it gets, with spaces between.
+    # A column may follow a relation, as "match__code" does.
     exported_as: str = ""
     columns: str = ""
     # The rows are deleted with their owner's account, unless they are kept. Kept rows are given the `blanked` values.
@@ -58,29 +59,46 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Feature:
-    """docs/architecture.md explains each field."""
+    """What a feature's `feature.py` declares as `FEATURE`. `games/installing.py` checks it at start-up."""
 
+    # Its name in the admin.
     title: "StrOrPromise" = ""
+    # The features that it imports or links to. They come before it in the settings.
     needs: Sequence[str] = ()
 
     routes: Sequence[URLPattern | URLResolver] = ()
+    # Names of routes that open with no signal. The service worker of `notices` fetches each in every language, with no
+    # cookies or query, and keeps it with the static files that it names. The copy's `body` has `data-offline-copy`.
     offline_pages: Sequence[str] = ()
+    # Django's `path`s, to subclasses of `Socket`.
     sockets: Sequence[URLPattern] = ()
+    # Each wraps the whole ASGI application.
     asgi_wrappers: Sequence[Callable[[Any], Any]] = ()
     jobs: Sequence[Job] = ()
+    # For the matches that it opens with `open_match`.
     origins: Sequence[Origin] = ()
+    # Each gives a sentence for each fault, for `basra audit`. An `Each` is shared among the cores.
     audits: Sequence[Callable[[], Iterable[str]]] = ()
+    # Each works stored sums out again, for `basra audit --rebuild`.
     rebuilds: Sequence[Callable[[], None]] = ()
 
+    # `hook.calls(function)`. It runs in the sender's transaction, which it undoes by raising. Questions go here too.
     hooks: Sequence[Subscription] = ()
+    # These run once that transaction has committed, and a failure is only logged. A crash can lose one, so store what
+    # is due in a hook, and let a job catch up.
     after_commit: Sequence[Subscription] = ()
 
+    # For each slot, a template, one partial of it ("firsts/parts.html#tag"), or a stylesheet's path.
     parts: Mapping[str, str] = field(default_factory=dict)
+    # Its own, which the template tag `slot` draws.
     slots: Sequence[str] = ()
+    # For a route's name, the tab that is marked on its page: "play", "compete", "friends" or "learn".
     tabs: Mapping[str, str] = field(default_factory=dict)
+    # These become attributes of a profile's `player`, with no further query.
     profile_facts: Mapping[str, Combinable] = field(default_factory=dict)
 
     stores: Sequence[Stored] = ()
+    # Each key, with its words for the privacy page.
     cookies: Mapping[str, "StrOrPromise"] = field(default_factory=dict)
     browser_storage: Mapping[str, "StrOrPromise"] = field(default_factory=dict)
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 WINDOW_BITS = 14
 # With that window, a compressor holds 78 KB. More memory made no frame smaller.
 _MEMORY_LEVEL = 4
+# A step shows only that a frame was busy, as about one turn in ten is.
 SIZE_STEP = 256
 
 # What a flush ends with. It is left off a message, and the reader puts it back.

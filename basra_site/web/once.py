@@ -2,6 +2,7 @@
 
 `{% csrf_token %}` adds a random `once` field. When the same form comes again with the same values, the view does not
 run. The browser gets the first answer's redirect and cookies, which it dropped when it sent the form again.
+The answer is kept in the cache, so without Redis a restart forgets it. A request with no such field always runs.
 """
 
 import hashlib

@@ -1,4 +1,8 @@
-"""Delivers events to this process's subscribers, and passes them on to the other processes."""
+"""Delivers events to this process's subscribers, and passes them on to the other processes.
+
+It takes the place of Channels' layers, which cost time for every channel on every message. The in-memory one also drops
+messages silently.
+"""
 
 import asyncio
 import logging

@@ -1,4 +1,8 @@
-"""Keeps the search going behind each open match against the regulars, and sends its table what the search finds."""
+"""Keeps the search going behind each open match against the regulars, and sends its table what the search finds.
+
+A search is a `Seek` that lasts only while a process keeps stamping it, so a closed page or a dead process needs no
+clearing up.
+"""
 
 import asyncio
 from contextlib import suppress

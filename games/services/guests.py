@@ -33,6 +33,7 @@ class HandOver(NamedTuple):
     user: User
 
 
+# A guest's seat has gone to their account.
 seat_handed_over = Hook[HandOver]()
 
 

@@ -83,10 +83,7 @@ def test_a_site_that_has_used_them_all_works_without_them(servers, tmp_path):
 
 def test_the_feature_in_the_manual_works(servers, tmp_path):
     code = copy_without([], tmp_path / "code")
-    manual = (ROOT / "docs/architecture.md").read_text()
-    for path, text in re.findall(r"^`(\S+/firsts/\S+)`\n\n```\w+\n(.*?)```", manual, re.DOTALL | re.MULTILINE):
-        (code / path).parent.mkdir(exist_ok=True)
-        (code / path).write_text(text)
+    shutil.copytree(ROOT / "tests/features/example", code, dirs_exist_ok=True)
     settings = code / "basra_site/settings.py"
     settings.write_text(settings.read_text().replace('    "allauth",', '    "games.features.firsts",\n    "allauth",'))
     site = servers(code=code)

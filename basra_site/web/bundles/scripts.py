@@ -1,6 +1,9 @@
 """The site's script: htmx, and every ES module as a function that runs when a page or a module asks for it.
 
 Bundlers that parse JavaScript need Node or a compiler. So this knows only the forms below, and refuses any other.
+
+Modules that import each other may take only functions by name. Nothing outside a folder that is a script of its own may
+import from it.
 """
 
 import json

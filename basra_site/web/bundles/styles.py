@@ -1,4 +1,7 @@
-"""A page's stylesheets as one. Its name lists them, so any process can make it, whichever drew the page."""
+"""A page's stylesheets as one. Its name lists them, so any process can make it, whichever drew the page.
+
+So a sheet that a page names only sometimes makes a second bundle to fetch.
+"""
 
 import posixpath
 import re

@@ -16,6 +16,7 @@ class ZoneChange(NamedTuple):
     now: datetime
 
 
+# The site has started in another time zone, so stored sums of days or months must be counted again.
 zone_changed = Hook[ZoneChange]()
 
 

@@ -1,4 +1,7 @@
-"""A house match is a rated one against the regulars alone. It has no clock, and a player has one unfinished at most."""
+"""A house match is a rated one against the regulars alone. It has no clock, and a player has one unfinished at most.
+
+It is no origin: any table becomes one by who sits at it, so a rematch or a filled table needs no code of its own.
+"""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
