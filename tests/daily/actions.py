@@ -6,7 +6,7 @@ from tests.simulation.cast import action, on, require
 from tests.site.actions import until_midnight
 from tests.table.actions import play
 
-NOT_SCORED = ("Not scored", "لم تُحتسب")
+NOT_SCORED = ("Not scored", "لم تُحسب")
 
 
 @on("shown")
