@@ -23,7 +23,7 @@ class SignedInMiddleware(AuthenticationMiddleware):
 
 
 class AccountLanguageMiddleware(MiddlewareMixin):
-    """The account's language overrides the one that LocaleMiddleware took from the cookie or the browser."""
+    """The account's language overrides the one that LanguageMiddleware found."""
 
     def process_request(self, request: HttpRequest) -> None:
         if request.user.is_authenticated and request.user.language in dict(settings.LANGUAGES):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.functional import SimpleLazyObject
 
 from .avatars import AVATARS
@@ -64,7 +64,7 @@ def forget(request: HttpRequest, *cookies: str) -> None:
     request.META.setdefault(FORGOTTEN, set()).update(request.COOKIES.keys() & cookies)
 
 
-def remember(response: HttpResponse, cookie: str, value: str) -> None:
+def remember(response: HttpResponseBase, cookie: str, value: str) -> None:
     response.set_cookie(
         cookie,
         value,

@@ -99,7 +99,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "accounts.languages.LanguageMiddleware",
     "basra_site.web.hosts.OwnHostMiddleware",
     "basra_site.web.errors.ErrorPageMiddleware",
     "django.middleware.common.CommonMiddleware",

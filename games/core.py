@@ -1,6 +1,7 @@
 """The core's own declaration, in the form that features use."""
 
 from django.urls import path
+from django.utils.translation import gettext_lazy as _
 
 from accounts import deletion, preferences, sessions
 from accounts.hooks import motion_changed, signed_in, signed_out, signed_up
@@ -118,6 +119,21 @@ CORE = Feature(
         *("about.links", "contact.help", "privacy.seen", "privacy.leaving", "privacy.browser", "robots.rules"),
         *("admin.head", "admin.index", "admin.user", "admin.match"),
     ],
+    public_pages={
+        "lobby": _(
+            "Play Basra (Bastra), the Egyptian card game, online with friends or against the computer. Free, with"
+            " no adverts and nothing to download."
+        ),
+        "rules": _(
+            "The rules of the card game Basra, with examples: capturing, the jack, the komi and scoring, as played"
+            " in Egypt, Lebanon, Jordan, Palestine and Yemen."
+        ),
+        "regulars": _("Play Basra against the computer: nine coffee house regulars, from beginner to expert."),
+        "leaderboard": _("The best Basra players on this site, by rating."),
+        "about": _(
+            "A free site for Basra, the card game of Egypt and the Levant: how it keeps play fair, and who runs it."
+        ),
+    },
     tabs={"lobby": "play", "regulars": "play", "leaderboard": "compete"},
     stores=stores.STORES,
 )

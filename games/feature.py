@@ -70,6 +70,8 @@ class Feature:
     # Names of routes that open with no signal. The service worker of `notices` fetches each in every language, with no
     # cookies or query, and keeps it with the static files that it names. The copy's `body` has `data-offline-copy`.
     offline_pages: Sequence[str] = ()
+    # Names of routes that search engines should list, each with its description.
+    public_pages: Mapping[str, "StrOrPromise"] = field(default_factory=dict)
     # Django's `path`s, to subclasses of `Socket`.
     sockets: Sequence[URLPattern] = ()
     # Each wraps the whole ASGI application.
@@ -114,3 +116,8 @@ def stored_rows() -> list[Rows]:
 def offline_pages() -> list[str]:
     """The names of the routes that open with no signal."""
     return [route for feature in installed for route in feature.offline_pages]
+
+
+def public_pages() -> dict[str, "StrOrPromise"]:
+    """The names of the routes that search engines should list, each with its description."""
+    return {route: words for feature in installed for route, words in feature.public_pages.items()}

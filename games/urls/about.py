@@ -1,12 +1,13 @@
 from django.urls import path
 
 from basra_site.web.queues import COSTLY, served_by
-from games.views.about import own_data, pages
+from games.views.about import own_data, pages, search_engines
 
 urlpatterns = [
     path("about/", pages.about, name="about"),
     path("privacy/", pages.privacy, name="privacy"),
     path("contact/", pages.contact, name="contact"),
     path("export/account.json", served_by(COSTLY)(own_data.export_account), name="export_account"),
-    path("robots.txt", pages.robots),
+    path("robots.txt", search_engines.robots),
+    path("sitemap.xml", search_engines.sitemap, name="sitemap"),
 ]

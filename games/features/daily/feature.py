@@ -35,6 +35,9 @@ FEATURE = Feature(
         "profile.tags": "daily/parts.html#streak",
         "robots.rules": "daily/robots.txt",
     },
+    public_pages={
+        "daily": _("Three short games with the same cards for everyone. See who plays them best."),
+    },
     tabs={"daily": "compete"},
     profile_facts={"daily_streak": streaks.ON_PROFILE},
     stores=[

@@ -34,6 +34,11 @@ FEATURE = Feature(
         "review.mistakes": "learn/parts.html#mistakes",
         "robots.rules": "learn/robots.txt",
     },
+    public_pages={
+        "learn": _(
+            "Learn the card game Basra in short lessons, from the first capture to the komi, and practise on puzzles."
+        ),
+    },
     tabs={"learn": "learn", "rules": "learn"},
     stores=[
         Stored(

@@ -20,8 +20,3 @@ def privacy(request: HttpRequest) -> HttpResponse:
 def contact(request: HttpRequest) -> HttpResponse:
     context = {"link": settings.CONTACT, "address": settings.CONTACT.removeprefix("mailto:")}
     return render(request, "about/contact.html", context)
-
-
-@require_safe
-def robots(request: HttpRequest) -> HttpResponse:
-    return render(request, "about/robots.txt", content_type="text/plain; charset=utf-8")
