@@ -13,6 +13,7 @@ from basra_site.web.dates import ONE_DAY, end_of
 from games.engine.moves import parse_move
 from games.features.daily import days, jobs, scores
 from games.features.daily.models import Attempt, Board, Day, Reply, Score
+from games.features.daily.views.day import Card
 from games.features.social import relations
 from games.models import Match, Rating
 from games.services.audit.careers import audit_career
@@ -261,6 +262,10 @@ def test_what_is_shared_names_no_card(day, mona):
     play_day(mona)
     heading, *boards = page(mona, "/daily/").css_first("#share-day").attributes["data-lines"].splitlines()
     assert heading.endswith(str(day)) and len(boards) == 4 and set("".join(boards)) <= set("🟩⬜ 0123456789%=")
+
+
+def test_the_shared_squares_tell_70_from_90():
+    assert [Card(Board(), None, percentage).squares.count("🟩") for percentage in (70, 90, 100)] == [7, 9, 10]
 
 
 def test_anyone_practises_a_past_day_and_changes_nothing(day, mona, calendar):

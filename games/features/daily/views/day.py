@@ -16,7 +16,7 @@ from games.extension import for_accounts, narrowing, why_no_search, workers
 from games.features.daily import days, playing, scores, streaks
 from games.features.daily.models import BOARDS, Attempt, Board, Day
 
-SQUARES = 5
+SQUARES = 10
 
 
 class Card(NamedTuple):
