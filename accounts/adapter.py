@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext, override
 from django.utils.translation import gettext_lazy as _
 
 from basra_site.web import limits
@@ -84,11 +84,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     ) -> None:
         """The header already shows who is signed in, so only a new password is announced."""
         if message_template == "account/messages/password_changed.txt":
-            messages.success(request, _("Your password is changed."))
+            messages.success(request, gettext("Your password is changed."))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account_settings")
 
     def send_password_reset_mail(self, user: Any, email: str, context: dict[str, Any]) -> None:
         link = reset_link(self.request, user)
-        self.send_mail("account/email/password_reset_key", user.email, {"name": user.username, "link": link})
+        with override(user.language or get_language()):
+            self.send_mail("account/email/password_reset_key", user.email, {"name": user.username, "link": link})

@@ -10,6 +10,7 @@ from django.core import mail
 from django.http import HttpRequest
 from django.shortcuts import render
 from django.utils.decorators import method_decorator
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from accounts import forms, rates
@@ -58,4 +59,6 @@ class NewPasswordView(allauth.PasswordResetFromKeyView):  # type: ignore[misc]
     def form_valid(self, form: forms.NewPasswordForm) -> Any:
         """Wrong tries at the forgotten password must not keep the player from using the new one."""
         limits.forget((rates.PASSWORD_CHANGES, form.user.pk), (rates.CONFIRMATIONS, form.user.pk))
-        return super().form_valid(form)
+        # The next page is in the account's language, so its message must be too.
+        with override(form.user.language or get_language()):
+            return super().form_valid(form)

@@ -41,6 +41,18 @@ def test_mona_resets_her_password_by_mail_in_arabic(client, mona, post_office):
     assert "no longer works" in Client().get(link, follow=True).text
 
 
+def test_a_reset_speaks_the_accounts_language_on_a_phone_that_does_not(client, mona, post_office):
+    mona.language = "ar"
+    mona.save()
+    client.post(RESET, {"email": mona.email})
+    [letter] = post_office.inbox
+    assert "باصرة" in letter["Subject"]
+    link = re.search(r"https://basra\.example(\S+)", letter.get_content())[1]
+    home = client.get(choose_password(client, link).url)
+    [message] = home.context["messages"]
+    assert not str(message).isascii()
+
+
 def test_signing_up_and_unknown_addresses_send_nothing(client, db, post_office):
     sign_up(client, "Sami", email="sami@example.org")
     assert client.post(RESET, {"email": "nobody@example.org"}).url == RESET + "done/"
