@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.deletion import delete_account
 from games.features.moderation.cases import open_case
 from games.features.moderation.feature import FEATURE
-from games.features.moderation.models import Case, Entry, Message, Report, Sanction
+from games.features.moderation.models import Case, Entry, Message, RefusedWord, Report, Sanction
 from games.models import Match, Rating
 from games.services.ratings import voiding as service
 from games.services.ratings.voiding import void_matches_of
@@ -125,6 +125,13 @@ def test_only_a_superuser_deals_with_staff_and_nobody_with_themselves(desk, oper
     assert sanction(moderator, operator, "ban").status_code == sanction(desk, operator, "ban").status_code == 403
     assert not Sanction.objects.exists() and not Match.objects.get().voided_at
     assert sanction(desk, helper, "warning").status_code == 302
+
+
+def test_a_refused_words_link_finds_the_names_that_disguise_it(desk, sami):
+    account, (_, guest) = person("Ibrah1m"), guest_at(seated(sami), "lbra him")
+    RefusedWord.objects.create(word="ibrahim")
+    link = page(desk.get("/admin/moderation/refusedword/")).css_first(".field-in_use a").attributes["href"]
+    assert [row.attributes["href"] for row in page(desk.get(link)).css(".rows a")] == [at_desk(account), at_desk(guest)]
 
 
 def test_the_search_finds_accounts_guests_removed_names_and_matches(desk, mona, sami):
