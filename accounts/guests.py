@@ -20,6 +20,7 @@ from .locking import lock_user
 from .models import EarlierName, User
 from .spelling import LONGEST_TYPED
 
+MOST_CORRECTIONS = 3
 # Keyboards differ in which apostrophe they type.
 _APOSTROPHES = re.compile("['`\u2018\u2019\u02bc]")
 # Arabic keyboards and pasted contacts bring these marks of direction, which nobody sees.
@@ -62,12 +63,14 @@ def make_guest(request: HttpRequest, name: str) -> User:
 
 @transaction.atomic
 def name_guest(user: User, typed: str) -> None:
-    """A guest who has only a number may give a name, once, so that one that an operator removed stays away."""
+    """A guest may give a name and correct it a few times, but not once an operator has removed it."""
     name, guest = _checked(typed), lock_user(user.pk)
     if not name or not guest or name == guest.guest_name:
         return
-    if not guest.guest_name.isdecimal() or EarlierName.objects.filter(user=guest).exists():
-        raise ValidationError(gettext("You have already given a name."), code="named")
+    earlier = EarlierName.objects.filter(user=guest).count()
+    was_removed = earlier and guest.guest_name.isdecimal()
+    if not guest.is_guest or was_removed or earlier >= MOST_CORRECTIONS:
+        raise ValidationError(gettext("Your name can no longer be changed."), code="named")
     guest.guest_name = name
     guest.save(update_fields=["guest_name"])
 

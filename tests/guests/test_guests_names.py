@@ -33,16 +33,23 @@ def test_a_name_is_refused_under_its_field(client, mona, name):
     assert User.objects.count() == 1 and settings.SESSION_COOKIE_NAME not in answer.cookies
 
 
-def test_a_guest_host_gives_a_name_once(client, mona):
+def test_a_guest_host_gives_a_name_and_corrects_it_unless_it_was_removed(client, mona):
     path = client.post("/play/new/", {"guest": "on"})["Location"]
     assert dom(client.get(path)).css("#give-name")
     assert client.post(path + "name/", {"name": "Admin"}).status_code == 400
-    assert [client.post(path + "name/", {"name": "Layla"}).status_code for _ in range(2)] == [302, 302]
+    assert [client.post(path + "name/", {"name": name}).status_code for name in ("Lyla", "Layla", "Layla")] == [302] * 3
     shown = dom(client.get(path))
-    assert "Layla" in shown.css_first("#invited-heading").text() and not shown.css("#give-name")
+    assert "Layla" in shown.css_first("#invited-heading").text() and shown.css("#give-name")
+    assert shown.css_first("#own-name [name=name]").attributes["value"] == "Layla"
 
     remove_name(User.objects.get(guest_name="Layla"))
     assert client.post(path + "name/", {"name": "Layla"}).status_code == 400
     client.force_login(mona)
     assert client.post(path + "name/", {"name": "Layla"}).status_code == 400
     assert not User.objects.filter(guest_name="Layla").exists()
+
+
+def test_a_guests_corrections_run_out(client, db):
+    path = client.post("/play/new/", {"guest": "on"})["Location"]
+    answers = [client.post(path + "name/", {"name": f"Layla {letter}"}).status_code for letter in "ABCDE"]
+    assert answers == [302, 302, 302, 302, 400] and User.objects.get().guest_name == "Layla D"
