@@ -93,6 +93,18 @@ def test_a_hint_is_refused_wherever_another_person_sits(client, mona, sami):
     assert client.post(path(table) + "hint/").status_code == 403
 
 
+def test_one_who_leaves_the_winning_team_is_told_why_they_lost(client, mona, sami, hala, omar):
+    for secret in range(10):
+        table = dealt(mona, sami, hala, omar, teams=True, target=0, secret=secret)
+        table = play_on(leaving.resign(play_on(table, 20).id, mona.pk))
+        if table.info.sitter_for(hala.pk).result == "win":
+            break
+    client.force_login(mona)
+    page = LexborHTMLParser(client.get(path(table)).text)
+    assert page.css_first("#outcome").text(strip=True) == "Your team came first, but leaving counts as your loss"
+    assert [tag.parent.css_first("bdi").text() for tag in page.css(".standings [data-left]")] == ["mona"]
+
+
 def test_presence_shows_at_the_seat(client, mona, sami):
     table = dealt(mona, sami)
     assert "Not connected" not in client.get(path(table)).text
