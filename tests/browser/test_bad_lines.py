@@ -126,6 +126,7 @@ def test_back_from_a_quick_match_starts_nothing_and_leads_back_to_it(visit, serv
     mona, sami = visit().signed_up("mona"), Player(server, unique("sami"))
     page = mona.page
     page.goto("/")
+    page.click("#more-ways summary")
     page.click("#quick-match")
     with page.expect_request(lambda request: "preset=palestinian" in (request.post_data or "")):
         page.select_option("#seek-preset", "palestinian")

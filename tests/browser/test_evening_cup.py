@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.browser.playing import click_move, expect_status
-from tests.browser.test_players import CONTROLS
+from tests.browser.test_calm_tabs import CONTROLS
 from tests.browser.visitor import PHONE
 from tests.server import hour_from_now, wait_until, zone_at_noon
 
@@ -38,7 +38,7 @@ def test_one_person_enters_with_a_tap_and_plays_until_the_cup_is_won(visit, serv
     page.goto("/")
     expect(page.locator("#evening-cup time")).to_contain_text("21:00")
     expect(page.locator('[data-action="enter-cup"]')).to_be_in_viewport(ratio=1)
-    assert page.evaluate(CONTROLS) <= 25 and not mona.violations()
+    assert len(page.evaluate(CONTROLS)) <= 25 and not mona.violations()
     page.click('[data-action="enter-cup"]')
     expect(page.locator("#entered")).to_be_visible()
     assert not mona.violations()

@@ -49,6 +49,7 @@ def test_quick_match_brings_two_seekers_to_one_table(visit):
     seekers = [visit().signed_up("mona"), visit("ar", PHONE).signed_up("سامي")]
     for seeker in seekers:
         seeker.page.goto("/")
+        seeker.page.click("#more-ways summary")
         seeker.page.click("#quick-match")
     for seeker in seekers:
         expect_status(seeker.page, "playing")

@@ -41,11 +41,6 @@ def test_a_player_filters_and_pages_their_history_and_goes_back(visit, server):
     expect(page.locator("#matches")).to_contain_text("No match fits")
 
 
-# A list of like rows counts as its first.
-CONTROLS = """() => [...document.querySelectorAll("a[href], button, input, select, textarea, summary")].filter((one) =>
-    one.checkVisibility() && !one.closest(".match + .match, .rivals tr + tr, .chips + .chips > a + a")).length"""
-
-
 @pytest.mark.parametrize("language", ["ar", "en"])
 def test_matches_come_first_and_one_is_starred_from_its_result_its_review_and_its_row(visit, server, language):
     mona = visit(language, PHONE).signed_up("mona")
@@ -54,7 +49,6 @@ def test_matches_come_first_and_one_is_starred_from_its_result_its_review_and_it
     page.goto(f"/u/{mona.name}/")
     expect(page.locator("[data-pool]")).to_be_in_viewport(ratio=1)
     expect(page.locator("li.match").first).to_be_in_viewport(ratio=1)
-    assert page.evaluate(CONTROLS) <= 30
 
     page.goto(f"/u/{mona.name}/?rated=1")
     review = page.locator("li.match > a").get_attribute("href")

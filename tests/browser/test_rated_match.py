@@ -17,6 +17,7 @@ def test_two_people_sign_up_play_a_rated_match_review_it_and_find_themselves(vis
     mona.page.goto("/")
     mona.page.click("#start-playing")
     mona.fill_sign_up("mona")
+    mona.page.click("#more-ways summary")
     mona.page.click("#new-table")
     mona.page.click("#more-options summary")
     mona.page.check("#target-0")

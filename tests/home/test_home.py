@@ -25,8 +25,6 @@ def test_the_front_page_is_alive_with_one_person_on_it(mona, sami, hala):
     table = dealt(mona, hala, pace=0)
     page = visit("/", mona)
     assert texts(page, "#own-tables [data-turn]") == ["Your turn"]
-    assert texts(page, ".own-ratings dd") == [str(mona.ratings.get())]
-    assert len(texts(page, "#own-record li.match")) == 1 and len(texts(page, "#leaders li")) == 2
     assert sorted(texts(page, "#online .online li")) == ["hala", "سامي"]
     assert page.css_first("#to-watch").attributes["href"] == f"/m/{match.code}/review/"
     play_on(table, 1)
@@ -36,7 +34,8 @@ def test_the_front_page_is_alive_with_one_person_on_it(mona, sami, hala):
 def test_an_empty_site_shows_no_empty_box_and_no_link_only_match(mona):
     finished(mona, bots="easy", listed=False)
     page = visit("/")
-    assert "hidden" in page.css_first("#public-tables").attributes and not page.css("#leaders, #to-watch")
+    assert "hidden" in page.css_first("#public-tables").attributes and not page.css("#to-watch")
+    assert "hidden" in page.css_first("#live-tables").attributes
 
 
 def test_playing_a_friend_makes_an_unrated_table_by_link_only(client, mona):
@@ -97,12 +96,11 @@ def test_the_queue_for_partners_says_how_many_have_gathered(client, mona, sami, 
     assert said == [f"Players here: {count} of 4" for count in (1, 2, 3)]
 
 
-def test_the_leaders_are_those_against_the_regulars_until_people_have_played(mona, sami, hala):
-    play_on(begin(mona))
-    page = visit("/")
-    assert texts(page, "#leaders a.button") == ["Regulars"] and texts(page, "#leaders li")[0].startswith("mona")
-    finished(sami, hala, rated=True)
-    assert visit("/").css_first("#leaders a.button").attributes["href"] == "/leaderboard/?pool=duel"
+def test_a_guest_finds_their_matches_on_their_own_tab(mona):
+    guest = User.objects.create(username="guest.1", guest_name="Layla")
+    match = finished(guest, mona)
+    own_tab = visit("/", guest).css(".sections a")[-1].attributes["href"]
+    assert visit(own_tab, guest).css(f'#own-record li.match [href="/m/{match.code}/review/"]')
 
 
 def test_a_match_that_was_put_aside_has_a_short_row_with_faces(mona):

@@ -35,7 +35,7 @@ def test_on_a_new_site_both_players_find_themselves_after_one_match(mona, sami):
     assert rows(page) == [f"– {winner} 1520? +20 1", f"– {loser} 1480? −20 1"]
     assert texts(page, "#me") == [f"– {loser} 1480? −20 1"]
     assert "Your rating 1480? Provisional: 9 more matches to be ranked." in standing(page)
-    assert texts(page, "#climbers li") == [f"{winner} +20"]
+    assert rows(board(loser, period="month")) == [f"1 {winner} 1520? +20"]
 
 
 def test_ranked_players_come_first_and_the_idle_the_barred_and_the_deactivated_are_out():

@@ -38,8 +38,6 @@ def test_a_farmer_is_listed_below_the_ranked_until_two_opponents_have_played_som
 
     assert list(ranks().items())[:2] == [("honest", "1"), ("farmer", None)]
     assert ranks(period="month")["farmer"] is None
-    assert "farmer" not in words(visit("/leaderboard/").css_first("#climbers"))
-    assert "farmer" not in words(visit("/").css_first("#leaders"))
     for page in (standing(farmer), standing(farmer, period="month"), profile(farmer), profile(farmer, farmer)):
         assert needs(page) == [2] and not page.css("[data-rank]")
     assert "you need to play 2 more independent opponents" in words(standing(farmer))
@@ -52,13 +50,12 @@ def test_a_farmer_is_listed_below_the_ranked_until_two_opponents_have_played_som
     assert not needs(profile(farmer)) and not findings()
 
 
-def test_a_provisional_player_is_told_of_both_needs_and_is_no_leader():
+def test_a_provisional_player_is_told_of_both_needs():
     fill_site()
     new, other = people("new other")
     beat(new, other)
 
     assert "9 more matches" in words(standing(new)) and needs(standing(new)) == [2]
-    assert not visit("/").css("#leaders")
 
 
 def test_one_opponent_met_often_a_partner_and_someone_who_left_at_once_are_not_enough():

@@ -64,8 +64,8 @@ def test_a_match_at_half_past_midnight_on_the_first_is_in_the_new_month(move_to)
     beat(mona, sami, when=TURN)
     close_months(TURN)
     with time_machine.travel(TURN):
-        page = visit("/leaderboard/")
-    assert texts(page, "#climbers h2, #climbers li") == ["Climbing in February", "mona +19"]
+        page = visit("/leaderboard/", period="month")
+    assert texts(page, "#board .person, #board .gain") == ["mona", "+19"]
     assert winners() == {"2024-01": ["1 hala +20"]} and not findings()
 
 

@@ -2,44 +2,34 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone, translation
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from games.models import Match, Pool, Presence, Rating, Seat, Status
+from games.models import Match, Presence, Rating, Seat, Status
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
 from games.views.lobby.page import PublicLists, own_tables_frame
-from games.views.players.boards import AllTime
-from games.views.players.rows import latest_rows
 
-RECENT_SHOWN, LEADERS_SHOWN, ONLINE_SHOWN = 3, 5, 12
+ONLINE_SHOWN = 12
 
 
 @require_safe
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     hidden = hidden_from(request.user.pk)
+    open_tables, live_tables = PublicLists().lists_for(request.user.pk)
     context: dict[str, Any] = {
-        "public_tables": PublicLists().frame_for(request.user.pk, translation.get_language()),
-        **_leaders(),
+        "open_tables": open_tables,
+        "live_tables": live_tables,
         "to_watch": _latest_public_match(hidden),
         **_online(hidden | {request.user.pk or 0}),
     }
     if isinstance(user := request.user, User):
         context["own_tables"] = own_tables_frame(user.pk, translation.get_language())
         context["ratings"] = Rating.objects.filter(user=user).order_by("pool")
-        context["recent"] = latest_rows(user, RECENT_SHOWN)
     return render(request, "home/page.html", context)
-
-
-def _leaders() -> dict[str, Any]:
-    """On a quiet site, only the regulars' board has anyone on it."""
-    for pool in (Pool.DUEL, Pool.HOUSE):
-        if leaders := AllTime(timezone.now()).top(pool, LEADERS_SHOWN):
-            return {"leaders": leaders, "leaders_pool": pool.value}
-    return {}
 
 
 def _latest_public_match(hidden: frozenset[int]) -> list[Seat]:
@@ -53,4 +43,5 @@ def _online(left_out: frozenset[int]) -> dict[str, Any]:
     """The others who have a page open, and do not hide it."""
     present = Presence.objects.filter(user__shows_online=True).exclude(user__in=left_out).values("user").distinct()
     people = list(User.objects.filter(pk__in=present.order_by("-user")[:ONLINE_SHOWN]))
-    return {"online": people, "more_online": present.count() - ONLINE_SHOWN if len(people) == ONLINE_SHOWN else 0}
+    count = present.count() if len(people) == ONLINE_SHOWN else len(people)
+    return {"online": people, "online_count": count, "more_online": count - len(people)}

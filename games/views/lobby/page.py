@@ -40,21 +40,26 @@ class PublicLists:
         self._frames: dict[tuple[frozenset[int], int | None, str], SafeString] = {}
 
     def frame_for(self, viewer_id: int | None, language: str) -> SafeString:
-        hidden = self._hidden.get(viewer_id or 0, frozenset())
-        player_id = viewer_id if viewer_id in self._players else None
-        if (key := (hidden, player_id, language)) not in self._frames:
+        key = (*self._left_out(viewer_id), language)
+        if key not in self._frames:
             with translation.override(language):
-                self._frames[key] = self._draw(hidden, player_id)
+                open_tables, live_tables = self.lists_for(viewer_id)
+            self._frames[key] = open_tables + live_tables
         return self._frames[key]
 
-    def _draw(self, hidden: frozenset[int], player_id: int | None) -> SafeString:
+    def _left_out(self, viewer_id: int | None) -> tuple[frozenset[int], int | None]:
+        return self._hidden.get(viewer_id or 0, frozenset()), viewer_id if viewer_id in self._players else None
+
+    def lists_for(self, viewer_id: int | None) -> tuple[SafeString, SafeString]:
+        """Those who wait and those who play, which stand apart on the page."""
+        hidden, player_id = self._left_out(viewer_id)
         lists = self._lists | {"live": [one for one in self._lists["live"] if player_id not in one.user_ids]}
-        rows = {
-            f"{name}_tables": draw_listings(listings_without(hidden, listings), name)
-            for name, listings in lists.items()
-        }
+        rows = {name: draw_listings(listings_without(hidden, listings), name) for name, listings in lists.items()}
         seekers = [seeker for seeker in self._seekers if seeker.user_id not in {*hidden, player_id}]
-        return rendering.render_frame("lobby/public_tables", seekers=seekers, **rows)
+        return (
+            rendering.render_frame("lobby/public_tables", seekers=seekers, open_tables=rows["open"]),
+            rendering.render_frame("lobby/live_tables", live_tables=rows["live"]),
+        )
 
 
 def own_tables_frames(readers: list[tuple[int, str]]) -> list[str]:

@@ -40,7 +40,6 @@ class Entry(NamedTuple):
     matches: int
     month_gain: float
     recent: list[float]
-    lacks_opponents: bool
     group: Group
 
     @property
@@ -134,11 +133,6 @@ class Board(ABC):
             final=lambda rows: self._entries(listed.reverse()[:rows]),
         )
 
-    def top(self, pool: str, rows: int) -> list[Entry]:
-        """For a short list of leaders. It has no room to say who lacks independent opponents, so it leaves them out."""
-        entries = self._entries(self._visible(pool).filter(self._listed()).order_by(*self.order)[:rows])
-        return [entry for entry in entries if entry.group == "ranked" or not entry.lacks_opponents]
-
     def _entries(self, chosen: QuerySet[Rating]) -> list[Entry]:
         # The rows before the page are skipped in the index alone; only those shown are joined to their players.
         rows = Rating.objects.filter(pk__in=chosen.values("pk")).order_by(*self.order)
@@ -152,7 +146,6 @@ class Board(ABC):
                 rating.matches,
                 rating.month_gain,
                 rating.recent,
-                bool(rating.opponents_needed),
                 self._group_of(rating),
             )
             for rating in rows.annotate(username=F("user__username"), avatar=F("user__avatar"))

@@ -13,8 +13,6 @@ from .landmarks import with_landmarks
 from .paging import page_holding, page_number
 from .winners import latest_podium, podiums
 
-CLIMBERS = 5
-
 
 @require_safe
 def leaderboard(request: HttpRequest) -> HttpResponse:
@@ -48,7 +46,6 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "page": page,
         "rows": with_landmarks(page) if pool == Pool.HOUSE and not monthly else page.numbered,
         "standing": standing,
-        "climbers": [] if monthly else ThisMonth(now, members).top(pool, CLIMBERS),
         "podium": latest_podium(pool),
     }
     return render(request, "players/leaderboard.html", context)
