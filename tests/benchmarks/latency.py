@@ -16,7 +16,7 @@ SECONDS_A_MOVE = 5
 IDLE_SECONDS_A_MOVE = 0.05
 EXPERT_TABLES = 20
 # Of 100 rounds each, asked for together, so that one is still running when the run ends.
-ANALYSES = 2 * workers.size + 1
+ANALYSES = 12 * workers.size
 
 
 def ms(waits, share):

@@ -48,7 +48,9 @@ class Site:
 
     def __init__(self, cleanup, options, revision, players):
         code = {"code": checked_out(cleanup, revision)} if revision else {}
-        self.basra = Basra(cleanup, 2 + players + 2 * BYSTANDERS, revision or "This code", **code)
+        people = 2 + players + 2 * BYSTANDERS
+        # Or idle workers would have analysed the matches before their reviews are opened.
+        self.basra = Basra(cleanup, people, revision or "This code", BASRA_AUTO_ANALYSIS="off", **code)
         self.name, self.is_ours = self.basra.name, not revision
         self.target, self.bound = options.scaled(101), options.seconds or LONGEST_SECONDS
 

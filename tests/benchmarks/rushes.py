@@ -239,7 +239,7 @@ async def long_review(make, options):
 @on_each_setup
 async def overload(make, options):
     """Far more pages than the server can draw in time."""
-    count = options.scaled(2000)
+    count = options.scaled(6000)
     basra = make(0).start()
 
     async def health():
