@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.db import connection, transaction
 from django.utils import timezone
 
+from accounts.models import User
 from games.features.clubs import results
 from games.features.clubs.models import Club, Member, Role
 from games.features.daily import days
@@ -23,7 +24,7 @@ FOLLOWED, PAST_DAYS = 50, 30
 
 
 def add_features(regular, players):
-    """The regular's own club and tournament are the same size on every site. Gives the addresses of both."""
+    """The regular's own club and tournament are the same size on every site. Gives what addresses need."""
     now = timezone.now()
     club = Club.objects.create(name="Club")
     Member.objects.create(club=club, user=regular, role=Role.ORGANISER)
@@ -43,7 +44,12 @@ def add_features(regular, players):
         _people(cursor, players)
         _clubs(cursor, players)
         _daily(cursor, players)
-    return {"club": club.code, "tournament": Tournament.objects.get(pk=1).code}
+    return {
+        "club": club.code,
+        "tournament": Tournament.objects.get(pk=1).code,
+        "yesterday": today.date - timedelta(days=1),
+        "operator": User.objects.create_superuser("keeper"),
+    }
 
 
 def _numbers(first, last):

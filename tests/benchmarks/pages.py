@@ -13,7 +13,7 @@ import time
 import uuid
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from statistics import median
+from statistics import median, mode
 from typing import NamedTuple
 
 import django
@@ -84,6 +84,23 @@ ROWS = [
     Row("score pad", 2, "/pad/", "regular"),
     Row("daily deal", 2, "/daily/", "regular"),
     Row("daily deal, this month", 2, "/daily/?period=month", "regular"),
+    Row("daily deal, yesterday", 2, "/daily/{yesterday}/", "regular"),
+    Row("new table", 2, "/play/new/", "regular"),
+    Row("regulars", 2, "/regulars/", "regular"),
+    Row("an ended table", 2, "/m/{reviewed}/", "regular"),
+    Row("own level", 2, "/level/", "regular"),
+    Row("insights", 2, "/learn/insights/", "regular"),
+    Row("own puzzles", 2, "/puzzles/mine/", "regular"),
+    Row("settings", 2, "/accounts/settings/", "regular"),
+    Row("export of an account", 2, "/export/account.json", "typical"),
+    Row("API, leaderboard", 2, "/api/leaderboard"),
+    Row("API, a player", 2, "/api/players/{regular}"),
+    Row("API, matches", 2, "/api/players/{regular}/matches"),
+    Row("API, matches, filtered", 2, "/api/players/{regular}/matches?min_basras=3&result=win"),
+    Row("admin", 2, "/admin/", "operator"),
+    Row("desk", 2, "/admin/desk/", "operator"),
+    Row("desk, a player", 2, "/admin/desk/players/1/", "operator"),
+    Row("desk, search", None, "/admin/desk/search/?q=abc", "operator"),
     Row("idle tick", 2, None),
     Row("player search", None, "/players/?q=abc"),
 ]
@@ -149,7 +166,8 @@ class Site:
                     assert due_matches(timezone.now(), 100, uuid.UUID(int=0)) == []
                 else:
                     response = self.clients[row.viewer].get(row.path.format(**self.names), follow=True)
-                    assert response.status_code == 200, (row.name, response.status_code)
+                    # Reading it draws a page that is streamed.
+                    assert response.status_code == 200 and response.getvalue(), (row.name, response.status_code)
                 return 1000 * (time.perf_counter() - began), len(queries)
 
 
@@ -165,7 +183,8 @@ def compare(small, large, runs):
     missed = []
     for row in ROWS:
         before, after = (median(took for took, _ in samples[row, site][1:]) for site in (small, large))
-        queries = sorted({count for site in (small, large) for _, count in samples[row, site][1:]})
+        # The usual count, since some pages write a mark every so often, whatever the site's size.
+        queries = sorted({mode(count for _, count in samples[row, site][1:]) for site in (small, large)})
         if row.most and (after / before > row.most or len(queries) > 1):
             missed.append(row.name)
         print(
