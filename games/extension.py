@@ -64,7 +64,7 @@ from games.services.ratings.voiding import void_match, void_matches_of
 
 # Analyses and levels
 from games.services.level.reading import PlayedMatch, evidence_of, latest_matches, level_from, level_of_player
-from games.services.review.evidence import own_choices, rounds_played
+from games.services.review.evidence import own_choices
 from games.services.review.outlines import course_of
 from games.services.review.queue import LONGEST_TRY_SECONDS
 from games.services.review.results import file_if_missing, is_filed
