@@ -11,9 +11,11 @@ from .spelling import fold
 # No longer than any name, so the text still fits its column.
 GAP = "…"
 
+_NEXT_BYTE = "%[89ab][0-9a-f]"
 # One character: as a link writes it, as JSON does, or plain.
 _CHARACTER = re.compile(
-    r"%[0-7][0-9a-f]|%[cd][0-9a-f]%[0-9a-f]{2}|%e[0-9a-f](?:%[0-9a-f]{2}){2}|\\u[0-9a-f]{4}|.",
+    rf"%[0-7][0-9a-f]|%[cd][0-9a-f]{_NEXT_BYTE}|%e[0-9a-f]{_NEXT_BYTE * 2}|%f[0-4]{_NEXT_BYTE * 3}"
+    r"|(?-i:\\u)[0-9a-f]{4}|.",
     re.IGNORECASE | re.DOTALL,
 )
 # Arabic joins "and", "to", "by" and the like to the next word.
@@ -26,7 +28,8 @@ _key_of = lru_cache(maxsize=4096)(fold)
 
 
 def _decoded(written: str) -> str:
-    return chr(int(written[2:], 16)) if written.startswith("\\u") else unquote(written)
+    # Bytes that are not UTF-8 may decode to several replacement characters.
+    return chr(int(written[2:], 16)) if written.startswith("\\u") else unquote(written)[0]
 
 
 def _is_in_word(character: str) -> bool:

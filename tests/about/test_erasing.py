@@ -47,6 +47,8 @@ def everything():
         ("علي", "شكوى على علي", "شكوى على …"),
         ("عبد الله", "عبدالله و/u/%D8%B9%D8%A8%D8%AF%20%D8%A7%D9%84%D9%84%D9%87/ 100%", "… و/u/…/ 100%"),
         ("منى", r'"\u0645\u0646\u0649"', '"…"'),
+        ("mona", r"/%C7%E1%DA/ %c0%80 %ED%A0%80 C:\U0041 mona", r"/%C7%E1%DA/ %c0%80 %ED%A0%80 C:\U0041 …"),
+        ("mona", "?text=%F0%9F%98%80mona", "?text=%F0%9F%98%80…"),
     ],
 )
 def test_a_name_is_found_as_a_whole_word_in_any_spelling(name, text, left):
