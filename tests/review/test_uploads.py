@@ -9,6 +9,7 @@ from accounts.deletion import delete_account
 from basra_site.web import limits
 from games.engine.rules import Rules
 from games.models import Match, Rating, Upload
+from games.services.refusals import NotAllowedError
 from games.services.review import uploads
 from tests.review.review_pages import cards, words
 
@@ -110,6 +111,13 @@ def test_an_upload_past_the_limit_is_refused_and_evicts_nothing(client, mona):
     assert "remove one first" in words(page, "#upload-error")
     assert send(client, text=record(players=["0", ""]))[0].status_code == 200
     assert set(Upload.objects.all()) == set(kept)
+
+
+def test_a_record_that_is_still_being_checked_when_its_account_is_deleted_is_not_kept(mona):
+    delete_account(mona)
+    with pytest.raises(NotAllowedError):
+        uploads.keep(mona.pk, record())
+    assert not Upload.objects.exists()
 
 
 def file_of(text):

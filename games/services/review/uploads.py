@@ -13,7 +13,7 @@ from games.engine.errors import N_
 from games.engine.record_reader import read_record
 from games.engine.replay import replay
 from games.models import Analysis, Upload
-from games.services.refusals import RefusedError
+from games.services.refusals import NotAllowedError, RefusedError
 
 from .outlines import outline_upload
 
@@ -32,7 +32,8 @@ def keep(user_id: int, source: bytes | str, on_wrong_result: Callable[[], None] 
     text = record.as_json()
     own = Upload.objects.filter(user=user_id)
     with transaction.atomic():
-        lock_user(user_id)
+        if lock_user(user_id) is None:
+            raise NotAllowedError(N_("you have been signed out"))
         upload = own.filter(record=text).first() or Upload(
             user_id=user_id, record=text, players=list(record.players or ()), preset=record.rules.preset.name
         )
