@@ -106,6 +106,11 @@ class Seat(models.Model):
         return other.index % 2 != self.index % 2 if teams else other.index != self.index
 
     @property
+    def index_in_rematch(self) -> int:
+        """Everyone moves one seat on, so the lead changes and partners still face each other."""
+        return (self.index + 1) % self.match.players
+
+    @property
     def wins_with_this(self) -> int:
         return self.series_wins + (self.result == Result.WIN and not self.match.voided_at)
 

@@ -14,6 +14,7 @@ from games.features.clubs.models import Club, ClubMatch
 from games.models import Career, Match, MonthResult, Rating, Rivalry, Seat
 from games.services.audit.careers import audit_career
 from games.services.lobby.rematch import rematch
+from games.services.matches.leaving import resign
 from games.services.matches.rated import may_play_rated
 from games.services.ratings import months
 from games.services.ratings.voiding import void_match, void_matches_of
@@ -21,6 +22,7 @@ from tests.players.player_pages import placed, profile, texts, visit
 from tests.ratings.results import beat, fill_site, findings, people, ranks
 from tests.ratings.test_boards import DECEMBER, FEBRUARY, close_months, winners
 from tests.ratings.test_voiding import won
+from tests.regulars.matches import begin, deal
 
 pytestmark = pytest.mark.django_db
 
@@ -60,6 +62,15 @@ def test_a_void_win_leaves_a_run_of_rematches(mona, sami):
     wins.update(series_wins=1)
     import_module("games.migrations.0022_recount_careers").recount_series(apps, None)
     assert wins.get() == 0
+
+
+def test_a_regulars_void_win_leaves_it_too(mona):
+    first = resign(begin(mona).id, mona.pk)
+    second = resign(deal(rematch(first.id, mona), mona).id, mona.pk)
+    wins = Seat.objects.filter(match=rematch(second.id, mona).id, user=None).values_list("series_wins", flat=True)
+    assert wins.get() == 2
+    void_match(first.id, timezone.now())
+    assert wins.get() == 1
 
 
 def test_streaks_follow_the_order_of_ending_whatever_the_order_of_counting(mona, sami):

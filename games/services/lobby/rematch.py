@@ -35,10 +35,10 @@ class Rematch(Origin):
 
     def place_for(self, table: Table, user: User, wanted: int | None) -> Place:
         """A player who comes late still gets their seat, if it is free, and keeps their wins."""
-        before = Seat.objects.filter(match__rematch=table.id, user=user).first()
+        before = Seat.objects.filter(match__rematch=table.id, user=user).select_related("match").first()
         if before is None:
             return super().place_for(table, user, wanted)
-        own = rotated(before, table.info.rules.players)
+        own = before.index_in_rematch
         seat = own if wanted is None and table.info.seats[own] is None else vacant_seat(table, wanted)
         return Place(seat, before.wins_with_this)
 
@@ -70,11 +70,6 @@ class Rematch(Origin):
 
 
 REMATCH = Rematch()
-
-
-def rotated(seat: Seat, players: int) -> int:
-    """Everyone moves one seat on, so the lead changes and partners still face each other."""
-    return (seat.index + 1) % players
 
 
 def rematch(match_id: int, user: User) -> Table:
@@ -128,7 +123,7 @@ def _offer(previous: Match, host: User) -> Table:
     options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed, previous.days)
     seats = [
         Seat(
-            index=rotated(seat, previous.players),
+            index=seat.index_in_rematch,
             user=seat.user,
             bot=seat.bot,
             invited=seat.user not in (None, host),

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from basra_site.web.hooks import Hook
 from games.models import Match, MonthResult, Rating, RatingChange, RatingRefund, Result, Seat, Status
@@ -74,11 +74,15 @@ def _rematches_after(match_id: int) -> Iterator[int]:
 
 
 def _take_out_of_series(match_id: int) -> None:
-    winners = set(Seat.objects.filter(match=match_id, result=Result.WIN).values_list("user", flat=True))
+    winners = list(Seat.objects.filter(match=match_id, result=Result.WIN).select_related("match"))
     for rematch_id in _rematches_after(match_id):
+        theirs = Q(pk__in=[])
+        for seat in winners:
+            # One regular may have several seats.
+            theirs |= Q(user=seat.user_id) if seat.user_id else Q(bot=seat.bot, index=seat.index_in_rematch)
         # Whoever misses a rematch starts again from nothing.
-        seats = Seat.objects.filter(match=rematch_id, user__in=winners, series_wins__gt=0)
-        if not (winners := set(seats.values_list("user", flat=True))):
+        seats = Seat.objects.filter(theirs, match=rematch_id, series_wins__gt=0)
+        if not (winners := list(seats.select_related("match"))):
             return
         seats.update(series_wins=F("series_wins") - 1)
         Match.objects.filter(pk=rematch_id).update(version=F("version") + 1)
