@@ -11,9 +11,11 @@ from django.core.management.base import CommandError, CommandParser
 from basra_site.web.command import PlainCommand
 from games.engine.errors import BasraError
 from games.engine.loose_json import LARGEST_RECORD, decoded
+from games.engine.own_rules import changes_of
 from games.engine.record import Record
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
+from games.engine.rules import Rules
 
 STANDARD_INPUT = "-"
 # Of a file with a record on each line: some 30,000 matches.
@@ -81,6 +83,16 @@ def side_rows(record: Record, columns: dict[str, Sequence[object]], sides: Itera
     for side in sides:
         figures = (f"{values[side]:>{len(title)}}" for title, values in columns.items())
         yield "  ".join(["", *figures, " & ".join(names[seat] for seat in record.rules.seats_of(side))])
+
+
+def described(rules: Rules) -> str:
+    parts = [rules.preset.name, "two teams" if rules.teams else f"{rules.players} players"]
+    parts += [f"{key} {str(value).lower()}" for key, value in changes_of(rules.preset).items()]
+    if rules.jokers:
+        parts.append(f"{rules.jokers} jokers")
+    if rules.preset.is_basra:
+        parts.append(f"to {rules.target}" if rules.target else "one round")
+    return ", ".join(parts)
 
 
 def counted(number: int, noun: str) -> str:

@@ -3,16 +3,17 @@
 import json
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
+from basra_site.web.command import PlainCommand
 from games.bots.arena import Arena, Timed
 from games.engine.presets import DEFAULT_PRESET
 from games.management.bots import PLAYERS, ready_players, rules_asked_for
+from games.management.record_files import described
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Play two bots on mirrored decks, and report with 95% confidence intervals."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("A", help=", ".join(PLAYERS))
@@ -54,15 +55,9 @@ def _as_json(arena: Arena, first: str, second: str) -> str:
 
 
 def _as_text(arena: Arena, first: str, second: str) -> str:
-    rules, wins, lead = arena.rules, arena.win_rate(), arena.lead_a_round()
-    table = [
-        rules.preset.name,
-        "two teams" if rules.teams else f"{rules.players} players",
-        *[f"{rules.jokers} jokers"] * bool(rules.jokers),
-        f"to {rules.target}" if rules.target else "one round",
-    ]
+    wins, lead = arena.win_rate(), arena.lead_a_round()
     return (
-        f"{first} against {second}: {', '.join(table)}\n"
+        f"{first} against {second}: {described(arena.rules)}\n"
         f"Played          {arena.matches} matches on mirrored decks, {arena.rounds} rounds\n"
         f"Matches won     {wins.mean:.1%}  (95% confidence interval {wins.low:.1%} to {wins.high:.1%})\n"
         f"Points a round  {lead.mean:+.1f}  (95% confidence interval {lead.low:+.1f} to {lead.high:+.1f}, "

@@ -12,6 +12,7 @@ from games.engine.moves import Move
 from games.engine.own_rules import with_changes
 from games.engine.presets import DEFAULT_PRESET, Preset
 from games.engine.rules import preset_named
+from games.management.record_files import counted
 
 
 class Command(PlainCommand):
@@ -46,4 +47,4 @@ def _outcome(preset: Preset, card: Card, choice: Choice) -> str:
         return "takes nothing and stays on the floor"
     points = points_for(preset, card, choice)
     basra = f", with {choice.basra} for the basra" if choice.basra else ""
-    return f"{points} point{'' if points == 1 else 's'}{basra}"
+    return counted(points, "point") + basra

@@ -4,8 +4,9 @@ import json
 from itertools import chain, product
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
+from basra_site.web.command import PlainCommand
 from basra_site.web.progress import track
 from games.bots.ladder import ANCHOR, Measured, fit_ratings, play_pairings
 from games.bots.regulars import REGULARS
@@ -17,9 +18,8 @@ from games.management.bots import ready_players, rules_asked_for
 USUAL_OPPONENTS = ("easy", "medium", "hard")
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "List the regulars, the weakest first. With --measure, also find the rating that each plays at."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("ids", nargs="*", metavar="ID", help="only these regulars")

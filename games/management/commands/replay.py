@@ -2,10 +2,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from games.engine.basra import Basra
-from games.engine.own_rules import changes_of
 from games.engine.replay import Replay
-from games.engine.rules import Rules
-from games.management.record_files import RecordsCommand, counted, seat_names, side_rows
+from games.management.record_files import RecordsCommand, counted, described, seat_names, side_rows
 
 
 class Command(RecordsCommand):
@@ -19,7 +17,7 @@ class Command(RecordsCommand):
         length = counted(game.ply, "flip")
         if isinstance(game, Basra):
             length = f"{counted(game.ply, 'move')} in {counted(game.rounds_dealt, 'round')}"
-        yield f"{label}: {_described(record.rules)}"
+        yield f"{label}: {described(record.rules)}"
         shuffle = "The shuffle is verified." if record.shuffle else "It has no shuffle to check."
         yield f"{'Finished' if played.finished else 'Unfinished'} after {length}. {shuffle}"
         if played.contradicts_result:
@@ -32,13 +30,3 @@ class Command(RecordsCommand):
         for seat, ply, why, _ in record.left:
             how = "Resigned" if why == "resigned" else "Timed out"
             yield f"{how} after {counted(ply, 'move')}: {seat_names(record)[seat]}"
-
-
-def _described(rules: Rules) -> str:
-    parts = [rules.preset.name, "two teams" if rules.teams else f"{rules.players} players"]
-    parts += [f"{key} {str(value).lower()}" for key, value in changes_of(rules.preset).items()]
-    if rules.jokers:
-        parts.append(f"{rules.jokers} jokers")
-    if rules.preset.is_basra:
-        parts.append(f"to {rules.target}" if rules.target else "one round")
-    return ", ".join(parts)

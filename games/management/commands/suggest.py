@@ -4,8 +4,9 @@ import sys
 from functools import partial
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
+from basra_site.web.command import PlainCommand
 from games.bots.levels import BOTS, QUICK_LEVELS, choose
 from games.engine.errors import BasraError
 from games.engine.game import View
@@ -15,9 +16,8 @@ from games.engine.replay import replay
 from games.management.compiling import load_core
 
 
-class Command(BaseCommand):
+class Command(PlainCommand):
     help = "Read unfinished records on standard input, one a line, and answer each with a bot's move."
-    requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--level", required=True, choices=BOTS)
