@@ -11,8 +11,10 @@ from games.services.workers.pool import Core, workers
 
 _WHY_NO_SEARCH = {
     Core.PREPARING: N_("the bots are getting ready, which takes about a minute"),
-    Core.MISSING: N_("this server lacks numba, so it has no strong bots, hints, analyses or daily deal"),
-    Core.FAILED: N_("the strong bots failed to start, so there are no hints, analyses or daily deal either"),
+    Core.MISSING: N_(
+        "this server lacks numba, so it has no strong bots, nor what needs them, such as hints and analyses"
+    ),
+    Core.FAILED: N_("the strong bots failed to start, so nothing that needs them works, such as hints and analyses"),
 }
 
 
