@@ -11,6 +11,10 @@ K_NEW, K_SETTLED = 40, 20
 # By target, since a longer match says more about its players. A match to any other target is not rated.
 WEIGHTS = {0: 0.5, 101: 1.0, 121: 1.1, 151: 1.2}
 
+# A rating, and the number of rated matches behind it.
+Standing = tuple[float, int]
+UNRATED: Standing = (START, 0)
+
 
 class Entrant(NamedTuple):
     side: int

@@ -15,7 +15,7 @@ from games.services.lobby.searches import may_search_behind
 from games.services.lobby.seeks import SearchChanged
 from games.services.matches.blocks import blockers_of
 from games.services.matches.loading import load_current
-from games.services.matches.play import is_stored, play_own_move
+from games.services.matches.play import NOT_SEATED, is_stored, play_own_move
 from games.services.matches.reading import tap_past_score
 from games.services.matches.signals import held_until
 from games.services.matches.table import Sitter, Table
@@ -167,7 +167,7 @@ class TableSocket(Socket):
             message = read_message(text)
             is_aside = not isinstance(message, MoveMessage)
             if self.viewer.user_id is None:
-                raise NotAllowedError(N_("you are watching this table, not playing at it"))
+                raise NotAllowedError(NOT_SEATED)
             if isinstance(message, PhraseMessage):
                 await self._say(message)
             else:
@@ -213,7 +213,7 @@ class TableSocket(Socket):
     async def _say(self, message: PhraseMessage) -> None:
         sitter = self.table.info.sitter_for(self.viewer.user_id)
         if sitter is None:
-            raise NotAllowedError(N_("you are watching this table, not playing at it"))
+            raise NotAllowedError(NOT_SEATED)
         if not await in_database(self.viewer.is_still_signed_in):
             raise SignedOutError
         if not await asyncio.to_thread(limits.allow, limits.PHRASES, sitter.user_id):

@@ -18,7 +18,7 @@ from games.models import Match, Rating, Seat, Seek, Status
 from games.services.lobby import seeks
 from games.services.matches.changes import SessionsChanged, announce, save_table
 from games.services.matches.leaving import resign
-from games.services.matches.loading import locked
+from games.services.matches.loading import lock_all, locked
 from games.services.matches.seating import stand_up
 from games.services.ratings.locks import lock_ratings
 from games.services.ratings.updates import is_hidden
@@ -103,7 +103,7 @@ def end_sockets(visit: Visit) -> None:
 def lock_matches(user: User) -> None:
     """A move holds its match and may then need the player's row, as a notice for them does."""
     unfinished = Seat.objects.filter(user=user, ended_at=None).values("match")
-    list(Match.objects.filter(pk__in=unfinished).order_by("pk").select_for_update(no_key=True).values("pk"))
+    lock_all(Match.objects.filter(pk__in=unfinished))
 
 
 def leave_for_good(user: User) -> None:

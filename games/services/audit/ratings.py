@@ -14,7 +14,7 @@ from games.models import Author, Match, MonthResult, Pool, Rating, RatingChange,
 from games.models.rating import INDEPENDENT_OPPONENTS
 from games.services.ratings.figures import gain_in, recount_figures
 from games.services.ratings.opponents import companions_of, independents_of
-from games.services.ratings.updates import Standing, changes_due, entrants_of
+from games.services.ratings.updates import changes_due, entrants_of
 
 # A match notes the time before it waits for its players' ratings, so matches this close may be in either order.
 _TOGETHER = timedelta(seconds=15)
@@ -34,13 +34,13 @@ def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) ->
         return
     rated_then = _rated_before_weights(match, seats) if is_old else set()
 
-    def changes(standings: Sequence[Standing]) -> dict[int, elo.Change]:
+    def changes(standings: Sequence[elo.Standing]) -> dict[int, elo.Change]:
         if not is_old:
             return changes_due(match.rules, seats, places, standings)
         unweighted = zip(seats, elo.changes(entrants_of(match.rules, seats, standings), places), strict=True)
         return {seat.user_id: change for seat, change in unweighted if seat.user_id in rated_then and change}
 
-    due = changes([(elo.START, 0)] * len(seats)) if match.rated else {}
+    due = changes([elo.UNRATED] * len(seats)) if match.rated else {}
     if stored.keys() != due.keys():
         yield f"it should have changed {len(due)} ratings, of its own players, and changed {len(stored)}"
         return
@@ -49,7 +49,7 @@ def check_changes(match: Match, seats: Sequence[Seat], places: Sequence[int]) ->
     if any(change.pool != pool for change in stored.values()):
         yield "it changed ratings in another pool"
 
-    def wrong(standings: Sequence[Standing]) -> list[str]:
+    def wrong(standings: Sequence[elo.Standing]) -> list[str]:
         index_of = {seat.user_id: seat.index for seat in seats}
         return [
             f"the rating of seat {index_of[user_id]} changed by {change.delta:+.2f} (K {change.k}),"
@@ -73,7 +73,7 @@ def _rated_before_weights(match: Match, seats: Sequence[Seat]) -> set[int]:
     return {seat.user_id for seat in early or seats if seat.user_id}
 
 
-def _standings(match: Match, pool: str, seat: Seat, stored: Mapping[int, RatingChange]) -> list[Standing]:
+def _standings(match: Match, pool: str, seat: Seat, stored: Mapping[int, RatingChange]) -> list[elo.Standing]:
     """What the seat's rating was. When another left early it did not change, and only its history tells."""
     if seat.user_id is None:
         return [(change.regulars[seat.bot], 0) for change in stored.values()]
@@ -88,7 +88,7 @@ def _standings(match: Match, pool: str, seat: Seat, stored: Mapping[int, RatingC
         standings.append((earlier.after, earlier.counted_before + (1 if isinstance(earlier, RatingChange) else -1)))
         if earlier.created_at < match.ended_at - _TOGETHER:
             return standings
-    return [*standings, (elo.START, 0)]
+    return [*standings, elo.UNRATED]
 
 
 def check_refunds(match: Match) -> Iterator[str]:

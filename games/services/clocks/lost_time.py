@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef
 
 from games.models import Match, Seat, Status, Uptime
 from games.services.matches.house import HOUSE_MATCHES, LONGEST_AWAY
+from games.services.matches.loading import lock_all
 
 # A shorter gap is only the pause between two heartbeats.
 SHORTEST_LOSS = timedelta(seconds=2)
@@ -27,7 +28,7 @@ def give_back_lost_time(stamps: Iterable[datetime], now: datetime) -> None:
     warned_away = Seat.objects.filter(match=OuterRef("pk"), away_since__lte=OuterRef("expires_at") - LONGEST_AWAY)
     warned = Match.objects.filter(HOUSE_MATCHES, Exists(warned_away), status=Status.PLAYING)
     waiting = Match.objects.filter(status=Status.PLAYING, waits_until__isnull=False)
-    list((running | warned | waiting).order_by("id").select_for_update(no_key=True).values_list("id"))
+    lock_all(running | warned | waiting)
     last_seen = max([*stamps, *Uptime.objects.values_list("until", flat=True)], default=now)
     if now - last_seen > SHORTEST_LOSS:
         running.update(due_at=F("due_at") + (now - last_seen), version=F("version") + 1)

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from basra_site.web.hooks import Hook
 from games.models import Match, Presence, Process, Seat, Status
+from games.services.matches.loading import lock_all
 
 from . import set_back
 from .lost_time import give_back_lost_time, note_running
@@ -100,7 +101,7 @@ def retire(process_id: UUID) -> None:
     """
     now, presences = timezone.now(), Presence.objects.filter(process_id=process_id)
     served = Match.objects.filter(pk__in=presences.values("match"), status__in=(Status.WAITING, Status.PLAYING))
-    list(served.order_by("id").select_for_update(no_key=True).values_list("id"))
+    lock_all(served)
     elsewhere = Presence.objects.filter(match=OuterRef("match"), user=OuterRef("user")).exclude(process_id=process_id)
     seats = Seat.objects.filter(~Exists(elsewhere), match__in=served, user__isnull=False, away_since=None)
     seats.update(away_since=now)

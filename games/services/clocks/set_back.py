@@ -8,11 +8,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F, Max, Model, Q
+from django.db.models import F, Max, Model, Q, QuerySet
 from django.utils import timezone
 
 from basra_site.web.hooks import Hook
 from games.models import Match, Process, Seat, Status, Uptime
+from games.services.matches.loading import lock_all
 
 logger = logging.getLogger(__name__)
 
@@ -47,14 +48,14 @@ def last_known_to_run() -> datetime | None:
 def follow_the_clock_back() -> bool:
     """Whether it moved anything. Of several processes that notice together, only the first still finds a step."""
     live = Match.objects.filter(status__in=(Status.WAITING, Status.PLAYING))
-    list(live.order_by("id").select_for_update(no_key=True).values_list("id"))
+    lock_all(live)
     uptime, _ = Uptime.objects.select_for_update().get_or_create(id=1, defaults={"until": timezone.now()})
     latest = max(uptime.until, Process.objects.aggregate(at=Max("beat_at"))["at"] or uptime.until)
     now = timezone.now()
     if not is_ahead(latest, now):
         return False
     step = latest - now
-    _move_matches(step, now)
+    _move_matches(live, step, now)
     clock_set_back.send(step)
     Uptime.objects.update(until=now)
     Process.objects.update(beat_at=now)
@@ -63,8 +64,7 @@ def follow_the_clock_back() -> bool:
     return True
 
 
-def _move_matches(step: timedelta, now: datetime) -> None:
-    live = Match.objects.filter(status__in=(Status.WAITING, Status.PLAYING))
+def _move_matches(live: QuerySet[Match], step: timedelta, now: datetime) -> None:
     # A slow turn that began after the step is right already. Shorter clocks are renewed.
     just_begun = Q(pk=None)
     for days in set(live.values_list("days", flat=True)) - {0}:

@@ -29,17 +29,15 @@ def play(user: User, rules: Rules, *, seeks_people: bool = True, at_once: bool =
     resumed = _to_resume(user, rules)
     if not seeks_people:
         quick_match.stop_seeking(user)
-    elif resumed or at_once:
-        if match := searches.search_behind(user, rules, now):
-            return match.code
     else:
-        if _should_look(user, now):
+        may_wait = not (resumed or at_once)
+        if may_wait and _should_look(user, now):
             seek = quick_match.seek(user, rules.preset.name, rules.teams, how=Seeking.LOOKING)
             if seek.match or now - seek.started_at < TIME_TO_LOOK:
                 return seek.match.code if seek.match else None
         if match := searches.search_behind(user, rules, now):
             return match.code
-        if offers.open_offers(now).filter(seats__user=user).exists():
+        if may_wait and offers.open_offers(now).filter(seats__user=user).exists():
             return None
     return resumed.code if resumed else _start(user, rules)
 
@@ -60,7 +58,7 @@ def _to_resume(user: User, rules: Rules) -> Match | None:
     """An unrated match is resumed only in place of one just like it."""
     if match := unfinished_match(user.pk):
         return match
-    if house.suits(rules) and not (user.is_guest or user.barred_from_rated):
+    if house.suits(rules) and user.may_be_rated:
         return None
     alike = _unrated(user.pk).filter(preset=rules.preset.name, preset_changes={}, teams=rules.teams)
     return alike.filter(players=rules.players, target=rules.target).first()

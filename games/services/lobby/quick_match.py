@@ -18,7 +18,7 @@ from games import elo
 from games.engine.errors import N_, UnknownRulesError
 from games.engine.rules import Rules
 from games.models import EndReason, Match, Pool, Seat, Seek, Seeking, Status, Vacated
-from games.services.level.newcomers import UNRATED, strength_of
+from games.services.level.newcomers import strength_of
 from games.services.matches import seating, sql
 from games.services.matches.ending import MatchEnd
 from games.services.matches.live_match import match_to_play_first
@@ -127,7 +127,7 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False, how
 def new_seek(user: User, preset: str, teams: bool, how: str, now: datetime) -> Seek:
     """Unsaved. Every search begins here, and may raise SeekStoppedError."""
     seek_starting.send(NewSeek(user, now))
-    rating, matches = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), UNRATED)
+    rating, matches = sql.ratings([user.pk]).get((user.pk, Pool.PARTNERS if teams else Pool.DUEL), elo.UNRATED)
     lean = LEAN_STEP * round(((strength_of(user.pk, (rating, matches)) or rating) - rating) / LEAN_STEP)
     return Seek(user=user, preset=preset, teams=teams, how=how, rating=rating, lean=lean, started_at=now, seen_at=now)
 

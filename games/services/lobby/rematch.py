@@ -14,10 +14,11 @@ from games.services.matches.admission import check_may_offer
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import save_table
 from games.services.matches.loading import locked
-from games.services.matches.opening import Options, check_may_open, open_match
+from games.services.matches.opening import check_may_open, open_match
 from games.services.matches.origins import Origin, Place, origin_named, origin_of, table_life, vacant_seat
 from games.services.matches.seating import join
 from games.services.matches.table import Table
+from games.services.matches.terms import terms_of
 from games.services.matches.waiting import vacate
 from games.services.refusals import NotAllowedError, RefusedError
 
@@ -120,7 +121,6 @@ def _offer(previous: Match, host: User) -> Table:
     origin, people = origin_of(previous), list(filter(None, previous.seats.values_list("user", flat=True)))
     check_may_offer(previous, host.pk, people)
     barred = {str(user_id): Vacated.BARRED for user_id in people if origin.why_no_seat(previous, user_id)}
-    options = Options(previous.rules, previous.pace, previous.wants_rated, previous.listed, previous.days)
     seats = [
         Seat(
             index=seat.index_in_rematch,
@@ -136,7 +136,7 @@ def _offer(previous: Match, host: User) -> Table:
         raise RefusedError(NOBODY_LEFT)
     check_may_open(host)
     columns = {"host": host, "rematch_of": previous, "public_if_rated": previous.public_if_rated, "vacated": barred}
-    table = open_match(origin_named(origin.rematch_origin), options, seats, timezone.now(), **columns)
+    table = open_match(origin_named(origin.rematch_origin), terms_of(previous), seats, timezone.now(), **columns)
     origin.rematched(previous.id, table.id)
     return table
 

@@ -44,7 +44,7 @@ def _redraw_lobby(**_: Any) -> None:
 
 def store(seek: Seek, user: User) -> None:
     """In place of its player's last one. A seek that is only seen again changes no list."""
-    rated = not (user.barred_from_rated or user.is_guest)
+    rated = user.may_be_rated
     if seek.pk is None or seek.rated != rated:
         _redraw_lobby()
     seek.pk, seek.rated = None, rated

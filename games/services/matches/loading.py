@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
 from basra_site.web.rows import run, select
@@ -18,7 +19,7 @@ from games.engine.game import Game, start
 from games.engine.moves import parse_move
 from games.engine.shuffle import Shuffle, commitment_of
 from games.models import Match, Pool, RatingChange, Seat, Vacated
-from games.services.level.newcomers import UNRATED, strength_of
+from games.services.level.newcomers import strength_of
 
 from . import house, sql
 from .blocks import hidden_from
@@ -37,13 +38,18 @@ def locked(match_id: int, known: Table | None = None) -> Iterator[Table]:
         yield known if known and known.version == version else load(match_id, known)
 
 
+def lock_all(matches: QuerySet[Match]) -> None:
+    """In the order of their ids, so that two transactions queue instead of deadlocking."""
+    list(matches.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+
+
 class Rows(NamedTuple):
     """What is stored of a match, but for its decks and moves."""
 
     match: Match
     # In order, each with its `user` loaded.
     seats: list[Seat]
-    ratings: dict[tuple[int, str], tuple[float, int]]
+    ratings: dict[tuple[int, str], elo.Standing]
 
 
 def read_rows(match_ids: Collection[int]) -> list[Rows]:
@@ -104,7 +110,7 @@ def _info(rows: Rows) -> TableInfo:
         offer = next(iter(select(Match, "rematch_of_id = %s AND status = 'waiting'", match.id)), None)
     sitters, pool = {}, Pool.of(rules, match.rated and any(seat.bot for seat in rows.seats))
     for seat in rows.seats:
-        rating = rows.ratings.get((seat.user_id or 0, pool), (elo.START, 0))
+        rating = rows.ratings.get((seat.user_id or 0, pool), elo.UNRATED)
         has_rating = bool(seat.user and rules.preset.is_basra and not seat.user.is_guest)
         if pool == Pool.HOUSE and seat.bot:
             has_rating, rating = True, (REGULARS[seat.bot].rating, elo.SETTLED_MATCHES)
@@ -161,7 +167,7 @@ def _may_wait(match: Match, people: int) -> bool:
 def _own_strength(rows: Rows, user_id: int) -> float | None:
     if not any(seat.bot in REGULARS for seat in rows.seats):
         return None
-    return strength_of(user_id, rows.ratings.get((user_id, Pool.HOUSE), UNRATED))
+    return strength_of(user_id, rows.ratings.get((user_id, Pool.HOUSE), elo.UNRATED))
 
 
 def _not_offered(offer: Match, seats: list[Seat]) -> frozenset[int]:
@@ -170,7 +176,7 @@ def _not_offered(offer: Match, seats: list[Seat]) -> frozenset[int]:
     return frozenset(gone | apart)
 
 
-def _sitter(seat: Seat, has_rating: bool, rating: tuple[float, int], change: RatingChange | None) -> Sitter:
+def _sitter(seat: Seat, has_rating: bool, rating: elo.Standing, change: RatingChange | None) -> Sitter:
     value, matches = rating
     if change:
         value, matches = change.after, change.counted_before + 1

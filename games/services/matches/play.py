@@ -19,12 +19,14 @@ from .ending import end_match
 from .loading import load, locked
 from .table import Sitter, Table
 
+NOT_SEATED = N_("you are watching this table, not playing at it")
+
 
 def player_at(table: Table, user_id: int | None) -> Sitter:
     """The person's seat in a match that is being played."""
     sitter = table.info.sitter_for(user_id)
     if sitter is None:
-        raise NotAllowedError(N_("you are watching this table, not playing at it"))
+        raise NotAllowedError(NOT_SEATED)
     if table.info.status == Status.WAITING:
         raise RefusedError(N_("the cards have not been dealt yet"))
     if table.info.has_ended:

@@ -54,7 +54,7 @@ class Sitter:
     timeout_round: int = 0
     left_ply: int | None = None
     # The unrounded rating, and the rated matches behind it.
-    standing: tuple[float, int] = (elo.START, 0)
+    standing: elo.Standing = elo.UNRATED
     may_be_rated: bool = False
     brisk: bool = False
     # As in `Seat`.

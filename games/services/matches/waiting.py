@@ -25,7 +25,7 @@ from .changes import announce_lobby, announce_tables
 from .ending import end_match
 from .loading import Rows, locked, read_rows, table_from
 from .origins import offer_origins, origin_of
-from .play import store_deck
+from .play import NOT_SEATED, store_deck
 from .rated import why_unrated
 from .table import Table
 
@@ -61,7 +61,7 @@ def add_seed(match_id: int, user_id: int | None, seed: str, known: Table | None 
     with locked(match_id, known) as table:
         sitter = table.info.sitter_for(user_id)
         if sitter is None:
-            raise NotAllowedError(N_("you are watching this table, not playing at it"))
+            raise NotAllowedError(NOT_SEATED)
         if sitter.has_seed or table.info.status != Status.WAITING:
             return table
         run('UPDATE games_seat SET seed = %s WHERE match_id = %s AND "index" = %s', seed, match_id, sitter.index)

@@ -16,11 +16,8 @@ from . import independence
 from .figures import add_match
 from .locks import lock_players, lock_ratings
 
-# A rating, and the number of rated matches behind it.
-Standing = tuple[float, int]
 
-
-def entrants_of(rules: Rules, seats: Sequence[Seat], standings: Sequence[Standing]) -> list[elo.Entrant]:
+def entrants_of(rules: Rules, seats: Sequence[Seat], standings: Sequence[elo.Standing]) -> list[elo.Entrant]:
     return [
         elo.Entrant(rules.side_of(seat.index), *standing, bool(seat.left_why))
         for seat, standing in zip(seats, standings, strict=True)
@@ -28,7 +25,7 @@ def entrants_of(rules: Rules, seats: Sequence[Seat], standings: Sequence[Standin
 
 
 def changes_due(
-    rules: Rules, seats: Sequence[Seat], places: Sequence[int], standings: Sequence[Standing]
+    rules: Rules, seats: Sequence[Seat], places: Sequence[int], standings: Sequence[elo.Standing]
 ) -> dict[int, elo.Change]:
     """By user id, for each person whose rating changes. Who they are does not depend on the standings."""
     early = sides_gone_early(rules, {seat.index: seat.left_ply or 0 for seat in seats if seat.left_why})
@@ -61,7 +58,7 @@ def rate(match_id: int, rules: Rules, seats: Sequence[Seat], places: Sequence[in
             rating.save()
     else:
         sides = {seat.user_id: rules.side_of(seat.index) for seat in seats if seat.user_id}
-        meeting = independence.Meeting(sides, changes_due(rules, seats, places, [(elo.START, 0)] * len(seats)), now)
+        meeting = independence.Meeting(sides, changes_due(rules, seats, places, [elo.UNRATED] * len(seats)), now)
         meeting.save(add_to({user_id: meeting.rating_of(user_id, Pool.of(rules)) for user_id in users}))
 
 

@@ -7,8 +7,9 @@ from django.db.models import Case, OuterRef, Subquery, Sum, When
 
 from accounts.models import User
 from games.bots.regulars import REGULARS, Regular
+from games.elo import UNRATED
 from games.models import Pool, Rating, Rivalry
-from games.services.level.newcomers import UNRATED, strength_of
+from games.services.level.newcomers import strength_of
 from games.services.matches.bot_levels import ready_regulars, regulars_on_offer
 from games.services.matches.scores import Scores
 
