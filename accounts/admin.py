@@ -24,7 +24,6 @@ from . import names
 from .hooks import Edit, account_edited, name_wanted
 from .lengths import LengthFirstForm
 from .models import User, refuse_twin
-from .names import refuse_regulars_name
 from .reset import reset_link
 
 
@@ -45,7 +44,7 @@ class UserForm(LengthFirstForm, forms.ModelForm):  # type: ignore[type-arg]
         name: str = User.normalize_username(self.cleaned_data["username"])
         if name != self.instance.username:
             refuse_twin(name, owner=self.instance)
-            refuse_regulars_name(name)
+            names.refuse_regulars_name(name)
             name_wanted.send(name)
             self.instance.shape_is_unique, self.instance.removed_name_key = True, None
         return name

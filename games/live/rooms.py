@@ -18,8 +18,8 @@ from games.services.events import Event, table_topic
 from games.services.matches import sql
 from games.services.matches.blocks import blockers_of
 from games.services.matches.changes import MovePlayed, NewVersion, TableChanged
+from games.services.matches.held_phrases import hears_at_once
 from games.services.matches.loading import load_current
-from games.services.matches.signals import hears_at_once
 from games.services.matches.table import Table
 from games.views.common.toasts import heartbeat_frame
 from games.views.table.frames import phrase_frame

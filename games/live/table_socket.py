@@ -14,10 +14,10 @@ from games.services.events import Event, table_topic
 from games.services.lobby.searches import may_search_behind
 from games.services.lobby.seeks import SearchChanged
 from games.services.matches.blocks import blockers_of
+from games.services.matches.held_phrases import held_until
 from games.services.matches.loading import load_current
 from games.services.matches.play import NOT_SEATED, is_stored, play_own_move
-from games.services.matches.reading import tap_past_score
-from games.services.matches.signals import held_until
+from games.services.matches.score_taps import tap_past_score
 from games.services.matches.table import Sitter, Table
 from games.services.matches.timeouts import played_for
 from games.services.matches.visibility import Sight, sights_of

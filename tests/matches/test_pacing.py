@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models import Move
 from games.services.matches import pacing
 from games.services.matches.loading import load
-from games.services.matches.reading import tap_past_score
+from games.services.matches.score_taps import tap_past_score
 from games.services.refusals import NotAllowedError
 from tests.social.pages import browser_of
 from tests.stories import dealt, play_on

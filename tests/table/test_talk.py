@@ -4,7 +4,7 @@ import pytest
 from django.utils import translation
 from selectolax.lexbor import LexborHTMLParser
 
-from games.services.matches.signals import held_until
+from games.services.matches.held_phrases import held_until
 from games.views.table.phrases import FACES, PHRASES
 from tests.social.pages import browser_of
 from tests.stories import dealt, person, play_on

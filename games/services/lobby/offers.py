@@ -108,7 +108,9 @@ def _ask(group: Group, now: datetime) -> None:
         expires_at=now + TIME_TO_ANSWER,
     )
     OfferSeat.objects.bulk_create(
-        OfferSeat(offer=offer, user=seek.user, index=index, answer=Answer.ACCEPTED * group.is_as_sought(seek, now))
+        OfferSeat(
+            offer=offer, user=seek.user, index=index, answer=Answer.ACCEPTED if group.is_as_sought(seek, now) else ""
+        )
         for index, seek in group.seeks.items()
     )
     _announce(offer)

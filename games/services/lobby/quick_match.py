@@ -118,7 +118,7 @@ def seek(user: User, preset: str, teams: bool = False, anyone: bool = False, how
         # Or two tabs that seek different things would keep Play looking for ever.
         started_at = own.started_at if own and Seeking.LOOKING in (own.how, how) else now
         own = new_seek(user, preset, teams, how, now)
-        own.started_at = started_at - TIME_TO_ACCEPT_ANYONE * anyone
+        own.started_at = started_at - TIME_TO_ACCEPT_ANYONE if anyone else started_at
     elif now - own.seen_at < REFRESH and len(seekers.candidates(own, now)) < seekers.players_needed(own) - 1:
         return own
     return _refresh_and_pair(user, own, now)
@@ -175,7 +175,8 @@ def table_found(user: User, now: datetime) -> Match | None:
 
 def stop_seeking(user: User, *, even_behind: bool = True) -> None:
     """If a match has been found and the player has not come to it, close its table, so the opponent does not wait."""
-    Seek.objects.filter(user=user).exclude(how="" if even_behind else Seeking.BEHIND).delete()
+    own_seek = Seek.objects.filter(user=user)
+    (own_seek if even_behind else own_seek.exclude(how=Seeking.BEHIND)).delete()
     if match := table_found(user, timezone.now()):
         with locked(match.id) as table:
             own = table.info.sitter_for(user.pk)

@@ -49,7 +49,8 @@ def _warn_or_end(table: Table, now: datetime) -> None:
     sitter = next(sitter for sitter in table.info.sitters if sitter.user_id)
     assert sitter.away_since is not None
     has_played = Move.objects.filter(match_id=table.id, author=Author.PERSON).exists()
-    ends_at = table.info.lost_at or max(sitter.away_since + LONGEST_AWAY, now + has_played * SHORTEST_WARNING)
+    soonest = now + SHORTEST_WARNING if has_played else now
+    ends_at = table.info.lost_at or max(sitter.away_since + LONGEST_AWAY, soonest)
     if now < ends_at:
         save_table(table, expires_at=ends_at)
     elif has_played:
