@@ -36,7 +36,6 @@ from games.services.account_changes import closed_for_now
 from games.services.matches.blocks import blocks_between, blocks_of
 from games.views.common.slots import page_context, page_requested
 from games.views.players.circles import Circle, circles_of
-from games.views.players.winners import winner_in_doubt
 
 # Kinds of match
 from games.services.lobby.offers import open_offers

@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from games.features.moderation.models import Case
 from tests.accounts.actions import admin_page, living, sign_in
 from tests.players.actions import history
 from tests.simulation.cast import NothingToDoError, action, on, require
@@ -134,8 +133,5 @@ def ban_the_months_best_across_its_end(world):
     world.wait(minutes=40)
     # A match that ended in the last minutes may have moved them down, but hardly off the podium.
     winners = world.operator.get("/leaderboard/winners/")
-    if winners.one(f'[data-unannounced="{month}"]'):
-        require(Case.objects.filter(closed_at=None).exists(), 4, f"the winners of {month} wait for no case")
-        return
     podium = winners.one(f'[data-month="{month}"]')
     require(podium and best.name in podium.text(), 4, f"{best} led {month}, and is not among its winners")

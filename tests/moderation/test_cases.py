@@ -53,7 +53,7 @@ def test_a_deleted_account_gets_no_case(player):
     assert not Case.objects.exists()
 
 
-def test_a_months_winners_wait_for_a_case_on_one_of_them_and_nobody_is_named():
+def test_a_months_winners_show_no_sign_of_a_case_until_the_operator_acts():
     strangers, climbers = fill_site(when=NOW), people("first second third fourth")
     for wins, climber in zip((5, 4, 3, 2), climbers, strict=True):
         for stranger in strangers[:wins]:
@@ -62,17 +62,12 @@ def test_a_months_winners_wait_for_a_case_on_one_of_them_and_nobody_is_named():
 
     def shown():
         pages = visit("/leaderboard/").css_first("#winners"), visit("/leaderboard/winners/").css_first(".podiums")
-        return {(len(page.css("li")), "not final yet" in page.text()) for page in pages}
+        return {tuple(name.text() for name in page.css("li a bdi")) for page in pages}
 
-    open_case(climbers[3].pk, "ring", evidence(1), LATER)
-    assert shown() == {(3, False)}
-    open_case(climbers[2].pk, "copying", evidence(1), LATER)
-    assert shown() == {(0, True)}
-    Case.objects.filter(player=climbers[2]).update(closed_at=LATER)
-    assert shown() == {(3, False)}
-    # The fourth moves up, with a case of their own.
+    open_case(climbers[0].pk, "copying", evidence(1), LATER)
+    assert shown() == {("first", "second", "third")}
     void_matches_of(climbers[0].pk, LATER)
-    assert shown() == {(0, True)}
+    assert shown() == {("second", "third", "fourth")}
 
 
 def test_the_desk_tells_apart_links_to_the_same_move_of_different_matches(client, mona, sami):

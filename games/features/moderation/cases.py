@@ -4,7 +4,6 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 
 from accounts.models import User
 
@@ -30,7 +29,3 @@ def open_case(player_id: int, sign: str, evidence: dict[str, Any], now: datetime
     case.evidence, case.known_matches = evidence, sorted({*case.known_matches, *new_matches})
     case.save()
     return case
-
-
-def has_open_case(player_id: OuterRef) -> list[Exists]:
-    return [Exists(Case.objects.filter(player=player_id, closed_at=None))]

@@ -14,10 +14,9 @@ from games.extension import (
     name_wanted,
     page_requested,
     signed_up,
-    winner_in_doubt,
 )
 
-from . import account_changes, banned, cases, sanctions, telling, words
+from . import account_changes, banned, sanctions, telling, words
 from .desk import acting, player, queue, record, search, voiding
 from .models import Case, Entry, Message, Report, Sanction
 from .views import new_name, reporting
@@ -54,7 +53,6 @@ FEATURE = Feature(
         page_requested.calls(banned.ban_page),
         name_wanted.calls(words.refuse_listed_words),
         closed_for_now.calls(sanctions.banned_for_now),
-        winner_in_doubt.calls(cases.has_open_case),
     ],
     parts={
         "page.messages": "moderation/parts.html#messages",

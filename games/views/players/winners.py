@@ -1,22 +1,17 @@
 """The winners of past months' boards."""
 
-from collections.abc import Sequence
 from datetime import date
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Case, Exists, OuterRef, QuerySet, When, Window
+from django.db.models import Exists, OuterRef, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from basra_site.web.hooks import Question
 from games.models import MonthResult, Rating
 from games.models.rating import LEAST_GAIN
 
 PLACES = 3
 _WINNER = ("rating__user", "rating__user__username", "rating__user__avatar", "gain")
-
-# Asked with a player's id in a query. An answer that holds for a winner keeps that month's winners unannounced.
-winner_in_doubt = Question[OuterRef, Exists]()
 
 
 class Winner(NamedTuple):
@@ -29,7 +24,6 @@ class Winner(NamedTuple):
 
 class Podium(NamedTuple):
     month: date
-    # Empty while they are not announced.
     winners: list[Winner]
 
 
@@ -39,18 +33,12 @@ def _results(pool: str) -> QuerySet[MonthResult]:
     return MonthResult.objects.filter(Exists(listed), gain__gt=LEAST_GAIN)
 
 
-def _podium(month: date, rows: Sequence[Sequence[Any]]) -> Podium:
-    """Each row has the month, whether its player is in doubt, and the columns of a winner."""
-    if any(row[1] for row in rows):
-        return Podium(month, [])
-    return Podium(month, [Winner(place, *row[2:]) for place, row in enumerate(rows, 1)])
-
-
 def _podiums(results: QuerySet[MonthResult], most: int | None = None) -> list[Podium]:
-    doubts = [When(doubt, then=True) for doubt in winner_in_doubt.ask(OuterRef("rating__user"))]
-    in_order = results.order_by("-month", "-gain", "rating_id")
-    rows = in_order.values_list("month", Case(*doubts, default=False), *_WINNER)[:most]
-    return [_podium(month, list(best)) for month, best in groupby(rows, key=lambda row: row[0])]
+    rows = results.order_by("-month", "-gain", "rating_id").values_list("month", *_WINNER)[:most]
+    return [
+        Podium(month, [Winner(place, *row[1:]) for place, row in enumerate(best, 1)])
+        for month, best in groupby(rows, key=lambda row: row[0])
+    ]
 
 
 def podiums(pool: str) -> list[Podium]:
