@@ -39,6 +39,11 @@ def read(text, pairs=False):
         "12/03/2027, 9:0{n}\u202fpm - Sender {n}: {name}",
         "[٩:٠{a} م، ٢٠٢٧/٣/١٢] +20 100 123 4567: {n}- {name}",
         "Mona, [12.03.2027 21:0{n}]\n{name}\n",
+        *("\x1b[1;3{n}m{name}\x1b[0m", "\x1b[32m\x1b[K{n}\x1b[m\x1b[K:{name}", "\x1b[38;5;20{n}m{name}\x1b(B\x1b[m"),
+        *("^[[31m{n}. {name}^[[0m", "[1;3{n}m{name}[0m", "\\033[1m{name}\\033[0m"),
+        "\x1b]8;;https://example.com/{n}\x1b\\{name}\x1b]8;;\x1b\\",
+        *("<li>{name}</li>", "<b>{name}</b>", "{name}<BR/>", '<p dir="rtl">{n}.&nbsp;<span>{name}</span></p>'),
+        *('<a href="/u/{n}" style="a:b;c:d">{name}</a>', "<tr><td>{n}</td><td>{name}</td></tr>", "{n}.&#160;{name}"),
     ],
 )
 def test_what_surrounds_a_name_is_dropped(line):
@@ -68,6 +73,10 @@ def test_what_surrounds_a_name_is_dropped(line):
         "[21:00] Mona: Here is everyone who comes to play\nAdel\nأبو علي\nCamil 2",
         "1,Adel,member\n2,أبو علي,guest\n3,Camil 2,guest\n,,guest",
         "Seq,Who\n1,Adel\n2,أبو علي\n3,Camil 2",
+        "<h2>Players</h2><ol><li>Adel<li><p>أبو\n  علي</p><li>Camil 2</ol>",
+        "<!doctype html><head><title>Sheet</title><style>td { color: red }</style></head><table>\n"
+        "<tr>\n\t<th>Town</th>\n\t<th>Name</th>\n</tr><!-- paid -->\n<tr>\n\t<td>Giza</td>\n\t<td>Adel</td>\n</tr>\n"
+        "<tr><td>Suez<td><p>أبو</p><p>علي</p><tr><td><td><b>Camil</b> 2</table>",
         "1/2/27, 21:00 - Mona added you\n1/2/27, 21:01 - Mona: Tonight:\n1. Adel\n2. أبو علي\n"
         "1/2/27, 21:02 - Sami: <Media omitted>\n1/2/27, 21:03 - Sami: ok 👍\n"
         "1/2/27, 21:04 - Camil: Tonight:\n1. Adel\n2. أبو علي\n3. Camil 2 <This message was edited>",
@@ -83,7 +92,8 @@ def test_headings_titles_and_small_talk_are_no_names(text):
         ["7 Up", "A. Hassan", "O'Neil", "Abdel-Rahman", "Adel + Basma", "C++", "x_y_z", "Ali (Giza)"],
         ["Player 1", "Player 2", "Player 3"],
         ["لاعب رقم 1", "لاعب رقم 2"],
-        ["a", "b", "c"],
+        ["a", "b", "c", "d", "e"],
+        ["<Mona>", "Ali <3", "Sami [5m]", "<script>alert(1)</script>"],
         ["مُحَمَّد", "جمعة", "رمضان"],
     ],
 )
@@ -94,7 +104,11 @@ def test_names_that_look_like_marks_are_kept(names):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " \n•\n", "1,,\n2,,", "No,Name,Town", "Name,Phone", "الاسم,المدينة", "No,Name,Town\n1,,Giza\n2,,Suez"]
+    "text",
+    [
+        *("", " \n•\n", "1,,\n2,,", "No,Name,Town", "Name,Phone", "الاسم,المدينة", "No,Name,Town\n1,,Giza\n2,,Suez"),
+        *("#,Spieler", "No\tWho\n\t\n", "Champion;Phone number", "م,البطل", "<ul><li></li></ul>", "\x1b[0m"),
+    ],
 )
 def test_a_list_with_no_names(text):
     assert read(text) == []
@@ -109,6 +123,9 @@ def test_a_list_with_no_names(text):
         ("عادل و بسمة و وليد", ["عادل|بسمة|وليد", "عادل و بسمة و وليد"]),
         ("عادل، بسمة ووليد", ["عادل|بسمة|وليد", "عادل|بسمة ووليد"]),
         ("Tom and Jerry", ["Tom and Jerry"]),
+        ("a, b, c, d, e", ["a|b|c|d|e"]),
+        ("O&#39;Neil\nTom &amp; Jerry", ["O'Neil|Tom & Jerry"]),
+        ("<b>Adel</b>\nBasma\nCamil", ["<b>Adel</b>|Basma|Camil", "Adel|Basma|Camil"]),
         ("1. Adel\n2. Basma\nCamil", ["Adel|Basma", "Adel|Basma|Camil"]),
         ("At the old café\n\nAdel\nBasma", ["Adel|Basma", "At the old café|Adel|Basma"]),
         ("[21:00] Mona: Adel\n[21:01] ~ Sami: أنا معاكم", ["Adel", "Adel|Sami", "Mona|Sami"]),

@@ -32,6 +32,12 @@ def test_the_list_is_shown_as_it_was_read_and_entered_as_it_was_edited(mona):
     assert [name for name, *_ in entered()] == ["7 Up", "8 Ball, Jr"]
 
 
+def test_html_is_read_for_its_text_and_what_is_left_of_it_stays_text(mona):
+    cup = cafe(mona, names="<ul><li><b>Adel</b></li><li>&lt;i&gt;Basma&lt;/i&gt;</li></ul>")
+    assert [name for name, *_ in entered()] == ["Adel", "<i>Basma</i>"]
+    assert [one.text() for one in page(mona, cup.path).css("#entrants bdi")] == ["Adel", "<i>Basma</i>"]
+
+
 def test_the_page_asks_where_a_list_is_ambiguous(mona):
     cup, text = cafe(mona), "Adel,Hosny\nBasma,Nour"
     for fields, status in (({}, 400), ({"preview": "on"}, 200)):
@@ -50,6 +56,7 @@ def test_a_file(mona, encoding):
 def test_a_file_that_cannot_be_taken(mona):
     cup = cafe(mona)
     cases = [("عادل".encode("cp1256"), "", "UTF-8"), (b"a\n" * 2000, "", "too long"), (b"Adel", "Basma", "not both")]
+    cases += [(b"Spieler,\r\n,\r\n", "", "only one row"), (b"No,Name\n1,\n2,", "", "No names")]
     for content, names, cause in cases:
         answer = cup.post("entrants/", names=names, file=SimpleUploadedFile("list.csv", content), preview="on")
         assert reason(answer)[0] == 400 and cause in reason(answer)[1] and box(answer) == names

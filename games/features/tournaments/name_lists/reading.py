@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from accounts.names import fold
 
-from . import columns, words
+from . import columns, markup, words
 from .chats import Message, messages_in
 from .marks import Item, has_letters, items_of, tidy, visible
 
@@ -31,15 +31,23 @@ class Reading(NamedTuple):
 
 def readings(text: str, pairs: bool = False) -> list[Reading]:
     """The likeliest first, and none if it has no names."""
-    lines = [visible(line) for line in text.replace("➕", "+").splitlines()]
-    messages = messages_in(lines)
+    text = markup.plain(text)
+    ways = list(_of_text(text, pairs))
+    if (untagged := markup.without_tags(text)) != text:
+        ways += [one._replace(is_unlikely=True) for one in _of_text(untagged, pairs)]
     found: dict[tuple[str, ...], Reading] = {}
-    for names, left_out, is_unlikely in _of_chat(messages, pairs) if messages else _of_lines(lines, pairs):
+    for names, left_out, is_unlikely in ways:
         if names:
             names = _as_pairs(names) if pairs else names
             left_out = [one for one in map(tidy, left_out) if has_letters(one)]
             found.setdefault(tuple(names), Reading(names, left_out, is_unlikely))
     return list(found.values())
+
+
+def _of_text(text: str, pairs: bool) -> Iterator[Reading]:
+    lines = [visible(line) for line in text.replace("➕", "+").splitlines()]
+    messages = messages_in(lines)
+    return _of_chat(messages, pairs) if messages else _of_lines(lines, pairs)
 
 
 def partners_in(line: str) -> list[str]:
@@ -120,9 +128,9 @@ def _of_one_line(line: str, pairs: bool) -> Iterator[Reading]:
     line = _unquoted(rest if has_heading else line)
     parts = _INLINE_NUMBER.split(line.strip()) if items_of([line])[0].number is not None else [line]
     parts = [cell for part in parts for cell in _BETWEEN_NAMES.split(part) if cell.strip()]
-    parts = [part for part in parts if columns.may_be_a_name(part)] or parts
     if len(parts) > 1 and _are_only_titles(parts):
         return
+    parts = [part for part in parts if columns.may_be_a_name(part)] or parts
     if pairs and len(parts) == 2 and all(len(partners_in(part)) == 1 for part in parts):
         parts = [" + ".join(parts)]
     for way in [parts] if pairs else _parted_at_and(parts):
@@ -131,6 +139,8 @@ def _of_one_line(line: str, pairs: bool) -> Iterator[Reading]:
 
 def _are_only_titles(parts: list[str]) -> bool:
     """The columns' titles, with no rows below them. A first part such as Players may instead head a line of names."""
+    if any(map(words.titles_other_column, parts)) and not any(part.strip().isdecimal() for part in parts):
+        return True
     first, *rest = [words.titles_names(part) and not any(map(str.isdecimal, part)) for part in parts]
     return any(rest) or (first and all(map(words.is_title, parts[1:])))
 

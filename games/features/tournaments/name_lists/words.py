@@ -16,9 +16,9 @@ def _any_of(text: str) -> frozenset[str]:
 
 _PERSON = _any_of(
     "name names player players entrant entrants participant participants member members partner partners surname"
-    " firstname lastname fullname nickname username"
+    " firstname lastname fullname nickname username competitor competitors contestant contestants attendee"
     " الاسم الأسماء الأسامي اللاعب اللاعبين اللاعبون اللعيبة المشارك المشاركين المشاركون المشترك المشتركين المتسابق"
-    " العضو الأعضاء الشريك"
+    " المتسابقين المتسابقون المشتركون العضو الأعضاء الشريك"
 )
 _GROUP = _any_of("team teams pair pairs الفريق الفرق الزوج الأزواج الثنائي")
 _ORDINAL = _any_of("no a b c d e f g h رقم الأول الثاني الثالث الرابع الخامس السادس السابع الثامن")
@@ -26,6 +26,7 @@ _SURNAME = _any_of("last lastname surname family العائلة اللقب ال�
 _BESIDE = _SURNAME | _any_of("first second full your s of the and one two a b الأول الثاني الكامل بالكامل الثلاثي و")
 _OTHER_COLUMN = _any_of(
     "no number id rank seed phone mobile email mail e paid notes note city club rating score timestamp date table age"
+    " seq serial town address country العنوان المنطقة المحافظة السن"
     " م الرقم مسلسل الترتيب المركز الهاتف التليفون الموبايل الجوال البريد ملاحظات المدينة النادي التصنيف النقاط التاريخ"
 )
 _OCCASION = _any_of(
@@ -50,6 +51,13 @@ def titles_names(cell: str) -> bool:
 def titles_surnames(cell: str) -> bool:
     words = set(_words(cell))
     return bool(words & _SURNAME) and words <= _PERSON | _BESIDE
+
+
+def titles_other_column(cell: str) -> bool:
+    """As #, Phone and رقم الهاتف do. E alone may be a name, and so may Table 1."""
+    words = set(_words(cell))
+    is_known = bool(words - {"e"}) and words <= _OTHER_COLUMN and not any(map(str.isdecimal, cell))
+    return is_known or cell.strip() in ("#", "№")
 
 
 def is_title(cell: str) -> bool:

@@ -17,6 +17,7 @@ from games.extension import for_accounts, status_of
 from games.features.tournaments import entries, typed_names
 from games.features.tournaments.access import check_runs, tournament_or_404
 from games.features.tournaments.models import Tournament
+from games.features.tournaments.name_lists.markup import plain
 from games.features.tournaments.name_lists.reading import Reading, readings
 
 from .actions import posted_id
@@ -73,7 +74,7 @@ def _take_list(
         if "reading" in request.POST:
             found = found[posted_id(request, "reading") :][:1]
         if not found:
-            raise MalformedError(N_("write a name on each line"))
+            raise MalformedError(N_("no names were found in that list; write one on each line, below any titles"))
         if len(found) > 1:
             context |= {"readings": every, "names": text}
             if is_preview:
@@ -110,6 +111,12 @@ def _list_sent(request: HttpRequest) -> str:
             raise MalformedError(
                 N_("that file is not UTF-8 text; save it as “CSV UTF-8”, or paste its names")
             ) from None
-    if len(text) > LONGEST_LIST or sum(bool(line.strip(" ,;\t")) for line in text.splitlines()) > MOST_LINES:
+    if len(text) > LONGEST_LIST:
         raise too_long
+    rows = sum(bool(line.strip(' ,;"\t')) for line in plain(text).splitlines())
+    if rows > MOST_LINES:
+        raise too_long
+    # No list of words holds every title, and nobody makes a file for one entrant.
+    if files and rows == 1:
+        raise MalformedError(N_("that file has only one row, which is taken for its titles; paste the names instead"))
     return text
