@@ -75,6 +75,14 @@ def test_results_count_once_in_the_club(mona):
     }
 
 
+def test_finished_tournaments_do_not_push_one_that_is_to_come_off_the_clubs_page(mona, monkeypatch):
+    monkeypatch.setattr("games.features.tournaments.templatetags.tournaments.ON_CLUB_PAGE", 1)
+    club = post(mona, "/clubs/new/", name="Cafe")["Location"]
+    Event(mona, name="To come", club=club.split("/")[2])
+    cafe(mona, "a\nb", club=club.split("/")[2]).enter("a")
+    assert "To come" in page(mona, club).css_first("#club-tournaments").text()
+
+
 def test_the_csv_opens_in_excel_and_runs_no_name(mona):
     cup = cafe(mona, 'أبو علي, "الكبير"\n=SUM(A1)\n@x;=1\n+20 ali', format="round-robin")
     cup.enter("=SUM(A1)", points=[50, 50])

@@ -14,6 +14,8 @@ from .models import UNFINISHED, Pairing, Stage, Tournament
 MOST_LISTED = 50
 # From its start time, or from when it was made if it has none.
 PUBLIC_FOR = timedelta(days=7)
+# So that no number of finished ones pushes out one that is to come.
+UNFINISHED_FIRST = (F("ended_at").desc(nulls_first=True), F("starts_at").asc(nulls_last=True), "-pk")
 
 
 def cup_for(user_id: int | None) -> Tournament | None:
@@ -31,8 +33,7 @@ def tournaments_for(user_id: int | None, now: datetime) -> tuple[list[Tournament
     by_link = Q(club=None) & (Q(organiser=user_id or 0) | Q(pk__in=entries_of(user_id).values("tournament")))
     is_own = by_link | Q(club__in=clubs)
     shown = Tournament.objects.exclude(status=Stage.OPEN, cup_day__isnull=False).select_related("club")
-    # So that no number of finished ones pushes out one that is to come.
-    ordered = shown.order_by(F("ended_at").desc(nulls_first=True), F("starts_at").asc(nulls_last=True), "-pk")
+    ordered = shown.order_by(*UNFINISHED_FIRST)
     own = list(ordered.filter(is_own)[:MOST_LISTED]) if user_id else []
     recent = Q(starts_at__gte=now - PUBLIC_FOR) | Q(created_at__gte=now - PUBLIC_FOR)
     public = (

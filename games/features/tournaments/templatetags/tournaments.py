@@ -6,7 +6,7 @@ from games.engine.rules import Rules
 from games.features.clubs.models import Club
 from games.features.tournaments import listing, trophies
 from games.features.tournaments.forms import FORMAT_NAMES
-from games.features.tournaments.models import UNFINISHED, Stage, Tournament
+from games.features.tournaments.models import Stage, Tournament
 
 register = template.Library()
 register.simple_tag(trophies.trophies_of)
@@ -30,5 +30,5 @@ def match_labels(rules: Rules) -> list[str]:
 
 @register.simple_tag
 def tournaments_of(club: Club) -> list[Tournament]:
-    latest = Tournament.objects.filter(club=club).exclude(status=Stage.CANCELLED).order_by("-pk")[:ON_CLUB_PAGE]
-    return sorted(latest, key=lambda one: one.status not in UNFINISHED)
+    held = Tournament.objects.filter(club=club).exclude(status=Stage.CANCELLED)
+    return list(held.order_by(*listing.UNFINISHED_FIRST)[:ON_CLUB_PAGE])
