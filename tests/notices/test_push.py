@@ -73,6 +73,15 @@ def test_a_seeker_is_pushed_for_a_few_minutes_in_the_readers_language_and_an_off
     assert Push.objects.count() == 1
 
 
+def test_a_browsers_next_user_keeps_their_subscription_and_gets_nothing_of_the_last(mona, sami, hala, service):
+    subscribed(sami, service)
+    challenge(mona, sami)
+    subscribed(hala, service)
+    send_due()
+    assert not service.received and not Push.objects.exists()
+    assert Subscription.objects.get().user == hala
+
+
 def test_a_claimed_message_is_left_alone_until_its_lease_ends(mona, sami, service):
     subscribed(sami, service)
     challenge(mona, sami)

@@ -105,8 +105,11 @@ def _life_of(entry: Entry) -> timedelta:
 
 def _message(push: Push, notice: Notice, subscription: Subscription, now: datetime) -> Message | None:
     _, user = signed_in_to([subscription.session_key]).get(subscription.session_key, (None, None))
-    if not (user and user.pk == notice.user_id and service_of(subscription.endpoint)):
+    if not (user and user.pk == subscription.user_id and service_of(subscription.endpoint)):
         Subscription.objects.filter(pk=subscription.pk).delete()
+        return None
+    # Someone else has subscribed in that browser since this was queued.
+    if user.pk != notice.user_id:
         return None
     entry = next(iter(entries_for([notice])), None)
     if push.tries > len(RETRIES) or not entry or not _life_of(entry):
