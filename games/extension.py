@@ -96,7 +96,7 @@ from games.views.common.refusals import refuse, status_of
 # Views: who may ask, and reading what they sent
 from games.views.common.actions import Handler, for_accounts, for_players
 from games.views.common.guests import open_to_visitors
-from games.views.common.typed import read_name, read_points
+from games.views.common.typed import read_id, read_name, read_points
 from games.views.common.your_game import your_game
 from games.views.lobby.new_table import show_errors, show_form
 from games.views.lobby.table_form import TableForm, offer, options_from

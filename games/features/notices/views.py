@@ -12,8 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from basra_site.web.middleware import wants_fragment
-from games.engine.errors import N_, MalformedError
-from games.extension import for_accounts, for_players
+from games.extension import for_accounts, for_players, read_id
 
 from . import seekers, store, tracking
 from .entries import entries_of
@@ -49,9 +48,7 @@ def seek_alerts(request: HttpRequest, user: User) -> HttpResponse:
 @require_POST
 @for_players
 def read(request: HttpRequest, user: User) -> HttpResponse:
-    ids = request.POST.getlist("notice")
-    if not all(one.isascii() and one.isdecimal() and len(one) <= 18 for one in ids):
-        raise MalformedError(N_("that message was not understood"))
+    ids = [read_id(one) for one in request.POST.getlist("notice")]
     store.mark_seen(list(Notice.objects.filter(user=user, pk__in=ids)))
     return redirect("inbox")
 

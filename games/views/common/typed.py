@@ -31,6 +31,13 @@ def read_name(typed: str) -> str:
     return name
 
 
+def read_id(sent: str) -> int:
+    """A number that a page put in its own form, such as a row's id."""
+    if not (sent.isdecimal() and len(sent) <= 18):
+        raise MalformedError(N_("that message was not understood"))
+    return int(sent)
+
+
 def read_points(typed: str) -> int:
     digits = tidy(typed).strip()
     if not (digits.isascii() and digits.isdecimal() and len(digits) <= len(str(MOST_POINTS))):

@@ -10,7 +10,6 @@ from django_htmx.middleware import HtmxDetails
 
 from accounts.models import User
 from games import naming
-from games.engine.errors import N_, MalformedError
 from games.engine.presets import PRESETS
 from games.models import Answer
 from games.services.lobby import offers, quick_match, searches
@@ -18,6 +17,7 @@ from games.services.lobby.searches import Search
 from games.services.matches.opening import USUAL_PACE
 from games.views.common.actions import for_players
 from games.views.common.rendering import render_frame
+from games.views.common.typed import read_id
 from games.views.common.your_game import your_game
 
 
@@ -59,10 +59,7 @@ def _done(request: HttpRequest) -> HttpResponse:
 @require_POST
 @for_players
 def answer(request: HttpRequest, user: User) -> HttpResponse:
-    offer = request.POST.get("offer", "")
-    if not (offer.isascii() and offer.isdecimal() and len(offer) <= 18):
-        raise MalformedError(N_("that message was not understood"))
-    offers.answer(user.pk, int(offer), accepts="accept" in request.POST)
+    offers.answer(user.pk, read_id(request.POST.get("offer", "")), accepts="accept" in request.POST)
     return _done(request)
 
 

@@ -11,7 +11,7 @@ from accounts.models import User
 from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, MalformedError
-from games.extension import TableForm, follow_access, for_accounts, hidden_from, read_name
+from games.extension import TableForm, follow_access, for_accounts, hidden_from, read_id, read_name
 from games.features.clubs import membership, people
 from games.features.clubs.models import Club, Namesake, Role
 
@@ -84,10 +84,10 @@ def members(request: HttpRequest, user: User, code: str) -> HttpResponse:
     club = get_object_or_404(Club, code=code)
     membership.check_member(club, user.pk)
     if request.method == "POST":
-        role, user_id = request.POST.get("role", ""), request.POST.get("user", "")
-        if role not in _ORDER[1:] or not user_id.isdecimal() or len(user_id) > 12:
+        role, user_id = request.POST.get("role", ""), read_id(request.POST.get("user", ""))
+        if role not in _ORDER[1:]:
             raise MalformedError(N_("that message was not understood"))
-        membership.set_role(club, user, int(user_id), Role(role), request.POST.get(stale.FIELD))
+        membership.set_role(club, user, user_id, Role(role), request.POST.get(stale.FIELD))
         return redirect("club_members", code)
     organises = membership.role_of(club, user.pk) == Role.ORGANISER
     # An organiser must be able to remove anyone.
@@ -102,10 +102,10 @@ def typed_names(request: HttpRequest, user: User, code: str) -> HttpResponse:
     club = get_object_or_404(Club, code=code)
     membership.check_organiser(club, user.pk)
     if request.method == "POST":
-        namesake, user_id = request.POST.get("namesake"), request.POST.get("user", "")
-        if namesake not in ("yes", "no") or not user_id.isdecimal() or len(user_id) > 12:
+        namesake, user_id = request.POST.get("namesake"), read_id(request.POST.get("user", ""))
+        if namesake not in ("yes", "no"):
             raise MalformedError(N_("that message was not understood"))
-        membership.set_namesake(club, user, int(user_id), namesake == "yes")
+        membership.set_namesake(club, user, user_id, namesake == "yes")
         return redirect("club_names", code)
     typed = people.known_to(club).filter(name_key__in=people.typed_lines(club).values("name_key"))
     is_namesake = Exists(Namesake.objects.filter(club=club, user=OuterRef("pk")))

@@ -10,7 +10,7 @@ from accounts.models import User
 from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError
-from games.extension import RefusedError, for_accounts, offer, player_named, read_points, status_of, your_game
+from games.extension import RefusedError, for_accounts, offer, player_named, read_id, read_points, status_of, your_game
 from games.features.clubs import membership
 from games.features.clubs.models import Club, Role
 from games.features.tournaments import deciding, entries, running
@@ -26,13 +26,6 @@ from games.features.tournaments.forms import (
 from .pages import own_table
 
 _ABSENT = {"first": (True, False), "second": (False, True), "both": (True, True)}
-
-
-def posted_id(request: HttpRequest, field: str) -> int:
-    text = request.POST.get(field, "0")
-    if not text.isdecimal() or len(text) > 12:
-        raise MalformedError(N_("that message was not understood"))
-    return int(text)
 
 
 def _again(request: HttpRequest, template: str, context: dict[str, Any], refusal: BasraError) -> HttpResponse:
@@ -70,13 +63,14 @@ def new_tournament(request: HttpRequest, user: User) -> HttpResponse:
 @for_accounts
 def join(request: HttpRequest, user: User, code: str) -> HttpResponse:
     tournament, name = tournament_or_404(code, user.pk), request.POST.get("partner", "").strip()
-    if name and not player_named(name):
+    partner = player_named(name) if name else None
+    if name and not partner:
         raise RefusedError(N_("no player has that name"))
     if tournament.club and "join_club" in request.POST:
         membership.join(tournament.club, user)
         if membership.role_of(tournament.club, user.pk) == Role.ASKING:
             return redirect(tournament.club)
-    entries.join(tournament.pk, user, player_named(name) if name else None)
+    entries.join(tournament.pk, user, partner)
     return redirect(tournament)
 
 
@@ -91,7 +85,7 @@ def withdraw(request: HttpRequest, user: User, code: str) -> HttpResponse:
 @for_accounts
 def start(request: HttpRequest, user: User, code: str) -> HttpResponse:
     tournament = tournament_or_404(code, user.pk)
-    running.start(tournament.pk, user, posted_id(request, "after"))
+    running.start(tournament.pk, user, read_id(request.POST.get("after", "0")))
     return redirect(own_table(tournament, user.pk) or tournament)
 
 

@@ -13,14 +13,12 @@ from basra_site.web import stale
 from games import naming
 from games.engine.errors import N_, BasraError, MalformedError, RecordError
 from games.engine.loose_json import decoded
-from games.extension import for_accounts, status_of
+from games.extension import for_accounts, read_id, status_of
 from games.features.tournaments import entries, typed_names
 from games.features.tournaments.access import check_runs, tournament_or_404
 from games.features.tournaments.models import Tournament
 from games.features.tournaments.name_lists.markup import plain
 from games.features.tournaments.name_lists.reading import Reading, readings
-
-from .actions import posted_id
 
 LONGEST_LIST, MOST_LINES = 60_000, 1000
 MOST_LEFT_OUT_SHOWN = 12
@@ -51,7 +49,7 @@ def _act(request: HttpRequest, user: User, tournament: Tournament, context: dict
     """Gives nothing if the page is to be shown again, with what has been added to `context`."""
     if "names" in request.POST or request.FILES:
         return _take_list(request, user, tournament, context)
-    entrant_id = posted_id(request, "entrant")
+    entrant_id = read_id(request.POST.get("entrant", "0"))
     if "namesake" in request.POST:
         typed_names.disown(tournament.pk, user, entrant_id)
     else:
@@ -72,7 +70,7 @@ def _take_list(
         if not is_preview:
             found = [one for one in found if not one.is_unlikely]
         if "reading" in request.POST:
-            found = found[posted_id(request, "reading") :][:1]
+            found = found[read_id(request.POST.get("reading", "")) :][:1]
         if not found:
             raise MalformedError(N_("no names were found in that list; write one on each line, below any titles"))
         if len(found) > 1:
