@@ -20,10 +20,16 @@ class Leaver(NamedTuple):
 
 
 REASONS_TO_LEAVE = ("resigned", "timeout")
+MOVES_A_ROUND = 48
 
 
 def leaving_ends_match(rules: Rules) -> bool:
     return rules.players == 2
+
+
+def is_early(ply: int, target: int | None) -> bool:
+    """Too early to give up in good faith: in the first round, or the first half of a match's only one."""
+    return ply < (MOVES_A_ROUND if target else MOVES_A_ROUND // 2)
 
 
 def is_played_out(rules: Rules, left: Collection[Leaver], bots: Collection[int], ply: int) -> bool:

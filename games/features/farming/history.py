@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.db.models import F, QuerySet, Sum
 
 from games.bots.kinds import kinds_of
+from games.engine.places import is_early
 from games.engine.rules import preset_named
 from games.extension import QUICK_MATCH, not_void
 from games.models import Pool, Rating, RatingChange
@@ -15,7 +16,6 @@ from games.models.rating import AGAINST_PEOPLE
 
 # How many of a player's latest matches in a pool are judged, and how many of an opponent's.
 OWN_MATCHES, OPPONENTS_MATCHES = 200, 60
-MOVES_A_ROUND = 48
 # In `classic` points: a player who is less than a basra behind is not losing, and one within the second has a chance.
 BASRA, WITHIN_REACH = 10, 45
 
@@ -76,14 +76,14 @@ def history_of(player_id: int, pool: str) -> list[Played]:
 def _behind(leaver: _Seat, winner: _Seat, preset_name: str, target: int | None, last_ply: int) -> float:
     """The leaver's deficit in `classic` points. It needs no analysis."""
     left_ply = leaver.left_ply or 0
-    is_early = left_ply < (MOVES_A_ROUND if target else MOVES_A_ROUND // 2)
+    left_early = is_early(left_ply, target)
     if left_ply < last_ply or leaver.points is None:
         # The points that the leaver saw are not stored, as when the others played on.
-        return 0 if is_early else inf
+        return 0 if left_early else inf
     preset, points = preset_named(preset_name), winner.points or 0
     deficit = (points - leaver.points) * 10 / kinds_of(preset).unit
     # Near the end, the prize for most cards may already be as good as won, so only a clear lead is not losing.
-    is_near_the_end = points + preset.most_cards >= target if target else not is_early
+    is_near_the_end = points + preset.most_cards >= target if target else not left_early
     return inf if is_near_the_end and deficit > -BASRA else deficit
 
 

@@ -3,14 +3,12 @@
 from datetime import datetime
 
 from accounts.models import User
-from games.engine.places import leaving_ends_match
+from games.engine.places import is_early, leaving_ends_match
 from games.extension import QUICK_MATCH, TIME_TO_ARRIVE, MatchEnd, Resignation, Table
 from games.models import EndReason, LeftWhy, Match
 
 from .models import LastOutage, Offence
 from .strikes import OPEN_ORIGINS, strike
-
-MOVES_A_ROUND = 48
 
 
 def judge_resignation(resignation: Resignation) -> None:
@@ -45,7 +43,7 @@ def _may_resign(table: Table, seat: int) -> bool:
     """Late in a match, unless the player is winning and leaves the others to go on with a bot."""
     rules = table.info.rules
     assert table.game is not None
-    if table.ply < (MOVES_A_ROUND if rules.target else MOVES_A_ROUND // 2):
+    if is_early(table.ply, rules.target):
         return False
     rivals = table.game.standings()
     own = rivals.pop(rules.side_of(seat))
