@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.deletion import delete_account
-from games.features.clubs import membership, results
+from games.features.clubs import membership, online_results
 from games.features.clubs.models import Club, Line, Result
 from games.models import Match, Rating
 from games.services.audit.marks import Marks
@@ -164,7 +164,7 @@ def test_a_typed_result_counts_once_and_never_in_elo(mona):
 
 
 def test_long_standings_go_on_over_pages(mona, monkeypatch):
-    monkeypatch.setattr(results, "STANDINGS_A_PAGE", 3)
+    monkeypatch.setattr("games.features.clubs.standings.STANDINGS_A_PAGE", 3)
     path = found(mona)
     type_in(mona, path, a=4, b=3, c=2, d=1)
     first = page(mona, path + "?month=all")
@@ -231,11 +231,11 @@ def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
     assert seen(hala) == ([0, 0, 0], [1], ["2"]) and seen(mona) == public
     assert seen(sami) == ([3, 0, 1], [1], [])
     post(mona, path + "settings/", name="Club")
-    assert seen(hala) == public and not list(results.audit())
-    marks = results.audit.marks(Marks())
+    assert seen(hala) == public and not list(online_results.audit())
+    marks = online_results.audit.marks(Marks())
     Line.objects.filter(result__match=tables[1].id).update(halves=1)
-    assert len(list(results.audit())) == 1
-    assert len(results.audit.marks(Marks()).items() - marks.items()) == 1
+    assert len(list(online_results.audit())) == 1
+    assert len(online_results.audit.marks(Marks()).items() - marks.items()) == 1
 
 
 def test_a_refusal_quotes_a_name_in_the_direction_that_it_is_written(mona):

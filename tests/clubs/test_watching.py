@@ -87,7 +87,7 @@ def test_a_block_and_a_removal_hold_from_the_next_poll(mona, sami, hala):
 
 
 def test_an_open_page_follows_the_standings_and_the_latest_results(mona, sami, hala, monkeypatch):
-    monkeypatch.setattr("games.features.clubs.results.STANDINGS_A_PAGE", 1)
+    monkeypatch.setattr("games.features.clubs.standings.STANDINGS_A_PAGE", 1)
 
     def versions(answer):
         return {one.attributes["name"]: one.attributes["value"] for one in dom(answer).css("input[id$=-version]")}

@@ -1,6 +1,6 @@
 import csv
 
-from games.features.clubs.results import standings
+from games.features.clubs.standings import standings_of
 from games.features.tournaments.audit import audit_all
 from games.features.tournaments.models import Entrant
 from games.models import Match
@@ -68,7 +68,7 @@ def test_results_count_once_in_the_club(mona):
     code = post(mona, "/clubs/new/", name="Cafe")["Location"].split("/")[2]
     cup = cafe(mona, "mona + حسن\nc + d", club=code, teams="on")
     cup.enter("c + d"), cup.enter("mona + حسن")
-    rows = standings(cup.row.club).rows
+    rows = standings_of(cup.row.club).rows
     assert {(row.name, row.user_id, row.score, row.typed) for row in rows if row.score} == {
         ("mona", mona.pk, 1, 1),
         ("حسن", None, 1, 1),

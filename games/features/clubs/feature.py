@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from games.extension import Feature, Job, Rows, Stored, account_closed, account_deleted, circles_of, match_ended
 from games.features.notices.kinds import declare
 
-from . import membership, notices, results, tables
+from . import membership, notices, online_results, tables
 from .models import Club, ClubMatch, Invitee, Line, Member, Namesake, Result, Sheet
 from .views import members, page, playing
 
@@ -28,14 +28,14 @@ FEATURE = Feature(
     needs=["notices", "social"],
     routes=[path("clubs/new/", members.new_club, name="new_club"), path("c/<slug:code>/", include(club))],
     origins=[tables.AT_CLUB, tables.SET_BY_ORGANISER, tables.REMATCH_AT_CLUB],
-    audits=[results.audit],
+    audits=[online_results.audit],
     jobs=[Job(3600, notices.catch_up, is_slow=True)],
     hooks=[
         declare(*notices.KINDS),
         membership.club_changed.calls(notices.follow),
         membership.role_changed.calls(notices.tell_of_role),
         membership.someone_joined.calls(notices.tell_of_known_name),
-        match_ended.calls(results.count_online_match),
+        match_ended.calls(online_results.count_online_match),
         account_closed.calls(membership.hand_over_clubs),
         account_deleted.calls(membership.hand_over_clubs),
         circles_of.calls(membership.circles),

@@ -1,47 +1,31 @@
-"""A club's results, online and typed in, and the standings that they add up to. They never touch Elo."""
+"""A club's results with real cards: typing one in, and confirming or removing it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Case, Count, Max, OuterRef, Prefetch, Q, QuerySet, Subquery, Sum, When
-from django.db.models.functions import JSONObject
+from django.db.models import OuterRef, Prefetch, Q, QuerySet, Subquery
 
-from accounts.models import User, shown_name
+from accounts.models import User
 from accounts.names import fold
 from basra_site.web import limits
 from games.engine.errors import N_
 from games.extension import (
-    Each,
-    Marks,
-    MatchEnd,
     NotAllowedError,
-    Page,
     RefusedError,
     check_rate,
-    marks_of,
-    not_void,
-    only,
-    origin_of,
-    portrait,
-    read_page,
-    through,
 )
-from games.models import Result as Outcome
 from games.models import Seat
 
 from .membership import check_member, insiders, locked, role_of
-from .models import INSIDE, Club, ClubMatch, Line, Result, Role, Sheet
-from .people import name_holders, namesakes, repeated_name
-from .tables import AtClub
+from .models import INSIDE, Club, Line, Result, Role, Sheet
+from .people import namesakes, repeated_name
 
 TYPED_RESULTS = limits.Rate("typed-results", 120, 3600)
 # For this long after a result that counts, the same figures from another member are the same match.
 SAME_MATCH_WITHIN = timedelta(hours=24)
-STANDINGS_A_PAGE = 100
-_HALVES: dict[str, int] = {Outcome.WIN: 2, Outcome.DRAW: 1, Outcome.LOSS: 0}
 
 
 class Side(NamedTuple):
@@ -60,55 +44,6 @@ class Taken(Enum):
     # It counts, as one with another member's.
     AGREES = auto()
     DELETED = auto()
-
-
-class Standing(NamedTuple):
-    name: str
-    user_id: int | None
-    played: int
-    wins: int
-    typed: int
-    score: float
-    avatar: str
-
-    @property
-    def portrait(self) -> str:
-        """A name that was typed in has its initial."""
-        return portrait(self.avatar, self.user_id or 0, self.name)
-
-
-def count_online_match(end: MatchEnd) -> None:
-    """A match with a bot in it counts for nothing."""
-    table = end.table
-    if not isinstance(origin_of(table.info), AtClub) or not end.places or any(seat.bot for seat in end.seats):
-        return
-    for club_id in ClubMatch.objects.filter(match=table.id).values_list("club", flat=True):
-        result = Result.objects.create(
-            club_id=club_id, match_id=table.id, source=f"match:{table.id}", counts=True, played_at=end.now
-        )
-        side_of = table.info.rules.side_of
-        Line.objects.bulk_create(
-            Line(result=result, user=one.user, side=side_of(one.index), points=one.points, halves=_HALVES[one.result])
-            for one in end.seats
-        )
-
-
-def _marks(marks: Marks) -> dict[int, int]:
-    online = Result.objects.exclude(match=None)
-    played = through(online.values_list("pk", "match"), marks.matches)
-    return only(online, played + marks_of(Line.objects.all(), "result"))
-
-
-def _check(ids: Sequence[int]) -> Iterator[tuple[int, str]]:
-    """Each online result against the seats of its match."""
-    for result in Result.objects.filter(pk__in=ids).prefetch_related("match__seats", "lines").order_by("pk"):
-        assert result.match
-        due = {(seat.user_id, seat.points, _HALVES.get(seat.result)) for seat in result.match.seats.all()}
-        if due != {(line.user_id, line.points, line.halves) for line in result.lines.all()}:
-            yield result.pk, f"Match {result.match.code}: its club has a result that the match does not give."
-
-
-audit = Each("clubs' results", _marks, _check)
 
 
 @transaction.atomic
@@ -236,35 +171,3 @@ def results_of(club: Club) -> QuerySet[Result]:
     with_leaving = Line.objects.annotate(left_why=Subquery(seat.values("left_why")[:1]))
     lines = Prefetch("lines", with_leaving.select_related("user").order_by("side", "pk"))
     return Result.objects.filter(club=club).select_related("match").prefetch_related(lines).order_by("-played_at")
-
-
-def standings(club: Club, span: tuple[datetime, datetime] | None = None, page: int = 1) -> Page[Standing]:
-    """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead."""
-    lines = Line.objects.filter(not_void("result__match__"), result__club=club, result__counts=True)
-    if span:
-        lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
-    removed = club.members.filter(role=Role.REMOVED).values("user")
-    holder = name_holders(club).filter(name_key=OuterRef("name_key"))
-    is_out = Case(When(Q(is_active=False) | Q(pk__in=removed), then=1), default=0)
-    account = JSONObject(pk="pk", name="username", avatar="avatar", is_out=is_out)
-    listed = lines.filter(Q(user=None) | Q(user__is_active=True) & ~Q(user__in=removed))
-    rows = listed.values("user", "user__username", "user__guest_name", "user__avatar", "name_key").annotate(
-        shown=Max("name"),
-        played=Count("pk"),
-        wins=Count("pk", filter=Q(halves=2)),
-        typed=Count("pk", filter=Q(result__match=None)),
-        total=Sum("halves"),
-    )
-    people: dict[int | str, Standing] = {}
-    for row in rows.annotate(account=Subquery(holder.values(json=account)[:1])).order_by("name_key", "user"):
-        name = row["shown"] or shown_name(row["user__username"], row["user__guest_name"])
-        who = row["account"] or {"pk": row["user"], "name": name, "avatar": row["user__avatar"], "is_out": False}
-        if not who["is_out"]:
-            sums = [row["played"], row["wins"], row["typed"], row["total"] / 2]
-            if other := people.get(key := who["pk"] or row["name_key"]):
-                sums = [
-                    sum(both) for both in zip(sums, (other.played, other.wins, other.typed, other.score), strict=True)
-                ]
-            people[key] = Standing(who["name"], who["pk"], sums[0], sums[1], sums[2], sums[3], who["avatar"] or "")
-    ranked = sorted(people.values(), key=lambda one: (-one.score, one.played, one.user_id or 0))
-    return read_page(page, STANDINGS_A_PAGE, between=lambda start, end: ranked[start:end], count=lambda: len(ranked))

@@ -14,6 +14,7 @@ from basra_site.web.watched import Reading, Watched, piece, with_tokens
 from games.extension import Page, page_number
 from games.features.clubs import results
 from games.features.clubs.models import Club
+from games.features.clubs.standings import Standing, standings_of
 
 from .now import ShownResult, draw_result, shown_result
 
@@ -31,7 +32,7 @@ class Asked(NamedTuple):
 
 class Facts(NamedTuple):
     month: date | None
-    standings: Page[results.Standing]
+    standings: Page[Standing]
     latest: list[ShownResult]
 
 
@@ -39,7 +40,7 @@ def _read(asked: Asked) -> Facts:
     club, month, page = asked
     span = (start_of(month), start_of(next_month(month))) if month else None
     latest = results.results_of(club).filter(counts=True)[:RESULTS_SHOWN]
-    return Facts(month, results.standings(club, span, page), [shown_result(one) for one in latest])
+    return Facts(month, standings_of(club, span, page), [shown_result(one) for one in latest])
 
 
 _scores = Watched(_read, KEPT_SECONDS)
@@ -98,5 +99,5 @@ def _context(request: HttpRequest, club: Club, role: str, reading: Reading[Facts
 
 
 @piece
-def _row(rank: int, row: results.Standing, is_own: bool) -> SafeString:
+def _row(rank: int, row: Standing, is_own: bool) -> SafeString:
     return render_to_string("clubs/standing.html", {"rank": rank, "row": row, "is_own": is_own})
