@@ -58,6 +58,10 @@ def insiders(club: Club) -> QuerySet[Member]:
     return club.members.filter(role__in=INSIDE, user__is_active=True)
 
 
+def organiser_ids(club: Club) -> list[int]:
+    return list(club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
+
+
 def clubs_of(user: User) -> list[Club]:
     return list(Club.objects.filter(members__user=user, members__role__in=INSIDE).order_by("name"))
 
@@ -152,7 +156,7 @@ def set_role(club: Club, organiser: User, user_id: int, role: Role, seen: str | 
             raise NotAllowedError(N_("you cannot change the role of an organiser who joined before you"))
         role_changed.send(RoleChange(club, user_id, before, role))
         if before == Role.REMOVED:
-            # They may not want to come back, so the door is only opened.
+            # They may not want to come back, so this only lets them join again.
             if role != before and not Line.objects.filter(result__club=club, user=user_id).exists():
                 people.set_namesake(club, member.get().user, False)
             member.exclude(role=role).delete()

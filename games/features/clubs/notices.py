@@ -11,14 +11,14 @@ from games.features.notices import store
 from games.features.notices.kinds import Kind, Thing
 from games.features.notices.models import Notice
 
-from .membership import Joining, RoleChange, locked
+from .membership import Joining, RoleChange, locked, organiser_ids
 from .models import INSIDE, Club, Member, Result, Role
 from .people import name_holders, typed_lines
 from .results import may_confirm, results_of
 
 
 def _pages(reader_id: int, ids: Collection[int]) -> dict[int, Thing]:
-    """A private club's address shows an outsider its door."""
+    """An outsider may open even a private club's address, which shows how to join."""
     return {club.pk: Thing(club.name, club.get_absolute_url()) for club in Club.objects.filter(pk__in=ids)}
 
 
@@ -70,8 +70,7 @@ def tell_of_role(change: RoleChange) -> None:
 def tell_of_known_name(joining: Joining) -> None:
     club, user_id = joining
     if typed_lines(club).filter(name_key__in=name_holders(club).filter(pk=user_id).values("name_key")).exists():
-        organisers = club.members.filter(role=Role.ORGANISER).values_list("user", flat=True)
-        store.tell([KNOWN_NAME.to(one, about=club.pk, part=user_id, who_id=user_id) for one in organisers])
+        store.tell([KNOWN_NAME.to(one, about=club.pk, part=user_id, who_id=user_id) for one in organiser_ids(club)])
 
 
 def _confirmations(club: Club, roles: dict[int, str], organisers: list[int]) -> Iterator[Notice]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
-from games.extension import lock_users
+from games.extension import lock_user
 from games.models import EndReason, Seat
 
 from .models import BOARDS, Attempt, Day, Score, Streak
@@ -49,7 +49,7 @@ def rebuild() -> None:
 
 @transaction.atomic
 def _rebuild_streak(user_id: int) -> None:
-    if not lock_users([user_id])[user_id].deleted_at and (wrong := _wrong_streak(user_id)):
+    if lock_user(user_id) and (wrong := _wrong_streak(user_id)):
         Streak.objects.filter(user=user_id).delete()
         if right := wrong[1]:
             Streak.objects.create(user_id=user_id, length=right[0], last_day=right[1])

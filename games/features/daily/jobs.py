@@ -8,10 +8,10 @@ from django.utils import timezone
 from basra_site.web.polls import any_of
 from games.bots.levels import LEVELS
 from games.extension import in_database, in_own_thread, workers
-from games.features.daily.opponent import play_round
 
 from . import days, replies
 from .models import OPPONENT, Board, BotRound
+from .opponent import play_round
 
 
 def _awaiting_bots() -> QuerySet[Board]:

@@ -1,6 +1,5 @@
 """What lessons and puzzles share in answering a move."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -12,15 +11,13 @@ from django_htmx.http import reswap
 from basra_site.web import limits
 from basra_site.web.too_many import limit_posts, player_or_network
 from games.engine.errors import BasraError
-from games.extension import status_of, toast
-
-View = Callable[..., HttpResponse]
+from games.extension import Handler, status_of, toast
 
 # A class may share one address.
 PRACTICE_MOVES = limits.Rate("practice-moves", 300, 60)
 
 
-def asks_for_a_move(view: View) -> View:
+def asks_for_a_move(view: Handler) -> Handler:
     """For a view that shows a position on GET and judges a move on POST. A refusal becomes a toast."""
 
     @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,1 +1,1 @@
-"""The score pad, for real cards. It runs in the browser, so that it needs no account and no line."""
+"""The score pad, for real cards. It runs in the browser, so that it needs no account and no connection."""

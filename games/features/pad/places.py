@@ -1,4 +1,4 @@
-"""What a pad needs to know of the club or the pairing that it is for. The browser keeps it, for when it has no line."""
+"""What a pad needs to know of the club or the pairing that it is for. The browser keeps it for use offline."""
 
 from typing import Any, NamedTuple
 

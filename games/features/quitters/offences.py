@@ -23,7 +23,7 @@ def judge_absences(end: MatchEnd) -> None:
     """Only at the end, since a player who timed out may come back until then."""
     if not _is_open(end.table):
         return
-    # If everyone is cut off, the fault may lie in the site's own line, which the server cannot see.
+    # If everyone is cut off, the fault may lie in the site's own connection, which the server cannot see.
     if end.places and any(seat.user_id and not (seat.left_why or seat.away_since) for seat in end.seats):
         gone = [seat.user_id for seat in end.seats if seat.left_why == LeftWhy.TIMEOUT]
         _strike_unless_excused(end.table, gone, Offence.TIMEOUT, end.now)

@@ -74,21 +74,17 @@ def friends_of(user: User) -> list[Friend]:
         seat.match.host_id if seat.user_id == user.pk else seat.user_id: seat
         for seat in invited.select_related("match")
     }
-    ordered = {
-        one.pk: one
-        for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
-    }
     return [
         Friend(
             one,
-            pk in followed,
+            one.pk in followed,
             one.is_online,
-            pk in playing,
-            *playing.get(pk, ("", False)),
-            records.get(pk),
-            kept.get(pk),
+            one.pk in playing,
+            *playing.get(one.pk, ("", False)),
+            records.get(one.pk),
+            kept.get(one.pk),
         )
-        for pk, one in ordered.items()
+        for one in sorted(people, key=lambda one: (not one.is_online, order.get(one.pk, len(order)), one.name_key))
     ]
 
 

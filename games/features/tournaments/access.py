@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from games.engine.errors import N_
 from games.extension import NotAllowedError
-from games.features.clubs.membership import ONLY_MEMBERS, may_see, role_of
+from games.features.clubs.membership import ONLY_MEMBERS, may_see, organiser_ids, role_of
 from games.features.clubs.models import INSIDE, Member, Role
 
 from .models import Pairing, Tournament
@@ -41,7 +41,7 @@ def runs(tournament: Tournament, user_id: int | None) -> bool:
 
 def organisers_of(tournament: Tournament) -> list[int]:
     if tournament.club:
-        return list(tournament.club.members.filter(role=Role.ORGANISER).values_list("user", flat=True))
+        return organiser_ids(tournament.club)
     return [tournament.organiser_id] if tournament.organiser_id else []
 
 

@@ -13,10 +13,13 @@ from .models import UNFINISHED, Entrant, Stage, Tournament
 from .store import changing
 
 
-def go_on_without(user: User) -> None:
+def _tournaments_of(user: User) -> QuerySet[Tournament]:
     entered = Entrant.objects.filter(Q(user=user) | Q(partner=user)).values("tournament")
-    unfinished = Tournament.objects.filter(Q(pk__in=entered) | Q(organiser=user), status__in=UNFINISHED)
-    for tournament_id in unfinished.values_list("pk", flat=True):
+    return Tournament.objects.filter(Q(pk__in=entered) | Q(organiser=user))
+
+
+def go_on_without(user: User) -> None:
+    for tournament_id in _tournaments_of(user).filter(status__in=UNFINISHED).values_list("pk", flat=True):
         with changing(tournament_id) as tournament:
             tournament.due_at = timezone.now()
             if tournament.organiser == user and not tournament.club:
@@ -43,8 +46,7 @@ def catch_up(now: datetime) -> None:
 
 def redraw_without(user: User) -> None:
     """Pages are kept by version, and those of finished tournaments show the name too."""
-    entered = Entrant.objects.filter(Q(user=user) | Q(partner=user)).values("tournament")
-    Tournament.objects.filter(Q(pk__in=entered) | Q(organiser=user)).update(version=F("version") + 1)
+    _tournaments_of(user).update(version=F("version") + 1)
 
 
 def look_at_club(club: Club) -> None:

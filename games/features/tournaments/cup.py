@@ -43,7 +43,7 @@ def keep_going(now: datetime) -> None:
     one_is_open = False
     for cup in unfinished():
         if cup.status == Stage.PLAYING:
-            _go_on_without_the_core(cup, now)
+            _drop_unavailable_regulars(cup, now)
         elif cup.starts_at and cup.starts_at <= now:
             _begin(cup.pk, now)
         else:
@@ -130,8 +130,8 @@ def _begin(cup_id: int, now: datetime) -> None:
         running.begin(cup, now)
 
 
-def _go_on_without_the_core(cup: Tournament, now: datetime) -> None:
-    """If it is lost during a cup, the next step takes out the regulars who need it."""
+def _drop_unavailable_regulars(cup: Tournament, now: datetime) -> None:
+    """If the bots' compiled core is lost during a cup, the next step takes out the regulars who need it."""
     if len(free := regulars_on_offer()) < len(REGULARS):
         stuck = cup.entrants.filter(removed=False).exclude(regular__in=["", *(one.id for one in free)])
         if stuck.exists():

@@ -9,6 +9,7 @@ from accounts.models import User
 from basra_site.web import limits, stale
 from games.engine.errors import N_
 from games.extension import RefusedError, check_rate
+from games.features.notices.kinds import Kind
 
 from . import progress, reminders, running
 from .access import check_runs
@@ -72,15 +73,18 @@ def _begin(tournament_id: int, now: datetime) -> None:
             return
         progress.settle(tournament, now)
         if is_missed(tournament.starts_at, now):
-            tournament.starts_at, tournament.reminded = None, False
-            reminders.tell_everyone(reminders.MISSED, tournament)
+            _leave_open(tournament, reminders.MISSED)
             return
         try:
             running.begin(tournament, now)
         except RefusedError:
-            tournament.starts_at, tournament.reminded = None, False
-            reminders.tell_everyone(reminders.TOO_FEW, tournament)
+            _leave_open(tournament, reminders.TOO_FEW)
             return
         if not (tournament.club or tournament.real_cards or (tournament.organiser and tournament.organiser.is_active)):
             # As for an organiser who is banned during play.
             tournament.manual = False
+
+
+def _leave_open(tournament: Tournament, why: Kind) -> None:
+    tournament.starts_at, tournament.reminded = None, False
+    reminders.tell_everyone(why, tournament)

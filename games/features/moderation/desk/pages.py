@@ -11,17 +11,15 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
-from games.extension import Page, page_number, read_page
-
-View = Callable[..., HttpResponse]
+from games.extension import Handler, Page, page_number, read_page
 
 ROWS_A_PAGE = 30
 
 
-def for_operators(*more_permissions: str) -> Callable[[View], View]:
+def for_operators(*more_permissions: str) -> Callable[[Handler], Handler]:
     """Call the view with the operator. Anyone who is not staff is led to the admin's sign-in."""
 
-    def decorate(view: View) -> View:
+    def decorate(view: Handler) -> Handler:
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
             if not isinstance(request.user, User) or not request.user.has_perms(
@@ -35,7 +33,7 @@ def for_operators(*more_permissions: str) -> Callable[[View], View]:
     return decorate
 
 
-def only_posted(view: View) -> View:
+def only_posted(view: Handler) -> Handler:
     """For a button on a player's page. If the session had ended, signing in comes back to its address with a GET."""
 
     @wraps(view)

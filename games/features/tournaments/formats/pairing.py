@@ -32,7 +32,7 @@ def leads_of(state: State) -> Counter[int]:
 
 
 def in_leading_order(sides: Sequence[int], seeds: Sequence[int], led: Counter[int]) -> tuple[int, ...]:
-    """Whoever has led less often comes first, or else the higher seed."""
+    """The side with fewer starts plays first, or else the higher seed."""
     return tuple(sorted(sides, key=lambda side: (led[side], seeds.index(side))))
 
 
