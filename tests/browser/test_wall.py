@@ -94,6 +94,14 @@ def test_it_prints_on_one_sheet_with_everyone_and_no_menu(visit, paths, field, l
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(0, 0, 0)"
 
 
+def test_a_small_round_robin_fills_its_sheet(visit, paths):
+    page = visit("en", A4_LESS_MARGINS).page
+    open_at(page, paths[SHEETS[5]], SHEETS[5])
+    page.emulate_media(media="print")
+    box = page.locator(".tournament-board").bounding_box()
+    assert box["y"] + box["height"] > 0.8 * A4_LESS_MARGINS[1]
+
+
 def test_a_knockout_of_256_prints_a_sheet_for_each_section_even_from_the_big_screen(visit, paths):
     page = visit("ar", BIG).page
     open_at(page, paths[CROWDS[0]] + "screen/", CROWDS[0])
