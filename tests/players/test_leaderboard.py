@@ -111,3 +111,9 @@ def test_search_finds_any_spelling_and_puts_the_closest_first(mona):
         assert "Try fewer letters" in words(visit("/players/", q=nothing).css_first("#found"))
     assert "too long to search for" in words(visit("/players/", q="x" * 5000).css_first("#found"))
     assert "Type any part of a name" in words(visit("/players/").css_first("#found"))
+
+
+def test_the_way_onto_the_board_of_larger_tables_opens_a_rated_one(mona):
+    link = board(mona, pool="table").css_first("#standing a").attributes["href"]
+    form = visit(link, mona)
+    assert form.css("#players-3[checked]") and form.css("#rated[checked]")
