@@ -4,6 +4,7 @@ from importlib import import_module
 
 import pytest
 from django.apps import apps
+from selectolax.lexbor import LexborHTMLParser
 
 from games.features.clubs.models import Invitee, Member
 from games.services.matches import waiting
@@ -65,6 +66,14 @@ def test_those_who_stay_have_their_rematch_without_whoever_has_gone(mona, sami, 
     assert not page(sami, path_of(table)).css("#rematch-offer")
     assert reason(post(sami, path_of(table) + "rematch/")) == ONLY_MEMBERS
     assert browser_of(sami).get(path_of(offer)).status_code == 403
+
+
+def test_a_visitor_is_told_that_a_match_is_private_and_signs_in_to_the_same_moment(mona, sami):
+    table = play(table_at(post(mona, found(mona, sami, private="on") + "play/", target=0)), mona, sami)
+    visitor, path = browser_of(None), path_of(table)
+    assert reason(visitor.get(path + "review/analysis/")) == (403, "This match is not open to you.")
+    sign_in = LexborHTMLParser(visitor.get(path + "picture/?ply=3").content).css_first("main a").attributes["href"]
+    assert sign_in == f"/accounts/login/?next={path}picture/%3Fply%3D3"
 
 
 def test_the_deal_checks_membership(mona, sami):

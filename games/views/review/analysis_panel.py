@@ -19,6 +19,7 @@ from games.services.matches.visibility import may_reveal
 from games.services.review import queue, results
 from games.services.review.summary import FAULTS
 from games.services.workers.pool import workers
+from games.views.common.refusals import refuse
 
 from . import findings
 from .chart import chart_of
@@ -78,7 +79,9 @@ def _spend(request: HttpRequest, subject: Subject, stored: Analysis | None) -> i
 def match_analysis(request: HttpRequest, code: str) -> HttpResponse:
     match = find_match(code)
     if not may_reveal(match, request.user.pk):
-        return _refused(request, _("A match can be analysed once it has ended."), match.get_absolute_url(), 403)
+        too_soon = _("A match can be analysed once it has ended.")
+        explanation = _("This match is not open to you.") if match.has_ended else too_soon
+        return _refused(request, explanation, match.get_absolute_url(), 403)
     if match.started_at is None:
         return redirect("review", code)
     return _panel(request, of_match(match, request.user.pk))
@@ -115,7 +118,7 @@ def _panel(request: HttpRequest, subject: Subject) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, explanation: str, back: str, status: int) -> HttpResponse:
-    context = {"explanation": explanation, "back": back}
-    if wants_fragment(request):
-        return retarget(render(request, "review/refusal.html", context, status=status), "#analysis-refusal")
-    return render(request, "site/problem.html", context, status=status)
+    if not wants_fragment(request):
+        return refuse(request, explanation, status, back)
+    notice = render(request, "review/refusal.html", {"explanation": explanation}, status=status)
+    return retarget(notice, "#analysis-refusal")
