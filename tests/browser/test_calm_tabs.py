@@ -21,6 +21,7 @@ CONTROLS = """() => [...document.querySelectorAll("a[href], button, input, selec
 # Mona is ranked, has a page of matches and a club, and is wanted at three tables. Others wait, play and seek.
 A_MONTH_OF_USE = """
 from games.services.lobby.quick_match import seek
+from games.services.matches.stars import set_star
 from tests.ratings.results import beat, fill_site
 from tests.regulars import matches as regulars
 
@@ -30,7 +31,7 @@ for other in crowd[:22]:
 resign(Match.objects.get(pace=120).pk, sami.pk)
 with override_settings(ALLOWED_HOSTS=["testserver"]):
     regulars.beat(mona, "mishmish")
-finished(mona, sami, hala, crowd[0], teams=True, rated=True)
+set_star(finished(mona, sami, hala, crowd[0], teams=True, rated=True), mona.pk, True, "close")
 dealt(crowd[1], crowd[2], pace=120)
 dealt(mona, crowd[3], pace=120)
 seek(crowd[4], "egyptian")
