@@ -39,6 +39,7 @@ def test_one_press_deals_a_new_account_a_rated_match_whether_or_not_anyone_is_on
         expect(hand(page)).to_have_count(4)
         expect(page.locator(".if-rated")).to_be_visible()
         assert loaded == way
+        expect(page.locator("#open-looking small")).to_have_css("font-size", "12px")
         page.click("#open-looking")
         page.click("#stop-search")
         expect(page.locator("#open-looking")).to_be_hidden()
