@@ -3,8 +3,10 @@
 import { preference } from "../preferences.js";
 import { playSound } from "../sound.js";
 import { find, room, table } from "./dom.js";
+import { boxOf } from "./flight.js";
 
 const BUBBLE_MS = 3_500;
+const NARROWEST_BUBBLE_PX = 160;
 const phrases = document.getElementById("phrases");
 const talk = document.getElementById("talk");
 // A frame may be drawn many times, and its saying is shown once.
@@ -18,30 +20,48 @@ function hush() {
 }
 
 function placePhrase(bubble, seat) {
-  const { width, height } = bubble.getBoundingClientRect();
+  const { width, height } = boxOf(bubble);
   moveTo(bubble, onScreen(seat.left, width), seat.top > innerHeight / 2 ? seat.top - height - 8 : seat.bottom + 8);
 }
 
 /** A regular often speaks just as the player's turn begins, so its bubble stays above the floor. */
 function placeSaying(bubble, seat) {
-  const floorTop = find(".floor").getBoundingClientRect().top;
-  const isAtTop = seat.top < floorTop && find(`.at-top[data-seat="${bubble.dataset.from}"]`);
+  const floorTop = boxOf(find(".floor")).top;
+  const topSeat = find(".at-top");
+  if (!topSeat || boxOf(topSeat).top >= floorTop) return placeAbove(bubble, seat, floorTop);
+  if (topSeat.dataset.seat === bubble.dataset.from) placeBesideFace(bubble, seat, floorTop);
+  else placeClearOf(boxOf(topSeat), bubble, seat, floorTop);
+}
+
+function placeAbove(bubble, seat, bottom) {
+  const { width, height } = boxOf(bubble);
+  moveTo(bubble, onScreen(seat.left, width), bottom - height);
+}
+
+function placeBesideFace(bubble, seat, floorTop) {
   const leftwards = seat.left > innerWidth - seat.right;
-  if (isAtTop) {
-    // Its own face is right beside it.
-    bubble.querySelector(".portrait").remove();
-    bubble.style.maxWidth = `${(leftwards ? seat.left : innerWidth - seat.right) - 16}px`;
-  }
-  const { width, height } = bubble.getBoundingClientRect();
-  if (!isAtTop) return moveTo(bubble, onScreen(seat.left, width), floorTop - height);
+  bubble.querySelector(".portrait").remove();
+  bubble.style.maxWidth = `${(leftwards ? seat.left : innerWidth - seat.right) - 16}px`;
+  const { width, height } = boxOf(bubble);
   const level = seat.top + (seat.height - height) / 2;
   moveTo(bubble, leftwards ? seat.left - width - 8 : seat.right + 8, Math.min(level, floorTop - height));
+}
+
+/** A side seat's bubble goes beside the top seat, or above it on a narrow screen. */
+function placeClearOf(topSeat, bubble, seat, floorTop) {
+  const isLeft = seat.left < innerWidth / 2;
+  const space = (isLeft ? topSeat.left : innerWidth - topSeat.right) - 16;
+  if (space < NARROWEST_BUBBLE_PX) return placeAbove(bubble, seat, topSeat.top);
+  bubble.style.maxWidth = `${space}px`;
+  const { width, height } = boxOf(bubble);
+  const left = isLeft ? Math.min(seat.left, topSeat.left - width - 8) : Math.max(seat.left, topSeat.right + 8);
+  moveTo(bubble, onScreen(left, width), floorTop - height);
 }
 
 function show(bubble) {
   const { from } = bubble.dataset;
   if (!preference("phrases") && from !== table().dataset.ownSeat) return bubble.remove();
-  const seat = find(`[data-seat="${from}"] .avatar`)?.getBoundingClientRect();
+  const seat = boxOf(find(`[data-seat="${from}"] .avatar`));
   if (!seat) bubble.classList.add("unseated");
   else if (bubble.matches(".of-regular")) placeSaying(bubble, seat);
   else placePhrase(bubble, seat);
