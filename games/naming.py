@@ -86,6 +86,7 @@ _RANK_NAMES = {
     "Q": pgettext_lazy("rank", "queen"),
     "K": pgettext_lazy("rank", "king"),
 }
+SUIT_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 _SUIT_NAMES = {
     "S": pgettext_lazy("suit", "spades"),
     "H": pgettext_lazy("suit", "hearts"),

@@ -16,6 +16,7 @@ JOKERS = ("X1", "X2", "X3")
 KOMI = "7D"
 
 RANK = {rank + suit: rank for rank in RANKS for suit in SUITS} | dict.fromkeys(JOKERS, JOKER)
+SUIT = {card: JOKER if rank == JOKER else card[-1] for card, rank in RANK.items()}
 # Only the numerals have a value.
 VALUE = {rank + suit: value for value, rank in enumerate(RANKS[:10], 1) for suit in SUITS}
 ORDER = {card: position for position, card in enumerate(RANK)}

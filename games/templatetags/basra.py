@@ -1,4 +1,4 @@
-"""Cards, icons and the names of things, for any template."""
+"""Cards, icons, names, times and addresses, for any template."""
 
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
@@ -18,19 +18,23 @@ from basra_site.web.addresses import public_address
 from basra_site.web.bundles import drawings
 from basra_site.web.dates import end_of, month_of, next_month, site_date, start_of
 from games import naming, portraits
-from games.engine.cards import JOKER, RANK, Card
+from games.engine.cards import SUIT, Card
 from games.engine.own_rules import changes_of
 from games.engine.presets import PRESETS, Preset
 from games.engine.rules import Rules
 
 register = template.Library()
+register.filter(naming.bot_name)
+register.filter(naming.differences)
+register.filter(naming.rules_labels)
+register.filter(portraits.portrait)
 
 
 @cache
 def _face(card: Card, language: str) -> SafeString:
     return format_html(
         '<svg class="face suit-{}" viewBox="0 0 100 140" role="img" aria-label="{}"><use href="{}"/></svg>',
-        JOKER if RANK[card] == JOKER else card[-1],
+        SUIT[card],
         naming.card_name(card),
         drawings.address_of(drawings.CARDS, f"c{card}"),
     )
@@ -79,11 +83,6 @@ def preset_summary(preset: str) -> str:
 
 
 @register.filter
-def bot_name(level: str) -> str:
-    return naming.bot_name(level)
-
-
-@register.filter
 def regular_name(regular: str) -> str:
     """Only beside something that says that this is a bot."""
     return str(naming.REGULAR_NAMES[regular])
@@ -95,23 +94,12 @@ def pool_name(pool: str) -> str:
 
 
 @register.filter
-def rules_labels(rules: Rules) -> list[str]:
-    return naming.rules_labels(rules)
-
-
-register.filter(naming.differences)
-
-
-@register.filter
 def unlike(rules: Rules, own: str) -> str:
     """How these rules differ from the preset of this name, in a line."""
     words = list(naming.differences_from(rules.preset, PRESETS[own]).values())
     if rules.jokers and rules.preset.is_basra:
         words.append(ngettext("%(n)s joker", "%(n)s jokers", rules.jokers) % {"n": rules.jokers})
     return " · ".join(words)
-
-
-register.filter(portraits.portrait)
 
 
 @register.filter

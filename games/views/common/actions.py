@@ -1,4 +1,4 @@
-"""The decorator for views that change a match."""
+"""What the views that act for a player share."""
 
 import logging
 from collections.abc import Callable
@@ -66,6 +66,11 @@ def for_accounts(view: Handler) -> Handler:
         return view(request, user, **arguments)
 
     return guarded
+
+
+def fields_to_repeat(request: HttpRequest, asked: str) -> list[tuple[str, object]]:
+    """For a page that sends this POST again, with its own tokens and the field that it asks for."""
+    return [(key, value) for key, value in request.POST.items() if key not in (asked, "csrfmiddlewaretoken", "once")]
 
 
 def _way_back(request: HttpRequest, arguments: dict[str, Any]) -> str:

@@ -19,9 +19,7 @@ from accounts.spelling import LONGEST_TYPED
 from basra_site.web import limits
 from basra_site.web.too_many import network_of, too_many
 
-from .actions import Handler
-
-_NOT_REPEATED = ("name", "csrfmiddlewaretoken", "once")
+from .actions import Handler, fields_to_repeat
 
 
 def open_to_visitors(view: Handler) -> Handler:
@@ -57,6 +55,6 @@ def ask_for_another_name(request: HttpRequest, error: ValidationError) -> HttpRe
     context = {
         "errors": error.messages,
         "name": request.POST.get("name", "")[:LONGEST_TYPED],
-        "fields": [(key, value) for key, value in request.POST.items() if key not in _NOT_REPEATED],
+        "fields": fields_to_repeat(request, "name"),
     }
     return render(request, "table/guest_name.html", context, status=HTTPStatus.BAD_REQUEST)

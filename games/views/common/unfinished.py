@@ -13,9 +13,7 @@ from accounts.models import User
 from games.services.matches.house import UnfinishedError
 from games.services.regulars.matches import give_up
 
-from .actions import Handler
-
-_NOT_REPEATED = ("give_up", "csrfmiddlewaretoken", "once")
+from .actions import Handler, fields_to_repeat
 
 
 def asks_before_giving_up(view: Handler) -> Handler:
@@ -37,7 +35,7 @@ def asks_before_giving_up(view: Handler) -> Handler:
             context = {
                 "match": refusal.match,
                 "regulars": refusal.match.seats.exclude(bot="").order_by("index"),
-                "fields": [(key, value) for key, value in request.POST.items() if key not in _NOT_REPEATED],
+                "fields": fields_to_repeat(request, "give_up"),
             }
             return render(request, "regulars/unfinished.html", context, status=refusal.status)
 

@@ -1,6 +1,7 @@
 """A player's own game: the rules, and alone or partners. It is what they chose, or else a guess at their country."""
 
 import json
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -69,13 +70,18 @@ def _of_visitor(request: HttpRequest) -> Game:
 def _or_guessed(request: HttpRequest, chosen: str, teams: bool) -> Game:
     if chosen in CHOICES:
         return Game(chosen, teams)
-    for language, weight in parse_accept_lang_header(request.headers.get("Accept-Language", "")):
-        for part in language.split("-")[1:]:
-            if weight and part in BY_REGION:
-                return Game(BY_REGION[part], teams)
+    if region := region_among(request, BY_REGION):
+        return Game(BY_REGION[region], teams)
     if (guess := request.COOKIES.get(GUESS_COOKIE, "")) in BY_ZONE.values():
         return Game(guess, teams)
     return Game(settings.SITE_PRESET, teams, is_default=True)
+
+
+def region_among(request: HttpRequest, known: Container[str]) -> str:
+    """The first known region in the browser's languages, such as "eg" in "ar-EG"."""
+    languages = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
+    parts = (part for language, weight in languages if weight for part in language.split("-")[1:])
+    return next((part for part in parts if part in known), "")
 
 
 def keep(request: HttpRequest, response: HttpResponse, game: Game) -> None:

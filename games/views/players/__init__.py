@@ -1,1 +1,1 @@
-"""Profiles, leaderboards, search and export, with the queries behind them. Nothing here writes."""
+"""Profiles, leaderboards, stars, search and export, with the queries behind them."""

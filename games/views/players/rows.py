@@ -81,7 +81,7 @@ def _first_wins(player: User, is_own: bool) -> dict[str, Subquery]:
     """When the player first beat a seat's person or bot, by the record that this viewer sees."""
     records = Rivalry.objects.filter(user=player, public__in=[not is_own])
     if not is_own:
-        # The public record lacks a club's matches, in which the viewer may see an earlier win.
+        # The public record lacks private matches, in which the viewer may see an earlier win.
         records = records.exclude(Exists(Career.objects.filter(user=player, withheld__gt=0)))
     rivals = {"person": Q(opponent=OuterRef("user"), bot=""), "bot": Q(opponent=None, bot=OuterRef("bot"))}
     return {f"beat_{kind}_at": Subquery(records.filter(who).values("first_won_at")) for kind, who in rivals.items()}

@@ -11,14 +11,13 @@ from games.engine.cards import Card, Cards
 from games.engine.daq_arba import DaqArba, Effect
 from games.engine.game import Game
 from games.engine.moves import Move
+from games.views.common.chairs import position
 from games.views.common.rendering import macros
 
 from .commentary import result_told
 from .players import Player
 from .subject import Subject
 
-# Anticlockwise from the bottom.
-CHAIRS = {2: ("bottom", "top"), 3: ("bottom", "right", "left"), 4: ("bottom", "right", "top", "left")}
 # Past this many cards, those on the floor are drawn smaller.
 ROOMY_FLOOR, FULL_FLOOR = 5, 12
 
@@ -116,7 +115,7 @@ def _chair(subject: Subject, game: Game, seat: int, hand: tuple[Shown, ...], try
     rules = subject.rules
     side = rules.side_of(seat)
     bottom = subject.seen_from if subject.own_seat is None else subject.own_seat
-    where = CHAIRS[rules.players][(seat - bottom) % rules.players]
+    where = position(rules.players, seat, bottom)
     has_left = any(leaver.seat == seat and leaver.ply <= game.ply for leaver in subject.course.left)
     sitting = (seat, side, where, subject.players[seat], game.turn == seat, has_left)
     if isinstance(game, DaqArba):

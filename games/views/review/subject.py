@@ -102,10 +102,6 @@ class Subject:
             return replace(self, seen_from=self.timeline.mover(ply))
         return self
 
-    def url_at(self, ply: int) -> str:
-        """The address of a moment: the review, open at the position after that move."""
-        return f"{self.url}?ply={ply}"
-
     def name(self, seat: int) -> SafeString:
         return format_html("<bdi>{}</bdi>", self.players[seat].name)
 

@@ -8,16 +8,15 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import get_language
 
 from games import naming
-from games.engine.cards import JOKER, RANK, Card, Cards
+from games.engine.cards import JOKER, RANK, SUIT, Card, Cards
 from games.engine.moves import Move
-
-_SYMBOLS = {"S": "♠", "H": "♥", "D": "♦", "C": "♣"}
 
 
 @cache
 def _pip(card: Card, language: str) -> SafeString:
+    suit = SUIT[card]
     # U+FE0E keeps a phone from drawing the suit as an emoji.
-    suit, text = (JOKER, "★") if RANK[card] == JOKER else (card[-1], f"{RANK[card]}{_SYMBOLS[card[-1]]}\ufe0e")
+    text = "★" if suit == JOKER else f"{RANK[card]}{naming.SUIT_SYMBOLS[suit]}\ufe0e"
     return format_html('<b class="pip suit-{}" role="img" aria-label="{}">{}</b>', suit, naming.card_name(card), text)
 
 

@@ -13,9 +13,10 @@ from games.engine.captures import choices
 from games.engine.cards import JOKERS, RANK, RANKS, SUITS, Card, Cards, parse_card, parse_cards
 from games.engine.errors import N_, BasraError, MalformedError
 from games.engine.own_rules import Value, changes_in, changes_of, with_changes
-from games.engine.presets import DEFAULT_PRESET, PRESETS, Preset
+from games.engine.presets import DEFAULT_PRESET, Preset
 from games.engine.rules import preset_named
 from games.naming import error_text
+from games.views.common.your_game import CHOICES
 
 OUTCOMES_SHOWN = 12
 OPENING_FLOOR, OPENING_CARD = "AS 2H 4C 5D", "7H"
@@ -47,7 +48,7 @@ class Calculator:
     outcomes: list[Outcome] = field(default_factory=list)
     error: str = ""
 
-    preset_names = tuple(name for name, preset in PRESETS.items() if preset.is_basra)
+    preset_names = tuple(CHOICES)
     # A joker closes each of the first three rows.
     suits = tuple((suit, (*(rank + suit for rank in RANKS), *JOKERS[row : row + 1])) for row, suit in enumerate(SUITS))
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext, pgettext, pgettext_lazy
 
-from games.engine.cards import Cards, fresh_deck
+from games.engine.cards import SUIT, Cards, fresh_deck
 from games.engine.presets import PRESETS, Komi, Preset, Scoring
 from games.engine.scoring import Item, card_line
-from games.naming import PRESET_NAMES, item_name
+from games.naming import PRESET_NAMES, SUIT_SYMBOLS, item_name
 
 NOTHING = "—"
 COLUMNS = (
@@ -23,7 +23,6 @@ COLUMNS = (
     pgettext_lazy("preset table", "Usual target"),
 )
 _KOMIS = {Komi.EGYPTIAN: pgettext_lazy("komi", "Egyptian"), Komi.YEMENI: pgettext_lazy("komi", "Yemeni")}
-_SUIT_SYMBOLS = str.maketrans("SHDC", "♠♥♦♣")
 
 
 class ScoringCards(NamedTuple):
@@ -51,7 +50,7 @@ def _cells(preset: Preset) -> list[object]:
         _basra(preset),
         preset.jack_basra or NOTHING,
         pgettext("scores by", "Points") if by_points else PRESET_NAMES[preset.scoring],
-        preset.two.translate(_SUIT_SYMBOLS) if preset.two else NOTHING,
+        f"2{SUIT_SYMBOLS[SUIT[preset.two]]}" if preset.two else NOTHING,
         gettext("%(points)s, carried") % {"points": preset.most_cards}
         if preset.carried
         else preset.most_cards or NOTHING,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from accounts.avatars import AVATARS, TINTS
 from games.bots.regulars import REGULARS
-from games.engine.cards import JOKER, RANK, Card
+from games.engine.cards import JOKER, SUIT, Card
 
 from . import artwork
 from .lettering import Line, reads_from_right, shape
@@ -201,7 +201,7 @@ def _fan(canvas: _Canvas, cards: Sequence[Card | None]) -> str:
 
 def _card(canvas: _Canvas, card: Card | None, width: float, transform: str, is_lit: bool = False) -> str:
     """None is a card's back."""
-    suit = card and (JOKER if RANK[card] == JOKER else card[-1])
+    suit = card and SUIT[card]
     ink = artwork.colour("cards", f".suit-{suit}" if suit in ("H", "D", JOKER) else ".face ")
     outline = f'<rect {_box(width, width * 1.4)} rx="{width * 0.08}"'
     under = f'{outline} transform="translate(-2 4)" fill-opacity="0.25"/>'

@@ -55,7 +55,7 @@ def draw_ended(scene: Scene) -> SafeString:
         weight=next((str(weight) for weight in _weights(info) if weight not in (None, 1)), ""),
         early_rule=_early_rule(info),
         saying=last_word(scene),
-        ties=ties_at_table(view, left) if finished and not info.voided and isinstance(view, Observation) else "",
+        ties=ties_at_table(view, left) if finished and not info.voided else "",
         round_score=round_score,
         next_one=_next_regular(scene) if finished else None,
     )

@@ -30,11 +30,12 @@ from .speech import speech_of
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
     table, sight = table_and_sight(request, code)
+    origin = origin_of(table.info)
     context = {
         "info": table.info,
-        "origin": origin_of(table.info),
-        "heading": origin_of(table.info).title(table.info),
-        "finish_by": origin_of(table.info).finish_by(table.info),
+        "origin": origin,
+        "heading": origin.title(table.info),
+        "finish_by": origin.finish_by(table.info),
         "table": draw_table(table, request.user.pk, why_no_seat=sight.why_no_seat),
         **invitation_context(request, table.info),
         "suggestion": _suggestion(request.user, table.id),

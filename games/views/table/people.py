@@ -7,13 +7,7 @@ from games import naming
 from games.models import Vacated
 from games.services.matches.table import Sitter, TableInfo
 
-# Anticlockwise from the viewer.
-_POSITIONS = {2: ("bottom", "top"), 3: ("bottom", "right", "left"), 4: ("bottom", "right", "top", "left")}
 _SHORT_NAME = 10
-
-
-def position(players: int, seat: int, own: int) -> str:
-    return _POSITIONS[players][(seat - own) % players]
 
 
 def name_of(info: TableInfo, sitter: Sitter) -> str:

@@ -17,10 +17,11 @@ from games.engine.scoring import capture_lines
 from games.services.matches.bot_levels import searches, why_no_search
 from games.services.matches.timeouts import one_more_is_leaving
 from games.services.workers.pool import Core, workers
+from games.views.common.chairs import position
 from games.views.common.rendering import cached, joined, macros, render_frame
 
 from .last_move import draw_last_move
-from .people import name_of, position
+from .people import name_of
 from .render_cache import RenderCache, cache_for
 from .sayings import regulars_at, saying_in_play
 from .scene import Scene

@@ -2,11 +2,10 @@
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.utils.translation.trans_real import parse_accept_lang_header
 
 from accounts import preferences
 from accounts.models import Speech
-from games.views.common.your_game import GUESS_COOKIE, your_game
+from games.views.common.your_game import GUESS_COOKIE, region_among, your_game
 
 BY_REGION = dict.fromkeys(("eg", "sd", "ly"), Speech.EGYPTIAN) | dict.fromkeys(
     ("lb", "sy", "jo", "ps"), Speech.LEVANTINE
@@ -18,9 +17,8 @@ def speech_of(request: HttpRequest, table_preset: str) -> str:
     """Where someone lives says more than the rules that they play, and their own rules more than this table's."""
     if chosen := preferences.current(request)["speech"]:
         return str(chosen)
-    for language, weight in parse_accept_lang_header(request.headers.get("Accept-Language", "")):
-        if weight and (region := language.rpartition("-")[2]) != language and region in BY_REGION:
-            return BY_REGION[region]
+    if region := region_among(request, BY_REGION):
+        return BY_REGION[region]
     own = your_game(request)
     return speech_for(request.COOKIES.get(GUESS_COOKIE, ""), "" if own.is_default else own.preset, table_preset)
 

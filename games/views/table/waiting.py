@@ -5,10 +5,11 @@ from django.utils.safestring import SafeString
 from games import naming
 from games.models import Vacated
 from games.services.refusals import RefusedError
+from games.views.common.chairs import position
 from games.views.common.rendering import render_frame
 
 from .onward import onward_path
-from .people import absentees_of, name_of, names_of, position
+from .people import absentees_of, name_of, names_of
 from .scene import Scene
 from .stakes import stakes_of
 
