@@ -18,7 +18,7 @@ from django.db import Error
 from games.services.events import LOBBY, Event
 from games.services.matches.changes import LobbyChanged
 from games.views.common.toasts import heartbeat_frame
-from games.views.lobby.page import PublicLists, own_tables_frames
+from games.views.lobby.lists import PublicLists, own_tables_frames
 
 from .base_socket import Socket
 from .batches import Batcher

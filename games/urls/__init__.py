@@ -1,3 +1,4 @@
-from . import about, players, review, rules, showing, tables
+from . import about, lobby, players, review, rules, showing, table
 
-urlpatterns = [route for subject in (tables, players, review, showing, rules, about) for route in subject.urlpatterns]
+_SUBJECTS = (lobby, table, players, review, showing, rules, about)
+urlpatterns = [route for subject in _SUBJECTS for route in subject.urlpatterns]

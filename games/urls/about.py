@@ -1,7 +1,7 @@
 from django.urls import path
 
 from basra_site.web.queues import COSTLY, served_by
-from games.views.about import own_data, pages, search_engines
+from games.views.about import health, own_data, pages, search_engines
 
 urlpatterns = [
     path("about/", pages.about, name="about"),
@@ -10,4 +10,5 @@ urlpatterns = [
     path("export/account.json", served_by(COSTLY)(own_data.export_account), name="export_account"),
     path("robots.txt", search_engines.robots),
     path("sitemap.xml", search_engines.sitemap, name="sitemap"),
+    path("healthz", health.healthz, name="healthz"),
 ]

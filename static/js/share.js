@@ -33,4 +33,3 @@ document.addEventListener("click", async ({ target }) => {
 });
 
 invitation?.addEventListener("focus", () => invitation.select());
-document.getElementById("not-now")?.addEventListener("click", () => document.getElementById("suggestion").remove());

@@ -8,7 +8,7 @@ from games.features.quitters.models import Offence
 from games.features.quitters.strikes import strike
 from games.services.lobby import quick_match
 from games.services.matches import changes
-from games.views.lobby.page import PublicLists
+from games.views.lobby.lists import PublicLists
 
 pytestmark = pytest.mark.django_db
 

@@ -13,7 +13,7 @@ from games.services.lobby.rematch import REMATCH_WAIT
 from games.services.matches import waiting
 from games.services.matches.access import sweep_waiting_tables
 from games.services.matches.loading import load, load_current
-from games.views.lobby.page import PublicLists
+from games.views.lobby.lists import PublicLists
 from tests.clubs.test_clubs import found
 from tests.social.pages import notices, page, path_of, post, reason, table_at
 from tests.stories import connect, dealt, finished, person, run_clock, seated, set_sockets

@@ -1,1 +1,1 @@
-"""The pages about the site, and what it stores about a player."""
+"""The pages about the site, its health check, and what it stores about a player."""

@@ -1,1 +1,1 @@
-"""Helpers that several groups of views use, and the health check."""
+"""Helpers that several groups of views use."""

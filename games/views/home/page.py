@@ -10,7 +10,7 @@ from accounts.models import User
 from games.models import Match, Presence, Rating, Seat, Status
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import not_void
-from games.views.lobby.page import PublicLists, own_tables_frame
+from games.views.lobby.lists import PublicLists, own_tables_frame
 
 ONLINE_SHOWN = 12
 

@@ -1,1 +1,1 @@
-"""The front page, the form for a new table, and quick match."""
+"""Finding a game: the lists of tables, the form for a new one, Play and quick match."""

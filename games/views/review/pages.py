@@ -1,20 +1,14 @@
-"""The review's page, and the record's download."""
+"""The review's page, and one step of it."""
 
-import json
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
-from django.utils.translation import gettext as _
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from basra_site.web.middleware import wants_fragment
 from basra_site.web.too_many import player_or_network, with_wait
-from games.models import Match, Seat, Upload
-from games.services.matches.records import record_of
 from games.services.matches.visibility import may_reveal
 from games.services.review import queue, results
 
@@ -22,14 +16,11 @@ from . import commentary, sheets, trying
 from .analysis_panel import open_analysis, panel_context
 from .move_list import draw_moves
 from .position import position_context
+from .refusals import never_dealt
 from .shuffle_panel import draw_shuffle_panel
 from .story import headline
 from .subject import Subject, find_match, of_match, of_upload
 from .window import rounds_around, rounds_to_send
-
-
-def _never_dealt() -> str:
-    return _("This table closed before the cards were dealt, so there is nothing to review.")
 
 
 @require_safe
@@ -38,7 +29,7 @@ def match_review(request: HttpRequest, code: str) -> HttpResponse:
     if not may_reveal(match, request.user.pk):
         return redirect(match)
     if match.started_at is None:
-        return render(request, "review/nothing.html", {"explanation": _never_dealt()}, status=404)
+        return render(request, "review/nothing.html", {"explanation": never_dealt()}, status=404)
     return _review(request, of_match(match, request.user.pk))
 
 
@@ -85,32 +76,3 @@ def _whole_match(subject: Subject, signed_in: bool) -> dict[str, Any]:
         "round_links": sheets.draw_round_links(subject),
         "shuffle_panel": draw_shuffle_panel(subject, signed_in),
     }
-
-
-@require_safe
-def match_record(request: HttpRequest, code: str) -> HttpResponse:
-    seats = Prefetch("seats", Seat.objects.select_related("user"))
-    match = get_object_or_404(Match.objects.prefetch_related(seats), code=code)
-    if match.has_ended and not may_reveal(match, request.user.pk):
-        return _refusal(_("This match is not open to you."), 403)
-    if not may_reveal(match, request.user.pk):
-        return _refusal(_("The record opens when the match has ended."), 403)
-    if match.started_at is None:
-        return _refusal(_never_dealt(), 404)
-    return _download(record_of(match).as_dict(), code)
-
-
-@require_safe
-def upload_record(request: HttpRequest, code: str) -> HttpResponse:
-    # It is stored as the engine writes it, so it needs no reading or checking.
-    return _download(json.loads(get_object_or_404(Upload, code=code).record), code)
-
-
-def _refusal(reason: str, status: int) -> HttpResponse:
-    return JsonResponse({"error": reason}, status=status, json_dumps_params={"ensure_ascii": False})
-
-
-def _download(record: dict[str, Any], code: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, f"basra-{code}.json")}
-    text = json.dumps(record, ensure_ascii=False, indent=2)
-    return HttpResponse(text + "\n", content_type="application/json", headers=headers)

@@ -14,6 +14,7 @@ from games.services.matches.visibility import may_reveal
 from games.services.review import queue, results
 
 from .position import position_context
+from .refusals import json_refusal
 from .subject import Subject, find_match, of_match, of_upload
 
 # static/js/review/steps.js asks for no more.
@@ -29,9 +30,9 @@ _PLIES = re.compile(rf"[0-9]{{1,6}}(,[0-9]{{1,6}}){{0,{MOST_STEPS - 1}}}")
 def match_steps(request: HttpRequest, code: str) -> HttpResponse:
     match = find_match(code)
     if not may_reveal(match, request.user.pk):
-        return JsonResponse({"error": _("This match is not open to you.")}, status=403)
+        return json_refusal(_("This match is not open to you."), 403)
     if match.started_at is None:
-        return JsonResponse({"error": _("Nothing to review")}, status=404)
+        return json_refusal(_("Nothing to review"), 404)
     return _steps(request, of_match(match, request.user.pk))
 
 
@@ -45,7 +46,7 @@ def _steps(request: HttpRequest, subject: Subject) -> HttpResponse:
     subject, text = subject.seen_as_asked(request.GET), request.GET.get("plies", "")
     if not _PLIES.fullmatch(text):
         reason = _("Give the numbers of up to %(most)s moves, with commas between them.") % {"most": MOST_STEPS}
-        return JsonResponse({"error": reason}, status=400)
+        return json_refusal(reason, 400)
     plies = sorted(set(map(subject.ply_from, text.split(","))))
     rounds = set(map(subject.timeline.round_of_move, plies))
     # Replaying a round costs about a part too.

@@ -20,6 +20,7 @@ import * as roundPanel from "./round-panel.js";
 import * as search from "./search.js";
 import * as seed from "./seed.js";
 import * as since from "./since.js";
+import * as suggestion from "./suggestion.js";
 import * as terms from "./terms.js";
 import * as tips from "./tips.js";
 import * as wait from "./wait.js";
@@ -35,7 +36,7 @@ const connection = connect(room, {
 });
 
 // `fit` measures the page, so it follows the parts that change the layout.
-const parts = [roomClasses, terms, seed, onward, search, hand, drag, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, tips, deal, wait, fit, wake];
+const parts = [roomClasses, terms, seed, onward, search, hand, drag, flipping, clock, dialogs, roundPanel, phrases, attention, invited, otherRules, since, suggestion, tips, deal, wait, fit, wake];
 for (const part of parts) {
   part.start?.(connection);
   if (part.shown) onShown(part.shown);

@@ -1,9 +1,6 @@
 from django.urls import include, path
 
-from games.views.common import health
-from games.views.home.page import home
-from games.views.lobby import new_table, next_table, play, quick_match, search, terms, your_game
-from games.views.regulars.page import regulars
+from games.views.lobby import terms
 from games.views.table import buttons, invitation, page
 
 table = [
@@ -27,18 +24,4 @@ table = [
     path("hint/", buttons.hint, name="hint"),
 ]
 
-urlpatterns = [
-    path("", home, name="lobby"),
-    path("play/", play.play, name="play"),
-    path("play/back/", play.way_back, name="play_back"),
-    path("play/offer/", search.answer, name="answer_offer"),
-    path("play/search/", search.switch, name="switch_search"),
-    path("play/game/", your_game.choose_game, name="choose_game"),
-    path("play/new/", new_table.new_table, name="new_table"),
-    path("play/next/", next_table.next_table, name="next_table"),
-    path("play/quick/", quick_match.quick_match, name="quick_match"),
-    path("play/quick/stop/", quick_match.stop_seeking, name="stop_seeking"),
-    path("regulars/", regulars, name="regulars"),
-    path("m/<slug:code>/", include(table)),
-    path("healthz", health.healthz, name="healthz"),
-]
+urlpatterns = [path("m/<slug:code>/", include(table))]
