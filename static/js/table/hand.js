@@ -10,8 +10,8 @@ import { sendMove } from "./sending.js";
 // More than this need a third row of buttons on a phone.
 const MANY_CHOICES = 7;
 
-// A lesson has no next turn.
-const mayQueue = !room.matches(".practice");
+// A table with no socket has no next turn.
+const mayQueue = room.hasAttribute("ws-connect");
 
 let connection;
 let selected = null;
