@@ -17,6 +17,7 @@ from games.features.social.models import Block
 from games.models import Seek
 from games.services.lobby import offers
 from games.services.matches import seating
+from games.services.refusals import NotAllowedError
 from tests.clients import Player, play_out, start_match
 from tests.lobby.seeking import behind
 from tests.notices.push_service import PushService, decoded
@@ -165,6 +166,14 @@ def test_bad_subscriptions_are_refused(mona, service):
     client, good = browser_of(mona), service.subscription("phone")
     for bad in ({"endpoint": "https://push.example/a"}, {"p256dh": "A" * 87}, {"auth": "x"}):
         assert client.post("/push/subscribe/", good | bad).status_code == 400
+
+
+def test_a_subscription_that_is_on_its_way_when_the_account_is_deleted_is_not_kept(mona, service):
+    request = browser_of(mona).get("/inbox/").wsgi_request
+    delete_account(mona)
+    with pytest.raises(NotAllowedError):
+        subscriptions.subscribe(request, **service.subscription("phone"))
+    assert not Subscription.objects.exists()
 
 
 def test_an_eleventh_browser_replaces_only_a_dead_one(mona, service):

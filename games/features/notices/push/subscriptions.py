@@ -10,7 +10,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from games.engine.errors import N_, MalformedError
-from games.extension import RefusedError, lock_user, signed_in_to
+from games.extension import NotAllowedError, RefusedError, lock_user, signed_in_to
 from games.features.notices.models import Subscription
 
 MOST_BROWSERS = 10
@@ -61,7 +61,8 @@ def subscribe(request: HttpRequest, endpoint: str, p256dh: str, auth: str) -> No
     if not _are_keys(p256dh, auth):
         raise MalformedError(N_("that message was not understood"))
     user_id, key = request.user.pk or 0, request.session.session_key
-    lock_user(user_id)
+    if lock_user(user_id) is None:
+        raise NotAllowedError(N_("you have been signed out"))
     Subscription.objects.filter(session_key=key).exclude(endpoint=endpoint).delete()
     others = Subscription.objects.filter(user=user_id).exclude(endpoint=endpoint)
     others.exclude(session_key__in=signed_in_to(list(others.values_list("session_key", flat=True)))).delete()
