@@ -1,7 +1,6 @@
 """Sharing the audit's jobs among processes."""
 
 import multiprocessing
-import os
 import signal
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
@@ -12,7 +11,7 @@ from django.db import connection
 
 from basra_site.web.dates import site_zone
 from games.services.audit.each import Finding
-from games.services.workers.pool import CHILDREN
+from games.services.workers.pool import CHILDREN, usable_cores
 
 from . import worker
 from .jobs import Job, do
@@ -24,7 +23,7 @@ MOST_ON_POSTGRES = 16
 
 
 def processes_for(jobs: Sequence[Job]) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = usable_cores()
     most = min(cores, MOST_ON_POSTGRES) if connection.vendor == "postgresql" else cores
     return max(1, min(most, sum(job.size for job in jobs) // CHECKS_A_PROCESS))
 

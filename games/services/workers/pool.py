@@ -127,4 +127,8 @@ class Workers:
 
 
 # One core is left to the server itself.
-workers = Workers(max(1, min(8, (os.cpu_count() or 2) - 1)))
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+workers = Workers(max(1, min(8, usable_cores() - 1)))
