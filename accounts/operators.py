@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from .locking import lock_user
 from .models import OperatorLink, User
@@ -31,14 +32,14 @@ def digest_of(key: str) -> str:
     return sha256(key.encode()).hexdigest()
 
 
-def new_key(now: datetime) -> str:
-    """The key of a new link, which replaces any other."""
+def new_link(now: datetime) -> str:
+    """The path of a new link, which replaces any other."""
     key = secrets.token_hex(16)
     link = OperatorLink(digest=digest_of(key), expires_at=now + LINK_LASTS)
     OperatorLink.objects.bulk_create(
         [link], update_conflicts=True, update_fields=["digest", "expires_at"], unique_fields=["id"]
     )
-    return key
+    return reverse("operator_link", args=[key])
 
 
 def _link(digest: str, now: datetime) -> QuerySet[OperatorLink]:

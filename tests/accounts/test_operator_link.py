@@ -1,5 +1,9 @@
 import io
+import os
+import pty
 import re
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
@@ -11,6 +15,8 @@ from django.utils import timezone
 from accounts import operators
 from accounts.models import OperatorLink, User
 from basra_site.server.logs import loggable_path
+from tests.clients import Player
+from tests.server import wait_until
 
 from .pages import PASSWORD, page, sign_in
 
@@ -108,3 +114,27 @@ def test_if_none_asks_for_an_active_operator(mona, settings):
     assert printed("--if-none") == ""
     User.objects.update(is_active=False)
     assert printed("--if-none")
+
+
+@pytest.mark.slow
+def test_a_site_without_an_operator_prints_a_link_in_a_terminal_but_not_in_a_log(servers):
+    site = servers().start()
+    wait_until(lambda: "basra operator_link" in site.log)
+    site.stop()
+    assert ACCEPT not in site.log
+
+    screen, terminal = pty.openpty()
+    command = [sys.executable, "manage.py", "serve", "--port", str(site.port)]
+    site.process = subprocess.Popen(command, cwd=site.code, env=site.environment, stdout=terminal)
+    os.close(terminal)
+    with os.fdopen(screen) as lines:
+        assert next(lines) == f"Basra is at {site.url}/\n"
+        link = next(lines).split()[-1]
+        assert link.startswith(site.url)
+        hala = Player(site, "Hala")
+        assert "Make me the operator" in hala.session.get(link).text
+        hala.post(ACCEPT)
+        assert "Run the site" in hala.get("/admin/").text
+        site.stop()
+
+    assert site.start().log.count("basra operator_link") == 1

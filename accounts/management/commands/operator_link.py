@@ -3,7 +3,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
 from django.db import connection
-from django.urls import reverse
 from django.utils import timezone
 
 from accounts import operators
@@ -21,5 +20,6 @@ class Command(SiteCommand):
         if OperatorLink._meta.db_table not in connection.introspection.table_names():
             raise CommandError("the database is from an older version; start the site, or run basra migrate")
         if not (if_none and operators.any_active()):
-            path = reverse("operator_link", args=[operators.new_key(timezone.now())])
-            self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + path)
+            self.stdout.write((settings.PUBLIC_URL or "http://127.0.0.1:8000") + operators.new_link(timezone.now()))
+            if not settings.PUBLIC_URL:
+                self.stderr.write("If the site is on another port, put that in place of 8000.", style_func=str)

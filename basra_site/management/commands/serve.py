@@ -5,8 +5,11 @@ from typing import Any
 from daphne.endpoints import build_endpoint_description_strings
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
+from django.db import connections
+from django.utils import timezone
 from twisted.internet import reactor
 
+from accounts import operators
 from basra_site.server import startup
 from basra_site.server.patches import checks
 from basra_site.web import limits
@@ -31,12 +34,21 @@ class Command(PlainCommand):
         from basra_site.server.patches.daphne import QuietServer
 
         twisted: Any = reactor
+
+        def ready() -> None:
+            # The database is read before the loop runs, and only once the port is ours: a new link ends the last.
+            lacks_operator = not operators.any_active()
+            # Anything but a terminal may be a log, which others can read.
+            link = operators.new_link(timezone.now()) if lacks_operator and self.stdout.isatty() else None
+            connections.close_all()
+            # Announce on the next turn of the loop, once the reactor has installed its SIGTERM handler.
+            twisted.callLater(0, self._announce, host, server.listening_addresses[0][1], lacks_operator, link)
+
         server: QuietServer = QuietServer(
             application,
             # Twisted queues only 50 connections, and after a restart every page reconnects at once.
             [f"{endpoint}:backlog=4096" for endpoint in build_endpoint_description_strings(host=host, port=port)],
-            # Announce on the next turn of the loop, once the reactor has installed its SIGTERM handler.
-            ready_callable=lambda: twisted.callLater(0, self._announce, host, server.listening_addresses[0][1]),
+            ready_callable=ready,
             # Daphne allows 5 seconds, which a crowd that reconnects together can use up in the queue.
             websocket_handshake_timeout=15,
             websocket_max_message_size=limits.FRAME_BYTES,
@@ -48,13 +60,18 @@ class Command(PlainCommand):
                 f"cannot listen on {host}:{port} ({server.listen_failure}); choose another with --host or --port"
             )
 
-    def _announce(self, host: str, port: int) -> None:
+    def _announce(self, host: str, port: int, lacks_operator: bool, link: str | None) -> None:
         own = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        lines = [f"Basra is at http://{f'[{own}]' if ':' in own else own}:{port}/"]
+        local = f"http://{f'[{own}]' if ':' in own else own}:{port}"
+        lines = [f"Basra is at {local}/"]
         if settings.PUBLIC_URL:
             lines.append(f"Its public address is {settings.PUBLIC_URL}/")
         elif host == "0.0.0.0":
             lines += [f"Friends on your network can open http://{address}:{port}/" for address in own_addresses()]
+        if link:
+            lines.append(f"To become its operator, open {settings.PUBLIC_URL or local}{link}")
+        elif lacks_operator:
+            lines.append("It has no operator yet. For a link that makes you one, run: basra operator_link")
         if sys.platform == "win32":
             # Daphne's event loop uses select() there, which takes 512 sockets.
             lines.append("On Windows the server stops at about 500 connections. For more, use Linux or WSL 2.")
