@@ -45,7 +45,7 @@ def delete_account(user: User) -> None:
     for name, default in preferences.DEFAULTS.items():
         setattr(user, name, default)
     user.is_active = user.is_staff = user.is_superuser = False
-    user.deleted_at = timezone.now()
+    user.deleted_at = user.deleted_at or timezone.now()
     user.save()
     user.groups.clear()
     user.user_permissions.clear()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.backups import stories
 from tests.clients import Player, play_out, start_match
 from tests.site.store_database import FOLDER
 
@@ -29,12 +30,42 @@ def test_a_site_is_restored_on_another_machine_and_its_players_play_on_signed_in
     other = servers("other", port=site.port, DATABASE_URL="")
     assert other.command("restore", backup).stdout.endswith("with 1 match.\n")
     assert (other.data_dir / "secret-key").stat().st_mode & 0o077 == 0
-    other.start()
-    sockets = [player.connect(path) for player in players]
-    tables = [socket.until(lambda table: table.ply == 1) for socket in sockets]
-    assert tables[0].cards("hand") == hand
-    assert {table.status for table in play_out(sockets)} == {"finished"}
-    assert "2 ratings: all agree" in other.command("audit").stdout
+    stories.play_on(other.start(), players, path, hand)
+
+
+def test_a_restore_undoes_nothing_that_shut_someone_out(servers):
+    stories.undo_nothing_that_shut_someone_out(servers(DATABASE_URL=""))
+
+
+def test_a_database_that_knows_less_than_the_backup_takes_nothing_from_it(servers):
+    site, trial = servers(DATABASE_URL=""), servers("trial", DATABASE_URL="")
+    site.command("migrate")
+    site.run("person('mona')")
+    trial.command("restore", stories.back_up(site))
+    site.run("from django.test import Client; Client().force_login(User.objects.get()); User.objects.update(email='m')")
+    backup, live = stories.back_up(site), site.data_dir / "basra.sqlite3"
+    trial.command("restore", backup)
+    # A start makes a new site in the place of a lost database.
+    live.unlink()
+    site.command("migrate")
+    site.run("from accounts.deletion import delete_account; delete_account(person('sami'))")
+    site.command("restore", backup)
+    for restored in (live, trial.data_dir / live.name):
+        assert ask(restored, "SELECT username, email FROM accounts_user, django_session") == [("mona", "m")]
+
+
+def test_a_backup_of_an_older_release_loses_deleted_accounts_when_it_is_migrated(servers, tmp_path):
+    site, released = servers(DATABASE_URL=""), tmp_path / "released"
+    released.write_bytes(gzip.decompress((FOLDER / "1.0.sqlite3.gz").read_bytes()))
+    live = shutil.copy(released, site.data_dir / "basra.sqlite3")
+    ask(live, "UPDATE accounts_user SET deleted_at = '2026-01-01', is_active = 0 WHERE username = 'mona'")
+    ((mona, last),) = ask(
+        live, "SELECT id, (SELECT max(id) FROM accounts_user) FROM accounts_user WHERE username = 'mona'"
+    )
+    site.command("restore", released)
+    site.command("migrate", "--no-copy")
+    assert ask(live, f"SELECT username FROM accounts_user WHERE id = {mona}") == [(f"deleted.{mona}",)]
+    assert int(site.run("print(person('newcomer').pk)")) > last + 1000
 
 
 def ask(path, query):

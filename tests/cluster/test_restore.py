@@ -4,6 +4,7 @@ import psycopg
 import pytest
 from redis import Redis
 
+from tests.backups import stories
 from tests.clients import Player, play_out, start_match
 
 pytestmark = pytest.mark.cluster
@@ -69,9 +70,8 @@ def test_a_restore_is_whole_or_changes_nothing_and_players_play_on(node, postgre
     assert "something other than Basra" in refusal(other, backup)
     run(two, "DROP TABLE invoices")
     assert other.command("restore", backup).stdout.endswith("with 1 match.\n")
-    other.start()
-    sockets = [player.connect(path) for player in players]
-    tables = [socket.until(lambda table: table.ply == 1) for socket in sockets]
-    assert tables[0].cards("hand") == hand
-    assert {table.status for table in play_out(sockets)} == {"finished"}
-    assert "2 ratings: all agree" in other.command("audit").stdout
+    stories.play_on(other.start(), players, path, hand)
+
+
+def test_a_restore_undoes_nothing_that_shut_someone_out(node):
+    stories.undo_nothing_that_shut_someone_out(node())

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from django.db import connection
 
+from tests.backups import stories
 from tests.clients import PASSWORD, Player, play_out, start_match
 from tests.server import wait_until
 
@@ -89,11 +90,7 @@ def test_a_backup_of_a_running_site_is_restored_and_played_on(servers, tmp_path)
     players = [Player(restored), Player(restored)]
     for player, name in zip(players, ("mona", "sami"), strict=True):
         player.post("/accounts/login/", login=name, password=PASSWORD)
-    sockets = [player.connect(path) for player in players]
-    tables = [socket.until(lambda table: table.ply == 1) for socket in sockets]
-    assert tables[0].cards("hand") == hand
-    assert {table.status for table in play_out(sockets)} == {"finished"}
-    assert "2 ratings: all agree" in restored.command("audit").stdout
+    stories.play_on(restored, players, path, hand)
 
 
 @slow

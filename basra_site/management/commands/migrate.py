@@ -7,11 +7,16 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 from django.utils import timezone
 
+from accounts import restores
 from basra_site.server import left_over, newer_database
 from basra_site.server.backups import taking
 from basra_site.server.backups.errors import BackupError
 from basra_site.server.migration_steps import Steps
 from basra_site.server.process_locks import sole_copier, sole_migrator
+
+
+def _applies_nothing(options: dict[str, Any]) -> bool:
+    return any(options[name] for name in ("plan", "check_unapplied", "fake", "prune"))
 
 
 class Command(migrate.Command):
@@ -43,6 +48,8 @@ class Command(migrate.Command):
                 is_verbose = options["verbosity"] > 0
                 with Steps(self._say, is_verbose or options.get("starting", False), is_verbose) as self._steps:
                     super().handle(*args, **options)
+                if not (options["app_label"] or _applies_nothing(options)):
+                    restores.finish()
         finally:
             pre_migrate.disconnect(self._copy_aside)
 
@@ -54,7 +61,7 @@ class Command(migrate.Command):
         self.stdout.flush()
 
     def _drop_left_over(self, no_copy: bool, options: dict[str, Any]) -> None:
-        if options["plan"] or options["check_unapplied"] or options["fake"] or options["prune"]:
+        if _applies_nothing(options):
             raise CommandError(f"{options['app_label']} is not installed, so only --no-copy goes with zero")
         if not no_copy:
             self._copy()

@@ -10,11 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
+from django.db import DatabaseError, connection, transaction
 
 from basra_site.web.progress import Work
 
-from . import disk, seal
+from . import carrying_over, disk, seal
 from .contents import Contents
 from .errors import BackupError, DamagedError, one_line
 
@@ -103,7 +103,7 @@ def check_source(path: Path, sealed: seal.Seal | None) -> None:
         seal.verify(path, sealed)
 
 
-def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str) -> str:
+def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str, is_ancestor: bool) -> str:
     """In one transaction, with no more rights than the database's owner has. Gives where the old one is kept."""
     quote = connection.ops.quote_name
     schema, tables, kept = quote(contents.schema), _own_tables(contents.schema), ""
@@ -118,9 +118,11 @@ def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], st
         kept = f"the schema {aside}"
         clearing = [f"CREATE SCHEMA {aside}", *(f"ALTER TABLE {schema}.{quote(n)} SET SCHEMA {aside}" for n in tables)]
     before = ["SET client_min_messages = error", "BEGIN", "SET lock_timeout = '10s'"]
-    before += [f"CREATE SCHEMA IF NOT EXISTS {schema}", *clearing]
-    # The first two fail if the site would not find the tables where the backup has them.
-    after = ["RESET search_path", "SELECT 'games_match'::regclass", "ANALYZE", "COMMIT"]
+    reading = carrying_over.READING if _would_work(carrying_over.READING) else []
+    before += [*reading, f"CREATE SCHEMA IF NOT EXISTS {schema}", *clearing]
+    # These fail if the site would not find the tables where the backup has them.
+    after = ["RESET search_path", "SELECT 'games_match'::regclass"]
+    after += ["ANALYZE", *carrying_over.statements(contents, bool(reading), is_ancestor), "COMMIT"]
     options = ("--file=-", "--clean", "--if-exists", "--no-owner", "--no-acl", "--no-comments", "--no-tablespaces")
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
     # Only we send COMMIT, so psql rolls back if pg_restore fails, or if this process is killed.
@@ -139,6 +141,16 @@ def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], st
             if not psql.wait():
                 raise
     return kept
+
+
+def _would_work(statements: list[str]) -> bool:
+    try:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(";".join(statements))
+            transaction.set_rollback(True)
+    except DatabaseError:
+        return False
+    return True
 
 
 def _script(statements: list[str]) -> bytes:

@@ -1,6 +1,7 @@
 """Checks a backup, and puts it in the place of the site's database."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -11,11 +12,12 @@ from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 
+from accounts import restores
 from basra_site.server.process_locks import no_server, sole_copier, sole_migrator
 from basra_site.server.site_mark import site_mark
 from basra_site.web.progress import progress
 
-from . import disk, postgres, seal, sqlite, taking
+from . import ancestors, disk, postgres, seal, sqlite, taking
 from .contents import Contents
 from .errors import BackupError, DamagedError
 
@@ -39,26 +41,41 @@ class Restored:
 
 def restore(path: Path, now: datetime) -> Restored:
     contents, sealed = check(path)
-    key_file, staged_key = settings.DATA_DIR / "secret-key", settings.DATA_DIR / "secret-key.restoring"
     try:
         with no_server(), sole_migrator(), sole_copier():
-            try:
-                # Written first, so that a full disk is met while nothing has changed.
-                if sealed:
-                    staged_key.touch(mode=0o600)
-                    staged_key.write_text(sealed.secret_key)
-                back_up = partial(taking.take, "before-restore", now)
-                with progress("Restoring"):
-                    kept = taking.engine().replace_with(path, contents, back_up, taking.stamp(now))
-                if sealed:
-                    disk.put_in_place(staged_key, key_file)
-            finally:
-                staged_key.unlink(missing_ok=True)
+            files = {
+                **({settings.DATA_DIR / "secret-key": sealed.secret_key} if sealed else {}),
+                restores.time_file(): now.isoformat(timespec="seconds"),
+                ancestors.file(): ancestors.after_restoring(sealed),
+            }
+            back_up, is_ancestor = partial(taking.take, "before-restore", now), ancestors.include(sealed)
+            with _written_afterwards(files), progress("Restoring"):
+                kept = taking.engine().replace_with(path, contents, back_up, taking.stamp(now), is_ancestor)
             _empty_cache({settings.SECRET_KEY, sealed.secret_key if sealed else settings.SECRET_KEY})
+            # Otherwise `basra migrate` does, which every start runs.
+            if _is_fully_migrated(contents):
+                with closing(connection):
+                    restores.finish()
     except OSError as error:
         target = error.filename2 or error.filename or settings.DATA_DIR
         raise BackupError(f"{target} cannot be written ({error.strerror})") from None
     return Restored(contents, sealed, kept)
+
+
+@contextmanager
+def _written_afterwards(files: dict[Path, str]) -> Iterator[None]:
+    """They are prepared before the block, so that a full disk is met while nothing has changed."""
+    staged = {path: path.with_suffix(".restoring") for path in files}
+    try:
+        for path, text in files.items():
+            staged[path].touch(mode=0o600)
+            staged[path].write_text(text)
+        yield
+        for path in files:
+            disk.put_in_place(staged[path], path)
+    finally:
+        for path in staged.values():
+            path.unlink(missing_ok=True)
 
 
 def check(path: Path) -> tuple[Contents, seal.Seal | None]:
@@ -118,6 +135,10 @@ def _unknown_migrations(contents: Contents) -> list[str]:
         # A removed feature that left no table does no harm.
         and (app in apps.app_configs or any(table.startswith(f"{app}_") for table in contents.tables))
     ]
+
+
+def _is_fully_migrated(contents: Contents) -> bool:
+    return MigrationLoader(None).graph.nodes.keys() <= {(app, name) for app, name, _ in contents.migrations}
 
 
 def _empty_cache(secret_keys: set[str]) -> None:

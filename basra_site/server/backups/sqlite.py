@@ -12,7 +12,7 @@ from django.db import connection
 
 from basra_site.web.progress import Work
 
-from . import disk, seal
+from . import carrying_over, disk, seal
 from .contents import Contents
 from .errors import BackupError, DamagedError, one_line
 
@@ -91,7 +91,7 @@ def check_source(path: Path, sealed: seal.Seal | None) -> None:
         seal.verify(path, sealed)
 
 
-def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str) -> str:
+def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], stamp: str, is_ancestor: bool) -> str:
     """Gives where the old database is kept, if there was one."""
     live = _live()
     staged = Path(f"{live}.restoring")
@@ -102,12 +102,32 @@ def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], st
         if sealed := seal.read(staged):
             os.truncate(staged, sealed.length)
         kept = _keep(live, back_up, live.with_name(f"replaced-{stamp}"))
+        _carry_over(live, staged, contents, is_ancestor)
         # SQLite would apply the old log to the new file.
         _remove(_with_companions(live)[1:])
         disk.put_in_place(staged, live)
     finally:
         staged.unlink(missing_ok=True)
     return str(kept or "")
+
+
+def _carry_over(live: Path, staged: Path, contents: Contents, is_ancestor: bool) -> None:
+    # Each file is attached in turn, so that the tables' plain names mean the old ones and then the new.
+    with closing(sqlite3.connect(":memory:", isolation_level=None, uri=True)) as both:
+        try:
+            both.execute("ATTACH ? AS live", [f"{live.as_uri()}?mode=ro&immutable=1"])
+            for statement in carrying_over.READING:
+                both.execute(statement)
+            was_read = True
+        except sqlite3.DatabaseError:
+            was_read = False
+        with suppress(sqlite3.DatabaseError):
+            both.execute("DETACH live")
+        both.execute("ATTACH ? AS staged", [staged.as_uri()])
+        # A journal that a kill left behind would be applied to the next try's file.
+        both.execute("PRAGMA staged.journal_mode=OFF")
+        for statement in carrying_over.statements(contents, was_read, is_ancestor):
+            both.execute(statement)
 
 
 def _keep(live: Path, back_up: Callable[[], Path], folder: Path) -> Path | None:

@@ -12,7 +12,7 @@ from django.db import connection
 
 from basra_site.web.progress import progress
 
-from . import disk, postgres, seal, sqlite
+from . import ancestors, disk, postgres, seal, sqlite
 from .errors import BackupError, DamagedError
 
 
@@ -41,8 +41,10 @@ def take(label: str, now: datetime, target: Path | None = None) -> Path:
                 engine().copy_to(unfinished, work)
                 work.label, work.total, work.done = "Checking the copy", None, 0
                 contents = engine().read(unfinished)
-                seal.add(unfinished, seal.Seal(label, contents.site, now.isoformat(), settings.SECRET_KEY))
+                sealed = seal.Seal(label, contents.site, now.isoformat(), settings.SECRET_KEY)
+                seal.add(unfinished, sealed)
             disk.put_in_place(unfinished, target)
+            ancestors.add(sealed)
         finally:
             sweep(target.parent)
     except OSError as error:

@@ -1,0 +1,68 @@
+"""What a restore must do on both kinds of database."""
+
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from tests.clients import PASSWORD, Player, play_out
+
+NEW_PASSWORD = "queen-of-spades"
+
+
+def play_on(site, players, path, hand):
+    """The rated match goes on from its first move, with the same cards."""
+    sockets = [player.connect(path) for player in players]
+    tables = [socket.until(lambda table: table.ply == 1) for socket in sockets]
+    assert tables[0].cards("hand") == hand
+    assert {table.status for table in play_out(sockets)} == {"finished"}
+    assert "2 ratings: all agree" in site.command("audit").stdout
+
+
+def back_up(site):
+    return Path(site.command("backup").stdout.splitlines()[-1])
+
+
+def account_of(player):
+    found = re.search(r'data-account="(\d+)"', player.get("/").text)
+    return int(found[1]) if found else None
+
+
+def signs_in(site, name, password):
+    visitor = Player(site)
+    visitor.post("/accounts/login/", login=name, password=password)
+    return account_of(visitor) is not None
+
+
+def undo_nothing_that_shut_someone_out(site):
+    site.start()
+    mona, sami, hoda, zaki = (Player(site, name) for name in ("mona", "sami", "hoda", "zaki"))
+    operator_link = urlsplit(site.command("operator_link").stdout.strip()).path
+    reset_link = site.run(
+        "from django.test import RequestFactory; from accounts.reset import reset_link\n"
+        "User.objects.filter(username='hoda').update(is_staff=True, is_superuser=True)\n"
+        "finished(*User.objects.filter(username__in=['mona', 'zaki']), rated=True, target=0)\n"
+        "print(reset_link(RequestFactory().get('/'), User.objects.get(username='mona')))"
+    )
+    reset_link, stolen, deleted = urlsplit(reset_link).path, Player(site), account_of(zaki)
+    stolen.session.cookies.update(sami.session.cookies)
+    backup = back_up(site)
+
+    assert 'name="password1"' in Player(site).get(reset_link).text and account_of(stolen)
+    assert "Make me the operator" in mona.get(operator_link).text
+    sami.post("/accounts/logout/")
+    hoda.post("/accounts/password/change/", oldpassword=PASSWORD, password1=NEW_PASSWORD, password2=NEW_PASSWORD)
+    zaki.post("/accounts/delete/", password=PASSWORD)
+    lost = account_of(Player(site, "latecomer"))
+    site.stop()
+    site.run("User.objects.update(is_staff=False, is_superuser=False)")
+
+    site.command("restore", backup)
+    names = site.run("print(*User.objects.filter(is_staff=False, is_superuser=False).order_by('pk'))")
+    assert names == f"mona sami hoda deleted.{deleted}"
+    site.command("audit")
+    site.start()
+    assert account_of(mona) and not account_of(stolen)
+    assert signs_in(site, "hoda", NEW_PASSWORD) and not signs_in(site, "hoda", PASSWORD)
+    assert 'name="password1"' not in Player(site).get(reset_link).text
+    assert "Make me the operator" not in mona.get(operator_link).text
+    assert account_of(Player(site, "newcomer")) > lost
