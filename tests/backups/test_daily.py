@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from selectolax.lexbor import LexborHTMLParser
 
 from basra_site.config import environment
-from basra_site.server.backups import daily, disk, seal, taking
+from basra_site.server.backups import daily, disk, job, seal, taking
 from basra_site.server.backups.contents import this_site
 from basra_site.server.backups.errors import BackupError
 from basra_site.server.backups.folder import Backup, surplus
@@ -86,6 +86,23 @@ def test_a_backup_that_would_fill_the_disk_is_refused_shown_and_taken_later(fold
     assert list(folder.iterdir()) == [yesterday]
     daily.run(NOW, print)
     assert concerns(NOW) == {"not-sent"}
+
+
+def test_the_admin_gives_the_cause_of_a_failure_in_the_operators_language(folder, client, mona):
+    def shown():
+        return LexborHTMLParser(client.get("/admin/").text).css_first("[data-warning=failing]").text()
+
+    mona.is_staff, mona.is_superuser, mona.language = True, True, "ar"
+    mona.save()
+    client.force_login(mona)
+    folder.write_text("a file in its place")
+    with pytest.raises(BackupError) as failed:
+        daily.run(NOW, print)
+    # The server hears of it too, as a line of text.
+    job._note(str(failed.value))
+    assert "تتعذّر الكتابة في مجلد" in shown() and str(folder) in shown()
+    job._note("its process ended with status -9")
+    assert "لم تكتمل عملية النسخ" in shown()
 
 
 @pytest.mark.parametrize("is_operator", [True, False])

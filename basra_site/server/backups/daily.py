@@ -11,7 +11,7 @@ from basra_site.web.dates import site_date
 
 from . import folder, sending, taking
 from .contents import this_site
-from .errors import BackupError
+from .errors import BackupError, Cause
 from .outcome import Outcome
 
 Say = Callable[[str], object]
@@ -55,11 +55,11 @@ def _take_and_prune(site: str, now: datetime, outcome: Outcome, say: Say) -> Non
             try:
                 backup.path.unlink(missing_ok=True)
             except OSError as error:
-                raise BackupError(f"{backup.path} cannot be deleted ({error.strerror})") from None
+                raise BackupError(f"{backup.path} cannot be deleted ({error.strerror})", Cause.UNWRITABLE) from None
             if settings.BACKUP_REMOTE and backup.label == folder.DAILY:
                 outcome.to_delete.append(backup.path.name)
     except BackupError as error:
-        outcome.failure = str(error)
+        outcome.failure, outcome.cause = str(error), error.cause
         raise
     outcome.failure = ""
 
@@ -71,7 +71,7 @@ def _send(site: str, now: datetime, outcome: Outcome, say: Say) -> None:
     try:
         sending.send(newest, older)
     except BackupError as error:
-        outcome.failure_to_send = str(error)
+        outcome.failure_to_send, outcome.cause_to_send = str(error), error.cause
         raise BackupError(f"{newest} was not sent to {settings.BACKUP_REMOTE} ({error})") from None
     outcome.failure_to_send, outcome.sent, outcome.sent_to = "", newest, settings.BACKUP_REMOTE
     say(f"Sent {newest} to {settings.BACKUP_REMOTE}")

@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from .errors import BackupError
+from .errors import BackupError, Cause
 
 MB = 1_000_000
 # What a backup leaves free for the site, or a tenth of a smaller disk.
@@ -19,7 +19,9 @@ def room_in(folder: Path) -> int:
 
 def need_room(folder: Path, size: int = 0) -> None:
     if (short := size - room_in(folder)) > 0:
-        raise BackupError(f"the disk of {folder} is too full for a backup; free at least {short // MB + 1} MB")
+        raise BackupError(
+            f"the disk of {folder} is too full for a backup; free at least {short // MB + 1} MB", Cause.DISK_FULL
+        )
 
 
 def put_in_place(finished: Path, target: Path) -> None:

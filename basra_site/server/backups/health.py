@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from . import disk, folder
 from .contents import this_site
+from .errors import Cause
 from .outcome import Outcome
 
 # A day, which can have 25 hours, and time for the work and its retries.
@@ -25,6 +26,7 @@ class Concern(NamedTuple):
     text: str
     # A path, a setting or a line of the log, which are the same in every language.
     detail: str = ""
+    cause: str = ""
 
 
 class Health(NamedTuple):
@@ -41,11 +43,17 @@ def health(now: datetime) -> Health:
     return Health(last, sent, concerns)
 
 
+def _in_words(cause: str) -> str:
+    return str(dict(Cause.choices).get(cause, ""))
+
+
 def _of_taking(last: folder.Backup | None, outcome: Outcome, now: datetime) -> Iterator[Concern]:
     if not settings.DAILY_BACKUPS:
         yield Concern("off", _("Daily backups are turned off."), "BASRA_DAILY_BACKUPS=off")
     elif outcome.failure:
-        yield Concern("failing", _("The daily backup failed. The site will try again."), outcome.failure)
+        yield Concern(
+            "failing", _("The daily backup failed. The site will try again."), outcome.failure, _in_words(outcome.cause)
+        )
     if not last:
         yield Concern("none", _("This site has no backup yet."))
     elif now - last.made_at > OLD_AFTER:
@@ -71,6 +79,6 @@ def _of_sending(sent: folder.Backup | None, outcome: Outcome, now: datetime) -> 
         yield Concern("not-sent", text, "BASRA_BACKUP_REMOTE")
     elif outcome.failure_to_send:
         text = _("The last backup could not be sent off this machine. The site will try again.")
-        yield Concern("sending-fails", text, outcome.failure_to_send)
+        yield Concern("sending-fails", text, outcome.failure_to_send, _in_words(outcome.cause_to_send))
     elif not sent or now - sent.made_at > OLD_AFTER:
         yield Concern("not-sent", _("No recent backup has left this machine."), settings.BACKUP_REMOTE)

@@ -18,7 +18,7 @@ from games.live.database import in_own_thread
 
 from . import daily
 from .contents import this_site
-from .errors import BackupError, one_line
+from .errors import BackupError, Cause, one_line
 from .outcome import Outcome
 
 logger = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ async def keep_backing_up() -> None:
         except BackupError as error:
             pause = min(max(LOOK_SECONDS, 2 * pause), LONGEST_PAUSE_SECONDS)
             logger.error("The daily backup failed, and is tried again in %d seconds: %s", pause, error)
-            await asyncio.to_thread(_show, str(error))
+            await asyncio.to_thread(_note, str(error))
 
 
 async def _run_command() -> None:
@@ -89,9 +89,9 @@ async def _wait_for(child: subprocess.Popen[bytes]) -> None:
         child.terminate()
 
 
-def _show(cause: str) -> None:
+def _note(failure: str) -> None:
     """The command notes its own failures, unless it died or never began."""
     outcome = Outcome.load()
-    if not (outcome.failure_to_send and outcome.failure_to_send in cause):
-        outcome.failure = cause
+    if not any(noted and one_line(noted) in failure for noted in (outcome.failure, outcome.failure_to_send)):
+        outcome.failure, outcome.cause = failure, Cause.PROCESS
         outcome.save()

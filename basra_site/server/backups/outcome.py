@@ -14,6 +14,9 @@ from . import disk
 class Outcome:
     failure: str = ""
     failure_to_send: str = ""
+    # The `Cause` of each.
+    cause: str = ""
+    cause_to_send: str = ""
     # The latest backup that was read back whole from `sent_to`.
     sent: str = ""
     sent_to: str = ""

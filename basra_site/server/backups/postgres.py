@@ -16,7 +16,7 @@ from basra_site.web.progress import Work
 
 from . import carrying_over, disk, seal
 from .contents import Contents
-from .errors import BackupError, DamagedError, one_line
+from .errors import BackupError, Cause, DamagedError, one_line
 
 NAME, SUFFIX, MAGIC = "PostgreSQL", "dump", b"PGDMP"
 _COPY = re.compile(rb'COPY ("[^"]+"|[^.]+)\."?([^" ]+)"? \((.*)\) FROM stdin;\n')
@@ -30,7 +30,7 @@ def _running(name: str, *arguments: str, connects: bool = False, **streams: Any)
     from psycopg.conninfo import make_conninfo
 
     if not (program := shutil.which(name)):
-        raise BackupError(f"{name} is not installed (Debian has it in postgresql-client)")
+        raise BackupError(f"{name} is not installed (Debian has it in postgresql-client)", Cause.NO_PROGRAM)
     parameters = {key: value for key, value in connection.get_connection_params().items() if type(value) in (str, int)}
     # The password goes in the environment, because any user of the machine can read a command line.
     password = {"PGPASSWORD": parameters.pop("password")} if "password" in parameters else {}
@@ -45,7 +45,7 @@ def _running(name: str, *arguments: str, connects: bool = False, **streams: Any)
         if process.returncode:
             said.seek(0)
             text = one_line(said.read().decode(errors="replace"))
-            raise _ProgramError(text or f"{name} ended with status {process.returncode}")
+            raise _ProgramError(text or f"{name} ended with status {process.returncode}", Cause.POSTGRES)
 
 
 class _ProgramError(BackupError):

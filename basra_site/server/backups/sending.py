@@ -8,7 +8,7 @@ from django.conf import settings
 
 from basra_site.web.progress import progress
 
-from .errors import BackupError, one_line
+from .errors import BackupError, Cause, one_line
 
 # The server tries again later, so rclone need not.
 _OPTIONS = ("--quiet", "--ask-password=false", "--retries=1", "--low-level-retries=3", "--files-from-raw=-")
@@ -33,9 +33,9 @@ def _rclone(names: list[str], *arguments: str) -> None:
     if not names:
         return
     if not (program := shutil.which("rclone")):
-        raise BackupError("rclone is not installed (Debian has it in rclone)")
+        raise BackupError("rclone is not installed (Debian has it in rclone)", Cause.NO_PROGRAM)
     command = [program, *arguments, *_OPTIONS]
     done = subprocess.run(command, input="\n".join(names), capture_output=True, text=True, errors="replace")
     if done.returncode:
         last = done.stderr.strip().rpartition("\n")[2]
-        raise BackupError(f"rclone: {one_line(_LOG_TIME.sub('', last)) or f'status {done.returncode}'}")
+        raise BackupError(f"rclone: {one_line(_LOG_TIME.sub('', last)) or f'status {done.returncode}'}", Cause.STORAGE)

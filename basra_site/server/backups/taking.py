@@ -13,7 +13,7 @@ from django.db import connection
 from basra_site.web.progress import progress
 
 from . import ancestors, disk, postgres, seal, sqlite
-from .errors import BackupError, DamagedError
+from .errors import BackupError, Cause, DamagedError
 
 
 def engine() -> ModuleType:
@@ -48,11 +48,11 @@ def take(label: str, now: datetime, target: Path | None = None) -> Path:
         finally:
             sweep(target.parent)
     except OSError as error:
-        raise BackupError(f"{target} cannot be written ({error.strerror})") from None
+        raise BackupError(f"{target} cannot be written ({error.strerror})", Cause.UNWRITABLE) from None
     except sqlite3.OperationalError as error:
-        raise BackupError(f"{target} cannot be written ({error})") from None
+        raise BackupError(f"{target} cannot be written ({error})", Cause.UNWRITABLE) from None
     except (DamagedError, sqlite3.DatabaseError) as error:
-        raise BackupError(f"the database is damaged ({error})") from None
+        raise BackupError(f"the database is damaged ({error})", Cause.DAMAGED) from None
     return target
 
 
