@@ -8,7 +8,7 @@ from django.db.models.signals import pre_migrate
 from django.utils import timezone
 
 from accounts import restores
-from basra_site.server import left_over, newer_database
+from basra_site.server import left_over, versions
 from basra_site.server.backups import taking
 from basra_site.server.backups.errors import BackupError
 from basra_site.server.migration_steps import Steps
@@ -22,7 +22,8 @@ def _applies_nothing(options: dict[str, Any]) -> bool:
 class Command(migrate.Command):
     """Django's command, but it backs up an existing database first, and runs in one process at a time.
 
-    Every start runs it, so it is also what refuses a removed feature's tables, and what drops them.
+    Every start runs it, so it is also what refuses a removed feature's tables, and what drops them. It also
+    finishes the restore of an older version's backup.
     """
 
     # A start says nothing but the steps of an upgrade.
@@ -39,7 +40,7 @@ class Command(migrate.Command):
         try:
             with sole_migrator():
                 if not options["prune"]:
-                    newer_database.refuse()
+                    versions.refuse_newer_database()
                 if options["migration_name"] == "zero" and options["app_label"] in left_over.tables():
                     self._drop_left_over(no_copy, options)
                     return

@@ -54,7 +54,7 @@ def statements(backup: Contents, was_read: bool, is_ancestor: bool) -> list[str]
 def _keep_credentials(backup: Contents) -> str:
     values = {"password": "later.password", "email": "later.email"}
     values |= {right: f"later.{right} AND accounts_user.{right}" for right in ("is_staff", "is_superuser")}
-    if any(name == "0002_name_shape_and_session_epoch" for _, name, _ in backup.migrations):
+    if ("accounts", "0002_name_shape_and_session_epoch") in backup.applied:
         values["session_epoch"] = "later.session_epoch"
     return (
         f"UPDATE accounts_user SET ({', '.join(values)}) = (SELECT {', '.join(values.values())} {_LATER})"

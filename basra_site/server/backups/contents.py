@@ -16,6 +16,10 @@ class Contents:
     schema: str = ""
 
     @property
+    def applied(self) -> set[tuple[str, str]]:
+        return {(app, name) for app, name, _ in self.migrations}
+
+    @property
     def site(self) -> str:
         return _site_born([datetime.fromisoformat(applied) for _, _, applied in self.migrations])
 

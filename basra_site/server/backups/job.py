@@ -92,6 +92,8 @@ async def _wait_for(child: subprocess.Popen[bytes]) -> None:
 def _note(failure: str) -> None:
     """The command notes its own failures, unless it died or never began."""
     outcome = Outcome.load()
-    if not any(noted and one_line(noted) in failure for noted in (outcome.failure, outcome.failure_to_send)):
+    # The command's line is cut short if it is long.
+    beginnings = (one_line(noted)[:100] for noted in (outcome.failure, outcome.failure_to_send))
+    if not any(noted and noted in failure for noted in beginnings):
         outcome.failure, outcome.cause = failure, Cause.PROCESS
         outcome.save()

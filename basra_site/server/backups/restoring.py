@@ -7,12 +7,11 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from django.apps import apps
 from django.conf import settings
 from django.db import connection
-from django.db.migrations.loader import MigrationLoader
 
 from accounts import restores
+from basra_site.server import versions
 from basra_site.server.process_locks import no_server, sole_copier, sole_migrator
 from basra_site.server.site_mark import site_mark
 from basra_site.web.progress import progress
@@ -53,7 +52,7 @@ def restore(path: Path, now: datetime) -> Restored:
                 kept = taking.engine().replace_with(path, contents, back_up, taking.stamp(now), is_ancestor)
             _empty_cache({settings.SECRET_KEY, sealed.secret_key if sealed else settings.SECRET_KEY})
             # Otherwise `basra migrate` does, which every start runs.
-            if _is_fully_migrated(contents):
+            if versions.is_up_to_date(contents.applied):
                 with closing(connection):
                     restores.finish()
     except OSError as error:
@@ -89,9 +88,9 @@ def check(path: Path) -> tuple[Contents, seal.Seal | None]:
         raise BackupError(f"{path} cannot be read ({error.strerror})") from None
     except DamagedError as error:
         raise BackupError(f"{path} is damaged or cut short ({error}); use another backup") from None
-    if "games_match" not in contents.tables or not any(app == "games" for app, _, _ in contents.migrations):
+    if "games_match" not in contents.tables or not any(app == "games" for app, _ in contents.applied):
         raise BackupError(f"{path} is not a backup of Basra: it is a database with no site in it")
-    if unknown := _unknown_migrations(contents):
+    if unknown := versions.newer(contents.applied) or versions.of_removed_features(contents.applied, contents.tables):
         raise BackupError(
             f"{path} is from a newer version of Basra, or one with another feature ({unknown[0]}); install that first"
         )
@@ -125,24 +124,8 @@ def _check_kind(path: Path) -> None:
     raise BackupError(f"{path} is not a backup of Basra, or its beginning is damaged")
 
 
-def _unknown_migrations(contents: Contents) -> list[str]:
-    shipped = MigrationLoader(None).disk_migrations
-    known = {*shipped, *(tuple(old) for migration in shipped.values() for old in migration.replaces)}
-    return [
-        f"{app}.{name}"
-        for app, name, _ in contents.migrations
-        if (app, name) not in known
-        # A removed feature that left no table does no harm.
-        and (app in apps.app_configs or any(table.startswith(f"{app}_") for table in contents.tables))
-    ]
-
-
-def _is_fully_migrated(contents: Contents) -> bool:
-    return MigrationLoader(None).graph.nodes.keys() <= {(app, name) for app, name, _ in contents.migrations}
-
-
 def _empty_cache(secret_keys: set[str]) -> None:
-    """Redis remembers answers to forms and to puzzles, from a future that has now not happened."""
+    """Redis remembers things from after the backup, such as the answers to forms."""
     if not settings.REDIS_URL:
         return
     import redis

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from django.apps import apps
-from django.db.migrations.loader import MigrationLoader
+from basra_site.server import versions
 
 from . import MoveError
 
@@ -45,11 +44,9 @@ def _check_schema(source: sqlite3.Connection, path: Path) -> None:
     if "games_match" not in names:
         raise no_site(path)
     applied = set(source.execute("SELECT app, name FROM django_migrations"))
-    known = MigrationLoader(None).graph.nodes.keys()
-    if any(label in apps.app_configs for label, _ in applied - known):
+    if versions.newer(applied):
         raise MoveError(f"{path} is from a later version of Basra; move it with that version")
-    removed = tuple(f"{label}_" for label, _ in applied if label not in apps.app_configs)
-    if known - applied or any(name.startswith(removed) for name in names):
+    if not versions.is_up_to_date(applied) or versions.of_removed_features(applied, names):
         raise MoveError(f"{path} is not up to date; run basra migrate first")
 
 
