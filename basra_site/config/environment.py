@@ -159,7 +159,7 @@ def rclone_remote(name: str) -> str:
 
 
 def data_dir() -> Path:
-    folder = Path(text("BASRA_DATA_DIR") or user_data_path("basra", appauthor=False)).expanduser().absolute()
+    folder = path("BASRA_DATA_DIR", default=user_data_path("basra", appauthor=False))
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

@@ -38,8 +38,14 @@ def _response(html: str, status: int) -> HttpResponse:
     return response
 
 
-def _page(status: int) -> HttpResponse:
-    return _response(_html(str(status), get_language()), status)
+def page(status: int, language: str = "") -> HttpResponse:
+    return _response(_html(str(status), language or get_language()), status)
+
+
+def is_longer_than(request: HttpRequest, most_bytes: int) -> bool:
+    length = request.META.get("CONTENT_LENGTH", "")
+    # `int` refuses thousands of digits.
+    return bool(length.isdecimal() and float(length) > most_bytes)
 
 
 def overloaded(request: HttpRequest) -> HttpResponse:
@@ -49,18 +55,16 @@ def overloaded(request: HttpRequest) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Django's last resort, which also gets what middleware raises."""
-    return _page(status_for(sys.exception()))
+    return page(status_for(sys.exception()))
 
 
 class ErrorPageMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        length = request.META.get("CONTENT_LENGTH", "")
-        too_large = length.isdecimal() and (len(length) > 12 or int(length) > limits.BODY_BYTES)
-        return _page(413) if too_large else None
+        return page(413) if is_longer_than(request, limits.BODY_BYTES) else None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if (status := status_for(error)) == 500:
             return None
-        response = _page(status)
+        response = page(status)
         log_response("%s: %s", response.reason_phrase, request.path, response=response, exception=error)
         return response
