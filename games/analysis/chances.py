@@ -29,7 +29,8 @@ def chances(view: Observation, move: Move | None = None) -> tuple[Chances, Chanc
     if view.is_open:
         thought.aim_at(MATCH)
         ours = [0.5 + thought.solve(option) for option in range(len(thought.moves))]
-        seen = [[1 - each, each] if view.seat else [each, 1 - each] for each in (max(ours), *[ours[n] for n in played])]
+        best_and_played = [max(ours), *(ours[option] for option in played)]
+        seen = [[1 - chance, chance] if view.seat else [chance, 1 - chance] for chance in best_and_played]
     else:
         leads = thought.impressions()
         seen = [thought.chances(option) for option in (leads.index(max(leads)), *played)]

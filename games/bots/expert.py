@@ -39,6 +39,10 @@ TABLE = (Stage(4.5, 500, Plan()), Stage(1.2, 3000, Plan()))
 LAST_DEAL = (Stage(6, 600, Plan()), Stage(2.2, 2400, Plan(1, 1.5, crowd=30, to_the_end=True)))
 
 
+def usual_aim(view: Observation) -> Aim:
+    return Aim(1, MATCH_WORTH * kinds_of(view.rules.preset).unit / 10)
+
+
 def hard(view: Observation, rng: Random, effort: float) -> Move:
     thought = think(view, reads_moves=False)
     thought.imagine(rng, round(effort * HARD_DEALS))
@@ -46,7 +50,6 @@ def hard(view: Observation, rng: Random, effort: float) -> Move:
 
 
 def expert(view: Observation, rng: Random, effort: float) -> Move:
-    point = kinds_of(view.rules.preset).unit / 10
     thought = think(view)
     if len(thought.moves) == 1:
         return thought.moves[0]
@@ -54,11 +57,11 @@ def expert(view: Observation, rng: Random, effort: float) -> Move:
         thought.aim_at(SOLVED)
         return thought.moves[best_finish(thought, rng)]
 
-    thought.aim_at(Aim(1, MATCH_WORTH * point))
+    thought.aim_at(usual_aim(view))
     values = dict(enumerate(thought.impressions()))
     # A hand of six has more moves, and more follow-ups to each, than the usual four.
     thrift = (4 / view.rules.preset.hand_size) ** 2
-    point, effort = point * thrift, effort * thrift
+    point, effort = kinds_of(view.rules.preset).unit / 10 * thrift, effort * thrift
     for margin, worlds, plan in stages_for(view):
         close = [option for option, value in values.items() if value >= max(values.values()) - margin * point]
         if len(close) > 1:

@@ -10,10 +10,9 @@ from games.engine.moves import Move
 from games.engine.observation import Observation
 from games.engine.presets import Preset, Scoring
 
-from .expert import MATCH_WORTH, expert
+from .expert import expert, usual_aim
 from .kinds import SWEEPERS, Kinds, kinds_of
 from .options import Option, Replies, options_of
-from .plans import Aim
 from .readiness import think
 from .simple import REPLY_WEIGHT, gain_of
 
@@ -114,7 +113,7 @@ def _by_core(style: Style, view: Observation, options: Sequence[Option], rng: Ra
     if style.sight is Sight.PLAY_OUTS:
         thought.imagine(rng, style.deals)
         return [thought.play_out(place) for place in places]
-    thought.aim_at(Aim(1, MATCH_WORTH * kinds_of(view.rules.preset).unit / 10))
+    thought.aim_at(usual_aim(view))
     if view.is_open:
         return [thought.solve(place) for place in places]
     impressions = thought.impressions()

@@ -6,7 +6,8 @@ from typing import Any
 
 from .errors import N_, RulesError
 from .presets import PRESETS, Komi, Preset, Scoring
-from .text import excerpt, tidy
+from .record_values import as_scalar
+from .text import excerpt
 
 Value = int | str | bool
 
@@ -59,7 +60,7 @@ def read_value(key: str, written: object) -> Value:
             keys=", ".join(KEYS),
         )
     values, described = _ALLOWED[key]
-    word = tidy(str(written)).strip().lower().removesuffix(".0") if isinstance(written, str | int | float) else ""
+    word = as_scalar(written).removesuffix(".0")
     word = _OTHER_SPELLINGS.get(key, {}).get(word, word)
     for value in values:
         if str(value).lower() == word:

@@ -10,15 +10,13 @@ from typing import Any, NamedTuple
 from .errors import N_, BasraError, RecordError
 from .moves import parse_move
 from .presets import DEFAULT_PRESET, PRESETS
-from .text import excerpt, tidy
+from .record_values import WHOLE_NUMBER, YES_OR_NO, as_scalar
+from .text import excerpt
 
 # Comparing spellings is slow, and a megabyte can hold a hundred thousand keys.
 _MOST_COMPARED = 100
 # It may hold a note of any kind, and so stands for no other key.
 _RESULT = "result"
-
-WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
-YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 class Meaning(NamedTuple):
@@ -38,7 +36,7 @@ class Meaning(NamedTuple):
 
 
 def _is_another_preset(value: object) -> bool:
-    name = tidy(value[:100]).strip().lower() if isinstance(value, str) else ""
+    name = as_scalar(value[:100]) if isinstance(value, str) else ""
     return name in PRESETS and name != DEFAULT_PRESET.name
 
 
@@ -91,7 +89,7 @@ def _said(value: object) -> object:
     """A single value without its spelling, so that `true`, "Yes" and 1 are the same."""
     if not isinstance(value, _SCALAR):
         return value
-    word = tidy(str(value)[:100]).strip().lower()
+    word = as_scalar(str(value)[:100])
     return int(digits[1]) if (digits := WHOLE_NUMBER.fullmatch(word)) else YES_OR_NO.get(word, word)
 
 

@@ -26,6 +26,8 @@ LONGEST_NAME = 60
 
 _RECORD_KEYS = ("format", "rules", "players", "shuffle", "rounds", "left", "ended_at", "unmarked_hints")
 _RULES_KEYS = ("preset", "players", "teams", "jokers", "target")
+# Outside the rules, "players" has the names.
+_ONLY_IN_RULES = ("preset", "teams", "jokers", "target")
 
 _HEX_64 = re.compile(r"[0-9a-f]{64}")
 
@@ -55,7 +57,7 @@ def read_record(source: bytes | str) -> Record:
     check_spelling(document, _RECORD_KEYS)
     check_meaning(document, _RECORD_KEYS, record_keys.IN_RECORD)
     written_rules = as_object(_field(document, "rules", {}), "rules")
-    check_placing(document, written_rules, ("preset", "teams", "jokers", "target"), "rules")
+    check_placing(document, written_rules, _ONLY_IN_RULES, "rules")
     check_meaning(document, _RECORD_KEYS, record_keys.BESIDE_RULES, home=written_rules)
     if written_format == FORMAT_WITH_CHANGES:
         _check_changes_are_found(document, written_rules)
@@ -105,7 +107,7 @@ def _has_own_rules(value: object) -> bool:
 
 def _check_nothing_strayed(inner: dict[str, Any], document: dict[str, Any], rules: dict[str, Any]) -> None:
     """`inner` is the rules, or a round."""
-    check_placing(inner, rules, ("preset", "teams", "jokers", "target"), "rules")
+    check_placing(inner, rules, _ONLY_IN_RULES, "rules")
     for key in ("left", "shuffle"):
         if isinstance(inner.get(key), list | dict) and inner[key] and not document.get(key):
             raise RecordError(N_("“%(key)s” belongs at the top of the record, beside “rounds”"), key=key)

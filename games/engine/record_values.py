@@ -1,10 +1,13 @@
 """Reads one value of a record, however it was spelt, or says what it must be."""
 
+import re
 from typing import Any
 
 from .errors import N_, RecordError
-from .record_keys import WHOLE_NUMBER, YES_OR_NO
 from .text import tidy
+
+WHOLE_NUMBER = re.compile(r"([0-9]{1,18})(\.0*)?")
+YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def as_object(value: object, key: str) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from random import Random
 from typing import NamedTuple
 
 from games.bots.core.tables import PRESET_NAMES
-from games.engine.presets import PRESETS, Scoring
+from games.engine.own_rules import may_change
+from games.engine.presets import PRESETS
 from games.engine.rules import Rules
 
 
@@ -43,6 +44,6 @@ def draw_rules(name: str, rng: Random) -> Rules:
     preset = PRESETS[rng.choice(PRESET_NAMES)]
     seatings = COURSES[name].seatings
     players, teams = rng.choice(seatings) if len(seatings) > 1 else seatings[0]
-    jokers = rng.choice((0, 2, 3)) if preset.house else 0
-    changes = rng.choice(_CHANGES) if preset.scoring is Scoring.POINTS and rng.random() < OWN_RULES else {}
+    jokers = rng.choice(preset.joker_counts) if preset.house else 0
+    changes = rng.choice(_CHANGES) if may_change(preset) and rng.random() < OWN_RULES else {}
     return Rules.of(preset.name, players if players in preset.seatings else 4, teams, jokers, 0, changes)
