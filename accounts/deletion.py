@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -9,7 +10,7 @@ from django.utils import timezone
 
 from basra_site.web.hooks import Hook
 
-from . import preferences
+from . import deletion_log, preferences
 from .models import Challengers, EarlierName, User
 
 # For locks that come before the player's own row.
@@ -32,6 +33,9 @@ def _tell_subscribers(instance: User, **_: Any) -> None:
 def delete_account(user: User) -> None:
     """Erase everything that identifies the player. The row stays, so that opponents keep their matches."""
     about_to_be_deleted.send(user)
+    # A guest is deleted for being idle, which would happen again by itself.
+    if not user.is_guest:
+        transaction.on_commit(partial(deletion_log.add, user.pk, user.date_joined))
     if user.email:
         # It is erased from texts as the names are. Saving notes the present name.
         EarlierName.objects.get_or_create(user=user, name=user.email)

@@ -6,6 +6,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
+from . import deletion_log
 from .deletion import delete_account
 from .models import User
 
@@ -32,11 +33,22 @@ def last_restore() -> datetime | None:
 
 def finish() -> None:
     """Needs a database with every migration. Calling it again does no harm."""
+    # `basra restore` has only marked those that the replaced database knew to be deleted.
+    deleted = set(
+        User.objects.exclude(deleted_at=None).exclude(username__startswith="deleted.").values_list("pk", flat=True)
+    )
     if restored := last_restore():
-        # Browsers and the operator's open pages still hold the ids of accounts that the backup lacks. Nobody may know
-        # how many there were, but no site gains one a second.
-        with connection.cursor() as cursor:
-            cursor.execute(_RAISE_LAST_ID[connection.vendor], {"id": int((restored - _IDS_COUNT_FROM).total_seconds())})
-    # A restore only marks the accounts that were deleted since its backup.
-    for user in User.objects.exclude(deleted_at=None).exclude(username__startswith="deleted.").order_by("pk"):
-        delete_account(user)
+        _skip_lost_ids(restored)
+        logged, living = deletion_log.entries(), User.objects.filter(deleted_at=None, guest_name="")
+        deleted |= {
+            pk for pk, joined in living.values_list("pk", "date_joined") if deletion_log.entry(pk, joined) in logged
+        }
+    for pk in sorted(deleted):
+        delete_account(User.objects.get(pk=pk))
+
+
+def _skip_lost_ids(restored: datetime) -> None:
+    """Browsers and the operator's open pages still hold the ids of accounts that the backup lacks. Their number may be
+    unknown, but no site gains one every second."""
+    with connection.cursor() as cursor:
+        cursor.execute(_RAISE_LAST_ID[connection.vendor], {"id": int((restored - _IDS_COUNT_FROM).total_seconds())})

@@ -56,6 +56,8 @@ def undo_nothing_that_shut_someone_out(site):
     site.stop()
     site.run("User.objects.update(is_staff=False, is_superuser=False)")
 
+    # As if another machine had served the deletion.
+    (site.data_dir / "deleted-accounts").unlink()
     site.command("restore", backup)
     names = site.run("print(*User.objects.filter(is_staff=False, is_superuser=False).order_by('pk'))")
     assert names == f"mona sami hoda deleted.{deleted}"

@@ -37,6 +37,17 @@ def test_a_restore_undoes_nothing_that_shut_someone_out(servers):
     stories.undo_nothing_that_shut_someone_out(servers(DATABASE_URL=""))
 
 
+def test_a_deletion_outlasts_the_loss_of_the_database(servers):
+    site = servers(DATABASE_URL="")
+    site.command("migrate")
+    site.run("person('mona'), person('sami')")
+    backup, live = stories.back_up(site), site.data_dir / "basra.sqlite3"
+    site.run("from accounts.deletion import delete_account; delete_account(User.objects.get(username='sami'))")
+    live.write_bytes(b"ruined" * 1000)
+    site.command("restore", backup)
+    assert ask(live, "SELECT username FROM accounts_user ORDER BY id") == [("mona",), ("deleted.2",)]
+
+
 def test_a_database_that_knows_less_than_the_backup_takes_nothing_from_it(servers):
     site, trial = servers(DATABASE_URL=""), servers("trial", DATABASE_URL="")
     site.command("migrate")
