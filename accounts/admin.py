@@ -5,22 +5,27 @@ from typing import Any, cast
 from allauth.account.adapter import get_adapter
 from allauth.account.admin import EmailAddress
 from django import forms
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth.admin import GroupAdmin
+from django.contrib.auth.models import Group, Permission
+from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_http_methods, require_POST
 
 from basra_site.web.too_long import refuse_long_search
 
 from . import names
+from .deletion import delete_account
 from .hooks import Edit, account_edited, name_wanted
 from .lengths import LengthFirstForm
 from .models import User, refuse_twin
@@ -40,6 +45,10 @@ class LimitedLoginForm(LengthFirstForm, AdminAuthenticationForm):
 
 
 class UserForm(LengthFirstForm, forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        # Django's own text offers this in place of deleting, though it erases nothing.
+        help_texts = {"is_active": _("Without this, the player cannot sign in. Nothing is erased.")}
+
     def clean_username(self) -> str:
         name: str = User.normalize_username(self.cleaned_data["username"])
         if name != self.instance.username:
@@ -128,8 +137,28 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self.message_user(request, gettext("Accounts changed: %(count)s.") % {"count": len(users)})
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.make_reset_link)
-        return [path("<int:pk>/reset-link/", view, name="accounts_user_reset_link"), *super().get_urls()]
+        guarded = self.admin_site.admin_view
+        return [
+            path("<int:pk>/reset-link/", guarded(self.make_reset_link), name="accounts_user_reset_link"),
+            path("<int:pk>/erase/", guarded(self.erase), name="accounts_user_erase"),
+            *super().get_urls(),
+        ]
+
+    @method_decorator(require_http_methods(["GET", "HEAD", "POST"]))
+    def erase(self, request: HttpRequest, pk: int) -> HttpResponse:
+        """Deletes an account as its player would. One who is banned or has lost the password cannot."""
+        if not request.user.is_superuser or pk == request.user.pk:
+            raise PermissionDenied
+        player = get_object_or_404(User, pk=pk)
+        if not player.deleted_at and request.method != "POST":
+            page = {"title": gettext("Delete this account"), "player": player}
+            return render(request, "admin/accounts/user/erase.html", self.admin_site.each_context(request) | page)
+        if not player.deleted_at:
+            with transaction.atomic():
+                delete_account(player)
+                account_edited.send(Edit(request.user, player, ["deleted_at"]))
+        self.message_user(request, gettext("The account is deleted."))
+        return redirect("admin:accounts_user_changelist")
 
     @method_decorator(require_POST)
     def make_reset_link(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -140,6 +169,24 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         account_edited.send(Edit(cast(User, request.user), player, ["password"]))
         page = {"title": gettext("Password reset link"), "player": player, "link": reset_link(request, player)}
         return render(request, "admin/accounts/user/reset_link.html", self.admin_site.each_context(request) | page)
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class ShortGroupAdmin(GroupAdmin):
+    def formfield_for_manytomany(self, db_field: Any, request: Any = None, **options: Any) -> Any:
+        """Django makes four permissions for every table, and those of a table with no page here allow nothing."""
+        useful = ~Q(codename__regex="^(add|change|delete|view)_")
+        pages = [
+            self.admin_site.get_model_admin(one) for one in apps.get_models() if self.admin_site.is_registered(one)
+        ]
+        shown = [part.model for page in pages for part in (page, *page.inlines)]
+        useful |= Q(content_type__in=ContentType.objects.get_for_models(*shown).values())
+        return super().formfield_for_manytomany(
+            db_field, request, queryset=Permission.objects.filter(useful), **options
+        )
 
 
 admin.site.site_header = admin.site.site_title = _("Basra")

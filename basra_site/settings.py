@@ -161,6 +161,8 @@ LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
+# For the admin in Arabic, which has no such format in Django and would get the month first.
+DATETIME_FORMAT = "j F Y، H:i"
 # Where days and months turn. Everything is stored in UTC.
 SITE_ZONE = environment.time_zone("BASRA_TIME_ZONE")
 

@@ -8,6 +8,7 @@ urlpatterns = [
     path("privacy/", pages.privacy, name="privacy"),
     path("contact/", pages.contact, name="contact"),
     path("export/account.json", served_by(COSTLY)(own_data.export_account), name="export_account"),
+    path("admin/export/<int:pk>.json", served_by(COSTLY)(own_data.export_for_player), name="export_for_player"),
     path("robots.txt", search_engines.robots),
     path("sitemap.xml", search_engines.sitemap, name="sitemap"),
     path("healthz", health.healthz, name="healthz"),

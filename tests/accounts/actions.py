@@ -137,7 +137,11 @@ def delete_an_account(world):
     if world.sometimes(0.5):
         with suppress(NothingToDoError):
             sign_in(world, world.pick(one for one in world.people if not one.account), account)
-    if not person.post("/accounts/delete/", password=account.password).worked:
+    if world.sometimes(0.4):
+        answer = world.operator.post(admin_page(world, account).address.replace("change/", "erase/"))
+    else:
+        answer = person.post("/accounts/delete/", password=account.password)
+    if not answer.worked:
         return
     account.is_deleted = True
     world.signed_out(account)

@@ -1,4 +1,7 @@
+from datetime import UTC, datetime
+
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 from django.db.models.signals import post_save
 from django.test import Client
@@ -96,6 +99,50 @@ def test_the_operators_link_sets_a_password_once(operator, client, mona):
 def test_a_player_cannot_make_a_link(client, mona):
     client.force_login(mona)
     assert client.post(f"{USERS}{mona.pk}/reset-link/").url.startswith("/admin/login/")
+
+
+def test_the_operator_exports_and_deletes_the_account_of_a_player_who_cannot_sign_in(operator, mona):
+    act(operator, "deactivate", mona)
+    shown = page(operator.get(f"{USERS}{mona.pk}/change/"))
+    export, erase = (shown.css_first(link).attributes["href"] for link in ("#export", "#erase"))
+    assert mona.email in operator.get(export).getvalue().decode()
+    assert "cannot be undone" in operator.get(erase).text and User.objects.filter(username="Mona")
+    assert "The account is deleted." in operator.post(erase, follow=True).text
+    deleted = User.objects.get(pk=mona.pk, email="", username=f"deleted.{mona.pk}")
+    assert "The account is deleted." in operator.post(erase, follow=True).text
+    assert User.objects.get(pk=mona.pk).deleted_at == deleted.deleted_at
+    assert operator.get(export).status_code == 404
+
+
+def test_only_an_operator_exports_or_deletes_an_account_and_never_deletes_their_own(operator, client, mona):
+    assert operator.post(f"{USERS}{User.objects.get(is_staff=True).pk}/erase/").status_code == 403
+    for is_staff, status in ((False, 302), (True, 403)):
+        other = User.objects.create_user(f"Sami {status}", is_staff=is_staff)
+        other.user_permissions.set(Permission.objects.all())
+        client.force_login(other)
+        assert client.get(f"/admin/export/{mona.pk}.json").status_code == status
+        assert client.post(f"{USERS}{mona.pk}/erase/").status_code == status
+    assert not User.objects.exclude(deleted_at=None)
+
+
+def test_the_front_page_warns_until_players_have_a_contact(operator, settings):
+    assert "BASRA_CONTACT" in page(operator.get("/admin/")).css_first("[data-warning=contact]").text()
+    settings.CONTACT = "mailto:ali@example.org"
+    panel = page(operator.get("/admin/")).css_first("#site-settings")
+    assert "ali@example.org" in panel.text() and not panel.css("[data-warning]")
+
+
+def test_a_group_is_offered_only_permissions_that_allow_something(operator):
+    options = page(operator.get("/admin/auth/group/add/")).css("#id_permissions option")
+    offered = Permission.objects.filter(pk__in=[option.attributes["value"] for option in options])
+    names = set(offered.values_list("codename", flat=True))
+    assert {"use_desk", "change_user", "view_seat"} <= names and not {"view_session", "view_move"} & names
+
+
+def test_an_arabic_date_begins_with_its_day(operator, mona):
+    User.objects.update(date_joined=datetime(2026, 3, 9, 15, 5, tzinfo=UTC))
+    operator.post("/accounts/language/", {"language": "ar"})
+    assert page(operator.get(USERS)).css_first(".field-date_joined").text() == "9 مارس 2026، 15:05"
 
 
 def test_createsuperuser_follows_the_rules_for_names(mona):

@@ -219,3 +219,19 @@ def test_a_voiding_that_is_cut_short_is_on_record_with_what_it_did(desk, mona, s
     assert counts_on_record(desk) == [str(done)]
     desk.post(at_desk(mona, "void/"), {"reason": "A farm"})
     assert counts_on_record(desk) == counts_on_record(desk, at_desk(mona)) == [str(3 - done), str(done)]
+
+
+def test_the_lobby_tells_only_those_who_can_use_the_desk_that_a_report_waits(desk, mona, sami):
+    report(client_of(mona), sami)
+    assert texts(desk.get("/"), "#desk-waits") == ["Reports and cases (1)"]
+    for other in (mona, staff("hala")):
+        assert not texts(client_of(other).get("/"), "#desk-waits")
+    close_all(desk, sami)
+    assert not texts(desk.get("/"), "#desk-waits")
+
+
+def test_the_record_says_who_deleted_an_account_but_not_its_name(desk, mona):
+    sanction(desk, mona, "ban")
+    desk.post(f"/admin/accounts/user/{mona.pk}/erase/")
+    [record] = texts(desk.get("/admin/desk/record/"), "#content")
+    assert re.search("Account deleted · Former player.*?By أبو علي", record) and "mona" not in record.lower()

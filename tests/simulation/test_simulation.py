@@ -11,7 +11,9 @@ from tests.server import ROOT
 
 SEED, STEPS = 0, 1000
 # Django's own pages in the admin are left to Django.
-ADMIN_ROUTES = re.compile(r"admin/(desk/.*|login/|accounts/user/.*(change|reset-link)/|operations/announcement/add/)")
+ADMIN_ROUTES = re.compile(
+    r"admin/(desk/.*|login/|accounts/user/.*(change|reset-link|erase)/|operations/announcement/add/)"
+)
 SAMPLES = {"int": "1", "date": "2027-01-01"}
 
 

@@ -28,6 +28,7 @@ def record_edit(edit: Edit) -> None:
         "is_active": Action.REACTIVATED if user.is_active else Action.DEACTIVATED,
         "barred_from_rated": Action.BAR if user.barred_from_rated else Action.BAR_ENDED,
         "password": Action.RESET_LINK,
+        "deleted_at": Action.DELETED,
     }
     Entry.objects.bulk_create(
         Entry(

@@ -1,15 +1,19 @@
 """A player's copy of what the site stores about them. Records are a separate download."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
+from django.contrib.admin.views.decorators import staff_member_required
+from django.core.exceptions import PermissionDenied
 from django.core.serializers.json import DjangoJSONEncoder
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from accounts.guests import account_required
+from accounts.models import User
 from basra_site.web import limits
 from basra_site.web.too_many import too_many
 from games.feature import Rows, stored_rows
@@ -44,11 +48,25 @@ def _as_json(user_id: int | None) -> Iterator[str]:
 @never_cache
 @account_required
 def export_account(request: HttpRequest) -> HttpResponseBase:
+    return _download(request, cast(User, request.user))
+
+
+@require_GET
+@never_cache
+@staff_member_required
+def export_for_player(request: HttpRequest, pk: int) -> HttpResponseBase:
+    """The operator's way to answer a player who cannot sign in."""
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    return _download(request, get_object_or_404(User, pk=pk, deleted_at=None))
+
+
+def _download(request: HttpRequest, player: User) -> HttpResponseBase:
     if wait := limits.spend((limits.EXPORTS, request.user.pk)):
         return too_many(request, wait)
-    name = f"basra-{request.user.get_username()}.json"
+    name = f"basra-{player.username}.json"
     return StreamingHttpResponse(
-        _as_json(request.user.pk),
+        _as_json(player.pk),
         content_type="application/json",
         headers={"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)},
     )

@@ -25,6 +25,7 @@ class Action(models.TextChoices):
     REACTIVATED = "reactivated", _("Account reactivated")
     EDITED = "edited", _("Account edited")
     RESET_LINK = "reset_link", _("Password reset link")
+    DELETED = "deleted", _("Account deleted")
 
 
 class Entry(models.Model):
