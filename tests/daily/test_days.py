@@ -232,6 +232,29 @@ def test_someone_with_no_account_is_led_from_the_home_page_to_what_they_can_play
     assert table_at(client.post(action, {"guest": "on"})).info.status == "playing"
 
 
+def test_the_home_page_says_how_far_the_player_is_with_todays_deal(day, mona, sami, calendar):
+    def tile(user):
+        return " ".join(page(user, "/").css_first("#todays-deal").text().split())
+
+    table = begin(mona)
+    assert tile(mona) == "Daily deal 0 of 3 played Play on"
+    play(table)
+    assert tile(mona) == "Daily deal 1 of 3 played Play on"
+    play(begin(mona))
+    play(begin(mona))
+    play(begin(sami), first_legal)
+    score = page(mona, "/daily/").css_first("#day-score b").text()
+    assert score != "50%" and tile(mona) == f"Daily deal Your score: {score} Results"
+    calendar()
+    assert tile(mona).endswith("Start")
+
+
+def test_a_board_is_no_win_or_loss_in_the_history(day, mona):
+    play(begin(mona))
+    row = page(mona, "/u/mona/").css_first("li.match[data-no-winner]")
+    assert row.css_first(".outcome").text(strip=True) == "Finished"
+
+
 def test_a_boards_page_shows_the_field_and_where_the_best_line_parts(day, mona, sami):
     tables = {
         user: play(begin(user), choose)

@@ -3,11 +3,11 @@ from django.utils.translation import gettext_lazy as _
 
 from basra_site.web.costly import costly
 from basra_site.web.queues import Queue, is_post, served_by
-from games.extension import Feature, Job, Rows, Stored, match_ended, seat_handed_over
+from games.extension import Feature, Job, Rows, Stored, match_ended, page_context, seat_handed_over
 
 from . import audit, jobs, origins, playing, streaks
 from .models import Attempt, Score, Streak
-from .views import board, day
+from .views import board, day, home
 from .views.converters import DateConverter
 
 register_converter(DateConverter, "date")
@@ -27,7 +27,11 @@ FEATURE = Feature(
     origins=[origins.DAILY, origins.PRACTICE, origins.LATE],
     audits=[audit.audit],
     rebuilds=[audit.rebuild],
-    hooks=[match_ended.calls(playing.note_result), seat_handed_over.calls(playing.keep_practice)],
+    hooks=[
+        match_ended.calls(playing.note_result),
+        seat_handed_over.calls(playing.keep_practice),
+        page_context.calls(home.context),
+    ],
     parts={
         "compete.tabs": "daily/parts.html#tab",
         "home.head": "css/daily/home.css",
