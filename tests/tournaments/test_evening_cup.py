@@ -93,6 +93,8 @@ def test_one_person_enters_with_a_tap_and_the_regulars_play_it_to_the_end(wait, 
     # As the top seed she had a bye.
     assert (today().round, notices(mona)) == (2, ["tournament"])
     assert browser_of(mona).get("/cup/")["Location"] == TODAY
+    heading = page(mona, table_of(mona).get_absolute_url()).css_first("h1 .event")
+    assert heading.text() == "The evening cup · Semi-finals"
     leaving.resign(sit(mona).id, mona.pk)
     wait()
     assert browser_of(mona).get("/cup/")["Location"] == "/t/cup20300421/"

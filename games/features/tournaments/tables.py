@@ -29,8 +29,9 @@ from games.features.notices.tables import Summoning
 from games.models import Author, EndReason, LeftWhy, Match, Move, Seat, Status
 
 from .formats.pairing import in_leading_order, leads_of
-from .formats.state import DRAW, LOSS, WIN
+from .formats.state import DRAW, LOSS, WIN, Format
 from .models import Game, Pairing, Stage, Tournament
+from .round_names import knockout_round_name
 from .store import state_of, suspended
 
 # For an entrant who is in another match.
@@ -52,8 +53,13 @@ class InTournament(AtClub, Summoning):
     )
 
     def title(self, match: AnyMatch) -> str:
-        found = Tournament.objects.filter(pairings__games=match.id).only("name", "cup_day").first()
-        return found.title if found else ""
+        pairing = Pairing.objects.filter(games=match.id).select_related("tournament").first()
+        if pairing is None:
+            return ""
+        tournament = pairing.tournament
+        if tournament.format != Format.KNOCKOUT:
+            return tournament.title
+        return f"{tournament.title} · {knockout_round_name(pairing.round, tournament.rounds)}"
 
     def wording(self, info: TableInfo) -> Wording:
         was_cancelled = info.end_reason == EndReason.CANCELLED

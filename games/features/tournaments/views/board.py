@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext
 
 from games.extension import portrait, portrait_of
 from games.features.tournaments.formats.standings import Standing, standings
@@ -173,7 +173,3 @@ def _faces(entrant: Entrant) -> SafeString:
     if entrant.user:
         return SafeString("".join(one.portrait for one in (entrant.user, entrant.partner) if one))
     return portrait("", entrant.pk, entrant.name)
-
-
-def round_name(number: int) -> str:
-    return pgettext("tournament", "Round %(number)s") % {"number": number}

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext
 
-from .board import Row, round_name
+from games.features.tournaments.round_names import knockout_round_name
+
+from .board import Row
 
 # A sheet holds six rounds, which is 64 entrants. In a larger field the last five rounds are a tree of their own.
 MOST_ROUNDS, CLOSING_ROUNDS = 6, 5
@@ -60,8 +62,7 @@ def _column(played: list[list[Row]], number: int, rounds: int, gone: Container[i
         or Vacancy(f"place-{number}-{slot}", (through.get(2 * slot, ""), through.get(2 * slot + 1, "")))
         for slot in range(2 ** (rounds - number))
     ]
-    late = {0: gettext("Final"), 1: gettext("Semi-finals"), 2: gettext("Quarter-finals")}
-    return Column(number, late.get(rounds - number) or round_name(number), places)
+    return Column(number, knockout_round_name(number, rounds), places)
 
 
 def _winners(rows: list[Row], gone: Container[int]) -> dict[int, str]:

@@ -15,8 +15,9 @@ from basra_site.web.watched import Reading, Watched, piece
 from games.extension import macros
 from games.features.tournaments.formats.state import Format
 from games.features.tournaments.models import Stage, Tournament
+from games.features.tournaments.round_names import round_name
 
-from .board import Board, Line, Podium, Row, round_name
+from .board import Board, Line, Podium, Row
 from .bracket import Vacancy, trees_of
 from .cross_table import Cell, cells_of
 
