@@ -123,13 +123,17 @@ def signed(change: float) -> SafeString:
     return format_html('<bdi dir="ltr" class="{}">{}{}</bdi>', mood, sign, abs(whole))
 
 
-_TIME_FORMATS = {"month": "F Y", "date": "j M Y", "time": r"j M Y, H:i \U\T\C", "start": r"D j M, H:i \U\T\C"}
+_DAY_FORMATS = {"month": "F Y", "date": "j M Y"}
+_TIME_FORMATS = {"time": r"j M Y, H:i \U\T\C", "start": r"D j M, H:i \U\T\C", "hour": r"H:i \U\T\C"}
 
 
 @register.filter
 def moment(when: datetime, shows: str = "time") -> SafeString:
-    """The one way to show a time, a start, a date or a month. The page's script puts it in the viewer's zone."""
-    text = date_format(when.astimezone(UTC) if shows in ("time", "start") else site_date(when), _TIME_FORMATS[shows])
+    """The one way to show a time, start, hour, date or month. The page's script puts it in the viewer's zone."""
+    if shows in _DAY_FORMATS:
+        text = date_format(site_date(when), _DAY_FORMATS[shows])
+    else:
+        text = date_format(when.astimezone(UTC), _TIME_FORMATS[shows])
     return format_html('<time datetime="{}" data-shows="{}">{}</time>', when.isoformat(timespec="seconds"), shows, text)
 
 

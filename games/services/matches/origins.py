@@ -119,7 +119,7 @@ class Origin:
         return ""
 
     def finish_by(self, match: AnyMatch) -> datetime | None:
-        """When it must be finished in order to count. The table shows this."""
+        """When it must be finished in order to count, within a day. The table shows the hour."""
         return None
 
     def wording(self, info: TableInfo) -> Wording:

@@ -5,6 +5,7 @@ const HOUR = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 const PARTS = {
   month: { month: "long", year: "numeric" },
   date: DATE,
+  hour: HOUR,
   time: { ...DATE, ...HOUR },
   start: { weekday: "short", day: "numeric", month: "short", ...HOUR },
 };
