@@ -206,3 +206,11 @@ def test_only_a_knockouts_loser_is_told_that_they_are_out_until_a_correction(mon
     assert (audience.frames() == [REFRESH]) == is_out
     event.enter("p1")
     assert not page(first, event.path).css("#knocked-out")
+
+
+def test_one_with_a_bye_is_told_to_keep_the_page_open(mona):
+    players = people(3)
+    event = Event(mona, *players).start()
+    pages = [page(player, event.path) for player in players]
+    told = [(bool(shown.css("#own-table")), "Keep this page open" in texts(shown, "#entered")[0]) for shown in pages]
+    assert sorted(told) == [(False, True), (True, False), (True, False)]
