@@ -128,6 +128,11 @@ def test_an_online_swiss_takes_its_players_to_each_table(visit):
     organiser.page.fill("#name", "Friday Swiss")
     organiser.page.check('[value="swiss"]')
     organiser.page.click("#more-options > summary")
+    organiser.page.check("#real-cards")
+    for online_only in ("#pace-30", "[name=grace]", "[name=rated]"):
+        expect(organiser.page.locator(online_only)).to_be_hidden()
+    organiser.page.check('[name=real_cards][value=""]')
+    expect(organiser.page.locator("[name=grace]")).to_be_visible()
     organiser.page.check("[name=manual]")
     organiser.page.click("#make-tournament")
     for player in players:
@@ -151,3 +156,22 @@ def test_an_online_swiss_takes_its_players_to_each_table(visit):
         expect(one.page.locator("#podium li")).to_have_count(3)
         resize(one.page, 360, 640)
         check_screen(one)
+
+
+def test_a_visitor_joins_a_club_from_the_link_to_its_table(visit):
+    host, visitor = visit(size=PHONE).signed_up("mona"), visit("ar", PHONE)
+    host.page.goto("/clubs/new/")
+    host.page.fill("[name=name]", "The family")
+    host.page.press("[name=name]", "Enter")
+    host.page.get_by_role("button", name="Make a table").click()
+    expect(host.page.locator("#club-counts")).to_be_visible()
+    page = visitor.page
+    page.goto(host.page.url)
+    expect(page.locator('[data-action="play-as-guest"]')).to_be_hidden()
+    check_screen(visitor)
+    page.click("#join-club")
+    visitor.fill_sign_up("sami")
+    page.locator("#club-tables a").first.click()
+    page.click("#join")
+    expect_status(page, "playing")
+    expect(host.page.locator("#club-counts")).to_be_hidden()

@@ -142,3 +142,19 @@ def test_open_sockets_follow_at_once(server, change):
     assert on_turn.play().ply == 1
     assert watching.close_code() == following.close_code() == watcher.connect(cup).close_code() == 4403
     assert watching.table.ply == 0
+
+
+def test_a_waiting_tables_link_shows_an_outsider_the_way_into_the_club(mona, sami):
+    path = found(mona)
+    table = path_of(table_at(post(mona, path + "play/")))
+    assert page(None, table).css_first("#club-door #join-club").attributes["href"].endswith(f"?next={path}%3Fjoin")
+    post(sami, page(sami, table).css_first("#club-door form").attributes["action"])
+    assert not page(sami, table).css("#club-door") and page(sami, table).css("[data-has-room]")
+    assert page(mona, table).css("#club-counts")
+    post(sami, table + "join/")
+    assert path not in page(None, table).html
+
+
+def test_a_table_outside_any_club_says_nothing_of_clubs(mona):
+    table = path_of(table_at(post(mona, "/play/new/")))
+    assert not page(mona, table).css(".at-club") and not page(None, table).css(".at-club")

@@ -166,7 +166,8 @@ def test_a_typed_result_counts_once_and_never_in_elo(mona):
 def test_long_standings_go_on_over_pages(mona, monkeypatch):
     monkeypatch.setattr("games.features.clubs.standings.STANDINGS_A_PAGE", 3)
     path = found(mona)
-    type_in(mona, path, a=4, b=3, c=2, d=1)
+    for winner, loser in ("ac", "ad", "bd"):
+        type_in(mona, path, winner + loser, **{winner: 101, loser: 50})
     first = page(mona, path + "?month=all")
     second = page(mona, path + first.css_first("#standings [rel=next]").attributes["href"])
     assert len(first.css("#standings [data-player]")) == 3 and not second.css("#standings [rel=next]")
@@ -241,3 +242,13 @@ def test_profiles_follow_a_clubs_privacy_of_the_day(mona, sami, hala):
 def test_a_refusal_quotes_a_name_in_the_direction_that_it_is_written(mona):
     for name, quoted in (("قهوة " * 20, "\u2068قهوة"), ("Café " * 20, "\u2066Café")):
         assert quoted in post(mona, "/clubs/new/", name=name).text
+
+
+def test_equal_records_share_a_rank(mona):
+    path = found(mona)
+    type_in(mona, path, "a", Ali=101, Badr=50)
+    type_in(mona, path, "b", Dina=101, Emad=50)
+    type_in(mona, path, "c", Fady=101, Emad=50)
+    rows = page(mona, path).css("#standings [data-player]")
+    ranks = {row.attributes["data-player"]: row.css_first("td").text() for row in rows}
+    assert ranks == {"Ali": "1", "Dina": "1", "Fady": "1", "Badr": "4", "Emad": "5"}

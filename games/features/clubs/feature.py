@@ -40,7 +40,12 @@ FEATURE = Feature(
         account_deleted.calls(membership.hand_over_clubs),
         circles_of.calls(membership.circles),
     ],
-    parts={"social.panels": "clubs/on_friends.html", "delete.warnings": "clubs/on_deleting.html"},
+    parts={
+        "social.panels": "clubs/on_friends.html",
+        "delete.warnings": "clubs/on_deleting.html",
+        "table.head": "css/clubs/table.css",
+        "table.waiting": "clubs/at_table.html",
+    },
     slots=["clubs.buttons", "clubs.panels"],
     tabs={"club": "friends"},
     stores=[

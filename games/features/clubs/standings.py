@@ -28,6 +28,7 @@ class Standing(NamedTuple):
     typed: int
     score: float
     avatar: str
+    rank: int = 0
 
     @property
     def portrait(self) -> str:
@@ -36,7 +37,7 @@ class Standing(NamedTuple):
 
 
 def standings_of(club: Club, span: tuple[datetime, datetime] | None = None, page: int = 1) -> Page[Standing]:
-    """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead."""
+    """A win scores 1 and a draw a half. Of equal scores, the one from fewer matches is ahead, or they share a rank."""
     lines = Line.objects.filter(not_void("result__match__"), result__club=club, result__counts=True)
     if span:
         lines = lines.filter(result__played_at__gte=span[0], result__played_at__lt=span[1])
@@ -63,5 +64,8 @@ def standings_of(club: Club, span: tuple[datetime, datetime] | None = None, page
                     sum(both) for both in zip(sums, (other.played, other.wins, other.typed, other.score), strict=True)
                 ]
             people[key] = Standing(who["name"], who["pk"], sums[0], sums[1], sums[2], sums[3], who["avatar"] or "")
-    ranked = sorted(people.values(), key=lambda one: (-one.score, one.played, one.user_id or 0))
+    ranked: list[Standing] = []
+    first_with: dict[tuple[float, int], int] = {}
+    for place, one in enumerate(sorted(people.values(), key=lambda one: (-one.score, one.played, one.user_id or 0)), 1):
+        ranked.append(one._replace(rank=first_with.setdefault((one.score, one.played), place)))
     return read_page(page, STANDINGS_A_PAGE, between=lambda start, end: ranked[start:end], count=lambda: len(ranked))

@@ -84,7 +84,7 @@ def scores_if_changed(request: HttpRequest, club: Club, role: str) -> str:
 
 def _context(request: HttpRequest, club: Club, role: str, reading: Reading[Facts]) -> dict[str, Any]:
     (month, standings, latest), viewer_id = reading.facts, request.user.pk
-    rows = [_row(rank, row, bool(viewer_id) and row.user_id == viewer_id) for rank, row in standings.numbered]
+    rows = [_row(row, bool(viewer_id) and row.user_id == viewer_id) for row in standings.rows]
     drawn = [draw_result(club.code, one, False, results.may_remove(one.result, viewer_id, role)) for one in latest]
     has_earlier = month and month > month_of(club.created_at)
     return {
@@ -99,5 +99,5 @@ def _context(request: HttpRequest, club: Club, role: str, reading: Reading[Facts
 
 
 @piece
-def _row(rank: int, row: Standing, is_own: bool) -> SafeString:
-    return render_to_string("clubs/standing.html", {"rank": rank, "row": row, "is_own": is_own})
+def _row(row: Standing, is_own: bool) -> SafeString:
+    return render_to_string("clubs/standing.html", {"row": row, "is_own": is_own})
