@@ -10,7 +10,7 @@ from games.features.social.models import Block, Follow
 from games.models import Match
 from games.services.lobby.quick_match import seek
 from games.services.lobby.rematch import REMATCH_WAIT
-from games.services.matches import waiting
+from games.services.matches import pauses, waiting
 from games.services.matches.access import sweep_waiting_tables
 from games.services.matches.loading import load, load_current
 from games.views.lobby.lists import PublicLists
@@ -81,6 +81,15 @@ def test_the_blockers_table_looks_just_like_a_closed_one(mona, sami, hala):
         return re.sub(r'data-commitment="\w+"', "", drawn), answers
 
     assert seen(table) == seen(closed) == seen(dealt(mona, hala))
+
+
+def test_the_blockers_paused_table_looks_closed_too(mona, sami, hala):
+    closed = seated(hala, listed=False)
+    post(hala, path_of(closed) + "leave/")
+    paused = pauses.pause(dealt(mona, hala, listed=False).id, mona.pk)
+    block(mona, sami)
+    drawn = [page(sami, path_of(one)).css_first("#table").html for one in (closed, paused)]
+    assert drawn[0].replace(closed.info.commitment, paused.info.commitment) == drawn[1]
 
 
 def test_the_blocker_is_told_why_they_cannot_sit(mona, sami):

@@ -14,6 +14,11 @@ from .origins import AnyMatch, all_origins, origin_of
 from .table import Table, TableInfo
 
 NOT_OPEN = N_("this match is not open to you")
+# All that a table keeps when it is shown as closed. Anything about its play would show that it is not.
+_TERMS = (
+    *("id", "code", "commitment", "origin", "host_id", "is_rematch", "revision"),
+    *("rules", "pace", "days", "listed", "public_if_rated", "unrated_because"),
+)
 
 
 class Sight(NamedTuple):
@@ -35,15 +40,13 @@ class Sight(NamedTuple):
         """Whoever would be told that the table has closed sees just what a closed one shows."""
         if not self.looks_closed:
             return table
-        info = replace(
-            table.info,
+        info = TableInfo(
+            **{name: getattr(table.info, name) for name in _TERMS},
             status=Status.ABORTED,
             end_reason=EndReason.CANCELLED,
             seats=(None,) * table.info.rules.players,
             rated=False,
             rematch_host_id=None,
-            vacated={},
-            absentees=(),
         )
         return replace(table, info=info, due_at=None, on_clock=False, last_author="", game=None)
 
