@@ -13,7 +13,7 @@ from games.feature import Job, installed
 from games.services import events
 from games.services.clocks import outages
 from games.services.matches import changes
-from games.services.workers.pool import workers
+from games.services.workers.pool import end_children, workers
 
 from . import interpreter, tasks
 from .attendance import PROCESS_ID, attendance
@@ -54,6 +54,7 @@ async def stop() -> None:
     tasks.cancel_all()
     attendance.close()
     workers.close()
+    end_children()
     with suppress(Error):
         await in_database(outages.retire, PROCESS_ID, lane=Lane.HEARTBEAT)
     events.senders.clear()

@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection, HTTPException, HTTPResponse
 
+import psutil
 import pytest
 
 from tests.clients import Player, start_match
@@ -102,3 +103,18 @@ def test_a_stop_waits_for_requests_but_not_for_ever_and_then_closes_sockets(tmp_
         for line in lines:
             line.close()
     assert "Stopping with 1 requests unfinished" in server.log
+
+
+def test_a_stop_does_not_wait_for_a_worker_that_gets_no_cpu(servers):
+    server = servers().start().wait_for_bots()
+    workers = server.children()
+    assert workers
+    for worker in workers:
+        worker.suspend()
+    try:
+        server.stop()
+        assert server.process.returncode == 0
+        assert not any(worker.is_running() for worker in workers)
+    finally:
+        for worker in filter(psutil.Process.is_running, workers):
+            worker.kill()

@@ -126,6 +126,12 @@ class Workers:
             self._pool = None
 
 
+def end_children() -> None:
+    """Python would wait for them before it exits, and on a busy machine their low priority makes that take minutes."""
+    for child in multiprocessing.active_children():
+        child.kill()
+
+
 # One core is left to the server itself.
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
