@@ -1,18 +1,20 @@
 import gzip
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from tests.clients import PASSWORD, Player, play_out
 from tests.server import wait_until
-from tests.site.store_database import FOLDER
+from tests.site.store_database import FOLDER, SETTINGS
 
 pytestmark = pytest.mark.slow
 
-# The first is named, so that the test cannot pass by finding none.
-STORED = sorted({FOLDER / "1.0.sqlite3.gz", *FOLDER.glob("*.sqlite3.gz")})
+STORED = [FOLDER / f"{name}.sqlite3.gz" for name in ("1.0", "1.0-careers", "every-feature")]
+# These hold the story of every_table.py. The first is named, so that the test cannot pass by finding none.
+FULL = sorted({FOLDER / "every-table.sqlite3.gz", *FOLDER.glob("*.sqlite3.gz")} - {*STORED})
 HAS_HIGHLIGHTS = """
 SELECT NOT EXISTS (SELECT 1 FROM games_seat WHERE points IS NOT NULL AND jack_basras IS NULL)
 AND NOT EXISTS (SELECT 1 FROM games_rivalry WHERE wins > 0 AND first_won_at IS NULL)
@@ -135,3 +137,58 @@ def test_finished_tournaments_keep_their_places_unless_someone_is_disqualified(s
         database.executescript(ENDED_WITH_ABSENTEES)
     site.command("migrate")
     assert site.run(PLACES_THROUGH_A_BAN).splitlines() == ["1 2 1 2 4 3", "2 1 1 2 4 3", "1 2 1 2 4 3"]
+
+
+SESSIONS = "SELECT username, session_id FROM accounts_sessionowner JOIN accounts_user ON id = user_id"
+IN_PLAY = """
+SELECT '/m/' || code || '/', group_concat(username)
+FROM games_match m JOIN games_seat ON match_id = m.id JOIN accounts_user u ON u.id = user_id
+WHERE status = 'playing' AND origin != 'daily' GROUP BY m.id ORDER BY m.id
+"""
+RATINGS = "SELECT pool, value FROM games_rating JOIN accounts_user u ON u.id = user_id WHERE username = 'mona'"
+# How many of each Mona has. Time clears none of these.
+LASTING = {"matches": 14, "rating_changes": 6, "rating_refunds": 1, "uploads": 1, "follows": 1, "blocks": 1}
+LASTING |= {"lessons": 1, "puzzles": 2, "daily_scores": 1, "clubs": 1}
+LASTING |= {"club_results": 3, "reports_sent": 1, "tournaments_organised": 3}
+
+
+@pytest.mark.parametrize("stored", FULL, ids=lambda path: path.name)
+def test_a_database_with_every_table_filled_opens_whole_and_plays_on(servers, stored):
+    site = servers(DATABASE_URL="", **SETTINGS)
+    (path := site.data_dir / "basra.sqlite3").write_bytes(gzip.decompress(stored.read_bytes()))
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript("UPDATE django_session SET expire_date = '2999-01-01 00:00:00'")
+        sessions, in_play, ratings = (database.execute(query).fetchall() for query in (SESSIONS, IN_PLAY, RATINGS))
+    site.start()
+    people = {name: Player(site) for name, _ in sessions}
+    for name, key in sessions:
+        people[name].session.cookies.set("sessionid", key)
+    people["layla"] = Player(site)
+    assert people["layla"].post("/accounts/login/", login="layla", password=PASSWORD).is_redirect
+
+    tables = [[people[name].connect(table) for name in names.split(",")] for table, names in in_play]
+    plies = [{one.until(lambda table: True).ply for one in sockets} for sockets in tables]
+    assert plies == [{3}, {10}, {6}, {6}, {8}, {12}]
+    paused, _ = in_play[4]
+    assert "data-waits" in tables[4][0].table.data
+    assert people["nour"].post(paused + "resume/").is_redirect
+    for socket in tables[4]:
+        socket.until(lambda table: "data-waits" not in table.data)
+    mona = people["mona"]
+    account = mona.get("/export/account.json").json()
+    # Together, since their clocks are running.
+    with ThreadPoolExecutor(len(tables)) as pool:
+        assert {table.status for last in pool.map(play_out, tables) for table in last} == {"finished"}
+
+    assert {part: len(account[part]) for part in LASTING} == LASTING
+    assert sorted((one["pool"], one["value"]) for one in account["ratings"]) == sorted(ratings)
+    assert "أول ماتش" in mona.get("/u/mona/?starred=1").text
+    ended = [f"/m/{one['match__code']}/" for one in account["matches"] if one["place"]]
+    pages = [*(table + "review/" for table in ended), f"/records/{account['uploads'][0]['code']}/"]
+    assert {mona.get(page).status_code for page in pages} == {200}
+    assert 'data-player="mona"' in mona.get("/leaderboard/?pool=duel").text
+    assert "سامي" in mona.get("/leaderboard/winners/?pool=partners").text
+    assert "nour" in people["hosny"].get("/admin/desk/").text
+    (knockout,) = people["ziad"].get("/export/account.json").json()["tournaments_organised"]
+    wait_until(lambda: len(mona.get(f"/t/{knockout['code']}/results.json").json()["rounds"]) == 2)
+    assert "all agree" in site.command("audit").stdout
