@@ -112,6 +112,11 @@ def test_a_stop_does_not_wait_for_a_worker_that_gets_no_cpu(servers):
     for worker in workers:
         worker.suspend()
     try:
+        # More bots' turns than the pool hands to its workers, so that some are still waiting.
+        mona = Player(server, "mona")
+        tables = [start_match(mona, opponents="expert", pace=0)[1][0] for _ in range(12)]
+        for table in tables:
+            table.play()
         server.stop()
         assert server.process.returncode == 0
         assert not any(worker.is_running() for worker in workers)

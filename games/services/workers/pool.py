@@ -40,6 +40,7 @@ class Workers:
         self.size = size
         self._jobs: set[Future[Any]] = set()
         self._pool: ProcessPoolExecutor | None = None
+        self._closed: ProcessPoolExecutor | None = None
         self._first_job: Future[None] = Future()
         self._lock = threading.Lock()
         # Called from any thread, once the job has left the backlog.
@@ -123,6 +124,8 @@ class Workers:
         with self._lock:
             if self._pool:
                 self._pool.shutdown(wait=False, cancel_futures=True)
+                # A pool drops its waiting jobs only while something refers to it.
+                self._closed = self._pool
             self._pool = None
 
 
