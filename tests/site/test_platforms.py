@@ -92,7 +92,7 @@ def test_serve_names_the_limit_on_windows(platform, warned, monkeypatch):
     output = io.StringIO()
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
-        serve.Command(stdout=output)._announce("127.0.0.1", 8000)
+        serve.Command(stdout=output)._announce("127.0.0.1", 8000, lacks_operator=False, link=None)
     assert ("500 connections" in output.getvalue()) == warned
 
 
