@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.used_site import STORY
 from tests.browser.visitor import PHONE
 from tests.clients import Player
 from tests.server import Server, hour_from_now
-from tests.site.store_database import STORY
 from tests.stories import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]

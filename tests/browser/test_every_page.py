@@ -8,10 +8,10 @@ from django.urls import get_resolver, resolve
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.browser.playing import resize
+from tests.browser.used_site import STORY
 from tests.browser.visitor import DESKTOP, PHONE
 from tests.clients import Player
 from tests.server import Server, hour_from_now
-from tests.site.store_database import STORY
 from tests.stories import PASSWORD
 
 pytestmark = [pytest.mark.browser, pytest.mark.screens]
