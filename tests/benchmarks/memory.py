@@ -66,7 +66,7 @@ async def idle_pages(cleanup, options):
 
 async def ended_matches(cleanup, options):
     """Rated matches of one round, each between new people, from the new-table form to the last socket's close."""
-    batch = options.scaled(2000 // READINGS)
+    batch = options.scaled(4000 // READINGS)
     total = batch * READINGS
     basra = Basra(cleanup, 2 * total).start()
 
