@@ -5,7 +5,7 @@ import signal
 from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from django.db import connection
 
@@ -53,12 +53,17 @@ def results_of(jobs: Sequence[Job], processes: int) -> Generator[list[Finding], 
 
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
-    """A process that starts meanwhile inherits this, and so prints no traceback before it can ignore Ctrl-C."""
-    if not hasattr(signal, "pthread_sigmask"):
+    """A process that is cut off as it starts would print a traceback.
+
+    It inherits the mask, which holds Ctrl-C until it can ignore it. The mask covers only this thread, and Python raises
+    here whichever thread gets the signal, so the handler is replaced too.
+    """
+    with ExitStack() as afterwards:
+        pressed: list[int] = []
+        afterwards.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+        usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+        afterwards.callback(signal.signal, signal.SIGINT, usual)
+        if hasattr(signal, "pthread_sigmask"):
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            afterwards.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -2,6 +2,7 @@ import io
 import signal
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
@@ -10,7 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from accounts.deletion import delete_account
-from games.auditing import memory
+from games.auditing import cores, memory
 from games.models import Career, Match, Move, Rating, RatingChange, Rivalry, Round, Seat
 from games.services.matches.leaving import resign
 from games.services.matches.seating import stand_up
@@ -183,3 +184,19 @@ def test_several_processes_find_the_same_in_the_same_order_and_end_with_ctrl_c(s
             process.send_signal(signal.SIGINT)
         # Every child holds this pipe open for as long as it lives.
         assert "Traceback" not in running.stderr.read() and running.wait() == 130
+
+
+def test_ctrl_c_waits_until_a_process_has_started_whichever_thread_gets_it():
+    def press():
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        signal.raise_signal(signal.SIGINT)
+
+    usual, started = signal.signal(signal.SIGINT, signal.default_int_handler), False
+    try:
+        with pytest.raises(KeyboardInterrupt), cores._ctrl_c_held():
+            (other := threading.Thread(target=press)).start()
+            other.join()
+            started = True
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    assert started
