@@ -253,6 +253,10 @@ def test_a_board_is_no_win_or_loss_in_the_history(day, mona):
     play(begin(mona))
     row = page(mona, "/u/mona/").css_first("li.match[data-no-winner]")
     assert row.css_first(".outcome").text(strip=True) == "Finished"
+    for result in ("win", "draw", "loss"):
+        assert not page(mona, f"/u/mona/?result={result}").css("li.match")
+    sheet = b"".join(browser_of(mona).get("/export/matches.csv").streaming_content).decode()
+    assert sheet.splitlines()[1].split(",")[1] == "finished"
 
 
 def test_a_boards_page_shows_the_field_and_where_the_best_line_parts(day, mona, sami):

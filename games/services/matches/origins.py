@@ -223,6 +223,10 @@ def origins_outside_careers() -> list[str]:
     return [name for name, origin in _origins.items() if not origin.counts_in_careers]
 
 
+def origins_without_winners() -> list[str]:
+    return [name for name, origin in _origins.items() if not origin.has_winner]
+
+
 def offer_origins() -> list[str]:
     return [name for name, origin in _origins.items() if origin.is_offer]
 

@@ -11,10 +11,11 @@ from accounts.models import User
 from accounts.names import fold
 from accounts.spelling import search_key
 from basra_site.web.dates import end_of, start_of
-from games.models import Career, Match, RatingRefund, Seat, Star
+from games.models import Career, Match, RatingRefund, Result, Seat, Star
 from games.models.seat import bot_mark
 from games.services.matches.blocks import hidden_from
 from games.services.matches.counting import career_seats, not_void
+from games.services.matches.origins import origins_without_winners
 from games.services.matches.publicity import shown_to
 
 from .filters import Filters
@@ -58,6 +59,8 @@ def history_of(player: User, viewer_id: int | None, filters: Filters) -> NewestF
     shortcuts: list[QuerySet[Any]] = []
     if filters.result:
         seats = seats.filter(not_void("match__"))
+        if filters.result != Result.ABORTED:
+            seats = seats.exclude(match__origin__in=origins_without_winners())
     if filters.opponent:
         people, bots = opponents_like(filters.opponent, player)
         seats = seats.filter(_against(people, bots)) if people or bots else seats.none()

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from accounts.models import User
 from games import naming
 from games.engine.errors import UnknownRulesError
-from games.models import Career, Match, RatingChange, Rivalry, Seat, Star
+from games.models import Career, Match, RatingChange, Result, Rivalry, Seat, Star
 from games.services.matches.counting import is_in_career
 from games.services.matches.highlights import comeback_of
 from games.services.matches.origins import Origin, known_origin
@@ -48,8 +48,10 @@ class Row(NamedTuple):
 
     @property
     def result(self) -> str:
-        """For programs, which would count a void match's "win"."""
-        return "void" if self.seat.match.voided_at else self.seat.result
+        """A match that counts for nothing, or that nobody wins, has no win, draw or loss."""
+        if self.seat.match.voided_at:
+            return "void"
+        return self.seat.result if self.origin.has_winner or self.seat.result == Result.ABORTED else "finished"
 
     @property
     def comeback(self) -> int:
