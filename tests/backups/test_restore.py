@@ -37,6 +37,10 @@ def test_a_restore_undoes_nothing_that_shut_someone_out(servers):
     stories.undo_nothing_that_shut_someone_out(servers(DATABASE_URL=""))
 
 
+def test_a_restore_undoes_no_sanction_void_or_block(servers):
+    stories.undo_no_sanction_void_or_block(servers(DATABASE_URL=""))
+
+
 def test_a_deletion_outlasts_the_loss_of_the_database(servers):
     site = servers(DATABASE_URL="")
     site.command("migrate")
@@ -77,6 +81,21 @@ def test_a_backup_of_an_older_release_loses_deleted_accounts_when_it_is_migrated
     site.command("migrate", "--no-copy")
     assert ask(live, f"SELECT username FROM accounts_user WHERE id = {mona}") == [(f"deleted.{mona}",)]
     assert int(site.run("print(person('newcomer').pk)")) > last + 1000
+
+
+def test_a_ban_waits_through_restores_of_an_older_backup_until_that_is_migrated(servers):
+    site = servers(DATABASE_URL="")
+    live = site.data_dir / "basra.sqlite3"
+    live.write_bytes(gzip.decompress((FOLDER / "1.0.sqlite3.gz").read_bytes()))
+    site.command("migrate")
+    (backup,) = site.data_dir.rglob("before-migration-*")
+    site.run(stories.MODERATING + "impose(None, User.objects.get(username='mona').pk, Kind.BAN, 'spam', None, now)")
+    for _ in range(2):
+        site.command("restore", backup)
+    site.command("migrate", "--no-copy")
+    assert ask(live, "SELECT username, reason FROM accounts_user, moderation_sanction WHERE NOT is_active") == [
+        ("mona", "spam")
+    ]
 
 
 def ask(path, query):

@@ -73,5 +73,9 @@ def test_a_restore_is_whole_or_changes_nothing_and_players_play_on(node, postgre
     stories.play_on(other.start(), players, path, hand)
 
 
+def test_a_restore_undoes_no_sanction_void_or_block(node):
+    stories.undo_no_sanction_void_or_block(node())
+
+
 def test_a_restore_undoes_nothing_that_shut_someone_out(node):
     stories.undo_nothing_that_shut_someone_out(node())

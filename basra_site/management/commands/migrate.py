@@ -7,9 +7,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models.signals import pre_migrate
 from django.utils import timezone
 
-from accounts import restores
 from basra_site.server import left_over, versions
-from basra_site.server.backups import taking
+from basra_site.server.backups import restoring, taking
 from basra_site.server.backups.errors import BackupError
 from basra_site.server.migration_steps import Steps
 from basra_site.server.process_locks import sole_copier, sole_migrator
@@ -50,7 +49,7 @@ class Command(migrate.Command):
                 with Steps(self._say, is_verbose or options.get("starting", False), is_verbose) as self._steps:
                     super().handle(*args, **options)
                 if not (options["app_label"] or _applies_nothing(options)):
-                    restores.finish()
+                    restoring.finish()
         finally:
             pre_migrate.disconnect(self._copy_aside)
 

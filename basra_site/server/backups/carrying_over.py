@@ -1,13 +1,15 @@
-"""What a restore must not undo: deletions, and the end of any way into an account.
+"""What a restore must not undo: deletions, the end of any way into an account, and what features declare.
 
 It is SQL that suits both databases and every release's tables, because a backup is put in place whole or not at all,
 and is not migrated: the installer restores one to go back to an older version.
 """
 
+from collections.abc import Collection
+
+from . import later_rows
 from .contents import Contents
 
-# Run on the database that is being replaced.
-READING = [
+_READING = [
     "CREATE TEMP TABLE later_site AS SELECT min(applied) AS born FROM django_migrations",
     "CREATE TEMP TABLE later_users AS SELECT * FROM accounts_user",
     "CREATE TEMP TABLE later_sessions AS SELECT session_key FROM django_session",
@@ -36,18 +38,24 @@ DELETE FROM accounts_sessionowner WHERE NOT EXISTS (SELECT 1 FROM django_session
 """
 
 
-def statements(backup: Contents, was_read: bool, is_ancestor: bool) -> list[str]:
-    """To run on the backup. `was_read` says that `READING` has worked.
+def reading(tables: Collection[str]) -> list[str]:
+    """To run on the database that is being replaced, which has these tables."""
+    return [*_READING, *later_rows.reading(tables)]
+
+
+def statements(backup: Contents, tables_read: Collection[str], is_ancestor: bool) -> list[str]:
+    """To run on the backup. `tables_read` is empty unless `reading` has worked.
 
     A deletion is final wherever it is found. The rest is newer only in a database that has grown from this backup.
     """
     found = ["DELETE FROM accounts_operatorlink"] if "accounts_operatorlink" in backup.tables else []
-    if was_read:
+    if tables_read:
         found.append(_MARK_DELETED)
-    if was_read and is_ancestor:
+    if tables_read and is_ancestor:
         found += [_keep_credentials(backup), _END_SESSIONS]
         if "accounts_sessionowner" in backup.tables:
             found.append(_DROP_OWNERS)
+        found += later_rows.keeping(tables_read, backup.tables, _IS_SAME_SITE)
     return found
 
 

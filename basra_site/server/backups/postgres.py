@@ -118,11 +118,12 @@ def replace_with(path: Path, contents: Contents, back_up: Callable[[], Path], st
         kept = f"the schema {aside}"
         clearing = [f"CREATE SCHEMA {aside}", *(f"ALTER TABLE {schema}.{quote(n)} SET SCHEMA {aside}" for n in tables)]
     before = ["SET client_min_messages = error", "BEGIN", "SET lock_timeout = '10s'"]
-    reading = carrying_over.READING if _would_work(carrying_over.READING) else []
+    if not _would_work(reading := carrying_over.reading(tables)):
+        reading = tables = []
     before += [*reading, f"CREATE SCHEMA IF NOT EXISTS {schema}", *clearing]
     # These fail if the site would not find the tables where the backup has them.
     after = ["RESET search_path", "SELECT 'games_match'::regclass"]
-    after += ["ANALYZE", *carrying_over.statements(contents, bool(reading), is_ancestor), "COMMIT"]
+    after += ["ANALYZE", *carrying_over.statements(contents, tables, is_ancestor), "COMMIT"]
     options = ("--file=-", "--clean", "--if-exists", "--no-owner", "--no-acl", "--no-comments", "--no-tablespaces")
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL}
     # Only we send COMMIT, so psql rolls back if pg_restore fails, or if this process is killed.

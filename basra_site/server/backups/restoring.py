@@ -16,7 +16,7 @@ from basra_site.server.process_locks import no_server, sole_copier, sole_migrato
 from basra_site.server.site_mark import site_mark
 from basra_site.web.progress import progress
 
-from . import ancestors, disk, postgres, seal, sqlite, taking
+from . import ancestors, disk, later_rows, postgres, seal, sqlite, taking
 from .contents import Contents
 from .errors import BackupError, DamagedError
 
@@ -54,11 +54,17 @@ def restore(path: Path, now: datetime) -> Restored:
             # Otherwise `basra migrate` does, which every start runs.
             if versions.is_up_to_date(contents.applied):
                 with closing(connection):
-                    restores.finish()
+                    finish()
     except OSError as error:
         target = error.filename2 or error.filename or settings.DATA_DIR
         raise BackupError(f"{target} cannot be written ({error.strerror})") from None
     return Restored(contents, sealed, kept)
+
+
+def finish() -> None:
+    """Needs a database with every migration. Calling it again does no harm."""
+    restores.finish()
+    later_rows.redo()
 
 
 @contextmanager

@@ -116,18 +116,19 @@ def _carry_over(live: Path, staged: Path, contents: Contents, is_ancestor: bool)
     with closing(sqlite3.connect(":memory:", isolation_level=None, uri=True)) as both:
         try:
             both.execute("ATTACH ? AS live", [f"{live.as_uri()}?mode=ro&immutable=1"])
-            for statement in carrying_over.READING:
+            tables = [name for (name,) in both.execute("SELECT name FROM live.sqlite_master WHERE type = 'table'")]
+            for statement in carrying_over.reading(tables):
                 both.execute(statement)
-            was_read = True
         except sqlite3.DatabaseError:
-            was_read = False
+            tables = []
         with suppress(sqlite3.DatabaseError):
             both.execute("DETACH live")
         both.execute("ATTACH ? AS staged", [staged.as_uri()])
         # A journal that a kill left behind would be applied to the next try's file.
         both.execute("PRAGMA staged.journal_mode=OFF")
-        for statement in carrying_over.statements(contents, was_read, is_ancestor):
-            both.execute(statement)
+        for statement in carrying_over.statements(contents, tables, is_ancestor):
+            # A new table would be made in memory.
+            both.execute(statement.replace("CREATE TABLE ", "CREATE TABLE staged."))
 
 
 def _keep(live: Path, back_up: Callable[[], Path], folder: Path) -> Path | None:

@@ -16,7 +16,7 @@ from games.extension import (
     signed_up,
 )
 
-from . import account_changes, banned, sanctions, telling, words
+from . import account_changes, banned, redoing, sanctions, telling, words
 from .desk import acting, player, queue, record, search, voiding
 from .models import Case, Entry, Message, Report, Sanction
 from .views import new_name, reporting
@@ -44,6 +44,7 @@ FEATURE = Feature(
         path("admin/desk/", include((desk, "desk"))),
     ],
     jobs=[Job(10, sanctions.end_lapsed), Job(10, telling.deliver_stored)],
+    after_restore={Entry: redoing.redo},
     hooks=[
         account_deleted.calls(account_changes.erase_closed_cases),
         account_edited.calls(account_changes.record_edit),

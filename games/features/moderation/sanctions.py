@@ -24,7 +24,9 @@ _NEWS_OF_ENDING: dict[str, News] = {Kind.BAR: News.BAR_ENDED, Kind.RENAME: News.
 
 
 @transaction.atomic
-def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datetime | None, now: datetime) -> Sanction:
+def impose(
+    operator: User | None, player_id: int, kind: Kind, reason: str, until: datetime | None, now: datetime
+) -> Sanction:
     """It replaces the player's sanction of the same kind, if they have one."""
     if not (player := lock_user(player_id)):
         raise RefusedError(N_("this account has been deleted"))
@@ -37,7 +39,7 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
         earlier.delete()
     elif kind == Kind.RENAME:
         sanction.removed_name = remove_name(player)
-    _set_column(player, kind, in_force=True)
+    set_column(player, kind, in_force=True)
     sanction.save()
     if kind == Kind.BAN:
         transaction.on_commit(partial(_resign_everywhere, player_id, until - now if until else None))
@@ -55,7 +57,7 @@ def impose(operator: User, player_id: int, kind: Kind, reason: str, until: datet
 
 
 @transaction.atomic
-def lift(operator: User, player_id: int, kind: Kind, now: datetime, shown: Collection[int] = ()) -> bool:
+def lift(operator: User | None, player_id: int, kind: Kind, now: datetime, shown: Collection[int] = ()) -> bool:
     """False if no such sanction is in force, or if it has replaced the one whose id the operator was `shown`."""
     player = lock_user(player_id)
     if player and (sanction := player.sanctions.filter(kind=kind).first()) and (not shown or sanction.pk in shown):
@@ -82,14 +84,14 @@ def end_lapsed(now: datetime) -> None:
 def _end(sanction: Sanction, player: User, operator: User | None, now: datetime) -> None:
     if sanction.kind == Kind.RENAME:
         restore_name(player, sanction.removed_name)
-    _set_column(player, sanction.kind, in_force=False)
+    set_column(player, sanction.kind, in_force=False)
     sanction.delete()
     if news := _NEWS_OF_ENDING.get(sanction.kind):
         tell([Message(user=player, news=news)])
     Entry.objects.create(operator=operator, action=Action(f"{sanction.kind}_ended"), player=player, created_at=now)
 
 
-def _set_column(player: User, kind: str, in_force: bool) -> None:
+def set_column(player: User, kind: str, in_force: bool) -> None:
     """Saving updates the leaderboards. Deactivating also ends sessions, sockets, seeks and seats at waiting tables."""
     if kind == Kind.BAR:
         player.barred_from_rated = in_force

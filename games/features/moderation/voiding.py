@@ -18,7 +18,7 @@ def voidable() -> QuerySet[Match]:
     return Match.objects.filter(status=Status.FINISHED, rated=True, voided_at=None)
 
 
-def void_one(operator: User, match: Match, reason: str, now: datetime) -> bool:
+def void_one(operator: User | None, match: Match, reason: str, now: datetime) -> bool:
     with transaction.atomic():
         if not void_match(match.pk, now):
             return False
@@ -27,7 +27,7 @@ def void_one(operator: User, match: Match, reason: str, now: datetime) -> bool:
     return True
 
 
-def void_all(operator: User, player: User, reason: str, now: datetime) -> int:
+def void_all(operator: User | None, player: User, reason: str, now: datetime) -> int:
     if not voidable().filter(seats__user=player).exists():
         return 0
     # The service commits in batches. The entry comes first, so that work which is cut short is still on record.

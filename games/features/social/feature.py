@@ -21,6 +21,7 @@ FEATURE = Feature(
         path("m/<slug:code>/people/", views.follow_from_result, name="follow_from_result"),
     ],
     origins=[challenges.CHALLENGE],
+    after_restore={Block: relations.block_again},
     hooks=[
         blocks_between.calls(relations.blocks_among),
         blocks_of.calls(relations.blocks_of),

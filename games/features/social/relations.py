@@ -57,6 +57,18 @@ def block(user: User, other: User) -> None:
     _check_and_count(user, other)
     if limits.reached(Block.objects.filter(user=user).exclude(other=other).count(), MOST_BLOCKED):
         raise TooManyError(N_("you can block %(most)s players at most"), most=MOST_BLOCKED)
+    _store_block(user, other)
+
+
+def block_again(lost: list[Block]) -> None:
+    """Those that were made after a backup that has been restored."""
+    for one in lost:
+        people = User.objects.filter(deleted_at=None).in_bulk([one.user_id, one.other_id])
+        if len(people) == 2:
+            _store_block(people[one.user_id], people[one.other_id])
+
+
+def _store_block(user: User, other: User) -> None:
     with transaction.atomic():
         Block.objects.get_or_create(user=user, other=other)
         unfollow(user, other)

@@ -31,7 +31,7 @@ class Action(models.TextChoices):
 class Entry(models.Model):
     """A line in the record of who did what. No page changes or deletes one."""
 
-    # Empty when a sanction ran out.
+    # Empty when a sanction ran out, or when a restore has lost the operator's account.
     operator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     action = models.CharField(max_length=20, choices=Action)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")

@@ -1,0 +1,45 @@
+"""Rows that were added after a backup, and that features do again once it is restored and migrated.
+
+Until then they wait in tables of their own, which are put in place together with the backup.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any
+
+from django.db import connection
+from django.db.models import Model
+
+from games.feature import installed
+
+
+def _declared() -> Iterator[tuple[type[Model], Callable[[list[Any]], None]]]:
+    for feature in installed:
+        yield from feature.after_restore.items()
+
+
+def _sources(replaced_tables: Collection[str]) -> Iterator[tuple[str, str]]:
+    """Each declared table, and where its rows are. They are still waiting if the last restore was never migrated."""
+    for model, _ in _declared():
+        table = model._meta.db_table
+        if found := [name for name in (f"to_redo_{table}", table) if name in replaced_tables]:
+            yield table, found[0]
+
+
+def reading(replaced_tables: Collection[str]) -> list[str]:
+    return [f"CREATE TEMP TABLE later_{table} AS SELECT * FROM {source}" for table, source in _sources(replaced_tables)]
+
+
+def keeping(replaced_tables: Collection[str], backup_tables: Collection[str], condition: str) -> Iterator[str]:
+    for table, _ in _sources(replaced_tables):
+        is_new = f" AND NOT EXISTS (SELECT 1 FROM {table} WHERE id = later.id)" if table in backup_tables else ""
+        yield f"DROP TABLE IF EXISTS to_redo_{table}"
+        yield f"CREATE TABLE to_redo_{table} AS SELECT * FROM later_{table} later WHERE {condition}{is_new}"
+
+
+def redo() -> None:
+    waiting = connection.introspection.table_names()
+    for model, do_again in _declared():
+        if (table := f"to_redo_{model._meta.db_table}") in waiting:
+            do_again(list(model._default_manager.raw(f"SELECT * FROM {table} ORDER BY id")))
+            with connection.cursor() as cursor:
+                cursor.execute(f"DROP TABLE {table}")
