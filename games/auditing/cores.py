@@ -58,12 +58,13 @@ def _ctrl_c_held() -> Iterator[None]:
     It inherits the mask, which holds Ctrl-C until it can ignore it. The mask covers only this thread, and Python raises
     here whichever thread gets the signal, so the handler is replaced too.
     """
+    pressed: list[int] = []
     with ExitStack() as afterwards:
-        pressed: list[int] = []
-        afterwards.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
         usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
         afterwards.callback(signal.signal, signal.SIGINT, usual)
         if hasattr(signal, "pthread_sigmask"):
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             afterwards.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
