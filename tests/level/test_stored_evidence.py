@@ -13,6 +13,7 @@ from games.analysis.level.choices import Evidence
 from games.analysis.level.estimate import Played, level_of
 from games.models import Analysis, RoundEvidence
 from games.services.guests import hand_over_seats
+from games.services.level import reading
 from games.services.level.reading import evidence_of, level_of_player
 from games.services.matches.records import record_of
 from games.services.ratings.voiding import void_match
@@ -47,6 +48,13 @@ def test_the_latest_hundred_rounds_are_those_that_ended_last_and_take_one_query_
         plan = [step[-1] for step in connection.connection.execute(f"EXPLAIN QUERY PLAN {query['sql']}")]
         assert "seat_history" in plan[0], plan
         assert not [step for step in plan if step.startswith("SCAN") or step.endswith("FOR ORDER BY")], plan
+
+
+def test_the_search_for_rounds_goes_back_only_so_many_matches(mona, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_MATCHES", 2)
+    for days, (evidence, rounds) in enumerate([(FLAWLESS, 0), (FLAWLESS, 1), (HOPELESS, 3)]):
+        played(mona, evidence, rounds, ended=timezone.now() - timedelta(days=days))
+    assert level_of_player(mona.pk) == level_of([Played(True, FLAWLESS)])
 
 
 def test_it_follows_a_guest_to_their_account_is_exported_and_goes_with_it(client, mona):

@@ -18,6 +18,11 @@ def voidable() -> QuerySet[Match]:
     return Match.objects.filter(status=Status.FINISHED, rated=True, voided_at=None)
 
 
+def voidable_of(player: User) -> QuerySet[Match]:
+    """With a join, SQLite would walk every finished match on the site."""
+    return voidable().filter(pk__in=Seat.objects.filter(user=player).values("match"))
+
+
 def void_one(operator: User | None, match: Match, reason: str, now: datetime) -> bool:
     with transaction.atomic():
         if not void_match(match.pk, now):
@@ -28,7 +33,7 @@ def void_one(operator: User | None, match: Match, reason: str, now: datetime) ->
 
 
 def void_all(operator: User | None, player: User, reason: str, now: datetime) -> int:
-    if not voidable().filter(seats__user=player).exists():
+    if not voidable_of(player).exists():
         return 0
     # The service commits in batches. The entry comes first, so that work which is cut short is still on record.
     Entry.objects.create(operator=operator, action=Action.VOIDED_ALL, player=player, reason=reason, created_at=now)

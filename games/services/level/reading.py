@@ -2,15 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from games.analysis.level.choices import Evidence
 from games.analysis.level.estimate import MOST_ROUNDS, Level, Played, level_of
-from games.models import RoundEvidence
+from games.models import RoundEvidence, Seat
 from games.services.matches.counting import counted_seats
+
+# Or a page would search the whole history of someone whose matches have no analyses.
+MOST_MATCHES = 1000
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class PlayedMatch(NamedTuple):
@@ -32,7 +37,9 @@ def level_from(matches: Collection[PlayedMatch]) -> Level | None:
 
 def latest_matches(user_id: int, rounds: int = MOST_ROUNDS) -> list[PlayedMatch]:
     """Those that hold the player's latest rounds, oldest first. The oldest may be cut short."""
-    return _by_player(_newest_first().filter(seat__user=user_id)[:rounds]).get(user_id, [])
+    ends = Seat.objects.filter(user=user_id, ended_at__isnull=False).order_by("-ended_at").values("ended_at")
+    since = Coalesce(Subquery(ends[MOST_MATCHES - 1 : MOST_MATCHES]), Value(_LONG_AGO))
+    return _by_player(_newest_first().filter(seat__user=user_id, seat__ended_at__gte=since)[:rounds]).get(user_id, [])
 
 
 def evidence_of(

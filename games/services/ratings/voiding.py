@@ -47,7 +47,8 @@ def void_matches_of(user_id: int, now: datetime) -> int:
 
     Call it outside a transaction, so that each batch releases its locks. If it is cut short, call it again.
     """
-    ids = list(Match.objects.filter(seats__user=user_id, **_VOIDABLE).order_by("-id").values_list("id", flat=True))
+    theirs = Seat.objects.filter(user=user_id).values("match")
+    ids = list(Match.objects.filter(pk__in=theirs, **_VOIDABLE).order_by("-id").values_list("id", flat=True))
     return sum(_void(ids[start : start + BATCH], now) for start in range(0, len(ids), BATCH))
 
 

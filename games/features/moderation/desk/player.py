@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from games.extension import level_of_player
 from games.features.moderation.models import Case
-from games.features.moderation.voiding import voidable
+from games.features.moderation.voiding import voidable_of
 from games.models import Match, Seat
 
 from .acting import VERBS
@@ -44,7 +44,7 @@ def player_page(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
         level=level_of_player(player.pk),
         sanctions=player.sanctions.order_by("pk"),
         verbs=[] if player == operator or player.deleted_at else list(VERBS.items()),
-        has_voidable=voidable().filter(seats__user=player).exists(),
+        has_voidable=voidable_of(player).exists(),
         reports=[(report, reported.get(report.match_id or 0)) for report in still_open],
         cases=[_evidence(case) for case in Case.objects.filter(player=player, closed_at=None).order_by("pk")],
         closed_reports=reports.exclude(closed_at=None).order_by("-pk")[:MOST_HISTORY],

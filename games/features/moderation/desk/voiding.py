@@ -43,7 +43,7 @@ def void_one(request: HttpRequest, operator: User, code: str) -> HttpResponse:
 @for_operators("moderation.void_matches")
 def void_all(request: HttpRequest, operator: User, pk: int) -> HttpResponse:
     player, back = player_for(operator, pk), reverse("desk:player", args=[pk])
-    matches = voiding.voidable().filter(seats__user=player)
+    matches = voiding.voidable_of(player)
     _refuse_own(operator, matches)
     form = ReasonForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and any(shown < matches.count() for shown in ids_in(request.POST, "count")):
