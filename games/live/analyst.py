@@ -8,18 +8,19 @@ import asyncio
 import logging
 import time
 from collections import deque
-from concurrent.futures import Future
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 
 from django.utils import timezone
 
 from games.services.events import Event
-from games.services.review import claims, job
+from games.services.review import claims, job, results
 from games.services.review.claims import Claim
 from games.services.review.queue import ANALYSES, AnalysisWanted
+from games.services.review.summary import summary_from
 from games.services.workers.pool import workers
 
-from .database import in_database, in_own_thread
+from .database import in_database
 from .hub import hub
 
 logger = logging.getLogger(__name__)
@@ -146,7 +147,18 @@ class Analyst:
         if not await in_database(claims.save, claimed, found, timezone.now(), len(others) < len(self._batches)):
             self._batches = others
         elif claimed.is_last:
-            await in_own_thread(claims.finish, claimed)
+            await _sum_up(claimed)
+            await in_database(claims.tell_finished, claimed)
+
+
+async def _sum_up(claimed: Claim) -> None:
+    """In a worker, since here a long match's would hold up moves by 0.1 s. If it is lost, the first view makes it."""
+    if not (found := await in_database(claims.to_sum_up, claimed)):
+        return
+    analysis, rounds = found
+    with suppress(BrokenExecutor, TimeoutError):
+        summing = asyncio.wrap_future(workers.submit(summary_from, claimed.course, rounds, analysis.has_luck))
+        await in_database(results.file, analysis, await asyncio.wait_for(summing, LONGEST_JOB_SECONDS))
 
 
 async def work() -> None:

@@ -1,8 +1,8 @@
-import json
-import zlib
 from typing import Any
 
 from django.db import models
+
+from games.packing import pack, unpack
 
 
 class PackedField(models.Field):  # type: ignore[type-arg]
@@ -21,7 +21,7 @@ class PackedField(models.Field):  # type: ignore[type-arg]
         return "BinaryField"
 
     def from_db_value(self, value: bytes | None, *_: object) -> Any:
-        return None if value is None else json.loads(zlib.decompress(value))
+        return None if value is None else unpack(value)
 
     def get_prep_value(self, value: Any) -> bytes | None:
-        return None if value is None else zlib.compress(json.dumps(value, separators=(",", ":")).encode())
+        return None if value is None else pack(value)

@@ -14,6 +14,7 @@ from games.models import Match
 from games.services import events
 from games.services.matches import leaving
 from games.services.review import queue, results, uploads
+from games.services.review.summary import summary_from
 from games.services.workers.pool import workers
 from tests.clients import Player, start_match, unique
 from tests.core import wait_for_core
@@ -81,7 +82,7 @@ def beside_the_analyst(story, monkeypatch):
         monkeypatch.setattr(events, "senders", [tell])
         working = asyncio.create_task(one.run())
         try:
-            await story()
+            await asyncio.wait_for(story(), 120)
         finally:
             working.cancel()
 
@@ -107,18 +108,22 @@ def test_the_analyst_waits_while_every_worker_has_a_job(mona, sami, monkeypatch)
 
 
 class OneWorker:
-    """Its jobs end when the test says."""
+    """Its grading jobs end when the test says."""
 
     size, is_ready = 1, True
 
     def __init__(self, find):
-        self.find, self.after_each_job, self.jobs, self.begun = find, [], [], []
+        self.find, self.after_each_job, self.jobs, self.begun, self.summed = find, [], [], [], 0
 
     @property
     def backlog(self):
         return len(self.jobs)
 
-    def submit(self, _function, job):
+    def submit(self, function, job, *others):
+        if function is summary_from:
+            self.summed += 1
+            (done := Future()).set_result(function(job, *others))
+            return done
         self.jobs.append((job, Future()))
         self.begun.append((job.plies.start, job.plies.stop))
         return self.jobs[-1][1]
@@ -176,4 +181,4 @@ def test_jobs_wait_for_the_core_follow_without_a_gap_and_give_way_to_an_open_rev
 
     beside_the_analyst(story, monkeypatch)
     in_order = [(start, start + 12) for start in range(0, 96, 12)]
-    assert worker.begun == [*in_order[:6], (0, 5), *in_order[6:]]
+    assert worker.begun == [*in_order[:6], (0, 5), *in_order[6:]] and worker.summed == 2

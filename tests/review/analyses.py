@@ -21,7 +21,9 @@ def searched(claimed):
 
 def store(claimed, found):
     if claims.save(claimed, found, timezone.now()) and claimed.is_last:
-        claims.finish(claimed)
+        if found := claims.to_sum_up(claimed):
+            results.file_if_missing(found[0], claimed.course)
+        claims.tell_finished(claimed)
 
 
 def work(find=searched):

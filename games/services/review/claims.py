@@ -14,8 +14,9 @@ from games.models import Analysis
 from games.services.events import Event, publish
 
 from . import evidence, job, results
+from .course import Course
 from .job import Graded, Job
-from .outlines import Course, course_of
+from .outlines import course_of
 from .queue import BEGUN, CASUAL, LONE, RATED, queued
 
 logger = logging.getLogger(__name__)
@@ -144,10 +145,13 @@ def save(claimed: Claim, found: Graded, now: datetime, keep_lease: bool = False)
     return True
 
 
-def finish(claimed: Claim) -> None:
-    """After the last claim is saved. It is slow for a long match; if it is lost, the first view does the same."""
-    if analysis := Analysis.objects.filter(pk=claimed.analysis_id).first():
-        results.file_if_missing(analysis, claimed.course)
+def to_sum_up(claimed: Claim) -> tuple[Analysis, list[bytes]] | None:
+    """After the last claim is saved: the analysis and its rounds, unless it has its summary already."""
+    analysis = Analysis.objects.filter(pk=claimed.analysis_id).first()
+    return (analysis, results.packed_rounds(analysis)) if analysis and not results.is_filed(analysis) else None
+
+
+def tell_finished(claimed: Claim) -> None:
     publish(analysis_topic(claimed.analysis_id), AnalysisProgress(claimed.analysis_id, claimed.plies.stop, False))
 
 

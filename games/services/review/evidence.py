@@ -8,7 +8,7 @@ from games.analysis.level.choices import Choice, Evidence
 from games.analysis.level.estimate import Played
 from games.models import Analysis, Match
 
-from .outlines import Course
+from .course import Course
 from .results import whole
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import IntegrityError
 
-from games.engine.places import Leaver, is_played_out, places_after
-from games.engine.record import Mark, RecordedRound, bot_seats
+from games.engine.record import RecordedRound
 from games.engine.record_reader import read_record
 from games.engine.replay import Replay, replay
 from games.engine.rules import Rules
@@ -18,52 +17,10 @@ from games.services.matches import hints
 from games.services.matches.records import MARKS, leavers_of, made_by
 from games.services.matches.sql import decks
 
+from .course import LETTERS, Course
 from .timeline import Timeline
 
-# Stored, so a letter must keep its meaning.
-_LETTERS: dict[str, str] = {Author.PERSON: "p", Author.TIMEOUT: "t", Author.BOT: "b", Author.OWED: "o", Mark.HINT: "h"}
-_AUTHORS = {letter: str(author) for author, letter in _LETTERS.items()}
-_MARKED_LETTERS = {None: _LETTERS[Author.PERSON]} | {mark: _LETTERS[author] for author, mark in MARKS.items()}
-
-
-class Course(NamedTuple):
-    """How a match went, whether it was played here or uploaded."""
-
-    timeline: Timeline
-    # A letter for each move.
-    authors: str
-    bots: frozenset[int]
-    shuffle: Shuffle | None
-    left: tuple[Leaver, ...]
-    # Only an upload has names of its own.
-    names: tuple[str, ...] | None = None
-    was_aborted: bool = False
-    has_unmarked_hints: bool = False
-
-    def author(self, ply: int) -> str:
-        """Who made the move that led to this position, as `made_by` gives it."""
-        return _AUTHORS[self.authors[ply - 1]]
-
-    def is_own_move(self, ply: int) -> bool:
-        """Whether the seat's own player chose that move with no hint, and not the clock or a bot standing in."""
-        own = Author.BOT if self.timeline.mover(ply) in self.bots else Author.PERSON
-        return self.author(ply) == own and not self.is_played_out(ply)
-
-    def is_played_out(self, ply: int) -> bool:
-        """Whether every person had left, so that the move was a quick one, whatever the level of the seat's bot."""
-        return bool(self.left) and is_played_out(self.timeline.rules, self.left, self.bots | bot_seats(self.names), ply)
-
-    @property
-    def leavers(self) -> set[int]:
-        return {leaver.seat for leaver in self.left}
-
-    @property
-    def places(self) -> tuple[int, ...] | None:
-        """One for each side; None if play stopped short of the match's end."""
-        timeline = self.timeline
-        if not self.was_aborted and (timeline.finished or any(one.ends_match(timeline.rules) for one in self.left)):
-            return places_after(timeline.rules, timeline.standings, self.left)
-        return None
+_MARKED_LETTERS = {None: LETTERS[Author.PERSON]} | {mark: LETTERS[author] for author, mark in MARKS.items()}
 
 
 def course_of(source: Match | Upload) -> Course:
@@ -105,7 +62,7 @@ def _timeline_in(outline: Outline, rules: Rules) -> Timeline:
 def _replay_match(match: Match) -> tuple[Timeline, str]:
     moves = Move.objects.filter(match=match).order_by("ply").values_list("text", "seat", "author")
     texts, seats, authors = zip(*moves, strict=True) if moves else ((), (), ())
-    letters = "".join([_LETTERS[each] for each in made_by(match, authors)])
+    letters = "".join([LETTERS[each] for each in made_by(match, authors)])
     return Timeline.of(match.rules, decks(match.pk), texts, seats), letters
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, cast
 
+from django.db.models import BinaryField, ExpressionWrapper, F
+
 from games.models import AnalysedRound, Analysis
 
+from .course import Course
+from .forecasts import final_chances, without_leavers
 from .job import Graded, joined
 from .old_reasons import with_true_reason
-from .outlines import Course
-from .summary import VERSION, Summary, summarise
+from .summary import VERSION, Summary, summary_from
 
 
 class Results(NamedTuple):
@@ -45,31 +48,8 @@ def in_rounds(analysis: Analysis, course: Course, rounds: Collection[int]) -> Re
             results.grades[ply] = with_true_reason(course.timeline, ply, grade)
         for ply, forecast in enumerate(found.chances, start + 1 if start else 0):
             is_decided = ply == course.timeline.last_ply and course.places
-            results.chances[ply] = _result(course) if is_decided else _without_leavers(course, ply, forecast)
+            results.chances[ply] = final_chances(course) if is_decided else without_leavers(course, ply, forecast)
     return results
-
-
-def _without_leavers(course: Course, ply: int, forecast: Sequence[float]) -> Sequence[float]:
-    """The forecast knows only the cards, but a leaver with no partner comes last whatever the points."""
-    timeline = course.timeline
-    if timeline.rules.teams or not course.left:
-        return forecast
-    if ply == timeline.last_ply and timeline.finished and course.places:
-        return _result(course)
-    gone = {leaver.seat for leaver in course.left if leaver.ply < ply}
-    if not 0 < len(gone) < len(forecast):
-        return forecast
-    # The floor keeps the shares defined when the leaver was sure to win.
-    return _shares([0 if side in gone else max(chance, 1e-6) for side, chance in enumerate(forecast)])
-
-
-def _result(course: Course) -> list[float]:
-    assert course.places
-    return _shares([place == 1 for place in course.places])
-
-
-def _shares(weights: Sequence[float]) -> list[float]:
-    return [round(weight / sum(weights), 3) for weight in weights]
 
 
 def summary_of(analysis: Analysis, course: Course) -> Summary:
@@ -85,12 +65,15 @@ def is_filed(analysis: Analysis) -> bool:
 
 def file_if_missing(analysis: Analysis, course: Course) -> None:
     """Store the summary of an analysis that is done."""
-    if is_filed(analysis):
-        return
-    grades, forecasts, luck = whole(analysis)
-    chances = [_without_leavers(course, ply, forecast) for ply, forecast in enumerate(forecasts)]
-    analysis.summary = summarise(course, grades, chances, luck if analysis.has_luck else None)
-    if course.places:
-        # Only now, so that the last move is not blamed for what a resignation or the clock decided.
-        analysis.summary["points"][-1] = (course.timeline.last_ply, _result(course))
-    Analysis.objects.filter(pk=analysis.pk, luck_until=analysis.luck_until).update(summary=analysis.summary)
+    if not is_filed(analysis):
+        file(analysis, summary_from(course, packed_rounds(analysis), analysis.has_luck))
+
+
+def packed_rounds(analysis: Analysis) -> list[bytes]:
+    rounds = AnalysedRound.objects.filter(analysis=analysis).order_by("number")
+    return list(map(bytes, rounds.values_list(ExpressionWrapper(F("findings"), BinaryField()), flat=True)))
+
+
+def file(analysis: Analysis, summary: Summary) -> None:
+    analysis.summary = summary
+    Analysis.objects.filter(pk=analysis.pk, luck_until=analysis.luck_until).update(summary=summary)

@@ -1,7 +1,7 @@
 """What a finished analysis says about the whole match, in a size that does not grow with the match."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 from typing import Any, TypedDict
 
@@ -9,10 +9,13 @@ from games.analysis.chances import turning_points
 from games.analysis.grades import Grade, Verdict, accuracy
 from games.analysis.luck.deals import DealLuck
 from games.engine.basra import Basra
+from games.packing import unpack
 
+from .course import Course
+from .forecasts import final_chances, without_leavers
+from .job import Graded, joined
 from .luck_summary import LuckSummary, summarise_luck
 from .old_reasons import with_true_reason
-from .outlines import Course
 
 # Raise this when the same grades would give another summary. Stored ones are then made again when they are viewed.
 VERSION = 6
@@ -69,11 +72,22 @@ class Summary(TypedDict):
     luck: LuckSummary | None
 
 
-def summarise(
+def summary_from(course: Course, packed_rounds: Iterable[bytes], has_luck: bool) -> Summary:
+    """A worker can run this."""
+    grades, forecasts, luck = joined(Graded(**unpack(each)) for each in packed_rounds)
+    chances = [without_leavers(course, ply, forecast) for ply, forecast in enumerate(forecasts)]
+    summary = _summarise(course, grades, chances, luck if has_luck else None)
+    if course.places:
+        # Only now, so that the last move is not blamed for what a resignation or the clock decided.
+        summary["points"][-1] = (course.timeline.last_ply, final_chances(course))
+    return summary
+
+
+def _summarise(
     course: Course,
     grades: Sequence[dict[str, Any]],
     chances: Sequence[Sequence[float]],
-    luck: Sequence[DealLuck] | None = None,
+    luck: Sequence[DealLuck] | None,
 ) -> Summary:
     timeline = course.timeline
     # Leaves out the moves that a player is not to be judged by.

@@ -11,7 +11,8 @@ from django.utils.safestring import SafeString
 
 from games.engine.rules import Rules
 from games.models import Match, Seat, Status, Upload
-from games.services.review.outlines import Course, course_of, course_of_match
+from games.services.review.course import Course
+from games.services.review.outlines import course_of, course_of_match
 from games.services.review.queue import can_analyse
 from games.services.review.timeline import Timeline
 
