@@ -56,6 +56,7 @@ from games.services.matches.loading import load, locked
 from games.services.matches.opening import Options, check_may_open, open_match
 from games.services.matches.play import player_at
 from games.services.matches.seating import check_host, join, keep_seat
+from games.services.matches.sweeps import sweep
 from games.services.matches.table import Sitter, Table, TableInfo
 from games.services.matches.visibility import check_may_watch, may_reveal, revealed_among
 from games.services.matches.waiting import extend_waits

@@ -28,6 +28,7 @@ from games.services.matches.leaving import resign
 from games.services.matches.loading import load
 from games.services.matches.opening import Options, make_table, open_match
 from games.services.matches.records import record_of
+from games.services.matches.sweeps import sweep
 from games.services.refusals import RefusedError
 from tests.stories import connect, dealt, finished, play_on, seated
 
@@ -180,3 +181,11 @@ def test_rules_that_this_code_does_not_know_are_refused_on_loading(mona, sami, c
     Match.objects.update(**columns)
     with pytest.raises(UnknownRulesError, match="does not know"):
         load(table.id)
+
+
+def test_matches_of_unknown_rules_keep_no_other_from_a_sweep(mona):
+    unknown, *known = (dealt(mona, bots="easy", pace=0).id for _ in range(3))
+    Match.objects.filter(pk=unknown).update(rules_version=2)
+    seen = []
+    assert sweep([unknown, *known], lambda table: seen.append(table.id), most=1) and seen == known[:1]
+    assert not sweep([unknown, *known], lambda table: None, most=3)

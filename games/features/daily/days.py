@@ -1,14 +1,12 @@
 """Opening today, and closing the days before it. Any process may do either, at any time."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
 
 from basra_site.web.dates import ONE_DAY, site_date
-from games.engine.errors import UnknownRulesError
-from games.extension import end_match, locked
+from games.extension import end_match, sweep
 from games.models import EndReason, Status
 
 from .models import BOARDS, Attempt, Board, Day, Score
@@ -36,13 +34,8 @@ def call_off_unfinished(now: datetime) -> bool:
     """Ends a few of the boards that earlier days left unfinished. Gives whether there may be more."""
     unfinished = Attempt.objects.filter(board__day__closed=False, practice=False, result=None)
     stale = unfinished.filter(board__day__lt=site_date(now), match__status=Status.PLAYING)
-    ended = 0
-    for match_id in list(stale.values_list("match", flat=True)[:MOST_AT_ONCE]):
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            if not table.info.has_ended:
-                end_match(table, EndReason.ABANDONED, now)
-            ended += 1
-    return ended == MOST_AT_ONCE
+    ids = stale.values_list("match", flat=True)
+    return sweep(ids, lambda table: table.info.has_ended or end_match(table, EndReason.ABANDONED, now), MOST_AT_ONCE)
 
 
 def have_ended(now: datetime) -> list[Day]:

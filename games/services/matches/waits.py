@@ -5,26 +5,23 @@ again only once everyone is back and free. `pauses` has what the players can do 
 """
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
 from basra_site.web.polls import Poll
-from games.engine.errors import UnknownRulesError
 from games.models import EndReason, Match, Seat, Status
 
 from . import one_clock, pacing
 from .changes import save_table
 from .ending import end_match
 from .live_match import engagements
-from .loading import locked
+from .sweeps import sweep
 from .table import Sitter, Table
 
 # From the start of the wait, or from the last card played during it.
 LONGEST_WAIT = timedelta(days=3)
-MOST_AT_ONCE = 50
 
 
 def follow(table: Table, now: datetime) -> Table:
@@ -68,14 +65,12 @@ def resume_for_the_free(now: datetime) -> None:
         return
     engaged = engagements({user_id for _, user_id in seats})
     free = {match_id for match_id, user_id in seats if not any(one.is_live for one in engaged.get(user_id, ()))}
-    for match_id in sorted(free)[:MOST_AT_ONCE]:
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            follow(table, now)
+    sweep(sorted(free), lambda table: follow(table, now))
 
 
 def call_off_overdue(now: datetime) -> None:
-    overdue = Match.objects.filter(status=Status.PLAYING, waits_until__lte=now)
-    for match_id in list(overdue.values_list("id", flat=True)[:MOST_AT_ONCE]):
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            if table.info.waits_until and table.info.waits_until <= now:
-                end_match(table, EndReason.ABANDONED, now)
+    def call_off(table: Table) -> None:
+        if table.info.waits_until and table.info.waits_until <= now:
+            end_match(table, EndReason.ABANDONED, now)
+
+    sweep(Match.objects.filter(status=Status.PLAYING, waits_until__lte=now).values_list("id", flat=True), call_off)

@@ -1,25 +1,22 @@
 """Ends a house match whose player has been away for a week. They are warned first, by way of `TableInfo.lost_at`."""
 
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.bots.regulars import REGULARS
-from games.engine.errors import UnknownRulesError
 from games.models import Author, EndReason, LeftWhy, Match, Move, Seat, Status
 from games.services.matches.changes import save_table
 from games.services.matches.ending import end_match
 from games.services.matches.house import HOUSE_MATCHES, LONGEST_AWAY
 from games.services.matches.leaving import leave
-from games.services.matches.loading import locked
+from games.services.matches.sweeps import sweep
 from games.services.matches.table import Table
 from games.services.workers.pool import workers
 
 WARNED_AFTER = timedelta(days=5)
 # If the site was down when the warning was due, the match is kept at least this long after it.
 SHORTEST_WARNING = timedelta(days=1)
-MOST_AT_ONCE = 50
 
 
 def _due(now: datetime) -> QuerySet[Match]:
@@ -36,16 +33,12 @@ def _due(now: datetime) -> QuerySet[Match]:
 
 
 def follow_absences(now: datetime) -> bool:
-    handled = 0
-    for match_id in list(_due(now).order_by("pk").values_list("pk", flat=True)[:MOST_AT_ONCE]):
-        with suppress(UnknownRulesError), locked(match_id) as table:
-            if _due(now).filter(pk=match_id).exists():
-                _warn_or_end(table, now)
-                handled += 1
-    return handled == MOST_AT_ONCE
+    return sweep(_due(now).order_by("pk").values_list("pk", flat=True), lambda table: _warn_or_end(table, now))
 
 
 def _warn_or_end(table: Table, now: datetime) -> None:
+    if not _due(now).filter(pk=table.id).exists():
+        return
     sitter = next(sitter for sitter in table.info.sitters if sitter.user_id)
     assert sitter.away_since is not None
     has_played = Move.objects.filter(match_id=table.id, author=Author.PERSON).exists()
