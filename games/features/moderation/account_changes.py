@@ -27,15 +27,18 @@ def record_edit(edit: Edit) -> None:
     actions = {
         "is_active": Action.REACTIVATED if user.is_active else Action.DEACTIVATED,
         "barred_from_rated": Action.BAR if user.barred_from_rated else Action.BAR_ENDED,
+        "username": Action.NAME_CHOSEN,
         "password": Action.RESET_LINK,
         "deleted_at": Action.DELETED,
     }
+    # A restore needs the name, to give it again.
+    details = dict.fromkeys(actions, "") | {"username": user.username}
     Entry.objects.bulk_create(
         Entry(
             operator=edit.operator,
             action=actions.get(field, Action.EDITED),
             player=user,
-            detail="" if field in actions else field,
+            detail=details.get(field, field),
             created_at=timezone.now(),
         )
         for field in edit.fields

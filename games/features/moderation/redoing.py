@@ -1,38 +1,52 @@
 """After a restore, does again what operators did to players and matches since the backup."""
 
-from contextlib import suppress
+from django.core.exceptions import ValidationError
+from django.db import transaction
 
-from django.db import IntegrityError, transaction
-
-from accounts.models import User
-from games.extension import RefusedError, lock_user
+from accounts.models import User, refuse_twin
+from accounts.names import validate_operator_name
+from games.extension import lock_user, void_matches_of
 from games.models import Match
 
 from .models import Action, Entry, Kind
-from .renaming import choose_name
+from .renaming import give_name
 from .sanctions import impose, lift, set_column
-from .voiding import void_all, void_one
+from .voiding import void_one
 
 _IMPOSING: dict[str, Kind] = {kind.value: kind for kind in Kind} | {Action.DEACTIVATED: Kind.BAN}
 _LIFTING: dict[str, Kind] = {f"{kind}_ended": kind for kind in Kind} | {Action.REACTIVATED: Kind.BAN}
 _KIND_OF = _IMPOSING | _LIFTING
-_REDONE = {*_KIND_OF, Action.NAME_CHOSEN, Action.VOIDED, Action.VOIDED_ALL}
+# Deletions and passwords outlast a restore by themselves, so those two need only their lines.
+_KEPT = {*_KIND_OF, Action.NAME_CHOSEN, Action.VOIDED, Action.VOIDED_ALL, Action.DELETED, Action.RESET_LINK}
 
 
 def redo(entries: list[Entry]) -> None:
-    """A sanction that has since been lifted or changed is only recorded, so that it resigns nobody's match."""
+    """A sanction that has since been lifted or changed is only recorded, so that it resigns nobody's match.
+
+    But every change of name is made, in order, since each starts from the last and may free a name for someone else.
+    """
     latest = {(one.player_id, _KIND_OF[one.action]): one.pk for one in entries if one.action in _KIND_OF}
+    # Those whose new name could not be given. Giving a name back would give them the one before it.
+    behind: set[int | None] = set()
     for entry in entries:
-        if entry.action not in _REDONE or not _subject_exists(entry):
+        if entry.action not in _KEPT or not _subject_exists(entry):
+            continue
+        if entry.action == Action.RENAME_ENDED and entry.player_id in behind:
             continue
         entry.operator = User.objects.filter(pk=entry.operator_id or 0).first()
-        if entry.action not in _KIND_OF:
-            _redo_act(entry)
-        elif latest[entry.player_id, _KIND_OF[entry.action]] == entry.pk and not _is_recorded(entry):
-            _redo_sanction(entry, _KIND_OF[entry.action])
-        if not _is_recorded(entry):
-            entry.pk = None
-            entry.save()
+        if entry.match:
+            # One that is still being played in the backup is not void, and gets no line.
+            void_one(entry.operator, entry.match, entry.reason, entry.created_at)
+        elif entry.action == Action.NAME_CHOSEN:
+            (behind.discard if _redo_name(entry) else behind.add)(entry.player_id)
+        elif (kind := _KIND_OF.get(entry.action)) and (
+            kind == Kind.RENAME or latest[entry.player_id, kind] == entry.pk
+        ):
+            _redo_sanction(entry, kind)
+        else:
+            _record(entry)
+            if entry.action == Action.VOIDED_ALL:
+                void_matches_of(entry.player_id or 0, entry.created_at)
 
 
 def _subject_exists(entry: Entry) -> bool:
@@ -46,27 +60,36 @@ def _is_recorded(entry: Entry) -> bool:
     return Entry.objects.filter(**same).exists()
 
 
-def _redo_act(entry: Entry) -> None:
-    if entry.match:
-        void_one(entry.operator, entry.match, entry.reason, entry.created_at)
-    elif entry.player and entry.action == Action.VOIDED_ALL:
-        void_all(entry.operator, entry.player, entry.reason, entry.created_at)
-    elif entry.player:
-        # The name may be someone else's in the backup. Then the player chooses again.
-        with suppress(RefusedError, IntegrityError):
-            choose_name(entry.player.pk, entry.detail, entry.created_at)
+def _record(entry: Entry) -> None:
+    if not _is_recorded(entry):
+        entry.pk = None
+        entry.save()
+
+
+@transaction.atomic
+def _redo_name(entry: Entry) -> bool:
+    """False if the backup has the player as a guest or the name as someone else's, or if a deletion has erased it."""
+    if not _is_recorded(entry) and (player := lock_user(entry.player_id or 0)):
+        if player.is_guest:
+            return False
+        try:
+            validate_operator_name(entry.detail)
+            refuse_twin(entry.detail, owner=player)
+        except ValidationError:
+            return False
+        give_name(player, entry.detail)
+    _record(entry)
+    return True
 
 
 @transaction.atomic
 def _redo_sanction(entry: Entry, kind: Kind) -> None:
-    if not (player := lock_user(entry.player_id or 0)):
-        return
-    is_imposed = entry.action in _IMPOSING
-    if is_imposed and entry.reason:
-        impose(entry.operator, player.pk, kind, entry.reason, entry.until, entry.created_at)
-    elif (
-        entry.action == Action.REACTIVATED or is_imposed or not lift(entry.operator, player.pk, kind, entry.created_at)
-    ):
-        # The admin's list of users sets the column alone, and asks for no reason.
-        player.sanctions.filter(kind=kind).delete()
-        set_column(player, kind, in_force=is_imposed)
+    if not _is_recorded(entry) and (player := lock_user(entry.player_id or 0)):
+        is_imposed, now = entry.action in _IMPOSING, entry.created_at
+        if is_imposed and entry.reason:
+            impose(entry.operator, player.pk, kind, entry.reason, entry.until, now)
+        elif entry.action == Action.REACTIVATED or is_imposed or not lift(entry.operator, player.pk, kind, now):
+            # The admin's list of users sets the column alone, and asks for no reason.
+            player.sanctions.filter(kind=kind).delete()
+            set_column(player, kind, in_force=is_imposed)
+    _record(entry)

@@ -40,10 +40,14 @@ def choose_name(user_id: int, name: str, now: datetime) -> None:
     player = lock_user(user_id)
     if not player or not player.removed_name_key:
         raise RefusedError(N_("your name does not need changing"))
+    give_name(player, name)
+    Entry.objects.create(operator=player, action=Action.NAME_CHOSEN, player=player, detail=name, created_at=now)
+
+
+def give_name(player: User, name: str) -> None:
     player.username, player.removed_name_key, player.shape_is_unique = name, None, True
     _save_name(player)
     player.sanctions.filter(kind=Kind.RENAME).delete()
-    Entry.objects.create(operator=player, action=Action.NAME_CHOSEN, player=player, detail=name, created_at=now)
 
 
 def _numbered_name(language: str) -> str:

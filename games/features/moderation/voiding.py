@@ -32,7 +32,7 @@ def void_one(operator: User | None, match: Match, reason: str, now: datetime) ->
     return True
 
 
-def void_all(operator: User | None, player: User, reason: str, now: datetime) -> int:
+def void_all(operator: User, player: User, reason: str, now: datetime) -> int:
     if not voidable_of(player).exists():
         return 0
     # The service commits in batches. The entry comes first, so that work which is cut short is still on record.

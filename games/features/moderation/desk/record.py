@@ -1,6 +1,7 @@
 """The record of who did what, and the sanctions in force."""
 
-from django.db.models import QuerySet
+from django.db.models import Case, OuterRef, QuerySet, Subquery, Value, When
+from django.db.models.functions import Concat
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
@@ -13,7 +14,15 @@ from .pages import draw, for_operators, ids_in, page_of, player_for, players_for
 
 
 def entries() -> QuerySet[Entry]:
-    return with_counts(Entry.objects.select_related("operator", "player", "match").order_by("-pk"))
+    return _with_lapses(with_counts(Entry.objects.select_related("operator", "player", "match").order_by("-pk")))
+
+
+def _with_lapses(found: QuerySet[Entry]) -> QuerySet[Entry]:
+    """Adds `ran_out`. Having no operator does not tell, since a restore can lose the one who lifted a sanction."""
+    earlier = Entry.objects.filter(player=OuterRef("player"), pk__lt=OuterRef("pk"))
+    imposed = earlier.alias(ending=Concat("action", Value("_ended"))).filter(ending=OuterRef("action"))
+    until = Subquery(imposed.order_by("-pk").values("until")[:1])
+    return found.annotate(ran_out=Case(When(operator=None, created_at__gte=until, then=True), default=False))
 
 
 @for_operators()

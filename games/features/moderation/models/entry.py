@@ -20,7 +20,7 @@ class Action(models.TextChoices):
     VOIDED_ALL = "voided_all", _("All rated matches voided")
     WORD_REFUSED = "word_refused", _("Word refused in names")
     WORD_ALLOWED = "word_allowed", _("Word allowed again")
-    # These, and the two for a bar, also come from the admin's list of users.
+    # These, a new name and the two for a bar also come from the admin's list of users.
     DEACTIVATED = "deactivated", _("Account deactivated")
     REACTIVATED = "reactivated", _("Account reactivated")
     EDITED = "edited", _("Account edited")
