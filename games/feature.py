@@ -84,7 +84,7 @@ class Feature:
     # Each works stored sums out again, for `basra audit --rebuild`.
     rebuilds: Sequence[Callable[[], None]] = ()
     # For what a restore must not undo. Each function is given its model's rows that were added after the backup, oldest
-    # first. They are not stored, and may refer to rows that are lost. After a crash it is given them again.
+    # first. They are not stored, and a key to a lost row is None. After a crash it is given them again.
     after_restore: Mapping[type[Model], Callable[[list[Any]], None]] = field(default_factory=dict)
 
     # `hook.calls(function)`. It runs in the sender's transaction, which it undoes by raising. Questions go here too.

@@ -90,8 +90,16 @@ def test_a_ban_waits_through_restores_of_an_older_backup_until_that_is_migrated(
     site.command("migrate")
     (backup,) = site.data_dir.rglob("before-migration-*")
     site.run(stories.MODERATING + "impose(None, User.objects.get(username='mona').pk, Kind.BAN, 'spam', None, now)")
+    lost = site.run(
+        stories.MODERATING + "print(impose(None, person('lost').pk, Kind.BAN, 'rude', None, now).player_id)"
+    )
     for _ in range(2):
         site.command("restore", backup)
+    # As if the older version had run meanwhile, and given the id to a newcomer.
+    columns = [name for _, name, *_ in ask(live, "PRAGMA table_info(accounts_user)")]
+    own = {"id": lost, "username": "'newcomer'", "name_key": "'newcomer'", "email": "''"}
+    values = ", ".join(own.get(name, name) for name in columns)
+    ask(live, f"INSERT INTO accounts_user SELECT {values} FROM accounts_user WHERE username = 'mona'")
     site.command("migrate", "--no-copy")
     assert ask(live, "SELECT username, reason FROM accounts_user, moderation_sanction WHERE NOT is_active") == [
         ("mona", "spam")
