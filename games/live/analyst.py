@@ -8,7 +8,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import Future
 from contextlib import suppress
 
 from django.utils import timezone
@@ -156,9 +156,14 @@ async def _sum_up(claimed: Claim) -> None:
     if not (found := await in_database(claims.to_sum_up, claimed)):
         return
     analysis, rounds = found
-    with suppress(BrokenExecutor, TimeoutError):
-        summing = asyncio.wrap_future(workers.submit(summary_from, claimed.course, rounds, analysis.has_luck))
-        await in_database(results.file, analysis, await asyncio.wait_for(summing, LONGEST_JOB_SECONDS))
+    summing = asyncio.wrap_future(workers.submit(summary_from, claimed.course, rounds, analysis.has_luck))
+    try:
+        summary = await asyncio.wait_for(summing, LONGEST_JOB_SECONDS)
+    except Exception as error:
+        # Open pages must still be told, and other analyses go on.
+        logger.warning("Analysis %d was not summed up: %r", analysis.pk, error)
+    else:
+        await in_database(results.file, analysis, summary)
 
 
 async def work() -> None:

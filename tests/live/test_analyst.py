@@ -1,7 +1,7 @@
 import asyncio
 import json
 import time
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -13,7 +13,7 @@ from games.live.database import in_database
 from games.models import Match
 from games.services import events
 from games.services.matches import leaving
-from games.services.review import queue, results, uploads
+from games.services.review import claims, queue, results, uploads
 from games.services.review.summary import summary_from
 from games.services.workers.pool import workers
 from tests.clients import Player, start_match, unique
@@ -122,8 +122,8 @@ class OneWorker:
     def submit(self, function, job, *others):
         if function is summary_from:
             self.summed += 1
-            (done := Future()).set_result(function(job, *others))
-            return done
+            with ThreadPoolExecutor() as thread:
+                return thread.submit(function, job, *others)
         self.jobs.append((job, Future()))
         self.begun.append((job.plies.start, job.plies.stop))
         return self.jobs[-1][1]
@@ -182,3 +182,31 @@ def test_jobs_wait_for_the_core_follow_without_a_gap_and_give_way_to_an_open_rev
     beside_the_analyst(story, monkeypatch)
     in_order = [(start, start + 12) for start in range(0, 96, 12)]
     assert worker.begun == [*in_order[:6], (0, 5), *in_order[6:]] and worker.summed == 2
+
+
+@pytest.mark.usefixtures("database_thread")
+@pytest.mark.parametrize("trouble", ["deleted", "unreadable"])
+def test_an_analysis_that_cannot_be_summed_up_still_ends(mona, monkeypatch, trouble):
+    record = long_record(1)
+    monkeypatch.setattr(analyst, "workers", worker := OneWorker(taken_from(*made_up_analysis(read_record(record)))))
+    request(upload := uploads.keep(mona.pk, record), mona)
+    read, told = results.packed_rounds, []
+
+    def read_badly(analysis):
+        if trouble == "unreadable":
+            return [b"damaged"]
+        upload.delete()
+        return read(analysis)
+
+    monkeypatch.setattr(results, "packed_rounds", read_badly)
+    monkeypatch.setattr(claims, "tell_finished", told.append)
+
+    async def story():
+        async with asyncio.timeout(10):
+            while not told:
+                await asyncio.sleep(0.01)
+                if worker.jobs:
+                    worker.end_job()
+
+    beside_the_analyst(story, monkeypatch)
+    assert worker.summed == 1
