@@ -20,7 +20,7 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods
 
 from basra_site.web.too_long import refuse_long_search
 
@@ -160,8 +160,10 @@ class UserAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         self.message_user(request, gettext("The account is deleted."))
         return redirect("admin:accounts_user_changelist")
 
-    @method_decorator(require_POST)
     def make_reset_link(self, request: HttpRequest, pk: int) -> HttpResponse:
+        # Changing the language, or signing in again, comes back here with a GET.
+        if request.method != "POST":
+            return redirect("admin:accounts_user_change", pk)
         player = get_object_or_404(User, pk=pk, is_active=True)
         if not self.has_change_permission(request, player):
             raise PermissionDenied

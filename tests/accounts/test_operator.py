@@ -96,6 +96,15 @@ def test_the_operators_link_sets_a_password_once(operator, client, mona):
     assert "no longer works" in Client().get(link, follow=True).text
 
 
+def test_changing_the_language_in_the_admin_leads_to_a_page(operator, mona):
+    change, void = f"{USERS}{mona.pk}/change/", f"/admin/desk/players/{mona.pk}/void/"
+    for shown, expected in ((operator.post(f"{USERS}{mona.pk}/reset-link/"), change), (operator.get(void), void)):
+        form = page(shown).css_first("form[data-language]")
+        fields = {"language": "ar", "next": form.css_first("[name=next]").attributes["value"]}
+        answer = operator.post(form.attributes["action"], fields, follow=True)
+        assert (answer.status_code, answer.request["PATH_INFO"]) == (200, expected) and 'dir="rtl"' in answer.text
+
+
 def test_a_player_cannot_make_a_link(client, mona):
     client.force_login(mona)
     assert client.post(f"{USERS}{mona.pk}/reset-link/").url.startswith("/admin/login/")
