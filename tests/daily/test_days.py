@@ -257,6 +257,7 @@ def test_a_board_is_no_win_or_loss_in_the_history(day, mona):
         assert not page(mona, f"/u/mona/?result={result}").css("li.match")
     sheet = b"".join(browser_of(mona).get("/export/matches.csv").streaming_content).decode()
     assert sheet.splitlines()[1].split(",")[1] == "finished"
+    assert Client().get("/api/players/mona/matches").json()["matches"] == []
 
 
 def test_a_boards_page_shows_the_field_and_where_the_best_line_parts(day, mona, sami):
