@@ -26,7 +26,8 @@ def sign_in(world, person, account):
         return False
     if guest := person.account:
         for table in world.model(Tables).values():
-            if guest in table.results and account not in table.seated:
+            # The account may have had the other seat, from another guest.
+            if guest in table.results and account not in table.seated | table.results:
                 table.results[account] = table.results.pop(guest)
             table.seated.pop(guest, None)
     person.become(account)

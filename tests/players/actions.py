@@ -20,6 +20,7 @@ class Row(NamedTuple):
     ended_at: datetime
     is_void: bool
     has_bots: bool
+    has_winner: bool
 
 
 class Uncounted(set):
@@ -39,6 +40,7 @@ def rows_on(world, page):
             datetime.fromisoformat(row.css_first("time").attributes["datetime"]).astimezone(world.now.tzinfo),
             "data-void" in row.attributes,
             any(word in row.css_first(".sides").text() for word in (" bot", "بوت")),
+            "data-no-winner" not in row.attributes,
         )
         for row in page.all("li.match")
     ]
@@ -152,7 +154,10 @@ def download_own_history(world):
     person = world.member()
     rows = history(world, person, person.get(person.account.profile))
     lines = list(csv.DictReader(person.get("/export/matches.csv").text.splitlines()))
-    shown = ["void" if row.is_void else row.result for row in rows]
+    shown = [
+        "void" if row.is_void else row.result if row.has_winner or row.result == "aborted" else "finished"
+        for row in rows
+    ]
     require([line["result"] for line in lines] == shown, 4, f"the spreadsheet of {person} is not their history")
 
 
