@@ -89,6 +89,11 @@ def test_a_ban_waits_through_restores_of_an_older_backup_until_that_is_migrated(
     live.write_bytes(gzip.decompress((FOLDER / "1.0.sqlite3.gz").read_bytes()))
     site.command("migrate")
     (backup,) = site.data_dir.rglob("before-migration-*")
+    # With nothing to keep, it comes back with just its own tables.
+    site.command("restore", backup)
+    tables = "SELECT name FROM sqlite_master ORDER BY name"
+    assert ask(live, tables) == ask(shutil.copy(backup, site.data_dir / "copy"), tables)
+    site.command("migrate", "--no-copy")
     site.run(stories.MODERATING + "impose(None, User.objects.get(username='mona').pk, Kind.BAN, 'spam', None, now)")
     lost = site.run(
         stories.MODERATING + "print(impose(None, person('lost').pk, Kind.BAN, 'rude', None, now).player_id)"

@@ -45,10 +45,24 @@ def keeping(replaced_tables: Collection[str], backup_tables: Collection[str], co
                 yield f"UPDATE to_redo_{table} SET {field.column} = NULL WHERE {is_lost}"
 
 
-def redo() -> None:
-    waiting = connection.introspection.table_names()
+def _waiting() -> Iterator[tuple[str, type[Model], Callable[[list[Any]], None]]]:
+    present = connection.introspection.table_names()
     for model, do_again in _declared():
-        if (table := f"to_redo_{model._meta.db_table}") in waiting:
-            do_again(list(model._default_manager.raw(f"SELECT * FROM {table} ORDER BY id")))
-            with connection.cursor() as cursor:
+        if (table := f"to_redo_{model._meta.db_table}") in present:
+            yield table, model, do_again
+
+
+def redo() -> None:
+    for table, model, do_again in _waiting():
+        do_again(list(model._default_manager.raw(f"SELECT * FROM {table} ORDER BY id")))
+        with connection.cursor() as cursor:
+            cursor.execute(f"DROP TABLE {table}")
+
+
+def drop_if_empty() -> None:
+    """So that going back from a failed upgrade leaves the database just as it was."""
+    for table, _, _ in _waiting():
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM {table}")
+            if cursor.fetchall() == [(0,)]:
                 cursor.execute(f"DROP TABLE {table}")

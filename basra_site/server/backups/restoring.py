@@ -51,9 +51,10 @@ def restore(path: Path, now: datetime) -> Restored:
             with _written_afterwards(files), progress("Restoring"):
                 kept = taking.engine().replace_with(path, contents, back_up, taking.stamp(now), is_ancestor)
             _empty_cache({settings.SECRET_KEY, sealed.secret_key if sealed else settings.SECRET_KEY})
-            # Otherwise `basra migrate` does, which every start runs.
-            if versions.is_up_to_date(contents.applied):
-                with closing(connection):
+            with closing(connection):
+                later_rows.drop_if_empty()
+                # Otherwise `basra migrate` does, which every start runs.
+                if versions.is_up_to_date(contents.applied):
                     finish()
     except OSError as error:
         target = error.filename2 or error.filename or settings.DATA_DIR
