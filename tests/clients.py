@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import ssl
 import time
 from contextlib import suppress
 
@@ -41,6 +42,13 @@ class Frame:
     def notice(self):
         notice = self.dom.css_first("#notice")
         return notice.text(strip=True) if notice else ""
+
+
+def tls_for_sockets(authority):
+    """The client reads on one thread while it writes on another, and TLS 1.3's late tickets sometimes break that."""
+    context = ssl.create_default_context(cafile=authority)
+    context.maximum_version = ssl.TLSVersion.TLSv1_2
+    return context
 
 
 class Connection:

@@ -12,7 +12,7 @@ from requests.adapters import HTTPAdapter
 from websockets.sync.client import connect
 
 from accounts import rates
-from tests.clients import PASSWORD, Connection, play_out
+from tests.clients import PASSWORD, Connection, play_out, tls_for_sockets
 from tests.cluster.conftest import require
 from tests.cluster.daemons import Daemon
 from tests.cluster.tables import start_together
@@ -87,7 +87,7 @@ class Browser(requests.Session):
     def open_socket(self, path):
         opening = connect(
             f"wss://127.0.0.1:{self.nginx.port}/ws{path}",
-            ssl=ssl.create_default_context(cafile=self.verify),
+            ssl=tls_for_sockets(self.verify),
             origin=self.nginx.url,
             additional_headers={"Cookie": f"sessionid={self.cookies['sessionid']}"},
             proxy=None,

@@ -1,6 +1,5 @@
 """People who reach the site by its name over HTTPS, and keep at it while it is worked on."""
 
-import ssl
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,7 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from games.engine.moves import parse_move
-from tests.clients import Connection, Player, start_match
+from tests.clients import Connection, Player, start_match, tls_for_sockets
 from tests.crash.clients import CUT_OFF
 from tests.hosting.container import HOST
 
@@ -57,7 +56,7 @@ class Person(Player):
     def connect(self, path):
         opening = connect(
             f"wss://{HOST}/ws{path}",
-            ssl=ssl.create_default_context(cafile=self.server.authority),
+            ssl=tls_for_sockets(self.server.authority),
             origin=self.server.url,
             additional_headers={"Cookie": "; ".join(f"{one.name}={one.value}" for one in self.session.cookies)},
             proxy=None,
