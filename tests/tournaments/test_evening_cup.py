@@ -13,7 +13,7 @@ from basra_site.config import environment
 from games.bots import readiness
 from games.features.notices.models import Notice
 from games.features.tournaments import cup, progress, schedule
-from games.features.tournaments.models import Entrant, Game, Tournament
+from games.features.tournaments.models import Entrant, Game, Pairing, Tournament
 from games.models import Analysis, Match
 from games.services.clocks import deadlines
 from games.services.matches import leaving, waiting
@@ -127,6 +127,19 @@ def test_a_trophy_does_not_count_someone_who_never_came(wait, mona, sami):
     today().entrants.update(place=5)
     today().entrants.filter(user=mona).update(place=3, on_podium=True)
     assert "1 person took part" in page(None, "/u/mona/").css_first("#trophies").text()
+
+
+@pytest.mark.parametrize("came", [False, True])
+def test_a_trophy_shows_though_its_holder_played_no_match(wait, mona, came):
+    enter(mona)
+    wait(hours=9)
+    post(mona, TODAY + "withdraw/")
+    own = today().entrants.get(user=mona)
+    today().entrants.update(place=5)
+    today().entrants.filter(pk=own.pk).update(place=3, on_podium=True)
+    Pairing.objects.filter(first=own).update(came=[came, not came])
+    shown = page(None, "/u/mona/").css_first("#trophies").text()
+    assert "Place 3" in shown and ("1 person took part" in shown, "took part" in shown) == (came, came)
 
 
 @pytest.mark.parametrize(("entering", "regulars"), [(1, 7), (3, 5), (9, 0)])

@@ -4,7 +4,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
 
-from .models import Entrant, Game
+from .models import Entrant, Game, Pairing
 
 MOST_SHOWN = 12
 
@@ -17,9 +17,14 @@ def _trophies(user: User | OuterRef) -> QuerySet[Entrant]:
 
 
 def _people_who_came() -> Subquery:
-    """Whoever never came has been withdrawn, and has a seat in none of its matches."""
+    """Whoever never came has been withdrawn, and has neither a seat in its matches nor a forfeit for coming alone.
+
+    It is None if nobody came, since a bye can earn a place.
+    """
     sat = Game.objects.filter(pairing__tournament=OuterRef("tournament"), match__seats__user=OuterRef("user"))
-    came = Entrant.objects.filter(Q(withdrawn=False) | Exists(sat), tournament=OuterRef("tournament"), regular="")
+    waited = Pairing.objects.filter(Q(first=OuterRef("pk"), came__0=True) | Q(second=OuterRef("pk"), came__1=True))
+    people = Entrant.objects.filter(tournament=OuterRef("tournament"), regular="")
+    came = people.filter(Q(withdrawn=False) | Exists(sat) | Exists(waited))
     return Subquery(came.values("tournament").annotate(count=Count("pk")).values("count"))
 
 
