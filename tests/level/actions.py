@@ -12,7 +12,9 @@ def look_at_own_level(world):
     person.get(f"{table}review/")
     world.server.settle()
     card, compared = (person.get(address, **HTMX) for address in ("/level/", f"{table}review/level/"))
-    require(card.status == compared.status == 200, 9, f"{person} is refused their own level, after {table}")
+    # An offer's seat can lapse unseen, and go to someone else.
+    is_shown = compared.status == 200 or (compared.status == 404 and person.account not in table.results)
+    require(card.status == 200 and is_shown, 9, f"{person} is refused their own level, after {table}")
     if compared.one("[data-form]"):
         agree = any(f" {level}" in compared.text for level in card.values("data-level"))
         require(agree, 4, f"{person} has one level on their profile, and another in the review of {table}")
