@@ -8,12 +8,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from games.features.moderation.models import Entry
+from games.features.moderation.models import Action, Entry
 from games.features.moderation.redoing import redo
 from games.features.moderation.sanctions import end_lapsed
+from games.models import Match
 from games.services.matches.leaving import resign
 from tests.moderation.pages import at_desk, client_of, sanction, staff, texts
-from tests.stories import dealt, person, play_on
+from tests.stories import dealt, finished, person, play_on
 
 USERS = "/admin/accounts/user/"
 
@@ -89,3 +90,11 @@ def test_the_record_says_only_what_happened(desk):
     assert deleted.startswith("Account deleted") and len(imposed) == 2
     assert "served" in ran_out and ran_out.endswith("Its time ran out")
     assert lifted.startswith("Warning ended · pardoned") and "ran out" not in lifted
+
+
+def test_voiding_all_spares_what_was_played_after_the_operator_did_it(mona, sami):
+    before = finished(mona, sami, rated=True, target=0)
+    entry = Entry(action=Action.VOIDED_ALL, player=mona, reason="a farm", created_at=timezone.now())
+    finished(mona, sami, rated=True, target=0)
+    redo([entry])
+    assert [match.pk for match in Match.objects.exclude(voided_at=None)] == [before.id]

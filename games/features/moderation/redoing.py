@@ -5,13 +5,13 @@ from django.db import transaction
 
 from accounts.models import User, refuse_twin
 from accounts.names import validate_operator_name
-from games.extension import lock_user, void_matches_of
+from games.extension import lock_user, void_match
 from games.models import Match
 
 from .models import Action, Entry, Kind
 from .renaming import give_name
 from .sanctions import impose, lift, set_column
-from .voiding import void_one
+from .voiding import void_one, voidable_of
 
 _IMPOSING: dict[str, Kind] = {kind.value: kind for kind in Kind} | {Action.DEACTIVATED: Kind.BAN}
 _LIFTING: dict[str, Kind] = {f"{kind}_ended": kind for kind in Kind} | {Action.REACTIVATED: Kind.BAN}
@@ -45,8 +45,10 @@ def redo(entries: list[Entry]) -> None:
             _redo_sanction(entry, kind)
         else:
             _record(entry)
-            if entry.action == Action.VOIDED_ALL:
-                void_matches_of(entry.player_id or 0, entry.created_at)
+            if entry.action == Action.VOIDED_ALL and entry.player:
+                # An older version may have run since, and its matches are not the operator's decision.
+                for match in voidable_of(entry.player).filter(ended_at__lte=entry.created_at):
+                    void_match(match.pk, entry.created_at)
 
 
 def _subject_exists(entry: Entry) -> bool:
